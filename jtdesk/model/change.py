@@ -1,0 +1,54 @@
+"""What differs between two snapshots of a network, and so what has to be redone."""
+
+from enum import Flag, auto
+
+from jtdesk.model.network import Network
+from jtdesk.model.node import Node
+from jtdesk.model.recipes.gate import Gate
+from jtdesk.model.table import Table
+
+
+class Change(Flag):
+    NONE = 0
+    APPEARANCE = auto()
+    """Anything that is saved but moves no belief: names, notes, positions, cases, row status."""
+    FINDINGS = auto()
+    TABLES = auto()
+    STRUCTURE = auto()
+
+
+def compare(old: Network, new: Network) -> Change:
+    change = Change.NONE
+    if old.findings != new.findings:
+        change |= Change.FINDINGS
+    if (old.title, old.description, old.diagram, old.cases) != (
+        (new.title, new.description, new.diagram, new.cases)
+    ):
+        change |= Change.APPEARANCE
+    if old.factors != new.factors:
+        change |= Change.TABLES if _scopes(old) == _scopes(new) else Change.STRUCTURE
+    if len(old.nodes) != len(new.nodes):
+        return change | Change.STRUCTURE
+    if old.nodes is not new.nodes:
+        for before, after in zip(old.nodes, new.nodes, strict=True):
+            if before is not after and before != after:
+                change |= _compare_nodes(before, after)
+    return change
+
+
+def _scopes(network: Network) -> list[tuple[int, ...]] | None:
+    return None if network.factors is None else [factor.nodes for factor in network.factors]
+
+
+def _compare_nodes(old: Node, new: Node) -> Change:
+    before, after = old.definition, new.definition
+    if (old.key, old.parents, old.state_keys) != (new.key, new.parents, new.state_keys):
+        return Change.STRUCTURE
+    if type(before) is not type(after) and (isinstance(before, Gate) or isinstance(after, Gate)):
+        # A gate enters the junction tree in stages, a table whole.
+        return Change.STRUCTURE
+    if isinstance(before, Table) and isinstance(after, Table):
+        same = before.probabilities.tobytes() == after.probabilities.tobytes()
+    else:
+        same = before == after
+    return Change.APPEARANCE if same else Change.TABLES

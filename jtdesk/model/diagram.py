@@ -1,0 +1,50 @@
+"""How a network is drawn. Nothing here affects a belief.
+
+Coordinates are canvas pixels at full size, with y growing downward. Colours are "#rrggbb".
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+
+from jtdesk.model.node import NodeKey
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Note:
+    """A text box on the canvas."""
+
+    key: int
+    text: str
+    centre: Point
+    width: float = 220.0
+
+
+@dataclass(frozen=True)
+class Group:
+    """Named nodes that belong together. A node is in one group at most."""
+
+    key: int
+    title: str
+    nodes: frozenset[NodeKey]
+    colour: str | None = None
+    collapsed: bool = False
+
+
+@dataclass(frozen=True)
+class Diagram:
+    positions: Mapping[NodeKey, Point] = field(default_factory=dict)
+    """Each node's centre. The window places a node that has none."""
+    colours: Mapping[NodeKey, str] = field(default_factory=dict)
+    notes: tuple[Note, ...] = ()
+    groups: tuple[Group, ...] = ()
+
+    def without(self, nodes: Collection[NodeKey]) -> "Diagram":
+        groups = (replace(group, nodes=group.nodes.difference(nodes)) for group in self.groups)
+        return replace(
+            self,
+            positions={key: at for key, at in self.positions.items() if key not in nodes},
+            colours={key: colour for key, colour in self.colours.items() if key not in nodes},
+            groups=tuple(group for group in groups if group.nodes),
+        )

@@ -1,0 +1,100 @@
+"""What is known about a node, and named collections of such findings."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from jtdesk.model.node import Node, NodeKey, StateKey
+
+
+@dataclass(frozen=True, slots=True)
+class Is:
+    """The node is in this state."""
+
+    state: StateKey
+    measured: float | None = None
+    """The number that led to the state, if one was given."""
+
+
+@dataclass(frozen=True, slots=True)
+class IsNot:
+    """The node is in none of these states."""
+
+    states: frozenset[StateKey]
+
+
+@dataclass(frozen=True, slots=True)
+class Likelihood:
+    """An unreliable report: how probable it would be under each state. One not listed has 0."""
+
+    weights: Mapping[StateKey, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    """The node's belief is held at these probabilities, whatever else is found."""
+
+    weights: Mapping[StateKey, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Force:
+    """An intervention: the node is set to this state, and its incoming arcs are cut."""
+
+    state: StateKey
+
+
+Finding = Is | IsNot | Likelihood | Hold | Force
+Evidence = Mapping[NodeKey, Finding]
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    findings: Evidence = field(default_factory=dict)
+    note: str = ""
+
+
+def state_weights(finding: Finding, node: Node) -> list[float]:
+    """The finding as one number for each of the node's states, in their order."""
+    match finding:
+        case Is(state) | Force(state):
+            return [float(key == state) for key in node.state_keys]
+        case IsNot(states):
+            return [float(key not in states) for key in node.state_keys]
+        case Likelihood(weights) | Hold(weights):
+            return [weights.get(key, 0.0) for key in node.state_keys]
+
+
+def restricted(finding: Finding, node: Node) -> Finding | None:
+    """The finding without states that the node lacks, or None if it then says nothing possible."""
+    keys = node.state_positions
+    total = sum(state_weights(finding, node))
+    if total == 0:
+        return None
+    match finding:
+        case IsNot(states):
+            left = states.intersection(keys)
+            return IsNot(left) if left else None
+        case Likelihood(weights):
+            return Likelihood({key: weights[key] for key in weights if key in keys})
+        case Hold(weights) if not weights.keys() <= keys.keys():
+            return Hold({key: weights[key] / total for key in weights if key in keys})
+    return finding
+
+
+def describe(finding: Finding, node: Node) -> str:
+    """The finding in plain words."""
+    match finding:
+        case Is(state):
+            return f"{node.label} = {node.state(state).label}"
+        case Force(state):
+            return f"{node.label} forced to {node.state(state).label}"
+        case IsNot(states):
+            labels = (state.label for state in node.states if state.key in states)
+            return f"{node.label} is not {' or '.join(labels)}"
+        case Likelihood():
+            return f"the report on {node.label}"
+        case Hold():
+            return f"the held probabilities of {node.label}"

@@ -1,0 +1,105 @@
+"""Findings as programs, commands and JSON files write them: by the names of nodes and states."""
+
+import difflib
+import math
+from collections.abc import Iterable, Mapping
+from numbers import Real
+
+from jtdesk.model.errors import FindingError
+from jtdesk.model.findings import Finding, Force, Hold, Is, IsNot, Likelihood
+from jtdesk.model.network import Network
+from jtdesk.model.node import Node, NodeKey, StateKey
+
+NamedFindings = Mapping[str, object]
+
+_FORMS = (
+    'a state, a list of likelihoods, {"not": [states]}, {"value": number}, '
+    '{"hold": [probabilities]} or {"force": state}'
+)
+_LISTED_AT_MOST = 40
+
+
+def read_findings(network: Network, findings: NamedFindings) -> dict[NodeKey, Finding]:
+    if not isinstance(findings, Mapping):
+        raise FindingError("Findings must be a mapping from nodes' identifiers to findings.")
+    nodes = ((node_named(network, name), written) for name, written in findings.items())
+    return {node.key: read_finding(node, written) for node, written in nodes}
+
+
+def node_named(network: Network, name: str) -> Node:
+    if node := network.by_name.get(name):
+        return node
+    known = {node.label.casefold(): node.name for node in network.nodes}
+    known |= {node.name.casefold(): node.name for node in network.nodes}
+    close = difflib.get_close_matches(str(name).casefold(), known, n=1)
+    hint = f" Did you mean “{known[close[0]]}”?" if close else ""
+    raise FindingError(f"No node has the identifier “{name}”.{hint}")
+
+
+def state_named(node: Node, name: object) -> StateKey:
+    if isinstance(name, str) and name in node.state_names:
+        return node.state_keys[node.state_names.index(name)]
+    listed = ", ".join(node.state_names[:_LISTED_AT_MOST])
+    if len(node.states) > _LISTED_AT_MOST:
+        listed += f" and {len(node.states) - _LISTED_AT_MOST:,} more"
+    shown = f"“{name}”" if isinstance(name, str) else f"{name!r} (a state is given as text)"
+    raise FindingError(f"“{node.name}” has no state {shown}. Its states are: {listed}.")
+
+
+def read_finding(node: Node, written: object) -> Finding:
+    if not isinstance(written, Iterable) or isinstance(written, str):
+        return Is(state_named(node, written))
+    if not isinstance(written, Mapping):
+        return Likelihood(_weights(node, written, "likelihoods"))
+    match list(written.items()):
+        case [("not", states)]:
+            names = states if isinstance(states, list | tuple | set | frozenset) else [states]
+            return IsNot(frozenset(state_named(node, name) for name in names))
+        case [("value", Real() as value)]:
+            return Is(state_holding(node, float(value)), float(value))
+        case [("hold", Iterable() as probabilities)]:
+            weights = _weights(node, probabilities, "held probabilities")
+            total = sum(weights.values())
+            if abs(total - 1) > 1.001e-3:
+                raise FindingError(
+                    f"The held probabilities of “{node.name}” sum to {total:g}, not to 1."
+                )
+            return Hold({key: weight / total for key, weight in weights.items()})
+        case [("force", state)]:
+            return Force(state_named(node, state))
+    raise FindingError(f"The finding on “{node.name}” must be {_FORMS}.")
+
+
+def state_holding(node: Node, value: float) -> StateKey:
+    """The state that has this value, or whose interval holds it."""
+    intervals = [(state.key, *state.interval) for state in node.states if state.interval]
+    holders = [
+        *(key for key, low, high in intervals if low == value == high),
+        *(key for key, low, high in intervals if low <= value < high),
+        *(key for key, _, high in intervals if value == high),
+        *(state.key for state in node.states if state.value == value),
+    ]
+    if holders:
+        return holders[0]
+    values = ", ".join(f"{state.value:g}" for state in node.states if state.value is not None)
+    if intervals:
+        ends = [end for _, low, high in intervals for end in (low, high)]
+        reason = f"its intervals run from {min(ends):g} to {max(ends):g}"
+    else:
+        reason = f"its values are {values}" if values else "its states are not numeric"
+    raise FindingError(f"No state of “{node.name}” holds {value:g}: {reason}.")
+
+
+def _weights(node: Node, written: Iterable[object], what: str) -> dict[StateKey, float]:
+    listed = list(written)
+    if len(listed) != len(node.states):
+        raise FindingError(
+            f"“{node.name}” needs {len(node.states)} {what}, one for each state, "
+            f"but got {len(listed)}."
+        )
+    numbers = [float(each) if isinstance(each, Real) else math.nan for each in listed]
+    if not all(0 <= number < math.inf for number in numbers):
+        raise FindingError(f"The {what} of “{node.name}” must be finite numbers, none negative.")
+    if not any(numbers):
+        raise FindingError(f"The {what} of “{node.name}” are all zero.")
+    return dict(zip(node.state_keys, numbers, strict=True))

@@ -1,0 +1,16 @@
+"""Making up identifiers."""
+
+import itertools
+import re
+from collections.abc import Container
+
+
+def identifier_for(title: str) -> str:
+    """An identifier that is easy to type in a command: "Abnormal X-ray" gives Abnormal_X_ray."""
+    return re.sub(r"\W+", "_", title).strip("_") or "node"
+
+
+def unused(name: str, taken: Container[str], separator: str = "_") -> str:
+    """`name`, or the first of name_2, name_3, ... that is not taken."""
+    numbered = (f"{name}{separator}{number}" for number in itertools.count(2))
+    return next(each for each in itertools.chain([name], numbered) if each not in taken)

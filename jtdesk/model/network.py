@@ -1,0 +1,90 @@
+"""A whole model, as one immutable value."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from jtdesk.model.diagram import Diagram
+from jtdesk.model.factor import Factor
+from jtdesk.model.findings import Case, Evidence
+from jtdesk.model.node import Family, Node, NodeKey
+from jtdesk.model.table import Table
+
+
+@dataclass(frozen=True, repr=False)
+class Network:
+    """Edits keep a network sound. One built from outside data must pass `validation.validate`."""
+
+    nodes: tuple[Node, ...] = ()
+    factors: tuple[Factor, ...] | None = None
+    """Present in a Markov random field, whose nodes have no parents and whose tables are unused."""
+    title: str = ""
+    description: str = ""
+    diagram: Diagram = field(default_factory=Diagram)
+    findings: Evidence = field(default_factory=dict)
+    """Those entered in the window. The engine uses only the findings that it is handed."""
+    cases: tuple[Case, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<Network {self.title!r}: {len(self.nodes)} nodes>"
+
+    @property
+    def is_undirected(self) -> bool:
+        return self.factors is not None
+
+    @cached_property
+    def index(self) -> dict[NodeKey, int]:
+        """Each node's position in `nodes`."""
+        return {node.key: position for position, node in enumerate(self.nodes)}
+
+    @cached_property
+    def by_name(self) -> dict[str, Node]:
+        return {node.name: node for node in self.nodes}
+
+    @cached_property
+    def children(self) -> dict[NodeKey, list[NodeKey]]:
+        children: dict[NodeKey, list[NodeKey]] = {node.key: [] for node in self.nodes}
+        for parent, child in self.arcs():
+            children[parent].append(child)
+        return children
+
+    def node(self, key: NodeKey) -> Node:
+        return self.nodes[self.index[key]]
+
+    def family(self, key: NodeKey) -> Family:
+        node = self.node(key)
+        return Family(node, tuple([self.node(parent) for parent in node.parents]))
+
+    def table(self, key: NodeKey) -> Table:
+        """The node's full table; a recipe works it out on each call."""
+        definition = self.node(key).definition
+        return definition if isinstance(definition, Table) else definition.table(self.family(key))
+
+    def arcs(self) -> Iterator[tuple[NodeKey, NodeKey]]:
+        """Every (parent, child)."""
+        return ((parent, node.key) for node in self.nodes for parent in node.parents)
+
+    def edges(self) -> set[tuple[NodeKey, NodeKey]]:
+        """Every pair of nodes that share a factor, the lower key first."""
+        scopes = (factor.nodes for factor in self.factors or ())
+        return {(a, b) for scope in scopes for a in scope for b in scope if a < b}
+
+    def with_ancestors(self, keys: Iterable[NodeKey]) -> set[NodeKey]:
+        return reachable(keys, lambda key: self.node(key).parents)
+
+    def with_descendants(self, keys: Iterable[NodeKey]) -> set[NodeKey]:
+        return reachable(keys, self.children.__getitem__)
+
+
+def reachable(starts: Iterable[int], neighbours: Callable[[int], Iterable[int]]) -> set[int]:
+    """The starts, and everything that steps to `neighbours` lead to from them."""
+    reached = set(starts)
+    waiting = list(reached)
+    while waiting:
+        for neighbour in neighbours(waiting.pop()):
+            if neighbour not in reached:
+                reached.add(neighbour)
+                waiting.append(neighbour)
+    return reached

@@ -1,0 +1,185 @@
+"""Nodes, their states, and the contract for what defines a node's probabilities.
+
+A key is an identity: it survives renaming and reordering, and everything inside a model refers to
+nodes and states by key. A name is the identifier that files, commands and programs use.
+"""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+
+from jtdesk.model.arrays import Floats, Integers
+
+if TYPE_CHECKING:
+    from jtdesk.model.table import Table
+
+NodeKey = int
+"""Unique within a network, and never negative."""
+
+StateKey = int
+"""Unique within a node, and never negative."""
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    key: StateKey
+    name: str
+    title: str = ""
+    value: float | None = None
+    interval: tuple[float, float] | None = None
+    """Holds its lower end, and its upper end if no other state does. Ends may be infinite."""
+    is_cause: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.title or self.name
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """Marks a node as something that one can observe."""
+
+    cost: float | None = None
+    question: str = ""
+
+
+@dataclass(frozen=True)
+class Node:
+    key: NodeKey
+    name: str
+    states: tuple[State, ...]
+    definition: Definition
+    parents: tuple[NodeKey, ...] = ()
+    title: str = ""
+    description: str = ""
+    unit: str = ""
+    check: Check | None = None
+
+    @property
+    def label(self) -> str:
+        return self.title or self.name
+
+    @cached_property
+    def state_keys(self) -> tuple[StateKey, ...]:
+        return tuple([state.key for state in self.states])
+
+    @cached_property
+    def state_names(self) -> tuple[str, ...]:
+        return tuple([state.name for state in self.states])
+
+    @cached_property
+    def state_positions(self) -> dict[StateKey, int]:
+        return {key: position for position, key in enumerate(self.state_keys)}
+
+    def state(self, key: StateKey) -> State:
+        return self.states[self.state_positions[key]]
+
+
+@dataclass(frozen=True)
+class Family:
+    """A node with its parents. Rows count through the parents' states, the last parent fastest."""
+
+    node: Node
+    parents: tuple[Node, ...]
+
+    @property
+    def parent_sizes(self) -> tuple[int, ...]:
+        return tuple(len(parent.states) for parent in self.parents)
+
+    @property
+    def row_count(self) -> int:
+        return math.prod(self.parent_sizes)
+
+    @property
+    def cell_count(self) -> int:
+        return self.row_count * len(self.node.states)
+
+    def given(self, row: int) -> tuple[State, ...]:
+        """The state of each parent in a row."""
+        states = []
+        for parent in reversed(self.parents):
+            row, position = divmod(row, len(parent.states))
+            states.append(parent.states[position])
+        return tuple(reversed(states))
+
+    def describe_row(self, row: int) -> str:
+        """A row in words, for messages."""
+        pairs = zip(self.parents, self.given(row), strict=True)
+        given = ", ".join(f"{parent.label} = {state.label}" for parent, state in pairs)
+        return f"“{self.node.label}”" + (f" given {given}" if given else "")
+
+
+@dataclass(frozen=True)
+class FamilyChange:
+    """A family before and after an edit to its states or parents. At most one parent leaves."""
+
+    old: Family
+    new: Family
+    row_weights: Floats | None = None
+    """When a parent leaves: the probability of each old row. Rows weigh the same without it."""
+
+    @property
+    def lost_parent(self) -> int | None:
+        """The old position of the parent that leaves."""
+        kept = {parent.key for parent in self.new.parents}
+        return next((at for at, old in enumerate(self.old.parents) if old.key not in kept), None)
+
+    def old_columns(self) -> list[int]:
+        """For each of the node's new states, its old position, or -1."""
+        return _old_positions(self.old.node, self.new.node)
+
+    def old_rows(self) -> Integers:
+        """For each new row, the old row that it continues, or -1.
+
+        Old rows are counted as if the parent that leaves were already gone.
+        """
+        kept = {parent.key for parent in self.new.parents}
+        strides: dict[NodeKey, tuple[Node, int]] = {}
+        old_count = 1
+        for parent in reversed(self.old.parents):
+            if parent.key in kept:
+                strides[parent.key] = parent, old_count
+                old_count *= len(parent.states)
+        rows = np.zeros(1, np.int64)
+        for parent in self.new.parents:
+            steps = np.zeros(len(parent.states), np.int64)
+            if parent.key in strides:
+                old, stride = strides[parent.key]
+                positions = np.array(_old_positions(old, parent))
+                steps = np.where(positions < 0, -old_count, positions * stride)
+            rows = np.add.outer(rows, steps).ravel()
+        return np.maximum(rows, -1)
+
+
+def _old_positions(old: Node, new: Node) -> list[int]:
+    return [old.state_positions.get(key, -1) for key in new.state_keys]
+
+
+class Definition(ABC):
+    """What gives a node its probabilities: a plain table, or a recipe for one."""
+
+    averages_rows: ClassVar[bool] = False
+    """Whether `follow` has a use for row weights when a parent leaves."""
+
+    @abstractmethod
+    def table(self, family: Family) -> Table:
+        """The full table. Raises LimitError, naming the node, if it has too many cells."""
+
+    @abstractmethod
+    def follow(self, change: FamilyChange) -> Definition:
+        """The definition for the changed family, keeping all that still applies."""
+
+    @abstractmethod
+    def validate(self, family: Family) -> None:
+        """Raise ModelError unless this fits the family and yields probabilities."""
+
+    @property
+    def is_provisional(self) -> bool:
+        """Whether some numbers are placeholders, or are being retyped."""
+        return False

@@ -1,0 +1,27 @@
+"""How long work reports how far it is, and learns that it should stop."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from threading import Event
+
+from jtdesk.model.errors import CancelledError
+
+
+@dataclass(frozen=True)
+class Progress:
+    cancel: Event | None = None
+    """Set from any thread to stop the work."""
+    on_advance: Callable[[float], None] | None = None
+    """Called on the working thread with the share done, from 0 to 1."""
+
+    def check(self) -> None:
+        if self.cancel is not None and self.cancel.is_set():
+            raise CancelledError("The work was cancelled.")
+
+    def advance(self, share: float) -> None:
+        self.check()
+        if self.on_advance is not None:
+            self.on_advance(share)
+
+
+UNWATCHED = Progress()

@@ -1,0 +1,1 @@
+"""Ways to define a node's table by a few numbers or a rule."""

@@ -1,0 +1,58 @@
+"""A deterministic node: one chosen state for each row."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from jtdesk.model import limits
+from jtdesk.model.arrays import Integers, frozen
+from jtdesk.model.errors import ModelError
+from jtdesk.model.node import Definition, Family, FamilyChange
+from jtdesk.model.table import RowStatus, Table
+
+UNCHOSEN = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Chosen(Definition):
+    averages_rows = True
+
+    states: Integers
+    """The key of each row's state, or UNCHOSEN."""
+
+    def __post_init__(self) -> None:
+        frozen(self.states)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Chosen) and np.array_equal(self.states, other.states)
+
+    @cached_property
+    def is_provisional(self) -> bool:
+        return bool((self.states == UNCHOSEN).any())
+
+    def table(self, family: Family) -> Table:
+        rows = (self.states[:, None] == family.node.state_keys).astype(np.float64)
+        unchosen = self.states == UNCHOSEN
+        rows[unchosen] = 1 / rows.shape[1]
+        return Table.of(rows, np.where(unchosen, RowStatus.UNFILLED, RowStatus.ESTIMATED))
+
+    def follow(self, change: FamilyChange) -> Definition:
+        """Stays deterministic unless a parent that mattered leaves."""
+        table = self.table(change.old).follow(change)
+        filled = table.status != RowStatus.UNFILLED
+        if (np.count_nonzero(table.probabilities[filled], axis=1) > 1).any():
+            return table
+        keys = np.array(change.new.node.state_keys)[table.probabilities.argmax(axis=1)]
+        return Chosen(np.where(filled, keys, UNCHOSEN))
+
+    def validate(self, family: Family) -> None:
+        limits.check_cell_count(family.node.label, family.cell_count)
+        known = np.isin(self.states, (*family.node.state_keys, UNCHOSEN)).all()
+        if self.states.shape != (family.row_count,) or not known:
+            raise ModelError(
+                f"“{family.node.label}” needs one of its states for each of its "
+                f"{family.row_count:,} rows."
+            )

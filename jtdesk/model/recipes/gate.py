@@ -1,0 +1,30 @@
+"""Recipes that take in their parents one at a time, so that inference needs no full table."""
+
+from abc import abstractmethod
+
+import numpy as np
+
+from jtdesk.model import limits
+from jtdesk.model.arrays import Floats
+from jtdesk.model.node import Definition, Family
+from jtdesk.model.table import Table
+
+
+class Gate(Definition):
+    @abstractmethod
+    def start(self, family: Family) -> Floats:
+        """The distribution of the running result before any parent acts."""
+
+    @abstractmethod
+    def stages(self, family: Family) -> list[Floats]:
+        """For each parent, P(result after | result before, its state): (before, state, after).
+
+        The last result is the node itself, in the order of its states.
+        """
+
+    def table(self, family: Family) -> Table:
+        limits.check_cell_count(family.node.label, family.cell_count)
+        rows = self.start(family)[None]
+        for stage in self.stages(family):
+            rows = np.tensordot(rows, stage, axes=1).reshape(-1, stage.shape[2])
+        return Table.of(rows)

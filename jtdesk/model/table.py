@@ -1,0 +1,193 @@
+"""A node's plain table of probabilities, with what is known about each row."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from jtdesk.model import limits
+from jtdesk.model.arrays import Floats, Integers, frozen
+from jtdesk.model.errors import ModelError
+from jtdesk.model.node import Definition, Family, FamilyChange
+
+ROW_TOLERANCE = 1e-9
+"""How far from 1 the sum of a row in use may be."""
+
+
+class RowStatus(IntEnum):
+    """Where a row's numbers come from, the least trusted first."""
+
+    UNFILLED = 0
+    DERIVED = 1
+    ESTIMATED = 2
+    REVIEWED = 3
+    MEASURED = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Table(Definition):
+    """Build one with `Table.of` or `Table.unfilled`. The arrays are taken over and frozen."""
+
+    averages_rows = True
+
+    probabilities: Floats
+    """Shape (rows, states). Every row sums to 1; an unfilled row is uniform."""
+    status: NDArray[np.uint8]
+    sources: NDArray[np.object_]
+    """Free text for each row."""
+    worth: Floats
+    """How many cases each row is worth, or NaN."""
+    drafts: Mapping[int, tuple[float, ...]] = field(default_factory=dict)
+    """Rows as typed that do not sum to 1. They are kept and shown, but never used."""
+
+    def __post_init__(self) -> None:
+        for array in (self.probabilities, self.status, self.sources, self.worth):
+            frozen(array)
+
+    @staticmethod
+    def of(
+        probabilities: ArrayLike,
+        status: ArrayLike = RowStatus.ESTIMATED,
+        sources: ArrayLike = "",
+        worth: ArrayLike = math.nan,
+    ) -> Table:
+        """A table from its rows. The other arguments hold one value, or one for each row."""
+        rows = np.ascontiguousarray(np.atleast_2d(np.asarray(probabilities, np.float64)))
+        return Table(
+            rows,
+            np.full(len(rows), status, np.uint8),
+            np.full(len(rows), np.asarray(sources, object), object),
+            np.full(len(rows), worth, np.float64),
+        )
+
+    @staticmethod
+    def unfilled(row_count: int, state_count: int) -> Table:
+        return Table.of(np.full((row_count, state_count), 1 / state_count), RowStatus.UNFILLED)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Table)
+            and np.array_equal(self.probabilities, other.probabilities)
+            and np.array_equal(self.status, other.status)
+            and np.array_equal(self.sources, other.sources)
+            and np.array_equal(self.worth, other.worth, equal_nan=True)
+            and self.drafts == other.drafts
+        )
+
+    @cached_property
+    def unfilled_rows(self) -> Integers:
+        return np.flatnonzero(self.status == RowStatus.UNFILLED)
+
+    @cached_property
+    def is_provisional(self) -> bool:
+        return bool(self.drafts) or not self.status.all()
+
+    def table(self, family: Family) -> Table:
+        return self
+
+    def validate(self, family: Family) -> None:
+        rows, states = family.row_count, len(family.node.states)
+        limits.check_cell_count(family.node.label, rows * states)
+        if self.probabilities.shape != (rows, states):
+            raise ModelError(
+                f"The table of “{family.node.label}” has {self.probabilities.size:,} cells, "
+                f"but needs {rows:,} rows of {states:,}."
+            )
+        if self.probabilities.min() >= 0:
+            wrong = ~(np.abs(self.probabilities.sum(axis=1) - 1) <= ROW_TOLERANCE)
+            problem = "does not sum to 1"
+        else:
+            wrong = ~(self.probabilities >= 0).all(axis=1)
+            problem = "holds a negative number, or something that is no number"
+        if wrong.any():
+            raise ModelError(f"The row of {family.describe_row(int(wrong.argmax()))} {problem}.")
+        if any(not 0 <= row < rows or len(cells) != states for row, cells in self.drafts.items()):
+            raise ModelError(f"An unfinished row of “{family.node.label}” does not fit its table.")
+
+    def follow(self, change: FamilyChange) -> Table:
+        limits.check_cell_count(change.new.node.label, change.new.cell_count)
+        table = self
+        if (lost := change.lost_parent) is not None:
+            table = table._averaged(change.old.parent_sizes, lost, change.row_weights)
+        return table._with_rows(change.old_rows())._with_columns(change.old_columns())._settled()
+
+    def _averaged(self, sizes: tuple[int, ...], axis: int, row_weights: Floats | None) -> Table:
+        shape = (math.prod(sizes[:axis]), sizes[axis], -1)
+        weights = np.ones(len(self.status)) if row_weights is None else row_weights
+        weights = weights.reshape(shape)
+        # Where the other parents' states cannot occur together, the parent's own belief serves.
+        weights = np.where(weights.any(1, keepdims=True), weights, weights.sum((0, 2))[:, None])
+        weights = weights / weights.sum(1, keepdims=True)
+        rows = self.probabilities.reshape(*weights.shape, -1)
+        alike = (rows == rows[:, :1]).all(axis=(1, 3))
+        mean = np.where(alike[..., None], rows[:, 0], np.einsum("apb,apbs->abs", weights, rows))
+        status, sources, worth = (a.reshape(shape) for a in (self.status, self.sources, self.worth))
+        filled = np.where(alike, np.maximum(status.min(1), RowStatus.DERIVED), RowStatus.DERIVED)
+        return Table.of(
+            mean.reshape(alike.size, -1),
+            np.where(status.any(1), filled, RowStatus.UNFILLED).ravel(),
+            np.where((sources == sources[:, :1]).all(1), sources[:, 0], "").ravel(),
+            np.where(alike, worth.min(1), math.nan).ravel(),
+        )
+
+    def _with_rows(self, old_rows: Integers) -> Table:
+        is_new = old_rows < 0
+        status = np.where(is_new, RowStatus.UNFILLED, self.status[old_rows]).astype(np.uint8)
+        is_copy = np.bincount(old_rows + 1)[old_rows + 1] > 1
+        status[is_copy] = np.minimum(status[is_copy], RowStatus.DERIVED)
+        drafted = np.flatnonzero(np.isin(old_rows, list(self.drafts))).tolist()
+        return Table(
+            self.probabilities[old_rows],
+            status,
+            np.where(is_new, "", self.sources[old_rows]),
+            np.where(is_new, math.nan, self.worth[old_rows]),
+            {row: self.drafts[int(old_rows[row])] for row in drafted},
+        )
+
+    def _with_columns(self, old_columns: list[int]) -> Table:
+        rows = np.where(np.array(old_columns) < 0, 0.0, self.probabilities[:, old_columns])
+        rows = np.ascontiguousarray(rows)
+        dropped = np.setdiff1d(np.arange(self.probabilities.shape[1]), old_columns)
+        lost_mass = self.probabilities[:, dropped].any(axis=1)
+        totals = rows.sum(axis=1)
+        scalable = lost_mass & (totals > 0)
+        rows[scalable] /= totals[scalable, None]
+        status = self.status.copy()
+        status[lost_mass] = np.minimum(status[lost_mass], RowStatus.DERIVED)
+        status[totals == 0] = RowStatus.UNFILLED
+        drafts = {
+            row: tuple(cells[column] if column >= 0 else 0.0 for column in old_columns)
+            for row, cells in self.drafts.items()
+        }
+        return replace(self, probabilities=rows, status=status, drafts=drafts)
+
+    def _settled(self) -> Table:
+        """Make unfilled rows uniform, and take up drafts that have come to sum to 1."""
+        rows = self.probabilities.copy()
+        rows[self.unfilled_rows] = 1 / rows.shape[1]
+        return replace(self, probabilities=rows).typed(self.drafts)
+
+    def typed(
+        self, rows: Mapping[int, tuple[float, ...]], status: RowStatus = RowStatus.ESTIMATED
+    ) -> Table:
+        """The table with these rows entered. One that does not sum to 1 becomes a draft."""
+        probabilities, statuses = self.probabilities.copy(), self.status.copy()
+        drafts = dict(self.drafts)
+        for row, cells in rows.items():
+            total = math.fsum(cells)
+            if abs(total - 1) > ROW_TOLERANCE:
+                drafts[row] = cells
+                continue
+            drafts.pop(row, None)
+            probabilities[row] = cells if abs(total - 1) < 1e-15 else np.divide(cells, total)
+            statuses[row] = status
+        if np.array_equal(probabilities, self.probabilities):
+            # The same array tells the engine that there is nothing to reload.
+            probabilities = self.probabilities
+        return replace(self, probabilities=probabilities, status=statuses, drafts=drafts)

@@ -1,0 +1,104 @@
+"""The rules that a sound network obeys."""
+
+import graphlib
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from typing import TypeVar
+
+import numpy as np
+
+from jtdesk.model import limits
+from jtdesk.model.errors import CycleError, ModelError
+from jtdesk.model.factor import Factor
+from jtdesk.model.findings import Evidence, restricted, state_weights
+from jtdesk.model.network import Network
+from jtdesk.model.node import Node, NodeKey
+
+_Item = TypeVar("_Item", bound=Hashable)
+
+
+def validate(network: Network) -> Network:
+    """Return the network, or raise ModelError or LimitError for the first rule that it breaks."""
+    limits.check_node_count(len(network.nodes))
+    if (name := _repeated(node.name for node in network.nodes)) is not None:
+        raise ModelError(f"Two nodes have the identifier “{name}”.")
+    if len(network.index) < len(network.nodes):
+        raise ModelError("Two nodes have the same key.")
+    for node in network.nodes:
+        validate_names(node)
+        if not all(parent in network.index for parent in node.parents):
+            raise ModelError(f"A parent of “{node.label}” is not in the model.")
+        if (parent := _repeated(node.parents)) is not None:
+            label = network.node(parent).label
+            raise ModelError(f"“{node.label}” lists its parent “{label}” twice.")
+        if node.parents and network.is_undirected:
+            raise ModelError(f"“{node.label}” has parents, but a Markov random field has no arcs.")
+    parents_first(network)
+    for node in network.nodes:
+        node.definition.validate(network.family(node.key))
+    for factor in network.factors or ():
+        validate_factor(network, factor)
+    for evidence in (network.findings, *(case.findings for case in network.cases)):
+        _validate_evidence(network, evidence)
+    return network
+
+
+def parents_first(network: Network) -> list[NodeKey]:
+    """The nodes' keys, each after its parents'. Raises CycleError."""
+    try:
+        sorter = graphlib.TopologicalSorter({node.key: node.parents for node in network.nodes})
+        return list(sorter.static_order())
+    except graphlib.CycleError as error:
+        raise cycle_error(network, error.args[1], "The arcs form a loop") from None
+
+
+def cycle_error(network: Network, cycle: list[NodeKey], lead: str) -> CycleError:
+    labels = [network.node(key).label for key in cycle]
+    shown = labels if len(labels) <= 12 else [*labels[:8], "…", *labels[-3:]]
+    return CycleError(f"{lead}: {' → '.join(shown)}.", cycle)
+
+
+def validate_names(node: Node) -> None:
+    if not node.name:
+        raise ModelError("A node needs an identifier.")
+    if not node.states:
+        raise ModelError(f"“{node.label}” needs at least one state.")
+    limits.check_state_count(node.label, len(node.states))
+    if not all(node.state_names):
+        raise ModelError(f"Every state of “{node.label}” needs a name.")
+    if (name := _repeated(node.state_names)) is not None:
+        raise ModelError(f"“{node.label}” cannot have two states called “{name}”.")
+    if len(node.state_positions) < len(node.states):
+        raise ModelError(f"Two states of “{node.label}” have the same key.")
+
+
+def validate_factor(network: Network, factor: Factor) -> None:
+    if not all(key in network.index for key in factor.nodes):
+        raise ModelError("A factor names a node that is not in the model.")
+    labels = ", ".join(network.node(key).label for key in factor.nodes)
+    if _repeated(factor.nodes) is not None:
+        raise ModelError(f"The factor over {labels} names a node twice.")
+    cells = math.prod(len(network.node(key).states) for key in factor.nodes)
+    limits.check_cell_count(labels, cells)
+    if factor.values.shape != (cells,):
+        raise ModelError(
+            f"The factor over {labels} has {factor.values.size:,} values, but needs {cells:,}."
+        )
+    if not (np.isfinite(factor.values) & (factor.values >= 0)).all():
+        raise ModelError(f"The factor over {labels} holds a value that is negative or no number.")
+
+
+def _validate_evidence(network: Network, evidence: Evidence) -> None:
+    for key, finding in evidence.items():
+        if key not in network.index:
+            raise ModelError("A finding names a node that is not in the model.")
+        node = network.node(key)
+        sound = all(0 <= weight < math.inf for weight in state_weights(finding, node))
+        if not sound or restricted(finding, node) != finding:
+            raise ModelError(f"A finding on “{node.label}” does not fit its states.")
+
+
+def _repeated(items: Iterable[_Item]) -> _Item | None:
+    listed = list(items)
+    return None if len(set(listed)) == len(listed) else Counter(listed).most_common(1)[0][0]

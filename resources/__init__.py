@@ -1,0 +1,1 @@
+"""Files that ship with jtdesk: examples, themes and the icon."""

@@ -109,6 +109,10 @@ class Table(Definition):
             raise ModelError(f"The row of {family.describe_row(int(wrong.argmax()))} {problem}.")
         if any(not 0 <= row < rows or len(cells) != states for row, cells in self.drafts.items()):
             raise ModelError(f"An unfinished row of “{family.node.label}” does not fit its table.")
+        if not all(0 <= cell < math.inf for cells in self.drafts.values() for cell in cells):
+            raise ModelError(f"An unfinished row of “{family.node.label}” holds a wrong number.")
+        if (self.worth < 0).any():
+            raise ModelError(f"A row of “{family.node.label}” is worth fewer than no cases.")
 
     def follow(self, change: FamilyChange) -> Table:
         limits.check_cell_count(change.new.node.label, change.new.cell_count)

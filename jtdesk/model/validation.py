@@ -2,6 +2,7 @@
 
 import graphlib
 import math
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import TypeVar
@@ -9,6 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from jtdesk.model import limits
+from jtdesk.model.diagram import Diagram
 from jtdesk.model.errors import CycleError, ModelError
 from jtdesk.model.factor import Factor
 from jtdesk.model.findings import Evidence, restricted, state_weights
@@ -16,6 +18,9 @@ from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey
 
 _Item = TypeVar("_Item", bound=Hashable)
+
+_KEYS = range(2**53)
+_COLOUR = re.compile("#[0-9a-fA-F]{6}")
 
 
 def validate(network: Network) -> Network:
@@ -27,6 +32,8 @@ def validate(network: Network) -> Network:
         raise ModelError("Two nodes have the same key.")
     for node in network.nodes:
         validate_names(node)
+        if not all(int(key) in _KEYS for key in (node.key, *node.state_keys)):
+            raise ModelError(f"A key of “{node.label}” is negative or too large.")
         if not all(parent in network.index for parent in node.parents):
             raise ModelError(f"A parent of “{node.label}” is not in the model.")
         if (parent := _repeated(node.parents)) is not None:
@@ -41,6 +48,7 @@ def validate(network: Network) -> Network:
         validate_factor(network, factor)
     for evidence in (network.findings, *(case.findings for case in network.cases)):
         _validate_evidence(network, evidence)
+    _validate_diagram(network.diagram)
     return network
 
 
@@ -97,6 +105,18 @@ def _validate_evidence(network: Network, evidence: Evidence) -> None:
         sound = all(0 <= weight < math.inf for weight in state_weights(finding, node))
         if not sound or restricted(finding, node) != finding:
             raise ModelError(f"A finding on “{node.label}” does not fit its states.")
+
+
+def _validate_diagram(diagram: Diagram) -> None:
+    points = [*diagram.positions.values(), *((*note.centre, note.width) for note in diagram.notes)]
+    if not all(math.isfinite(number) for point in points for number in point):
+        raise ModelError("A position in the diagram is not a finite number.")
+    colours = {*diagram.colours.values(), *(group.colour for group in diagram.groups)}
+    if not all(colour is None or _COLOUR.fullmatch(colour) for colour in colours):
+        raise ModelError("A colour in the diagram is not of the form #rrggbb.")
+    for items in (diagram.notes, diagram.groups):
+        if _repeated(item.key for item in items) is not None:
+            raise ModelError("Two notes or two groups have the same key.")
 
 
 def _repeated(items: Iterable[_Item]) -> _Item | None:

@@ -1,0 +1,25 @@
+"""The models that ship with jtdesk. packaging/build_examples.py makes their files."""
+
+from dataclasses import dataclass
+from importlib.resources import as_file, files
+
+from jtdesk.document.files import open_model
+from jtdesk.model.network import Network
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    """The stem of its file in resources/examples."""
+    title: str
+    summary: str
+
+    def load(self) -> Network:
+        with as_file(files("jtdesk.resources") / "examples" / f"{self.name}.jtdesk") as path:
+            return open_model(path).network
+
+
+EXAMPLES = (
+    Example("asia", "Asia", "Tuberculosis, lung cancer or bronchitis? The textbook chest clinic."),
+    Example("clinic", "Clinic", "Five yes/no nodes: what does an abnormal X-ray tell you?"),
+)

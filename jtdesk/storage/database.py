@@ -1,0 +1,168 @@
+"""Records to and from the bytes of an SQLite file.
+
+The database lives in memory only, so SQLite never locks, journals or writes to a user's file.
+"""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from typing import Any
+
+from sqlalchemy import Column, Connection, Table, create_engine, func, select
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.pool import StaticPool
+
+from jtdesk.storage import schema
+from jtdesk.storage.errors import Flaw
+
+Record = tuple[Any, ...]
+"""The values of a table's columns, in their order."""
+
+Records = Mapping[Table, Sequence[Record]]
+
+_STORED_AS: dict[type, set[type]] = {
+    int: {int},
+    bool: {int},
+    float: {float, int},
+    # Text with a lone surrogate is no valid UTF-8, so it is kept as a blob.
+    str: {str, bytes},
+}
+_JOURNAL_MODE = slice(18, 20)
+_NO_WRITE_AHEAD_LOG = b"\x01\x01"
+
+
+@contextmanager
+def _connected(memory: sqlite3.Connection) -> Iterator[Connection]:
+    engine = create_engine("sqlite://", creator=lambda: memory, poolclass=StaticPool)
+    with closing(memory), engine.connect() as connection:
+        yield connection
+
+
+def to_bytes(records: Records) -> bytes:
+    memory = sqlite3.connect(":memory:")
+    with _connected(memory) as connection:
+        # Every table takes a page or two, so small pages keep a small model small.
+        connection.exec_driver_sql("PRAGMA page_size = 1024")
+        connection.exec_driver_sql(f"PRAGMA application_id = {schema.APPLICATION_ID}")
+        connection.exec_driver_sql(f"PRAGMA user_version = {schema.VERSION}")
+        for table, rows in records.items():
+            table.create(connection)
+            if rows:
+                columns = map(_storable, table.columns, zip(*rows, strict=True))
+                # Handing tuples straight to the driver is several times as fast as dictionaries.
+                statement = str(table.insert().compile(connection))
+                connection.exec_driver_sql(statement, list(zip(*columns, strict=True)))
+        for view in schema.VIEWS:
+            connection.exec_driver_sql(view)
+        connection.commit()
+        return memory.serialize()
+
+
+def _storable(column: Column[Any], values: Sequence[Any]) -> Sequence[Any]:
+    kind = column.type.python_type
+    if not set(map(type, values)) <= {kind, type(None)}:
+        # The driver would store a NumPy integer as a blob.
+        values = [None if value is None else kind(value) for value in values]
+    if kind is str and not _is_utf8("".join(filter(None, values))):
+        return [v if v is None or _is_utf8(v) else v.encode(errors="surrogatepass") for v in values]
+    return values
+
+
+def _is_utf8(text: str) -> bool:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
+class Database:
+    """Somebody's file, of which nothing is trusted. Whatever is wrong with it raises Flaw."""
+
+    def __init__(self, connection: Connection, tables: Iterable[Table]) -> None:
+        self._connection = connection
+        for setting in ("query_only = 1", "trusted_schema = 0", "cell_size_check = 1"):
+            connection.exec_driver_sql(f"PRAGMA {setting}")
+        connection.exec_driver_sql("PRAGMA ignore_check_constraints = 1")
+        for table in tables:
+            self._check_plain(table)
+
+    def _check_plain(self, table: Table) -> None:
+        """Make sure that reading the table runs nothing, and yields no more than the file holds."""
+        run = self._connection.exec_driver_sql
+        found = run("SELECT sql FROM sqlite_master WHERE name = ?", (table.name,)).scalars().all()
+        if not found:
+            raise Flaw(f"The table “{table.name}” is missing.")
+        if len(found) > 1 or not str(found[0]).startswith("CREATE TABLE "):
+            raise Flaw(f"“{table.name}” is not a plain table.")
+        columns = run(f"PRAGMA table_xinfo({table.name})").all()
+        if any(column.hidden or column.dflt_value is not None for column in columns):
+            raise Flaw(f"The table “{table.name}” has a computed column.")
+        if [column.name for column in columns] != table.columns.keys():
+            raise Flaw(f"The table “{table.name}” has the wrong columns.")
+        if run(f"PRAGMA quick_check({table.name})").scalar() != "ok":
+            raise Flaw(f"The table “{table.name}” is corrupt.")
+
+    def count(self, table: Table) -> int:
+        return self._connection.execute(select(func.count()).select_from(table)).scalar_one()
+
+    def commonest(self, column: Column[Any]) -> tuple[object, int]:
+        """The value that the column holds most often, and how often."""
+        query = select(column, func.count()).group_by(column).order_by(func.count().desc())
+        value, count = self._connection.execute(query.limit(1)).first() or (None, 0)
+        return value, count
+
+    def records(self, table: Table) -> list[Record]:
+        """In the order of the primary key, with each value of its column's type."""
+        statement = str(select(table).order_by(*table.primary_key).compile(self._connection))
+        rows = self._connection.exec_driver_sql(statement).all()
+        return list(zip(*map(_checked, table.columns, zip(*rows, strict=True)), strict=True))
+
+
+@contextmanager
+def from_bytes(data: bytes, tables: Iterable[Table]) -> Iterator[Database]:
+    image = bytearray(data)
+    # A client may have switched the file to a journal mode that a database in memory lacks.
+    image[_JOURNAL_MODE] = _NO_WRITE_AHEAD_LOG
+    memory = sqlite3.connect(":memory:")
+    try:
+        with _connected(memory) as connection:
+            memory.deserialize(image)
+            del image
+            yield Database(connection, tables)
+    except (DBAPIError, sqlite3.Error, UnicodeDecodeError) as error:
+        raise Flaw("It is cut short, or its bytes are not those that were saved.") from error
+
+
+def _checked(column: Column[Any], values: Sequence[Any]) -> Sequence[Any]:
+    kind = column.type.python_type
+    found = set(map(type, values)) - ({type(None)} if column.nullable else set())
+    if not found <= _STORED_AS[kind]:
+        raise Flaw(f"The column “{column}” holds a value of the wrong type.")
+    if bytes in found:
+        return [v.decode(errors="surrogatepass") if isinstance(v, bytes) else v for v in values]
+    return values if found <= {kind} else [None if v is None else kind(v) for v in values]
+
+
+def check_references(records: Records) -> None:
+    """Hold the records to our foreign keys, whatever the file's own schema declares."""
+    for table, rows in records.items():
+        for reference in table.foreign_keys:
+            target = reference.column
+            known = _values(target, records[target.table])
+            if lost := _values(reference.parent, rows) - known - {None}:
+                raise Flaw(f"“{reference.parent}” refers to a missing {target.table}, {min(lost)}.")
+
+
+def _values(column: Column[Any], rows: Iterable[Record]) -> set[Any]:
+    at = column.table.columns.keys().index(column.name)
+    return {row[at] for row in rows}
+
+
+def by_owner(rows: Iterable[Record]) -> defaultdict[int, list[Record]]:
+    """Records without their first value, listed under it."""
+    owned: defaultdict[int, list[Record]] = defaultdict(list)
+    for row in rows:
+        owned[row[0]].append(row[1:])
+    return owned

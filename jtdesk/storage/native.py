@@ -1,0 +1,100 @@
+"""A network to and from the bytes of a .jtdesk file."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import Table
+
+from jtdesk.model import limits
+from jtdesk.model.errors import LimitError, ModelError
+from jtdesk.model.network import Network
+from jtdesk.model.progress import UNWATCHED, Progress
+from jtdesk.model.validation import validate
+from jtdesk.storage import schema
+from jtdesk.storage.database import Database, Records, check_references, from_bytes, to_bytes
+from jtdesk.storage.errors import DamagedFileError, Flaw, ForeignDatabaseError, NewerFormatError
+from jtdesk.storage.parts import diagram, evidence, nodes
+
+_HEADER_BYTES = 100
+_USER_VERSION = slice(60, 64)
+_APPLICATION_ID = slice(68, 72)
+
+
+def encode(network: Network, more: Records | None = None) -> bytes:
+    """The whole file, with `more` as further tables. Refuses what `decode` would refuse."""
+    validate(network)
+    data = to_bytes(
+        {
+            schema.model: [(network.title, network.description, network.is_undirected)],
+            **nodes.write(network),
+            **diagram.write(network),
+            **evidence.write(network),
+            **(more or {}),
+        }
+    )
+    if len(data) > limits.FILE_BYTES:
+        raise LimitError(
+            f"The model's file would have {len(data):,} bytes; the limit is {limits.FILE_BYTES:,}."
+        )
+    return data
+
+
+def decode(data: bytes, path: Path, progress: Progress = UNWATCHED) -> Network:
+    """The network in a file's bytes. `path` serves only to name the file in errors."""
+    with opened(data, path, schema.MODEL_TABLES) as database:
+        limits.check_node_count(database.count(schema.node))
+        key, most_states = database.commonest(schema.state.c.node)
+        limits.check_state_count(f"node {key}", most_states)
+        records = {}
+        for done, table in enumerate(schema.MODEL_TABLES):
+            progress.advance(0.5 * done / len(schema.MODEL_TABLES))
+            records[table] = database.records(table)
+        network = _network(records, progress)
+        progress.advance(0.9)
+        validate(network)
+    progress.advance(1)
+    return network
+
+
+def _network(records: Records, progress: Progress) -> Network:
+    check_references(records)
+    if len(records[schema.model]) != 1:
+        raise Flaw("The table “model” needs exactly one record.")
+    title, description, undirected = records[schema.model][0]
+    listed, factors = nodes.read(records, progress)
+    if factors and not undirected:
+        raise Flaw("A Bayesian network cannot have factors.")
+    findings, cases = evidence.read(records)
+    drawn = diagram.read(records)
+    return Network(
+        listed, factors if undirected else None, title, description, drawn, findings, cases
+    )
+
+
+@contextmanager
+def opened(data: bytes, path: Path, tables: Iterable[Table]) -> Iterator[Database]:
+    """Some tables of a file. Whatever proves wrong with them is told under the file's name."""
+    try:
+        _check_header(data, path)
+        with from_bytes(data, tables) as database:
+            yield database
+    except (Flaw, ModelError) as error:
+        raise DamagedFileError(f"“{path}” is damaged. {error}") from error
+    except LimitError as error:
+        raise LimitError(f"“{path}” is too large. {error}") from error
+
+
+def _check_header(data: bytes, path: Path) -> None:
+    if len(data) < _HEADER_BYTES:
+        raise Flaw("It is cut short.")
+    if int.from_bytes(data[_APPLICATION_ID]) != schema.APPLICATION_ID:
+        raise ForeignDatabaseError(f"“{path}” is another program's database, not a jtdesk model.")
+    version = int.from_bytes(data[_USER_VERSION], signed=True)
+    if version > schema.VERSION:
+        raise NewerFormatError(
+            f"“{path}” was saved by a newer jtdesk, in format {version}; this one reads format "
+            f"{schema.VERSION}. Update jtdesk to open it."
+        )
+    if version < 1:
+        raise Flaw("It has no format version.")

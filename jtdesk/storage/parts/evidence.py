@@ -1,0 +1,67 @@
+"""The findings entered in the window, and the cases."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from jtdesk.model.findings import Case, Evidence, Finding, Force, Hold, Is, IsNot, Likelihood
+from jtdesk.model.network import Network
+from jtdesk.model.node import NodeKey, StateKey
+from jtdesk.storage import schema
+from jtdesk.storage.database import Record, Records, by_owner
+from jtdesk.storage.errors import Flaw
+
+_KINDS = {Is: "is", IsNot: "not", Likelihood: "likelihood", Hold: "hold", Force: "force"}
+
+
+def write(network: Network) -> Records:
+    findings: list[Record] = []
+    states: list[Record] = []
+    in_cases = [(at, case.findings) for at, case in enumerate(network.cases)]
+    for case, evidence in [(None, network.findings), *in_cases]:
+        for node, finding in evidence.items():
+            at = len(findings)
+            measured = finding.measured if isinstance(finding, Is) else None
+            findings.append((at, case, node, _KINDS[type(finding)], measured))
+            states += [(at, *pair) for pair in _named_states(finding).items()]
+    return {
+        schema.saved_case: [(at, case.name, case.note) for at, case in enumerate(network.cases)],
+        schema.finding: findings,
+        schema.finding_state: states,
+    }
+
+
+def _named_states(finding: Finding) -> Mapping[StateKey, float | None]:
+    match finding:
+        case Is(state) | Force(state):
+            return {state: None}
+        case IsNot(states):
+            return dict.fromkeys(sorted(states))
+        case Likelihood(weights) | Hold(weights):
+            return weights
+
+
+def read(records: Records) -> tuple[Evidence, tuple[Case, ...]]:
+    states = by_owner(records[schema.finding_state])
+    evidence: defaultdict[int | None, dict[NodeKey, Finding]] = defaultdict(dict)
+    for at, case, node, kind, measured in records[schema.finding]:
+        if node in evidence[case]:
+            raise Flaw(f"Finding {at} is the second on its node.")
+        evidence[case][node] = _finding(at, kind, measured, states[at])
+    cases = (Case(name, evidence[at], note) for at, name, note in records[schema.saved_case])
+    return evidence[None], tuple(cases)
+
+
+def _finding(at: int, kind: str, measured: float | None, states: list[Record]) -> Finding:
+    weights = dict(states)
+    match kind, list(weights):
+        case "is", [state]:
+            return Is(state, measured)
+        case "force", [state]:
+            return Force(state)
+        case "not", _:
+            return IsNot(frozenset(weights))
+        case "likelihood", _ if None not in weights.values():
+            return Likelihood(weights)
+        case "hold", _ if None not in weights.values():
+            return Hold(weights)
+    raise Flaw(f"Finding {at} cannot be read.")

@@ -1,0 +1,132 @@
+"""Nodes with their states, arcs and definitions, and the factors of a Markov random field."""
+
+import json
+from collections.abc import Sequence
+
+import numpy as np
+
+from jtdesk.model.factor import Factor
+from jtdesk.model.network import Network
+from jtdesk.model.node import Check, Definition, Node, State
+from jtdesk.model.progress import Progress
+from jtdesk.model.table import RowStatus, Table
+from jtdesk.storage import schema
+from jtdesk.storage.database import Record, Records, by_owner
+from jtdesk.storage.errors import Flaw
+from jtdesk.storage.json_values import float_tuple, floats, parsing, to_json
+from jtdesk.storage.recipes import read_recipe, write_recipe
+
+_STATUS_NAMES = [status.name.lower() for status in RowStatus]
+_STATUSES = {name: status for status, name in enumerate(_STATUS_NAMES)}
+_ROWS_AT_ONCE = 2000
+"""JSON holds the interpreter lock, and a recovery file is written while the window is in use."""
+
+
+def write(network: Network) -> Records:
+    nodes, states, arcs, rows, recipes = (list[Record]() for _ in range(5))
+    for position, node in enumerate(network.nodes):
+        key = node.key
+        role = (node.check.question, node.check.cost) if node.check else (None, None)
+        texts = (node.name, node.title, node.description, node.unit)
+        nodes.append((position, key, *texts, *role))
+        states += [
+            (key, at, s.key, s.name, s.title, s.value, *(s.interval or (None, None)), s.is_cause)
+            for at, s in enumerate(node.states)
+        ]
+        arcs += [(key, at, parent) for at, parent in enumerate(node.parents)]
+        if isinstance(node.definition, Table):
+            rows += _table_records(key, node.definition)
+        else:
+            recipes.append((key, *write_recipe(node.definition)))
+    factors = list(enumerate(network.factors or ()))
+    return {
+        schema.node: nodes,
+        schema.state: states,
+        schema.arc: arcs,
+        schema.table_row: rows,
+        schema.recipe: recipes,
+        schema.factor: [(position, to_json(factor.values)) for position, factor in factors],
+        schema.factor_node: [
+            (position, at, key)
+            for position, factor in factors
+            for at, key in enumerate(factor.nodes)
+        ],
+    }
+
+
+def _table_records(key: int, table: Table) -> list[Record]:
+    cells: list[str] = []
+    for start in range(0, len(table.status), _ROWS_AT_ONCE):
+        cells += to_json(table.probabilities[start : start + _ROWS_AT_ONCE])[2:-2].split("],[")
+    drafts = {row: to_json(draft) for row, draft in table.drafts.items()}
+    columns = (cells, table.status.tolist(), table.sources.tolist(), table.worth.tolist())
+    # SQLite stores a worth of NaN as NULL.
+    return [
+        (key, row, f"[{numbers}]", _STATUS_NAMES[status], source, worth, drafts.get(row))
+        for row, (numbers, status, source, worth) in enumerate(zip(*columns, strict=True))
+    ]
+
+
+def read(records: Records, progress: Progress) -> tuple[tuple[Node, ...], tuple[Factor, ...]]:
+    states, arcs, rows, recipes, scopes = (
+        by_owner(records[table])
+        for table in (schema.state, schema.arc, schema.table_row, schema.recipe, schema.factor_node)
+    )
+    nodes = []
+    for _, key, name, title, description, unit, question, cost in records[schema.node]:
+        progress.check()
+        is_check = question is not None or cost is not None
+        nodes.append(
+            Node(
+                key,
+                name,
+                tuple([_state(*record[1:]) for record in states[key]]),
+                _definition(title or name, rows[key], recipes[key]),
+                tuple([parent for _, parent in arcs[key]]),
+                title,
+                description,
+                unit,
+                Check(cost, question or "") if is_check else None,
+            )
+        )
+    with parsing("The weights of a factor"):
+        factors = [
+            Factor(tuple([key for _, key in scopes[position]]), floats(json.loads(weights)))
+            for position, weights in records[schema.factor]
+        ]
+    return tuple(nodes), tuple(factors)
+
+
+def _state(
+    key: int,
+    name: str,
+    title: str,
+    value: float | None,
+    low: float | None,
+    high: float | None,
+    is_cause: bool,
+) -> State:
+    if (low is None) != (high is None):
+        raise Flaw(f"The interval of the state “{name}” has only one end.")
+    return State(
+        key, name, title, value, None if low is None or high is None else (low, high), is_cause
+    )
+
+
+def _definition(node: str, rows: Sequence[Record], recipes: Sequence[Record]) -> Definition:
+    if bool(rows) + len(recipes) != 1:
+        raise Flaw(f"“{node}” needs either a table or one recipe.")
+    if recipes:
+        return read_recipe(node, *recipes[0])
+    positions, cells, status, sources, worth, drafts = zip(*rows, strict=True)
+    with parsing(f"The table of “{node}”"):
+        probabilities = floats(json.loads(f"[{','.join(cells)}]"), dimensions=2)
+        if positions != tuple(range(len(probabilities))):
+            raise Flaw(f"The table of “{node}” lacks a row, or repeats one.")
+        return Table(
+            probabilities,
+            np.array([_STATUSES[name] for name in status], np.uint8),
+            np.array(sources, object),
+            np.array(worth, np.float64),
+            {row: float_tuple(json.loads(draft)) for row, draft in enumerate(drafts) if draft},
+        )

@@ -1,0 +1,133 @@
+"""Copies of unsaved work, kept in the user's data folder until it is saved or given up.
+
+A process holds the lock OWNER.lock for as long as it lives, and names its copies OWNER-N.jtdesk.
+The system frees the lock however the process ends, so a free lock means abandoned work.
+"""
+
+import os
+import secrets
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+import platformdirs
+from filelock import BaseFileLock, FileLock
+
+from jtdesk.model.errors import FileError, JtdeskError
+from jtdesk.model.network import Network
+from jtdesk.storage.disk import Stamp, write_atomically
+
+_OWNER = secrets.token_hex(8)
+_held: dict[Path, BaseFileLock] = {}
+_claiming = threading.Lock()
+
+
+def recovery_folder() -> Path:
+    return platformdirs.user_data_path("jtdesk", appauthor=False) / "recovery"
+
+
+@dataclass
+class RecoveryFile:
+    """The copy of one open model. Any thread may use it; making one touches no disk."""
+
+    folder: Path = field(default_factory=recovery_folder)
+    _name: str = field(init=False, default_factory=lambda: f"{_OWNER}-{secrets.token_hex(8)}")
+    _busy: threading.Lock = field(init=False, default_factory=threading.Lock)
+
+    @property
+    def path(self) -> Path:
+        return self.folder / f"{self._name}.jtdesk"
+
+    def write(
+        self, network: Network, original: Path | None = None, stamp: Stamp | None = None
+    ) -> None:
+        """Replace the copy. `stamp` is that of `original` when it was last opened or saved."""
+        from jtdesk.storage import native, schema
+
+        with self._busy:
+            origin = (None if original is None else str(original.absolute()), stamp)
+            data = native.encode(network, {schema.recovery: [origin]})
+            _claim(self.folder)
+            write_atomically(self.path, data, private=True)
+
+    def discard(self) -> None:
+        """Remove the copy, after any `write` that is under way."""
+        with self._busy:
+            _remove(self.path)
+
+
+@dataclass(frozen=True)
+class Abandoned:
+    """A copy whose process is gone."""
+
+    path: Path
+    written: datetime
+    title: str = ""
+    original: Path | None = None
+    """The file that the work belongs in; None for an untitled model."""
+    stamp: Stamp | None = None
+
+    def read(self) -> Network:
+        from jtdesk.storage import native
+
+        try:
+            return native.decode(self.path.read_bytes(), self.path)
+        except OSError as error:
+            raise FileError(f"“{self.path}” cannot be read: {error.strerror}.") from error
+
+    def discard(self) -> None:
+        _remove(self.path)
+
+
+def abandoned(folder: Path | None = None) -> list[Abandoned]:
+    """The work that crashed or killed processes left, the newest first."""
+    folder = folder or recovery_folder()
+    owners = {path.stem.partition("-")[0] for path in folder.glob("*")}
+    found: list[Abandoned] = []
+    for owner in filter(str.isalnum, owners - {_OWNER}):
+        lock = _lock(folder, owner)
+        # The lock's Timeout, which means that the owner lives, is an OSError too.
+        with suppress(OSError):
+            with lock:
+                found += map(_described, folder.glob(f"{owner}-*.jtdesk"))
+            Path(lock.lock_file).unlink()
+    return sorted(found, key=lambda each: each.written, reverse=True)
+
+
+def _described(path: Path) -> Abandoned:
+    from jtdesk.storage import native, schema
+
+    written = datetime.fromtimestamp(path.stat().st_mtime)
+    with (
+        suppress(JtdeskError),
+        native.opened(path.read_bytes(), path, (schema.model, schema.recovery)) as database,
+    ):
+        match database.records(schema.model), database.records(schema.recovery):
+            case [(title, *_)], [(original, stamp)]:
+                return Abandoned(path, written, title, Path(original) if original else None, stamp)
+    # A damaged copy is listed all the same: reading it says what is wrong, and it can be discarded.
+    return Abandoned(path, written)
+
+
+def _lock(folder: Path, owner: str) -> BaseFileLock:
+    return FileLock(folder / f"{owner}.lock", timeout=0, mode=0o600, thread_local=False)
+
+
+def _claim(folder: Path) -> None:
+    try:
+        with _claiming:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if folder not in _held or not os.path.lexists(_held[folder].lock_file):
+                lock = _lock(folder, _OWNER)
+                lock.acquire(timeout=5)
+                _held[folder] = lock
+    except OSError as error:
+        reason = error.strerror or error
+        raise FileError(f"Unsaved work cannot be kept in “{folder}”: {reason}.") from error
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()

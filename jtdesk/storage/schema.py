@@ -1,0 +1,177 @@
+"""The tables of a .jtdesk file. docs/file-format.md describes them."""
+
+import sqlalchemy
+from sqlalchemy import Boolean, Column, ForeignKey, Integer, MetaData, Table, Text
+from sqlalchemy.types import TypeEngine, UserDefinedType
+
+APPLICATION_ID = int.from_bytes(b"JTDK")
+VERSION = 1
+
+
+class Number(UserDefinedType[float]):
+    """A double in a column of no declared type, because a REAL column turns -0.0 into 0.0."""
+
+    cache_ok = True
+
+    def get_col_spec(self, **_: object) -> str:
+        return ""
+
+    @property
+    def python_type(self) -> type:
+        return float
+
+
+_Kind = type[TypeEngine[int]] | type[Boolean] | type[Text] | type[Number]
+
+
+def _key(name: str, *reference: ForeignKey) -> Column[int]:
+    return Column(name, Integer, *reference, primary_key=True, autoincrement=False)
+
+
+def _required(name: str, kind: _Kind, *reference: ForeignKey) -> Column[object]:
+    return Column(name, kind, *reference, nullable=False)
+
+
+def _optional(name: str, kind: _Kind, *reference: ForeignKey) -> Column[object]:
+    return Column(name, kind, *reference)
+
+
+def _table(name: str, *columns: sqlalchemy.schema.SchemaItem) -> Table:
+    return Table(name, _metadata, *columns)
+
+
+_metadata = MetaData()
+
+model = _table(
+    "model",
+    _required("title", Text),
+    _required("description", Text),
+    _required("undirected", Boolean),
+)
+node = _table(
+    "node",
+    _key("position"),
+    Column("key", Integer, nullable=False, unique=True),
+    _required("name", Text),
+    _required("title", Text),
+    _required("description", Text),
+    _required("unit", Text),
+    _optional("question", Text),
+    _optional("cost", Number),
+)
+state = _table(
+    "state",
+    _key("node", ForeignKey(node.c.key)),
+    _key("position"),
+    _required("key", Integer),
+    _required("name", Text),
+    _required("title", Text),
+    _optional("value", Number),
+    _optional("low", Number),
+    _optional("high", Number),
+    _required("is_cause", Boolean),
+)
+arc = _table(
+    "arc",
+    _key("child", ForeignKey(node.c.key)),
+    _key("position"),
+    _required("parent", Integer, ForeignKey(node.c.key)),
+)
+table_row = _table(
+    "table_row",
+    _key("node", ForeignKey(node.c.key)),
+    _key("position"),
+    _required("probabilities", Text),
+    _required("status", Text),
+    _required("source", Text),
+    _optional("worth", Number),
+    _optional("draft", Text),
+)
+recipe = _table(
+    "recipe",
+    _key("node", ForeignKey(node.c.key)),
+    _required("kind", Text),
+    _required("parameters", Text),
+)
+factor = _table("factor", _key("position"), _required("weights", Text))
+factor_node = _table(
+    "factor_node",
+    _key("factor", ForeignKey(factor.c.position)),
+    _key("position"),
+    _required("node", Integer, ForeignKey(node.c.key)),
+)
+place = _table(
+    "place", _key("node", ForeignKey(node.c.key)), _required("x", Number), _required("y", Number)
+)
+node_colour = _table("node_colour", _key("node", ForeignKey(node.c.key)), _required("colour", Text))
+note = _table(
+    "note",
+    _key("position"),
+    _required("key", Integer),
+    _required("text", Text),
+    _required("x", Number),
+    _required("y", Number),
+    _required("width", Number),
+)
+node_group = _table(
+    "node_group",
+    _key("position"),
+    _required("key", Integer),
+    _required("title", Text),
+    _optional("colour", Text),
+    _required("collapsed", Boolean),
+)
+group_member = _table(
+    "group_member",
+    _key("node_group", ForeignKey(node_group.c.position)),
+    _key("node", ForeignKey(node.c.key)),
+)
+saved_case = _table(
+    "saved_case", _key("position"), _required("name", Text), _required("note", Text)
+)
+finding = _table(
+    "finding",
+    _key("position"),
+    _optional("saved_case", Integer, ForeignKey(saved_case.c.position)),
+    _required("node", Integer, ForeignKey(node.c.key)),
+    _required("kind", Text),
+    _optional("measured", Number),
+)
+finding_state = _table(
+    "finding_state",
+    _key("finding", ForeignKey(finding.c.position)),
+    _key("state"),
+    _optional("weight", Number),
+)
+
+MODEL_TABLES = tuple(_metadata.tables.values())
+
+recovery = _table("recovery", _optional("original", Text), _optional("stamp", Text))
+"""Only in recovery files."""
+
+VIEWS = (
+    """CREATE VIEW cell AS
+SELECT node.name AS node, table_row.position AS row, state.name AS state,
+       json_extract(probabilities, '$[' || state.position || ']') AS probability
+FROM node
+JOIN table_row ON table_row.node = node.key
+JOIN state ON state.node = node.key""",
+    """CREATE VIEW given AS
+WITH RECURSIVE
+  parent AS (
+    SELECT *, (SELECT count(*) FROM state WHERE state.node = arc.parent) AS size FROM arc),
+  step AS (
+    SELECT *, 1 AS stride FROM parent
+    WHERE position = (SELECT max(position) FROM arc WHERE arc.child = parent.child)
+    UNION ALL
+    SELECT parent.*, step.stride * step.size FROM step
+    JOIN parent ON parent.child = step.child AND parent.position = step.position - 1)
+SELECT node.name AS node, table_row.position AS row, above.name AS parent, state.name AS state
+FROM step
+JOIN node ON node.key = step.child
+JOIN node AS above ON above.key = step.parent
+JOIN table_row ON table_row.node = step.child
+JOIN state ON state.node = step.parent
+          AND state.position = table_row.position / step.stride % step.size""",
+)
+"""For people with an SQLite client. jtdesk never reads a view."""

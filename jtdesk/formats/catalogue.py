@@ -1,0 +1,103 @@
+"""The table of foreign formats, and the way in and out of all of them."""
+
+import gzip
+import importlib
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from jtdesk.formats.notices import Notices
+from jtdesk.model.errors import FileError, JtdeskError, LimitError
+from jtdesk.model.network import Network
+from jtdesk.model.progress import UNWATCHED, Progress
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    suffixes: tuple[str, ...]
+    """In lower case, with the dot. The first is the usual one."""
+    module: str
+    """The name of its reader under `readers`, and of its writer under `writers`."""
+    opening: str
+    """A regular expression for how its files start, after any comments."""
+    can_write: bool = True
+
+
+_TAG = r"<(?:[\w.-]+:)?"
+
+FORMATS = (
+    Format("GeNIe XDSL", (".xdsl",), "xdsl", rf"{_TAG}smile\b"),
+    Format(
+        "HUGIN NET",
+        (".net", ".oobn"),
+        "net",
+        r"(?:net|class|node|discrete|continuous|decision|utility|potential)\b",
+    ),
+    Format("Netica DNE", (".dne", ".dnet"), "dne", r"bnet\b"),
+    Format("XMLBIF", (".xmlbif", ".xml", ".xbif", ".bifxml"), "xmlbif", rf"{_TAG}BIF\b"),
+    Format("Microsoft DSC", (".dsc",), "dsc", r"(?:belief|diagnostic|causal)\s+network\b"),
+    Format("BIF", (".bif",), "bif", r"(?:network|variable|probability)\b"),
+    Format("OpenMarkov PGMX", (".pgmx",), "pgmx", rf"{_TAG}ProbModelXML\b", can_write=False),
+    Format("UAI", (".uai",), "uai", r"(?:BAYES|MARKOV)\b"),
+)
+
+_COMMENTS = r"(?s:\s++|(?://|[%#])[^\n]*+|/\*.*?\*/|<!--.*?-->|<[?!][^<>]*+>?|\]\s*+>)*+"
+
+
+def read_foreign(
+    path: Path, *, encoding: str | None = None, progress: Progress = UNWATCHED
+) -> tuple[Network, list[str]]:
+    """A sound network, and notices for the user. The content decides the format."""
+    from jtdesk.formats.reading.builder import Builder
+    from jtdesk.formats.reading.source import Fault, Source, read_text
+
+    try:
+        source = Source(path, read_text(path, encoding), progress)
+        reader = importlib.import_module(f"jtdesk.formats.readers.{_recognise(source.text).module}")
+        builder = Builder(source)
+        reader.read(source, builder)
+        network = builder.finish()
+    except Fault as fault:
+        place = f", line {fault.line}" if fault.line else ""
+        raise fault.kind(f"{path.name}{place}: {fault}") from None
+    except MemoryError:
+        raise LimitError(f"{path.name}: There is not enough memory to open it.") from None
+    return network, builder.notices.sentences()
+
+
+def _recognise(text: str) -> Format:
+    from jtdesk.formats.reading.source import Fault
+
+    comments = re.match(_COMMENTS, text)
+    start = comments.end() if comments else 0
+    for each in FORMATS:
+        if re.compile(each.opening, re.IGNORECASE).match(text, start):
+            return each
+    if start == len(text):
+        raise Fault(text.count("\n") + 1, "The file ends before any model starts.")
+    names = ", ".join(each.name for each in FORMATS)
+    raise Fault(
+        text.count("\n", 0, start) + 1,
+        f"This is not how a model starts in any format that jtdesk reads ({names}).",
+    )
+
+
+def render_foreign(network: Network, path: Path) -> tuple[bytes, list[str]]:
+    """The content for `path`, in the format of its suffix, and notices of what was changed."""
+    is_packed = path.suffix.lower() == ".gz"
+    suffix = (Path(path.stem) if is_packed else path).suffix.lower()
+    chosen = next((each for each in FORMATS if suffix in each.suffixes), None)
+    if chosen is None or not chosen.can_write:
+        known = ", ".join(each.suffixes[0] for each in FORMATS if each.can_write)
+        cause = f"reads {chosen.name} but does not write it" if chosen else "knows no such suffix"
+        raise FileError(f"{path.name}: jtdesk {cause}. It exports {known}.")
+    writer = importlib.import_module(f"jtdesk.formats.writers.{chosen.module}")
+    notices = Notices()
+    try:
+        text = "\n".join([*writer.write(network, notices), ""])
+    except JtdeskError as error:
+        kind = LimitError if isinstance(error, LimitError) else FileError
+        raise kind(f"{path.name}: {error}") from None
+    data = text.encode()
+    return gzip.compress(data, 6, mtime=0) if is_packed else data, notices.sentences()

@@ -1,0 +1,87 @@
+"""BIF, as bnlearn, JavaBayes, aGrUM, pgmpy and the Bayesian network repository write it."""
+
+import re
+
+from jtdesk.formats.notices import quoted
+from jtdesk.formats.reading import properties
+from jtdesk.formats.reading.builder import Builder, unsupported
+from jtdesk.formats.reading.listed_rows import names_in, read_block, scan_block
+from jtdesk.formats.reading.numbers import whole
+from jtdesk.formats.reading.scanner import C_COMMENT, Scanner, unquote
+from jtdesk.formats.reading.sketch import Sketch
+from jtdesk.formats.reading.source import Fault, Source, at_line
+from jtdesk.model import limits
+
+# A property may hold a bare web address.
+_COMMENT = f"(?<!:)(?:{C_COMMENT})"
+_NEXT_PROPERTY = re.compile(r"\n[ \t]*+property\s")
+
+
+def read(source: Source, builder: Builder) -> None:
+    scanner = Scanner(source, _COMMENT, "/")
+    blocks = []
+    while scanner.token:
+        scanner.report_progress()
+        if scanner.accept("probability"):
+            blocks.append(scan_block(scanner))
+        elif scanner.accept("variable"):
+            _read_variable(scanner, builder)
+        elif scanner.accept("network"):
+            builder.set_title(unquote(scanner.through("{", "};").strip()))
+            texts = []
+            while not scanner.accept("}"):
+                scanner.expect("property")
+                texts += _properties(scanner)
+            properties.apply_to_network(builder, texts)
+        elif not scanner.accept(";"):
+            raise scanner.unexpected("“variable” or “probability”")
+    for block in blocks:
+        read_block(builder, block, by_index=False)
+
+
+def _properties(scanner: Scanner) -> list[str]:
+    """Usually one, but some tools forget the semicolon between two."""
+    text = scanner.until(";}")
+    if scanner.token != "}":
+        scanner.expect(";")
+    return _NEXT_PROPERTY.split(text)
+
+
+def _read_variable(scanner: Scanner, builder: Builder) -> None:
+    line = scanner.line
+    sketch = builder.add(unquote(scanner.through("{", "};").strip()), line)
+    states: list[str] = []
+    texts = []
+    while not scanner.accept("}"):
+        if not states and scanner.accept("type"):
+            states = scan_states(scanner, sketch)
+        elif scanner.accept("property"):
+            texts += _properties(scanner)
+        else:
+            raise scanner.unexpected("“property” or “}”" if states else "“type”")
+    builder.set_states(sketch, states)
+    if texts:
+        properties.apply_to_node(builder, sketch, texts)
+
+
+def scan_states(scanner: Scanner, sketch: Sketch) -> list[str]:
+    """Read "discrete [2] {a, b};". DSC writes the same with an equals sign."""
+    line = scanner.line
+    if scanner.token.lower() in ("continuous", "decision", "utility"):
+        raise unsupported(line, sketch.name, scanner.token.lower())
+    scanner.expect("discrete")
+    count = None
+    if scanner.accept("["):
+        if (count := whole(scanner.token)) is None:
+            raise scanner.unexpected("the number of states")
+        at_line(line, limits.check_state_count, sketch.name, count)
+        scanner.take()
+        scanner.expect("]")
+    scanner.accept("=")
+    scanner.expect("{")
+    states = names_in(scanner.through("}", "{;"), count)
+    scanner.accept(";")
+    if count is not None and count != len(states):
+        cause = f"{quoted(sketch.name)} declares {count:,} states, but lists {len(states):,}."
+        raise Fault(line, cause)
+    return states

@@ -1,0 +1,290 @@
+"""The `probability` blocks of BIF and DSC, whose rows each say which parent states they are for."""
+
+import itertools
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from jtdesk.formats.notices import quoted
+from jtdesk.formats.reading import tables
+from jtdesk.formats.reading.builder import Builder, checked_cell_count
+from jtdesk.formats.reading.numbers import numbers, whole
+from jtdesk.formats.reading.scanner import STRING, Scanner, items, unquote
+from jtdesk.formats.reading.sketch import Sketch
+from jtdesk.formats.reading.source import Fault, at_line
+from jtdesk.model.arrays import Floats
+from jtdesk.model.table import RowStatus
+
+_STATEMENT = re.compile(rf'((?:[^;"]++|{STRING})*+);', re.DOTALL)
+_KEYWORD = re.compile(r"\s*+([A-Za-z]*+)[\s:=]*+(.*)", re.DOTALL)
+_SPACED_NAME = re.compile(rf'{STRING}|[^\s,"]++', re.DOTALL)
+_GATE = re.compile(r"(?:function|type)\W*+(?:is\W++)?(\w++)", re.IGNORECASE)
+_NOISY_MAX = {"max", "or", "nor", "noisyor", "noisymax", "noisy_or", "noisy_max"}
+
+
+def names_in(text: str, count: int | None) -> list[str]:
+    """Names parted by commas or spaces. If that gives too many, spaces belong to the names."""
+    if '"' in text:
+        return [unquote(name) for name in _SPACED_NAME.findall(text)]
+    names = text.replace(",", " ").split()
+    if count is not None and len(names) > count == text.count(",") + 1:
+        return [name.strip() for name in text.split(",")]
+    return names
+
+
+@dataclass(slots=True)
+class Block:
+    line: int
+    family: list[str]
+    """The child, then its parents."""
+    body_line: int
+    body: str
+
+
+def scan_block(scanner: Scanner) -> Block:
+    """Read from just after the word `probability`."""
+    line = scanner.line
+    scanner.expect("(")
+    family = items(scanner.until("|){};"))
+    if scanner.accept("|"):
+        if len(family) != 1:
+            raise Fault(line, "A table must name one node before its “|”.")
+        family += items(scanner.until("|){};"))
+    scanner.expect(")")
+    if not family:
+        raise Fault(line, "A table does not name its node.")
+    if scanner.accept(";"):
+        return Block(line, family, line, "")
+    scanner.expect("{")
+    return Block(line, family, scanner.line, scanner.through("}"))
+
+
+def read_block(builder: Builder, block: Block, *, by_index: bool) -> None:
+    """Give a node its parents and numbers. Rows name states by index or else by name."""
+    sketch = builder.link(block.family[0], block.family[1:], block.line)
+    _Rows(builder, sketch, block, by_index).define()
+
+
+class _Rows:
+    def __init__(self, builder: Builder, sketch: Sketch, block: Block, by_index: bool) -> None:
+        self._builder, self._sketch, self._by_index = builder, sketch, by_index
+        self._first_line = block.body_line
+        body = block.body + ";"
+        self._statements = _STATEMENT.findall(body) if '"' in body else body.split(";")
+        self._places: list[int] = []
+        """For each listed row, its place among the statements."""
+        self._labels: list[str] = []
+        self._cells: list[str] = []
+        self._others: dict[str, tuple[int, str]] = {}
+        """The place and the numbers of `table` and of `default`."""
+        self._is_gate = False
+        for place, statement in enumerate(self._statements):
+            label, _, cells = statement.lstrip().rpartition(")")
+            if label[:1] == "(":
+                self._places.append(place)
+                self._labels.append(label[1:])
+                self._cells.append(cells)
+            elif statement and not statement.isspace():
+                self._read_other(place, statement)
+
+    def _line(self, place: int) -> int:
+        """Counted only when there is something to tell, or once for a whole table."""
+        statement = self._statements[place]
+        before = "".join(self._statements[:place]) + statement[: -len(statement.lstrip()) or None]
+        return self._first_line + before.count("\n")
+
+    def _read_other(self, place: int, statement: str) -> None:
+        found = _KEYWORD.match(statement)
+        assert found is not None
+        keyword, rest = found[1].lower(), found[2]
+        name = quoted(self._sketch.name)
+        if keyword in ("property", "function", "type"):
+            if gate := _GATE.match(
+                rest.lstrip('"') if keyword == "property" else statement.strip()
+            ):
+                self._is_gate = gate[1].lower() in _NOISY_MAX
+                if not self._is_gate and "function" in gate[0].lower():
+                    cause = f"{name} uses the function {quoted(gate[1])}, which jtdesk lacks."
+                    raise Fault(self._line(place), cause)
+            return
+        if keyword not in ("table", "default"):
+            keyword, rest = "table", statement
+        if keyword in self._others:
+            raise Fault(self._line(place), f"{name} has a second list of numbers.")
+        self._others[keyword] = place, rest
+
+    def define(self) -> None:
+        if self._is_gate and self._sketch.parents and "table" not in self._others:
+            self._define_gate()
+        elif self._labels or self._others:
+            self._define_table()
+
+    def _numbers(self, text: str, line: int) -> Floats:
+        return numbers(text.replace(",", " ").replace(":", " "), line, self._sketch.name)
+
+    def _row(self, place: int, text: str) -> Floats:
+        row, states = self._numbers(text, self._line(place)), len(self._sketch.states)
+        if row.size != states:
+            raise Fault(
+                self._line(place),
+                f"A row of {quoted(self._sketch.name)} has {row.size:,} numbers, "
+                f"but the node has {states:,} states.",
+            )
+        return row
+
+    def _listed_rows(self) -> Floats:
+        """All rows in one conversion, with a marker after each to show where it ended."""
+        count, width = len(self._cells), len(self._sketch.states) + 1
+        text = " -inf ".join([*self._cells, ""])
+        try:
+            cells = self._numbers(text, 0)
+            if cells.size == count * width and (cells[width - 1 :: width] == -np.inf).all():
+                return cells.reshape(count, width)[:, :-1]
+        except Fault:
+            pass
+        first_wrong = next(at for at, cells in enumerate(self._cells) if not self._fits(cells))
+        return self._row(self._places[first_wrong], self._cells[first_wrong])
+
+    def _fits(self, text: str) -> bool:
+        try:
+            return self._numbers(text, 0).size == len(self._sketch.states)
+        except Fault:
+            return False
+
+    def _given(self, at: int) -> list[int]:
+        """The position of each parent's state in a listed row."""
+        parents = self._sketch.parents
+        names = names_in(self._labels[at], len(parents))
+        if len(names) != len(parents):
+            raise Fault(
+                self._line(self._places[at]),
+                f"A row of {quoted(self._sketch.name)} names {len(names):,} states, "
+                f"but the node has {len(parents):,} parents.",
+            )
+        given = []
+        for parent, name in zip(parents, names, strict=True):
+            position = parent.positions.get(name)
+            index = whole(name) if self._by_index or position is None else None
+            if index is not None and index < len(parent.states) and self._may_index(parent):
+                position = index
+            if position is None:
+                position = parent.position(name, self._line(self._places[at]))
+            given.append(position)
+        return given
+
+    def _may_index(self, parent: Sketch) -> bool:
+        """In BIF a number is an index only if it cannot be a misspelt name."""
+        return self._by_index or not any(map(str.isdecimal, parent.positions))
+
+    def _row_numbers(self) -> list[int]:
+        """For each listed row, its number in the table."""
+        parents = self._sketch.parents
+        known: dict[str, int] = {}
+        if len(self._labels) == self._sketch.row_count and self._spelt_plainly():
+            # Nearly every file lists all rows in one spelling, which a lookup reads at once.
+            spellings = [
+                map(str, range(len(parent.states))) if self._by_index else parent.positions
+                for parent in parents
+            ]
+            comma = ", " if ", " in self._labels[0] else ","
+            labels = map(comma.join, itertools.product(*spellings))
+            known = dict(zip(labels, itertools.count()))
+        found = [known.get(label, -1) for label in self._labels]
+        if -1 in found:
+            for at in range(len(found)):
+                found[at] = 0
+                for parent, position in zip(parents, self._given(at), strict=True):
+                    found[at] = found[at] * len(parent.states) + position
+        return found
+
+    def _spelt_plainly(self) -> bool:
+        return all(len(parent.positions) == len(parent.states) for parent in self._sketch.parents)
+
+    def _define_table(self) -> None:
+        sketch = self._sketch
+        cells, count = checked_cell_count(sketch), sketch.row_count
+        places = np.full(count if "table" in self._others else 0, -1)
+        if "table" in self._others:
+            place, text = self._others["table"]
+            line = self._line(place)
+            flat = self._numbers(text, line)
+            rows = tables.as_rows(sketch, flat, line, child_slowest=not self._by_index)
+            places[:] = place
+        else:
+            self._builder.reserve(sketch, max(cells - len(self._labels) * len(sketch.states), 0))
+            rows, places = np.empty((count, len(sketch.states))), np.full(count, -1)
+            if "default" in self._others:
+                rows[:] = self._row(*self._others["default"])
+                places[:] = self._others["default"][0]
+        if self._labels:
+            listed, row_numbers = self._listed_rows(), self._row_numbers()
+            if len(set(row_numbers)) < len(row_numbers):
+                self._report_repeats()
+            at = np.array(row_numbers)
+            rows[at], places[at] = listed, self._places
+        tables.set_table(
+            self._builder, sketch, rows, lambda row: self._line(int(places[row])), places < 0
+        )
+
+    def _report_repeats(self) -> None:
+        heading = "Rows are listed more than once, and the last was taken, in"
+        self._builder.notices.add(heading, quoted(self._sketch.name))
+
+    def _define_gate(self) -> None:
+        """A noisy-MAX lists its leak and each cause alone, with the leak already in each row."""
+        builder, sketch = self._builder, self._sketch
+        rows = tables.scaled(builder, sketch, self._listed_rows(), self._place_of_listed)
+        by_cause: dict[tuple[Sketch, int] | None, Floats] = {}
+        for at, row in enumerate(rows):
+            active = [pair for pair in zip(sketch.parents, self._given(at), strict=True) if pair[1]]
+            if len(active) > 1:
+                return self._define_table()
+            cause = active[0] if active else None
+            if cause in by_cause:
+                self._report_repeats()
+            by_cause[cause] = row
+        if None not in by_cause and "default" in self._others:
+            by_cause[None] = self._row(*self._others["default"])
+        if None not in by_cause or len(by_cause) <= sum(len(p.states) - 1 for p in sketch.parents):
+            cause_text = f"The noisy gate {quoted(sketch.name)} lacks its leak or a cause's row."
+            raise Fault(sketch.line, cause_text)
+        leak = by_cause.pop(None)
+        causes = [cause for cause in by_cause if cause]
+        with_leak = np.array([by_cause[cause] for cause in causes]).reshape(-1, leak.size)
+        effects, fits = _without_leak(with_leak, leak)
+        tables.set_noisy_max(
+            builder, sketch, np.vstack([effects, leak]), causes, sketch.line, absent_first=True
+        )
+        if not fits:
+            self._expand_gate(rows)
+
+    def _place_of_listed(self, at: int) -> tuple[int, str]:
+        label = quoted(f"({self._labels[at]})")
+        return self._line(self._places[at]), f"the row {label} of {quoted(self._sketch.name)}"
+
+    def _expand_gate(self, listed: Floats) -> None:
+        """No noisy-MAX gives the listed rows. Keep them, and take the rest from the nearest."""
+        sketch = self._sketch
+        assert sketch.definition is not None
+        self._builder.reserve(sketch, checked_cell_count(sketch))
+        table = at_line(sketch.line, sketch.definition.table, sketch.family())
+        rows, status = table.probabilities.copy(), np.full_like(table.status, RowStatus.DERIVED)
+        at = self._row_numbers()
+        rows[at], status[at] = listed, RowStatus.ESTIMATED
+        sketch.definition = replace(table, probabilities=rows, status=status)
+        self._builder.notices.add(
+            "No noisy-MAX gives the rows listed for these gates, so they became tables, "
+            "with the other rows derived from the nearest one",
+            quoted(sketch.name),
+        )
+
+
+def _without_leak(rows: Floats, leak: Floats) -> tuple[Floats, bool]:
+    """Each cause's own effect, and whether those effects and the leak give the rows back."""
+    at_most, leak_at_most = rows.cumsum(axis=1), leak.cumsum()
+    with np.errstate(all="ignore"):
+        ratios = np.where(leak_at_most > 0, at_most / leak_at_most, 0.0)
+    own = np.maximum.accumulate(np.clip(ratios, 0, 1), axis=1)
+    fits = np.abs(own * leak_at_most - at_most).max(initial=0) <= 1e-6
+    return np.diff(own, axis=1, prepend=0), bool(fits)

@@ -1,0 +1,127 @@
+"""A foreign file's text, and faults found in it."""
+
+import gzip
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import ParamSpec, TypeVar
+
+from bs4.dammit import EncodingDetector, UnicodeDammit
+
+from jtdesk.model import limits
+from jtdesk.model.errors import FileError, JtdeskError, LimitError, ModelError
+from jtdesk.model.progress import Progress
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+_SMALL_BYTES = 16_000_000
+_BINARY_ADVICE = {
+    ".neta": "This is Netica's binary format. In Netica, save it as text (.dne), and open that.",
+    ".hkb": "This is HUGIN's binary format. In HUGIN, save it as text (.net), and open that.",
+}
+_ANY_BINARY_ADVICE = (
+    "This file is not text. If it is Netica's .neta or HUGIN's .hkb, have that program save it "
+    "as text (.dne or .net). If it is an archive, unpack it."
+)
+
+
+class Fault(Exception):
+    """What is wrong at a line, or at line 0 with the whole file. It reaches callers as `kind`."""
+
+    def __init__(self, line: int, cause: str, kind: type[JtdeskError] = FileError) -> None:
+        super().__init__(cause)
+        self.line = line
+        self.kind = kind
+
+
+def at_line(
+    line: int,
+    action: Callable[_Arguments, _Result],
+    *arguments: _Arguments.args,
+    **keywords: _Arguments.kwargs,
+) -> _Result:
+    """Call on the model, and blame the line for any rule or limit that is broken."""
+    try:
+        return action(*arguments, **keywords)
+    except LimitError as error:
+        raise Fault(line, str(error), LimitError) from None
+    except ModelError as error:
+        raise Fault(line, str(error)) from None
+
+
+def check_nesting(line: int, depth: int) -> None:
+    if depth > limits.NESTING:
+        cause = f"The file nests more than {limits.NESTING} deep, which is the limit."
+        raise Fault(line, cause, LimitError)
+
+
+class Source:
+    def __init__(self, path: Path, text: str, progress: Progress) -> None:
+        self.path = path
+        self.text = text
+        self._progress = progress
+        self._next_report = 0.0
+
+    def advance(self, share: float) -> None:
+        """Report progress, in steps that the eye can see and never backward."""
+        if share >= self._next_report:
+            self._next_report = share + 0.01 if share < 0.99 else 1.0
+            self._progress.advance(share)
+        else:
+            self._progress.check()
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """The file's text, unpacked, with every line ending in a line feed."""
+    data = _read_bytes(path)
+    if encoding is None:
+        # GeNIe declares Latin-1 whatever it writes, so that declaration says nothing.
+        declared = EncodingDetector.find_declared_encoding(data[:1024]) or "iso-8859-1"
+        likely = [
+            "utf-8",
+            declared.replace("iso-8859-1", "windows-1252"),
+            "windows-1252",
+            "latin-1",
+        ]
+        text = (data and UnicodeDammit(data, user_encodings=likely).unicode_markup) or ""
+    else:
+        try:
+            text = data.decode(encoding).removeprefix("\ufeff")
+        except LookupError:
+            raise Fault(0, f"There is no text encoding called “{encoding}”.") from None
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise Fault(line, f"The text is not in the encoding {encoding}.") from None
+    advice = _BINARY_ADVICE.get(path.suffix.lower())
+    if "\0" in text[:4096] or (advice and not "".join(text[:256].split()).isprintable()):
+        raise Fault(0, advice or _ANY_BINARY_ADVICE)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        _check_size(path.stat().st_size)
+        if not path.is_file():
+            raise Fault(0, "This is not a file.")
+        with path.open("rb") as file:
+            if not file.peek(2).startswith(b"\x1f\x8b"):
+                return file.read()
+            with gzip.open(file) as unpacked:
+                data = unpacked.read(_SMALL_BYTES)
+                if len(data) < _SMALL_BYTES:
+                    return data
+                # Seeking measures the content without holding it.
+                _check_size(unpacked.seek(limits.FILE_BYTES + 1))
+                unpacked.seek(0)
+                return unpacked.read()
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise Fault(0, "The gzip archive is damaged or cut short.") from None
+    except OSError as error:
+        raise Fault(0, f"It cannot be read: {error.strerror or error}.") from None
+
+
+def _check_size(size: int) -> None:
+    if size > limits.FILE_BYTES:
+        cause = f"It holds more than {limits.FILE_BYTES // 10**6} MB, which is the limit."
+        raise Fault(0, cause, LimitError)

@@ -1,0 +1,135 @@
+"""Turns a file's numbers into tables and gates: counts them, checks them and scales them."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from jtdesk.formats.notices import quoted
+from jtdesk.formats.reading.builder import Builder, checked_cell_count
+from jtdesk.formats.reading.sketch import Sketch
+from jtdesk.formats.reading.source import Fault, at_line
+from jtdesk.model.arrays import Flags, Floats
+from jtdesk.model.recipes.chosen import UNCHOSEN, Chosen
+from jtdesk.model.recipes.noisy_max import NoisyMax
+from jtdesk.model.table import RowStatus, Table
+
+SILENT_GAP = 1e-3 + 1e-12
+"""How far from 1 a row's sum may be, and still pass for rounding by the tool that wrote it."""
+_ROUNDING = 1e-14
+_MISSING_ROWS = "Rows that the file does not give are unfilled in"
+
+Place = Callable[[int], tuple[int, str]]
+"""For a row: its line, and how a message calls it."""
+
+
+def as_rows(sketch: Sketch, cells: Floats, line: int, *, child_slowest: bool = False) -> Floats:
+    """A flat table as rows, if it has the right length."""
+    needed, states = checked_cell_count(sketch), len(sketch.states)
+    if cells.size != needed:
+        raise Fault(
+            line,
+            f"The table of {quoted(sketch.name)} has {cells.size:,} numbers, "
+            f"but needs {needed:,} ({sketch.row_count:,} × {states:,}).",
+        )
+    if child_slowest:
+        return np.ascontiguousarray(cells.reshape(states, -1).T)
+    return cells.reshape(-1, states)
+
+
+def scaled(builder: Builder, sketch: Sketch, rows: Floats, place: Place) -> Floats:
+    """The rows, each summing to 1. One that does so already keeps its bits."""
+    with np.errstate(all="ignore"):
+        sums = rows.sum(axis=1)
+    gaps = np.abs(sums - 1)
+    widest, least = gaps.max(initial=0), rows.min(initial=0)
+    if widest <= _ROUNDING and least == 0:
+        return rows
+    if not (widest <= SILENT_GAP and least == 0):
+        for wrong, cause in (
+            (~np.isfinite(sums), "holds something that is not a finite number"),
+            ((rows < 0).any(axis=1), "holds a negative number"),
+            (sums == 0, "is all zeros"),
+        ):
+            if wrong.any():
+                line, row = place(int(wrong.argmax()))
+                raise Fault(line, f"{row[0].upper()}{row[1:]} {cause}.")
+        item = f"{quoted(sketch.name)} (from {sums[gaps.argmax()]:.6g})"
+        builder.notices.add("Rows that did not sum to 1 were scaled in", item)
+    return rows / np.where(gaps <= _ROUNDING, 1.0, sums)[:, None]
+
+
+def set_table(
+    builder: Builder,
+    sketch: Sketch,
+    rows: Floats,
+    line_of: Callable[[int], int],
+    missing: Flags | None = None,
+    worth: Floats | None = None,
+) -> None:
+    """`missing` marks the rows to leave unfilled, whatever they hold."""
+    status = np.full(len(rows), RowStatus.ESTIMATED.value, np.uint8)
+    if missing is not None and missing.any():
+        rows[missing] = 1 / rows.shape[1]
+        status[missing] = RowStatus.UNFILLED
+        builder.notices.add(_MISSING_ROWS, quoted(sketch.name))
+    rows = scaled(builder, sketch, rows, lambda row: (line_of(row), sketch.describe_row(row)))
+    sketch.definition = Table.of(rows, status, worth=_worth(builder, sketch, worth))
+
+
+def set_flat_table(
+    builder: Builder, sketch: Sketch, cells: Floats, line: int, worth: Floats | None = None
+) -> None:
+    """From numbers in the usual order: the child fastest, then the last parent."""
+    set_table(builder, sketch, as_rows(sketch, cells, line), lambda _: line, worth=worth)
+
+
+def _worth(builder: Builder, sketch: Sketch, counts: Floats | None) -> Floats | float:
+    if counts is None:
+        return np.nan
+    if counts.size != sketch.row_count:
+        heading = "Counts of cases that do not match the rows were left out of"
+        builder.notices.add(heading, quoted(sketch.name))
+        return np.nan
+    # HUGIN marks a row that has no count with zero or less.
+    return np.where((counts > 0) & (counts < np.inf), counts, np.nan)
+
+
+def set_chosen(builder: Builder, sketch: Sketch, states: Sequence[int], line: int) -> None:
+    builder.reserve(sketch, checked_cell_count(sketch) - len(states))
+    if len(states) != sketch.row_count:
+        raise Fault(
+            line,
+            f"{quoted(sketch.name)} lists {len(states):,} results, "
+            f"but needs one for each of its {sketch.row_count:,} rows.",
+        )
+    if UNCHOSEN in states:
+        builder.notices.add(_MISSING_ROWS, quoted(sketch.name))
+    sketch.definition = Chosen(np.array(states, np.int64))
+
+
+def set_noisy_max(
+    builder: Builder,
+    sketch: Sketch,
+    rows: Floats,
+    causes: Sequence[tuple[Sketch, int]],
+    line: int,
+    *,
+    absent_first: bool,
+) -> None:
+    """`rows` holds the effect of each (parent, state) in `causes`, leak excluded, then the leak."""
+
+    def place(row: int) -> tuple[int, str]:
+        if row == len(causes):
+            return line, f"the leak of {quoted(sketch.name)}"
+        parent, state = causes[row]
+        given = f"{parent.name} = {parent.states[state].name}"
+        return line, f"the row of {quoted(sketch.name)} given {given}"
+
+    order = slice(None, None, 1 if absent_first else -1)
+    *shares, leak = scaled(builder, sketch, rows, place)[:, order].tolist()
+    effects: dict[int, dict[int, tuple[float, ...]]] = {}
+    for (parent, state), effect in zip(causes, shares, strict=True):
+        if any(effect[1:]):
+            effects.setdefault(parent.key, {})[state] = tuple(effect)
+    sketch.definition = NoisyMax(tuple(range(len(leak)))[order], tuple(leak), effects)
+    at_line(line, sketch.definition.validate, sketch.family())

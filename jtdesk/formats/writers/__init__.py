@@ -1,0 +1,1 @@
+"""One writer for each format. Each has `write(network, notices)`, which yields lines."""

@@ -47,6 +47,8 @@ def state_named(node: Node, name: object) -> StateKey:
 
 
 def read_finding(node: Node, written: object) -> Finding:
+    if isinstance(written, Finding):
+        return written
     if not isinstance(written, Iterable) or isinstance(written, str):
         return Is(state_named(node, written))
     if not isinstance(written, Mapping):

@@ -1,0 +1,97 @@
+"""The engine's answers. Importing this does not import numba."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from jtdesk.model.arrays import Floats
+from jtdesk.model.node import NodeKey
+
+
+class Solution(NamedTuple):
+    """What a method works out. Arrays hold every variable's states, one after another."""
+
+    marginals: Floats
+    log_evidence: float | None
+    exact: bool = True
+    warnings: tuple[str, ...] = ()
+    errors: Floats | None = None
+
+
+class Layout(NamedTuple):
+    """Where each node's states lie in a solution's arrays."""
+
+    by_name: dict[str, tuple[tuple[str, ...], slice]]
+    by_key: dict[NodeKey, slice]
+
+
+class Beliefs(Mapping[str, dict[str, float]]):
+    """Each node's probabilities given the findings. It never changes."""
+
+    __slots__ = ("_by_key", "_by_name", "_solution", "_values")
+
+    def __init__(self, layout: Layout, solution: Solution) -> None:
+        self._by_name, self._by_key = layout
+        self._solution = solution
+        self._values: list[float] = solution.marginals.tolist()
+
+    def __getitem__(self, name: str) -> dict[str, float]:
+        states, span = self._by_name[name]
+        # Reading beliefs is most of a click on a small network, and these two sizes are common.
+        if len(states) == 2:
+            values, at = self._values, span.start
+            return {states[0]: values[at], states[1]: values[at + 1]}
+        if len(states) == 3:
+            values, at = self._values, span.start
+            return {states[0]: values[at], states[1]: values[at + 1], states[2]: values[at + 2]}
+        return dict(zip(states, self._values[span]))  # noqa: B905  (a keyword slows zip by half)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._by_name)
+
+    def __len__(self) -> int:
+        return len(self._by_name)
+
+    def __repr__(self) -> str:
+        return f"<Beliefs for {len(self)} nodes, {'exact' if self.exact else 'estimated'}>"
+
+    def of(self, key: NodeKey) -> list[float]:
+        """A node's probabilities, in the order of its states."""
+        return self._values[self._by_key[key]]
+
+    def errors_of(self, key: NodeKey) -> list[float] | None:
+        errors = self._solution.errors
+        return None if errors is None else errors[self._by_key[key]].tolist()
+
+    @property
+    def log_evidence(self) -> float | None:
+        """ln P(findings), or None from a method that has no estimate of it."""
+        return self._solution.log_evidence
+
+    @property
+    def exact(self) -> bool:
+        return self._solution.exact
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """Why an estimate may not be trustworthy."""
+        return self._solution.warnings
+
+    @property
+    def errors(self) -> "Beliefs | None":
+        """The standard error of each probability, from the methods that sample."""
+        errors = self._solution.errors
+        if errors is None:
+            return None
+        return Beliefs(Layout(self._by_name, self._by_key), Solution(errors, None, exact=False))
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The most probable combination of some nodes' states."""
+
+    states: dict[str, str]
+    log_probability: float
+    """ln P(these states and the findings)."""
+    probability: float
+    """P(these states given the findings)."""

@@ -1,0 +1,85 @@
+"""From tables to a plan that fits the memory budget. Nothing large is allocated here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from jtdesk.inference.factor_graph import FactorGraph
+from jtdesk.inference.propagation.plan import WIDEST_CLIQUE, Plan, make_plan, space_needed
+from jtdesk.inference.trees.greedy import HOPELESS_CELLS, Elimination
+from jtdesk.inference.trees.junction_tree import JunctionTree, join_cliques
+from jtdesk.inference.trees.triangulation import triangulate
+from jtdesk.model.progress import Progress
+
+_PLANNABLE_ENTRIES = 1e15
+"""Past this, a plan's sizes could overflow."""
+_LONGEST_MESSAGE = 2**32
+_WORTH_A_SEARCH = 2e9
+"""Past this many entries, even a single propagation repays the search for a better tree."""
+
+
+class NoRoom(Exception):
+    """The tables do not fit. The engine puts this into the user's words."""
+
+    def __init__(self, bytes_needed: float, nodes: Sequence[int]) -> None:
+        self.bytes_needed = bytes_needed
+        self.nodes = list(dict.fromkeys(nodes))
+        """The positions of the nodes that have to be considered together."""
+
+
+@dataclass(frozen=True)
+class Compiled:
+    tree: JunctionTree
+    plan: Plan
+    bytes_needed: float
+
+
+@dataclass(frozen=True)
+class Compiler:
+    triangulation: str
+    budget: float
+
+    def compile(self, graph: FactorGraph, progress: Progress, kept: Sequence[int] = ()) -> Compiled:
+        """The root of the plan holds the variables in `kept`. Raises NoRoom."""
+        progress.check()
+        elimination = triangulate(graph, self.triangulation, progress, kept)
+        compiled = planned(graph, elimination, len(kept))
+        needed = bytes_needed(elimination, compiled)
+        is_poor = self.budget < needed < 1000 * self.budget or (
+            needed <= self.budget and elimination.entries > _WORTH_A_SEARCH
+        )
+        if self.triangulation == "quick" and is_poor:
+            return Compiler("best", self.budget).compile(graph, progress, kept)
+        if compiled is None or needed > self.budget:
+            raise NoRoom(needed, [graph.nodes[v] for v in widest_clique(graph, elimination)])
+        return compiled
+
+    def for_one_use(self) -> "Compiler":
+        """A search for the best tree costs more than one propagation saves."""
+        return Compiler("quick", self.budget) if self.triangulation == "best" else self
+
+
+def planned(graph: FactorGraph, elimination: Elimination, kept: int = 0) -> Compiled | None:
+    """None if the tree is beyond any machine."""
+    if elimination.entries > _PLANNABLE_ENTRIES or elimination.width >= WIDEST_CLIQUE:
+        return None
+    tree = join_cliques(elimination, graph.scope_rows, graph.size_array)
+    plan = make_plan(tree, graph.scope_rows, graph.size_array, kept)
+    space = space_needed(plan)
+    if space > _LONGEST_MESSAGE and plan.links["size"].max() >= _LONGEST_MESSAGE:
+        return None
+    return Compiled(tree, plan, 8.0 * space)
+
+
+def bytes_needed(elimination: Elimination, compiled: Compiled | None) -> float:
+    return compiled.bytes_needed if compiled else 8 * min(elimination.entries, HOPELESS_CELLS)
+
+
+def widest_clique(graph: FactorGraph, elimination: Elimination) -> list[int]:
+    later = elimination.later
+    logs = np.log(graph.size_array)
+    sums = np.concatenate([[0], logs[later.items[: later.starts[-1]]].cumsum()])
+    step = int((np.diff(sums[later.starts]) + logs[elimination.order]).argmax())
+    near = later.items[later.starts[step] : later.starts[step + 1]]
+    return [int(elimination.order[step]), *near.tolist()]

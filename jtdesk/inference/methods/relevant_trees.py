@@ -1,0 +1,75 @@
+"""Exact beliefs where one tree is too wide: a tree for each part that bears on some nodes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from jtdesk.inference.beliefs import Solution
+from jtdesk.inference.compiler import Compiled, Compiler, NoRoom
+from jtdesk.inference.factor_graph import FactorGraph
+from jtdesk.inference.methods.whole_tree import WholeTree
+from jtdesk.inference.propagation.sweep import SHAFER_SHENOY
+from jtdesk.inference.restriction import Restriction, restrict
+from jtdesk.inference.solver import Solver
+from jtdesk.inference.trees.triangulation import triangulate
+from jtdesk.model.arrays import Floats
+from jtdesk.model.progress import Progress
+
+_ENTRIES_PER_TREE = 1e6
+"""Setting up another tree takes about as long as this many entries."""
+
+_Part = tuple[FactorGraph, dict[int, int], Compiled]
+
+
+class RelevantTrees(Solver):
+    def solve(self, weights: Floats, wanted: Sequence[int], progress: Progress) -> Solution:
+        restriction = restrict(self.graph, weights, progress)
+        compiler = self.compiler.for_one_use()
+        parts = _parts(restriction, wanted, compiler, progress)
+        marginals, log_total = np.zeros(restriction.graph.state_starts[-1]), 0.0
+        for done, (graph, numbers, compiled) in enumerate(parts):
+            progress.advance(done / len(parts))
+            tree = WholeTree(graph, compiler, compiled, SHAFER_SHENOY)
+            solution = tree.solve(graph.no_findings(), (), progress)
+            log_total = solution.log_evidence or 0.0
+            for variable, number in numbers.items():
+                marginals[restriction.graph.span(variable)] = solution.marginals[graph.span(number)]
+        return Solution(restriction.spread(marginals), log_total)
+
+
+def _parts(
+    restriction: Restriction, wanted: Sequence[int], compiler: Compiler, progress: Progress
+) -> list[_Part]:
+    """Halve the wanted variables until each half's tree is cheap. All are priced before any runs."""
+    whole = restriction.whole
+    if not whole.is_directed:
+        graph, numbers = restriction.relevant(())
+        return [(graph, numbers, compiler.compile(graph, progress))]
+    covered = restriction.findings_reach | whole.with_ancestors(
+        parent for variable in wanted for parent in whole.scopes[variable][:-1]
+    )
+    # The last nodes tend to be the widest, so they go first and a refusal comes early.
+    groups = [[variable for variable in wanted if variable not in covered]]
+    findings_part = restriction.relevant(())[0]
+    shared = triangulate(findings_part, "quick", progress).entries if findings_part.sizes else 0.0
+    parts = []
+    while groups:
+        group = groups.pop()
+        graph, numbers = restriction.relevant(group)
+        progress.check()
+        if not graph.sizes:
+            continue
+        if len(group) <= 1:
+            parts.append((graph, numbers, compiler.compile(graph, progress)))
+            continue
+        if triangulate(graph, "quick", progress).entries < len(group) * (
+            shared + _ENTRIES_PER_TREE
+        ):
+            try:
+                parts.append((graph, numbers, compiler.compile(graph, progress)))
+                continue
+            except NoRoom:
+                if shared == np.inf:
+                    raise
+        groups += [group[: len(group) // 2], group[len(group) // 2 :]]
+    return parts

@@ -1,0 +1,1 @@
+"""Passing messages over a junction tree."""

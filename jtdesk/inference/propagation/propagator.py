@@ -1,0 +1,100 @@
+"""A plan with its numbers: the state that lasts from one propagation to the next."""
+
+import math
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TypeVar
+
+import numpy as np
+
+from jtdesk.inference.propagation import sweep
+from jtdesk.inference.propagation.plan import NONE, Plan, space_needed
+from jtdesk.inference.propagation.products import Scratch, new_scratch
+from jtdesk.inference.propagation.zeros import without_zeros
+from jtdesk.inference.rings import SUMS
+from jtdesk.model.arrays import Flags, Floats
+from jtdesk.model.progress import Progress
+
+_Result = TypeVar("_Result")
+
+_LONG_WORK = 3e8
+"""Products that take about as long as a user may wait for a cancel."""
+
+
+class Propagator:
+    """Belongs to one thread at a time. Tables come in the ring's own form; weights never do."""
+
+    def __init__(self, plan: Plan, tables: Sequence[Floats], ring: int, scheme: int) -> None:
+        self.plan, self.ring, self._scheme = plan, ring, scheme
+        self._scratch = new_scratch(int(plan.sizes.max()))
+        self._is_long = plan.links["cost"].sum() * (1 if ring == SUMS else 50) > _LONG_WORK
+        messages = np.zeros((len(plan.links), 2), sweep.MESSAGE)
+        messages["stale"] = True
+        messages["lowest"] = 1
+        states = int(plan.state_starts[-1])
+        self.work = sweep.Work(
+            space=np.zeros(space_needed(plan) + sweep.COMPARED),
+            messages=messages,
+            weights=np.full(states, -1.0),
+            states=np.full(len(plan.sizes), NONE),
+            marginals=np.empty(states),
+            widened=np.ones(1, np.int64),
+        )
+        self.work.space[plan.links["down"][-1]] = ring == SUMS
+        self.load(dict(enumerate(tables)))
+
+    def load(self, tables: dict[int, Floats]) -> None:
+        """Take up new numbers for these tables."""
+        leaves = _put_tables(self.plan, self.work.space, tables)
+        self.work.messages["stale"][leaves, sweep.UP] = True
+        self.work.widened[0] = True
+
+    def run(self, weights: Floats, progress: Progress) -> tuple[int, float]:
+        """The outcome, and the log of the total weight."""
+        arguments = self.ring, self._scheme, weights, self.plan, self.work, self._scratch
+        if self._is_long:
+            return _watched(lambda: sweep.propagate(*arguments), self._scratch, progress)
+        return sweep.propagate(*arguments)
+
+    def collected(self) -> Floats:
+        """The message at the root, in this ring and up to its scale."""
+        root = self.plan.links[-1]
+        return self.work.space[root["up"] : root["up"] + root["size"]]
+
+
+def drop_zeros(
+    plan: Plan, support: Sequence[Flags], spare_bytes: float, progress: Progress
+) -> Plan:
+    """A faster plan that is right for any tables that are zero outside `support`."""
+    space = np.zeros(space_needed(plan) + int(plan.links["size"].max()))
+    _put_tables(plan, space, dict(enumerate(support)))
+    scratch = new_scratch(int(plan.sizes.max()))
+    most_products = math.floor(min(max(spare_bytes, 0), 2e9) / 12)
+    if plan.links["cost"].sum() * 10 > _LONG_WORK:
+        return _watched(
+            lambda: without_zeros(plan, space, scratch, most_products), scratch, progress
+        )
+    return without_zeros(plan, space, scratch, most_products)
+
+
+def _put_tables(
+    plan: Plan, space: Floats, tables: dict[int, Floats] | dict[int, Flags]
+) -> list[int]:
+    leaves = plan.leaves[len(plan.sizes) :][list(tables)]
+    for start, table in zip(plan.links["up"][leaves].tolist(), tables.values(), strict=True):
+        space[start : start + len(table)] = table
+    return list(leaves.tolist())
+
+
+def _watched(kernel: Callable[[], _Result], scratch: Scratch, progress: Progress) -> _Result:
+    """Run a kernel on another thread, so that this one can notice a cancel or Ctrl+C."""
+    scratch.stop[0] = False
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(kernel)
+        try:
+            while not wait([running], timeout=0.02).done:
+                progress.check()
+        except BaseException:
+            scratch.stop[0] = True
+            raise
+        return running.result()

@@ -1,0 +1,249 @@
+"""Collect and distribute, redoing only the messages whose inputs changed.
+
+Hugin's distribution divides each new separator table by the message that was collected over it.
+As a clique is kept in factors here, that message cancels and is never multiplied in. What remains
+of the division is its rule that 0/0 is 0: entries that the findings below rule out are left out,
+and a change in them alone is not passed on. Shafer-Shenoy sends every entry.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jtdesk.inference.jit import constant, hot_kernel, inlined, routine
+from jtdesk.inference.propagation.plan import NONE, Plan
+from jtdesk.inference.propagation.products import Scratch, add_dense, add_listed
+from jtdesk.inference.ragged import row
+from jtdesk.inference.rings import SUMS, inverse, times, zero
+from jtdesk.model.arrays import Floats, Integers
+
+COLLECT_ONLY, HUGIN, SHAFER_SHENOY = constant(0), constant(1), constant(2)
+DONE, IMPOSSIBLE, RANGE_LOST, STOPPED = constant(0), constant(1), constant(2), constant(3)
+UP, DOWN = constant(0), constant(1)
+
+COMPARED = 2048
+"""Messages up to this size are compared with their last value; larger ones are seldom the same."""
+_SAME = 4e-15
+"""A relative difference that rounding explains. It cannot add up: the older value is kept."""
+_SMALLEST_PRODUCT = 1e-280
+_BELOW_ONE = 1 - 2.0**-53
+_ABOVE_ZERO = 5e-324
+
+MESSAGE = np.dtype(
+    [
+        ("stale", np.bool_),
+        ("has_gaps", np.bool_),  # entries that the message up rules out may be wrong
+        ("lowest", np.float64),  # the smallest entry that is not zero
+        ("log_scale", np.float64),  # what was divided out when it was last worked out
+    ],
+    align=True,
+)
+
+
+class Work(NamedTuple):
+    space: Floats
+    """All messages, followed by room to work out one that is to be compared."""
+    messages: NDArray[np.void]
+    """Shape (links, 2)."""
+    weights: Floats
+    """The findings that the messages were last told of."""
+    states: Integers
+    """Each variable's one possible state under those findings, or NONE."""
+    marginals: Floats
+    widened: Integers
+    """Its one entry says whether something impossible became possible since the last collect."""
+
+
+@hot_kernel
+def propagate(
+    ring: int, scheme: int, weights: Floats, plan: Plan, work: Work, scratch: Scratch
+) -> tuple[int, float]:
+    """Bring `work` up to date; return the outcome and the log of the root's scale.
+
+    After any other outcome than DONE, the messages that were not reached are still marked stale.
+    """
+    links, messages = plan.links, work.messages
+    _enter(ring, weights, plan, work)
+    log_total = 0.0
+    for at in range(len(links)):
+        if messages[at, UP].stale:
+            outcome = _send(ring, scheme, at, UP, plan, work, scratch)
+            if outcome != DONE:
+                return outcome, 0.0
+        log_total += messages[at, UP].log_scale
+    work.widened[0] = False
+    if scheme == COLLECT_ONLY:
+        return DONE, log_total
+    for at in range(len(links) - 2, -1, -1):
+        if messages[at, DOWN].stale and links[at].down != NONE:
+            outcome = _send(ring, scheme, at, DOWN, plan, work, scratch)
+            if outcome != DONE:
+                return outcome, 0.0
+    for variable in range(len(plan.sizes)):
+        if not _read_belief(ring, variable, plan, work):
+            return RANGE_LOST, 0.0
+    return DONE, log_total
+
+
+@routine
+def _enter(ring: int, weights: Floats, plan: Plan, work: Work) -> None:
+    """Put changed findings on their leaves, and mark the dense steps that are cut by them."""
+    for variable in range(len(plan.sizes)):
+        start, stop = plan.state_starts[variable], plan.state_starts[variable + 1]
+        new, old = weights[start:stop], work.weights[start:stop]
+        changed = False
+        for state in range(len(new)):
+            changed |= new[state] != old[state]
+        if not changed:
+            continue
+        leaf = plan.leaves[variable]
+        message = work.space[plan.links[leaf].up :]
+        only, possible = NONE, 0
+        for state in range(len(new)):
+            if new[state] > 0:
+                only, possible = state, possible + 1
+                work.widened[0] |= old[state] == 0
+            old[state] = new[state]
+            message[state] = new[state] if ring == SUMS else math.log(new[state])
+        work.messages[leaf, UP].stale = True
+        only = only if possible == 1 else NONE
+        if only != work.states[variable]:
+            work.states[variable] = only
+            for step in row(plan.dense_steps, variable):
+                work.messages[step, UP].stale = True
+                work.messages[plan.links[step].left, DOWN].stale = True
+                work.messages[plan.links[step].right, DOWN].stale = True
+
+
+@routine
+def _send(
+    ring: int, scheme: int, at: int, way: int, plan: Plan, work: Work, scratch: Scratch
+) -> int:
+    """Work out one message, and mark those that depend on it if it changed."""
+    links, messages, space = plan.links, work.messages, work.space
+    link, message = links[at], messages[at, way]
+    start = link.up if way == UP else link.down
+    stored = fresh = space[start : start + link.size]
+    is_compared = False
+    if way == DOWN or link.left != NONE:
+        # Each input is named by its link, and by its place in the step: 0 above, 1 left, 2 right.
+        step = links[at if way == UP else link.above]
+        place = 0 if way == UP else 1 if step.left == at else 2
+        first, second = at if way == UP else link.above, step.left if place == 2 else step.right
+        first, first_way = (step.left, UP) if way == UP else (first, DOWN)
+        lowest = messages[first, first_way].lowest * messages[second, UP].lowest
+        if ring == SUMS and lowest < _SMALLEST_PRODUCT:
+            return RANGE_LOST
+        is_compared = link.size <= COMPARED
+        if is_compared:
+            fresh = space[len(space) - link.size :]
+        for k in range(len(fresh)):
+            fresh[k] = zero(ring)
+        firsts = space[links[first].up if way == UP else links[first].down :]
+        seconds = space[links[second].up :]
+        if step.listed == NONE:
+            add_dense(ring, plan, (at, first, second), fresh, firsts, seconds, work.states, scratch)
+            if scratch.stop[0]:
+                return STOPPED
+        else:
+            listed, stop = plan.products, step.listed + step.cost
+            add_listed(
+                ring,
+                fresh,
+                firsts,
+                seconds,
+                listed[place, step.listed : stop],
+                listed[1 if way == UP else 0, step.listed : stop],
+                listed[1 if place == 2 else 2, step.listed : stop],
+            )
+
+    nothing = zero(ring)
+    divides = way == DOWN and scheme == HUGIN
+    collected = space[link.up : link.up + link.size]
+    highest, lowest, has_gaps = nothing, np.inf, False
+    for k in range(len(fresh)):
+        is_gap = divides & (collected[k] == nothing)
+        has_gaps |= is_gap
+        value = fresh[k] = nothing if is_gap else fresh[k]
+        highest = max(highest, value)
+        lowest = min(lowest, np.inf if value == nothing else value)
+    if highest == nothing:
+        return IMPOSSIBLE
+    if ring == SUMS and not _SMALLEST_PRODUCT < highest < 1 / _SMALLEST_PRODUCT:
+        return RANGE_LOST
+
+    message.stale, message.has_gaps = False, has_gaps
+    scale = (
+        _scale_to_match(ring, fresh, stored, collected, divides, highest)
+        if is_compared
+        else nothing
+    )
+    is_same = scale != nothing
+    if not is_same:
+        scale = inverse(ring, highest)
+        if ring == SUMS and len(fresh) > COMPARED and 1e-9 < highest < 1e9:
+            scale = 1.0
+        else:
+            for k in range(len(fresh)):
+                stored[k] = times(ring, fresh[k], scale)
+        message.lowest = lowest * scale
+    if way == UP:
+        message.log_scale = -math.log(scale) if ring == SUMS else -scale
+    if is_same:
+        return DONE
+
+    if way == DOWN and link.left != NONE:
+        messages[link.left, DOWN].stale = messages[link.right, DOWN].stale = True
+    if way == UP and link.above != NONE:
+        above = links[link.above]
+        messages[link.above, UP].stale = True
+        messages[above.right if above.left == at else above.left, DOWN].stale = True
+        messages[at, DOWN].stale |= work.widened[0] != 0 and messages[at, DOWN].has_gaps
+    return DONE
+
+
+@inlined
+def _scale_to_match(
+    ring: int, fresh: Floats, stored: Floats, collected: Floats, divides: bool, highest: float
+) -> float:
+    """The factor that turns the fresh message into the stored one, gaps aside; zero if none."""
+    nothing = zero(ring)
+    top = 0
+    while fresh[top] != highest:
+        top += 1
+    scale = times(ring, stored[top], inverse(ring, highest))
+    for k in range(len(fresh)):
+        value = times(ring, fresh[k], scale)
+        is_gap = divides and collected[k] == nothing
+        if value != stored[k] and not is_gap and abs(value - stored[k]) > _SAME * stored[k]:
+            return nothing
+    return scale
+
+
+@inlined
+def _read_belief(ring: int, variable: int, plan: Plan, work: Work) -> bool:
+    """Only what is truly impossible or certain comes out as 0 or 1."""
+    at = plan.leaves[variable]
+    lowest = work.messages[at, UP].lowest * work.messages[at, DOWN].lowest
+    if ring == SUMS and lowest < _SMALLEST_PRODUCT:
+        return False
+    belief = work.marginals[plan.state_starts[variable] : plan.state_starts[variable + 1]]
+    up, down = work.space[plan.links[at].up :], work.space[plan.links[at].down :]
+    highest, possible, total = zero(ring), 0, 0.0
+    for state in range(len(belief)):
+        belief[state] = times(ring, up[state], down[state])
+        highest = max(highest, belief[state])
+        possible += belief[state] != zero(ring)
+    for state in range(len(belief)):
+        if ring != SUMS:
+            is_possible = belief[state] != zero(ring)
+            belief[state] = max(math.exp(belief[state] - highest), _ABOVE_ZERO * is_possible)
+        total += belief[state]
+    for state in range(len(belief)):
+        if belief[state] > 0:
+            belief[state] = (
+                min(max(belief[state] / total, _ABOVE_ZERO), _BELOW_ONE) if possible > 1 else 1
+            )
+    return True

@@ -1,0 +1,1 @@
+"""From tables to a junction tree: moralising, triangulating and joining cliques."""

@@ -1,0 +1,65 @@
+"""The named ways to triangulate, and the junction tree that each gives."""
+
+import heapq
+from collections.abc import Sequence
+
+import numpy as np
+
+from jtdesk.inference.factor_graph import FactorGraph
+from jtdesk.inference.ragged import Ragged
+from jtdesk.inference.trees.greedy import Elimination, Rule, eliminate, moral_graph
+from jtdesk.inference.trees.search import best_elimination, quick_elimination
+from jtdesk.model.arrays import Integers
+from jtdesk.model.progress import Progress
+
+_RULES = {
+    "min-fill": Rule(fill=1.0, log_cells=1e-3),
+    "min-degree": Rule(degree=1.0, log_cells=1e-3),
+    "min-weight": Rule(log_cells=1.0),
+}
+
+
+def triangulate(
+    graph: FactorGraph, triangulation: str, progress: Progress, last: Sequence[int] = ()
+) -> Elimination:
+    """The variables in `last` are kept together, and eliminated after all others."""
+    sizes = graph.size_array
+    scopes = Ragged.of([*graph.scopes, last]) if last else graph.scope_rows
+    moral = moral_graph(scopes, len(sizes))
+    stages = np.zeros(len(sizes), np.int64)
+    if triangulation == "quick":
+        if last:
+            stages[list(last)] = 1
+        return quick_elimination(moral, sizes, stages)
+    if triangulation in _RULES:
+        stages[list(last)] = 1
+        return eliminate(moral, sizes, stages, _RULES[triangulation], 0, np.inf)
+    if triangulation == "best":
+        best = best_elimination(scopes, sizes, progress)
+        if not last or best.entries == np.inf:
+            return best
+        # A chordal graph can be eliminated toward any of its cliques with no further edge.
+        pairs = zip(best.order.tolist(), best.later.lists(), strict=True)
+        moral = moral_graph(Ragged.of([[v, *near] for v, near in pairs]), len(sizes))
+    # The search only gives an order. Eliminating in it is what adds the missing edges.
+    return eliminate(moral, sizes, -_maximum_cardinality_ranks(moral, last), Rule(), 0, np.inf)
+
+
+def _maximum_cardinality_ranks(graph: Ragged, first: Sequence[int]) -> Integers:
+    """Number the variables, always next the one with the most numbered neighbours."""
+    neighbours = graph.lists()
+    ranks = [-1] * len(neighbours)
+    counts = [0] * len(neighbours)
+    for variable in first:
+        counts[variable] = len(neighbours)
+    waiting = sorted((-count, variable) for variable, count in enumerate(counts))
+    rank = 0
+    while waiting:
+        variable = heapq.heappop(waiting)[1]
+        if ranks[variable] < 0:
+            ranks[variable], rank = rank, rank + 1
+            for other in neighbours[variable]:
+                if ranks[other] < 0:
+                    counts[other] += 1
+                    heapq.heappush(waiting, (-counts[other], other))
+    return np.array(ranks, np.int64)

@@ -2,15 +2,12 @@
 
 import re
 
-from jtdesk.formats.notices import quoted
 from jtdesk.formats.reading import properties
-from jtdesk.formats.reading.builder import Builder, unsupported
-from jtdesk.formats.reading.listed_rows import names_in, read_block, scan_block
-from jtdesk.formats.reading.numbers import whole
+from jtdesk.formats.reading.builder import Builder
+from jtdesk.formats.reading.listed_rows import read_blocks, scan_block
+from jtdesk.formats.reading.listed_states import scan_states
 from jtdesk.formats.reading.scanner import C_COMMENT, Scanner, unquote
-from jtdesk.formats.reading.sketch import Sketch
-from jtdesk.formats.reading.source import Fault, Source, at_line
-from jtdesk.model import limits
+from jtdesk.formats.reading.source import Source
 
 # A property may hold a bare web address.
 _COMMENT = f"(?<!:)(?:{C_COMMENT})"
@@ -35,8 +32,7 @@ def read(source: Source, builder: Builder) -> None:
             properties.apply_to_network(builder, texts)
         elif not scanner.accept(";"):
             raise scanner.unexpected("“variable” or “probability”")
-    for block in blocks:
-        read_block(builder, block, by_index=False)
+    read_blocks(builder, blocks, by_index=False)
 
 
 def _properties(scanner: Scanner) -> list[str]:
@@ -62,26 +58,3 @@ def _read_variable(scanner: Scanner, builder: Builder) -> None:
     builder.set_states(sketch, states)
     if texts:
         properties.apply_to_node(builder, sketch, texts)
-
-
-def scan_states(scanner: Scanner, sketch: Sketch) -> list[str]:
-    """Read "discrete [2] {a, b};". DSC writes the same with an equals sign."""
-    line = scanner.line
-    if scanner.token.lower() in ("continuous", "decision", "utility"):
-        raise unsupported(line, sketch.name, scanner.token.lower())
-    scanner.expect("discrete")
-    count = None
-    if scanner.accept("["):
-        if (count := whole(scanner.token)) is None:
-            raise scanner.unexpected("the number of states")
-        at_line(line, limits.check_state_count, sketch.name, count)
-        scanner.take()
-        scanner.expect("]")
-    scanner.accept("=")
-    scanner.expect("{")
-    states = names_in(scanner.through("}", "{;"), count)
-    scanner.accept(";")
-    if count is not None and count != len(states):
-        cause = f"{quoted(sketch.name)} declares {count:,} states, but lists {len(states):,}."
-        raise Fault(line, cause)
-    return states

@@ -19,8 +19,6 @@ from jtdesk.model.findings import Finding, Is
 
 _COMMENT = re.compile(r"(?:#|//|%)[^\n]*+")
 _HEADER = re.compile(r"(BAYES|MARKOV)\b", re.IGNORECASE)
-_CELLS_PER_STATE = 20
-"""A state takes as much memory as this many cells, and costs the file nothing."""
 
 
 class _Stream:
@@ -99,9 +97,7 @@ def _read_nodes(stream: _Stream, builder: Builder) -> list[Sketch]:
     for index in range(count):
         size = stream.whole("a node's number of states")
         sketch = builder.add(str(index), stream.line)
-        at_line(sketch.line, limits.check_state_count, sketch.name, size)
-        builder.reserve(sketch, size * _CELLS_PER_STATE)
-        builder.set_states(sketch, [str(state) for state in range(size)])
+        builder.set_numbered_states(sketch, size)
         sketches.append(sketch)
     return sketches
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from jtdesk.formats.conventions import SAVED_FINDINGS
 from jtdesk.formats.namer import Namer
 from jtdesk.formats.notices import Notices, quoted
 from jtdesk.formats.reading.sketch import Sketch
@@ -17,19 +18,10 @@ from jtdesk.model.node import NodeKey, State
 from jtdesk.model.table import Table
 from jtdesk.model.validation import validate
 
-SAVED_FINDINGS = "Saved findings"
-"""The name of the case that holds findings to which the file gives no name."""
+_CELLS_PER_STATE = 20
+"""A state takes as much memory as this many cells."""
 
 _PLACEHOLDER_TITLES = {"unknown", "unnamed", "unnamedbn", "untitled", "no_name", "agrum_bn"}
-
-
-def unsupported(line: int, node: str, kind: str) -> Fault:
-    article = "an" if kind.startswith(("a", "e", "i", "o", "un")) else "a"
-    return Fault(
-        line,
-        f"{quoted(node)} is {article} {kind} node. "
-        "jtdesk models only chance nodes that have a list of states and no time steps.",
-    )
 
 
 class Builder:
@@ -41,11 +33,12 @@ class Builder:
         self.factors: list[Factor] | None = None
         self.findings: dict[NodeKey, Finding] = {}
         self._source = source
-        self._cases: dict[str, Case] = {}
+        self._cases: list[Case] = []
         self._case_names = Namer(separator=" ")
         self._notes: list[Note] = []
         self._groups: list[Group] = []
         self._state_lists: dict[tuple[str, ...], tuple[tuple[State, ...], dict[str, int]]] = {}
+        self._grouped: set[NodeKey] = set()
         self._linked = 0
         self._reserved = 0
 
@@ -76,6 +69,17 @@ class Builder:
             heading = "States with an empty or repeated name were renamed in"
             self.notices.add(heading, quoted(sketch.name))
 
+    def set_numbered_states(self, sketch: Sketch, count: int) -> None:
+        at_line(sketch.line, limits.check_state_count, sketch.name, count)
+        self.reserve(sketch.name, sketch.line, count * _CELLS_PER_STATE)
+        self.set_states(sketch, [str(state) for state in range(count)])
+
+    def check_has_cause(self, sketch: Sketch) -> None:
+        """For a node that the file marks as a target of diagnosis."""
+        if not any(state.is_cause for state in sketch.states):
+            heading = "These targets of diagnosis have no faulty state, so they are not causes"
+            self.notices.add(heading, quoted(sketch.name))
+
     def find(self, name: str, line: int) -> Sketch:
         if name not in self.sketches:
             raise Fault(line, f"No node called {quoted(name)} is declared.")
@@ -99,13 +103,13 @@ class Builder:
         self._source.advance(0.4 + 0.5 * self._linked / len(self.sketches))
         return sketch
 
-    def reserve(self, sketch: Sketch, cells: int) -> None:
+    def reserve(self, node: str, line: int, cells: int) -> None:
         """Account for cells that the file does not spell out, so a tiny file cannot fill memory."""
         self._reserved += cells
         if self._reserved > limits.CELLS:
             raise Fault(
-                sketch.line,
-                f"With {quoted(sketch.name)}, the file declares more than {limits.CELLS:,} cells "
+                line,
+                f"With {quoted(node)}, the file declares more than {limits.CELLS:,} cells "
                 "that it does not list, which is the limit.",
                 LimitError,
             )
@@ -113,10 +117,15 @@ class Builder:
     def leave_out(self, things: str, item: str) -> None:
         self.notices.add(f"{things} that jtdesk has no use for were left out", item)
 
+    def leave_out_finding(self, node: str) -> None:
+        self.notices.add("Saved findings that fit no state were left out, on", quoted(node))
+
     def add_case(self, name: str, findings: dict[NodeKey, Finding], note: str = "") -> None:
         name = self._case_names.claim(name or SAVED_FINDINGS)
-        self._cases[name] = Case(name, findings, note)
-        self.notices.add("Findings in the file were not entered, but kept as a case", quoted(name))
+        self._cases.append(Case(name, findings, note))
+        if findings:
+            heading = "Findings in the file were not entered, but kept as a case"
+            self.notices.add(heading, quoted(name))
 
     def add_note(self, text: str, centre: Point | None, width: float = 0.0) -> None:
         if text.strip():
@@ -124,8 +133,9 @@ class Builder:
             self._notes.append(Note(key, text, centre or (0.0, 0.0), width or Note.width))
 
     def add_group(self, title: str, members: Sequence[Sketch], colour: str | None = None) -> None:
-        if members:
-            keys = frozenset(sketch.key for sketch in members)
+        """A node stays in the first group that has it."""
+        if keys := frozenset(sketch.key for sketch in members) - self._grouped:
+            self._grouped |= keys
             self._groups.append(Group(len(self._groups), title, keys, colour))
 
     def finish(self) -> Network:
@@ -146,7 +156,7 @@ class Builder:
                 tuple(self._notes),
                 tuple(self._groups),
             ),
-            cases=tuple(self._cases.values()),
+            cases=tuple(self._cases),
         )
         try:
             validate(network)
@@ -159,7 +169,7 @@ class Builder:
 
     def _leave_unfilled(self, sketches: list[Sketch]) -> None:
         for sketch in sketches:
-            self.reserve(sketch, checked_cell_count(sketch))
+            self.reserve(sketch.name, sketch.line, checked_cell_count(sketch))
         for sketch in sketches:
             sketch.definition = Table.unfilled(sketch.row_count, len(sketch.states))
             if self.factors is None:

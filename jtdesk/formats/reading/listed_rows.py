@@ -2,35 +2,25 @@
 
 import itertools
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from jtdesk.formats.notices import quoted
 from jtdesk.formats.reading import tables
 from jtdesk.formats.reading.builder import Builder, checked_cell_count
+from jtdesk.formats.reading.listed_gate import set_listed_gate
+from jtdesk.formats.reading.listed_states import names_in
 from jtdesk.formats.reading.numbers import numbers, whole
-from jtdesk.formats.reading.scanner import STRING, Scanner, items, unquote
+from jtdesk.formats.reading.scanner import STRING, Scanner, items
 from jtdesk.formats.reading.sketch import Sketch
-from jtdesk.formats.reading.source import Fault, at_line
+from jtdesk.formats.reading.source import Fault
 from jtdesk.model.arrays import Floats
-from jtdesk.model.table import RowStatus
 
 _STATEMENT = re.compile(rf'((?:[^;"]++|{STRING})*+);', re.DOTALL)
 _KEYWORD = re.compile(r"\s*+([A-Za-z]*+)[\s:=]*+(.*)", re.DOTALL)
-_SPACED_NAME = re.compile(rf'{STRING}|[^\s,"]++', re.DOTALL)
 _GATE = re.compile(r"(?:function|type)\W*+(?:is\W++)?(\w++)", re.IGNORECASE)
 _NOISY_MAX = {"max", "or", "nor", "noisyor", "noisymax", "noisy_or", "noisy_max"}
-
-
-def names_in(text: str, count: int | None) -> list[str]:
-    """Names parted by commas or spaces. If that gives too many, spaces belong to the names."""
-    if '"' in text:
-        return [unquote(name) for name in _SPACED_NAME.findall(text)]
-    names = text.replace(",", " ").split()
-    if count is not None and len(names) > count == text.count(",") + 1:
-        return [name.strip() for name in text.split(",")]
-    return names
 
 
 @dataclass(slots=True)
@@ -60,10 +50,16 @@ def scan_block(scanner: Scanner) -> Block:
     return Block(line, family, scanner.line, scanner.through("}"))
 
 
-def read_block(builder: Builder, block: Block, *, by_index: bool) -> None:
-    """Give a node its parents and numbers. Rows name states by index or else by name."""
-    sketch = builder.link(block.family[0], block.family[1:], block.line)
-    _Rows(builder, sketch, block, by_index).define()
+def read_blocks(builder: Builder, blocks: list[Block], *, by_index: bool) -> None:
+    """Give the nodes their parents and numbers. Rows name states by index or else by name."""
+    last = {block.family[0]: block for block in blocks}
+    for block in blocks:
+        child, *parents = block.family
+        if last[child] is block:
+            _Rows(builder, builder.link(child, parents, block.line), block, by_index).define()
+        else:
+            heading = "These nodes have more than one table, and the last was taken"
+            builder.notices.add(heading, f"{quoted(child)} (line {last[child].line})")
 
 
 class _Rows:
@@ -192,14 +188,14 @@ class _Rows:
             known = dict(zip(labels, itertools.count()))
         found = [known.get(label, -1) for label in self._labels]
         if -1 in found:
-            for at in range(len(found)):
-                found[at] = 0
-                for parent, position in zip(parents, self._given(at), strict=True):
-                    found[at] = found[at] * len(parent.states) + position
+            return [self._sketch.row_of(self._given(at)) for at in range(len(found))]
         return found
 
     def _spelt_plainly(self) -> bool:
-        return all(len(parent.positions) == len(parent.states) for parent in self._sketch.parents)
+        return all(
+            len(parent.positions) == len(parent.states) and max(map(len, parent.positions)) < 100
+            for parent in self._sketch.parents
+        )
 
     def _define_table(self) -> None:
         sketch = self._sketch
@@ -212,7 +208,9 @@ class _Rows:
             rows = tables.as_rows(sketch, flat, line, child_slowest=not self._by_index)
             places[:] = place
         else:
-            self._builder.reserve(sketch, max(cells - len(self._labels) * len(sketch.states), 0))
+            self._builder.reserve(
+                sketch.name, sketch.line, max(cells - len(self._labels) * len(sketch.states), 0)
+            )
             rows, places = np.empty((count, len(sketch.states))), np.full(count, -1)
             if "default" in self._others:
                 rows[:] = self._row(*self._others["default"])
@@ -220,71 +218,28 @@ class _Rows:
         if self._labels:
             listed, row_numbers = self._listed_rows(), self._row_numbers()
             if len(set(row_numbers)) < len(row_numbers):
-                self._report_repeats()
+                tables.report_repeated_rows(self._builder, sketch)
             at = np.array(row_numbers)
             rows[at], places[at] = listed, self._places
         tables.set_table(
             self._builder, sketch, rows, lambda row: self._line(int(places[row])), places < 0
         )
 
-    def _report_repeats(self) -> None:
-        heading = "Rows are listed more than once, and the last was taken, in"
-        self._builder.notices.add(heading, quoted(self._sketch.name))
-
     def _define_gate(self) -> None:
-        """A noisy-MAX lists its leak and each cause alone, with the leak already in each row."""
-        builder, sketch = self._builder, self._sketch
-        rows = tables.scaled(builder, sketch, self._listed_rows(), self._place_of_listed)
-        by_cause: dict[tuple[Sketch, int] | None, Floats] = {}
-        for at, row in enumerate(rows):
-            active = [pair for pair in zip(sketch.parents, self._given(at), strict=True) if pair[1]]
-            if len(active) > 1:
-                return self._define_table()
-            cause = active[0] if active else None
-            if cause in by_cause:
-                self._report_repeats()
-            by_cause[cause] = row
-        if None not in by_cause and "default" in self._others:
-            by_cause[None] = self._row(*self._others["default"])
-        if None not in by_cause or len(by_cause) <= sum(len(p.states) - 1 for p in sketch.parents):
-            cause_text = f"The noisy gate {quoted(sketch.name)} lacks its leak or a cause's row."
-            raise Fault(sketch.line, cause_text)
-        leak = by_cause.pop(None)
-        causes = [cause for cause in by_cause if cause]
-        with_leak = np.array([by_cause[cause] for cause in causes]).reshape(-1, leak.size)
-        effects, fits = _without_leak(with_leak, leak)
-        tables.set_noisy_max(
-            builder, sketch, np.vstack([effects, leak]), causes, sketch.line, absent_first=True
-        )
-        if not fits:
-            self._expand_gate(rows)
-
-    def _place_of_listed(self, at: int) -> tuple[int, str]:
-        label = quoted(f"({self._labels[at]})")
-        return self._line(self._places[at]), f"the row {label} of {quoted(self._sketch.name)}"
-
-    def _expand_gate(self, listed: Floats) -> None:
-        """No noisy-MAX gives the listed rows. Keep them, and take the rest from the nearest."""
+        """A gate that also lists rows of several causes is simply a table."""
         sketch = self._sketch
-        assert sketch.definition is not None
-        self._builder.reserve(sketch, checked_cell_count(sketch))
-        table = at_line(sketch.line, sketch.definition.table, sketch.family())
-        rows, status = table.probabilities.copy(), np.full_like(table.status, RowStatus.DERIVED)
-        at = self._row_numbers()
-        rows[at], status[at] = listed, RowStatus.ESTIMATED
-        sketch.definition = replace(table, probabilities=rows, status=status)
-        self._builder.notices.add(
-            "No noisy-MAX gives the rows listed for these gates, so they became tables, "
-            "with the other rows derived from the nearest one",
-            quoted(sketch.name),
+        givens = [self._given(at) for at in range(len(self._labels))]
+        if any(sum(map(bool, given)) > 1 for given in givens):
+            return self._define_table()
+        rows, places = self._listed_rows(), self._places
+        if "default" in self._others and all(map(any, givens)):
+            rows = np.vstack([rows, self._row(*self._others["default"])])
+            givens.append([0] * len(sketch.parents))
+            places = [*places, self._others["default"][0]]
+
+        def place(at: int) -> tuple[int, str]:
+            return self._line(places[at]), sketch.describe_row(sketch.row_of(givens[at]))
+
+        set_listed_gate(
+            self._builder, sketch, givens, tables.scaled(self._builder, sketch, rows, place)
         )
-
-
-def _without_leak(rows: Floats, leak: Floats) -> tuple[Floats, bool]:
-    """Each cause's own effect, and whether those effects and the leak give the rows back."""
-    at_most, leak_at_most = rows.cumsum(axis=1), leak.cumsum()
-    with np.errstate(all="ignore"):
-        ratios = np.where(leak_at_most > 0, at_most / leak_at_most, 0.0)
-    own = np.maximum.accumulate(np.clip(ratios, 0, 1), axis=1)
-    fits = np.abs(own * leak_at_most - at_most).max(initial=0) <= 1e-6
-    return np.diff(own, axis=1, prepend=0), bool(fits)

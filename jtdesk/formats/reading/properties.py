@@ -29,7 +29,8 @@ def _report_rest(builder: Builder, properties: dict[str, str]) -> None:
 def apply_to_network(builder: Builder, texts: Iterable[str]) -> None:
     properties = _parsed(texts)
     builder.title = properties.pop("title", builder.title)
-    builder.description = properties.pop("description", "")
+    texts = [properties.pop(key, "") for key in ("description", "short", "detailed")]
+    builder.description = "\n\n".join(filter(None, texts))
     _report_rest(builder, properties)
 
 

@@ -9,9 +9,13 @@ STRING = r'"(?:[^"\\]++|\\.)*+"'
 # An unclosed comment runs to the end, so that no text is scanned twice.
 C_COMMENT = r"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)"
 
-_ESCAPE = re.compile(r'\\(\n[ \t]*|["\\ntr])')
+# The same for text that is already cut out, in which a string may have lost its end.
+LOOSE_STRING = r'"(?:[^"\\]++|\\.?)*+"?'
+
+# Netica continues a string after a backslash, and marks with \| where the indentation ends.
+_ESCAPE = re.compile(r'\\(\n[ \t]*+(?:\\\|)?|["\\ntr])')
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
-_ITEM = re.compile(rf'{STRING}|[^\s,()"]++', re.DOTALL)
+_ITEM = re.compile(rf'{LOOSE_STRING}|[^\s,()"]++', re.DOTALL)
 _PUNCTUATION = "{}()[];,|=:"
 _SCANNING_SHARE = 0.4
 
@@ -36,8 +40,7 @@ class Scanner:
     def __init__(self, source: Source, comment: str, lead: str) -> None:
         """`comment` is a regular expression, and `lead` the character that it starts with."""
         marks = re.escape(_PUNCTUATION)
-        self._plain_lead = f"(?!{comment}){lead}"
-        word = rf'(?:[^\s"{marks}{lead}]++|{self._plain_lead})++'
+        word = rf'(?:[^\s"{marks}{lead}]++|(?!{comment}){lead})++'
         self._token = re.compile(rf"(?:\s++|{comment})*+({STRING}|{word}|.|\Z)", re.DOTALL)
         self._string_or_comment = re.compile(f"{STRING}|{comment}", re.DOTALL)
         self._stretches: dict[str, re.Pattern[str]] = {}

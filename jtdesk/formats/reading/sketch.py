@@ -43,6 +43,13 @@ class Sketch:
             count = min(count * len(parent.states), _BEYOND_ANY_LIMIT)
         return count
 
+    def row_of(self, given: list[int]) -> int:
+        """The row for these positions of the parents' states."""
+        row = 0
+        for parent, position in zip(self.parents, given, strict=True):
+            row = row * len(parent.states) + position
+        return row
+
     def position(self, state: str, line: int) -> int:
         if state not in self.positions:
             known = ", ".join(quoted(each.name) for each in self.states[:12])
@@ -61,6 +68,11 @@ class Sketch:
             )
         pairs = zip(self.states, values, strict=True)
         self.states = tuple(replace(state, **{attribute: value}) for state, value in pairs)
+
+    def describe_further(self, heading: str, text: str) -> None:
+        """Keep a user's text that has no place of its own."""
+        if text.strip():
+            self.description = f"{self.description}\n\n{heading}: {text.strip()}".lstrip("\n")
 
     def mark_causes(self, positions: set[int]) -> None:
         if positions:

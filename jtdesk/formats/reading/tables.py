@@ -8,6 +8,7 @@ from jtdesk.formats.notices import quoted
 from jtdesk.formats.reading.builder import Builder, checked_cell_count
 from jtdesk.formats.reading.sketch import Sketch
 from jtdesk.formats.reading.source import Fault, at_line
+from jtdesk.model import limits
 from jtdesk.model.arrays import Flags, Floats
 from jtdesk.model.recipes.chosen import UNCHOSEN, Chosen
 from jtdesk.model.recipes.noisy_max import NoisyMax
@@ -20,6 +21,8 @@ _MISSING_ROWS = "Rows that the file does not give are unfilled in"
 
 Place = Callable[[int], tuple[int, str]]
 """For a row: its line, and how a message calls it."""
+Causes = Sequence[tuple[Sketch, int]]
+"""Parents of a gate, each with the position of one of its states."""
 
 
 def as_rows(sketch: Sketch, cells: Floats, line: int, *, child_slowest: bool = False) -> Floats:
@@ -95,7 +98,7 @@ def _worth(builder: Builder, sketch: Sketch, counts: Floats | None) -> Floats | 
 
 
 def set_chosen(builder: Builder, sketch: Sketch, states: Sequence[int], line: int) -> None:
-    builder.reserve(sketch, checked_cell_count(sketch) - len(states))
+    builder.reserve(sketch.name, sketch.line, checked_cell_count(sketch) - len(states))
     if len(states) != sketch.row_count:
         raise Fault(
             line,
@@ -107,16 +110,15 @@ def set_chosen(builder: Builder, sketch: Sketch, states: Sequence[int], line: in
     sketch.definition = Chosen(np.array(states, np.int64))
 
 
-def set_noisy_max(
-    builder: Builder,
-    sketch: Sketch,
-    rows: Floats,
-    causes: Sequence[tuple[Sketch, int]],
-    line: int,
-    *,
-    absent_first: bool,
-) -> None:
-    """`rows` holds the effect of each (parent, state) in `causes`, leak excluded, then the leak."""
+def report_repeated_rows(builder: Builder, sketch: Sketch) -> None:
+    heading = "Rows are listed more than once, and the last was taken, in"
+    builder.notices.add(heading, quoted(sketch.name))
+
+
+def scaled_effects(
+    builder: Builder, sketch: Sketch, rows: Floats, causes: Causes, line: int
+) -> Floats:
+    """`rows` holds the effect of each cause, leak excluded, and then the leak."""
 
     def place(row: int) -> tuple[int, str]:
         if row == len(causes):
@@ -125,11 +127,18 @@ def set_noisy_max(
         given = f"{parent.name} = {parent.states[state].name}"
         return line, f"the row of {quoted(sketch.name)} given {given}"
 
+    return scaled(builder, sketch, rows, place)
+
+
+def set_noisy_max(
+    builder: Builder, sketch: Sketch, rows: Floats, causes: Causes, line: int, *, absent_first: bool
+) -> None:
+    """`rows` is as for `scaled_effects`."""
+    at_line(line, limits.check_cell_count, sketch.name, len(sketch.states) ** 2 * len(causes))
     order = slice(None, None, 1 if absent_first else -1)
-    *shares, leak = scaled(builder, sketch, rows, place)[:, order].tolist()
+    *shares, leak = scaled_effects(builder, sketch, rows, causes, line)[:, order].tolist()
     effects: dict[int, dict[int, tuple[float, ...]]] = {}
     for (parent, state), effect in zip(causes, shares, strict=True):
         if any(effect[1:]):
             effects.setdefault(parent.key, {})[state] = tuple(effect)
     sketch.definition = NoisyMax(tuple(range(len(leak)))[order], tuple(leak), effects)
-    at_line(line, sketch.definition.validate, sketch.family())

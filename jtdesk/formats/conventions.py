@@ -1,0 +1,18 @@
+"""Choices that a format leaves open, and on which its reader and its writer must agree."""
+
+SAVED_FINDINGS = "Saved findings"
+"""The name of the case that holds findings to which a file gives no name."""
+
+GROUP_SET = "Group_"
+COLOUR_SET = "Colour_"
+"""How the name of a Netica node set starts if it stands for a group, or only for a colour."""
+
+GENIE_NODE_COLOUR = "e5f6f7"
+GENIE_SUBMODEL_COLOUR = "ffff99"
+"""GeNIe's defaults, which say that the user chose no colour."""
+
+ENDLESS = 1e308
+"""From here on, an edge of a range stands in for an infinity that its file could not spell."""
+
+TWIPS_FROM = 5000
+"""A DSC picture that lies wholly beyond this is in MSBN's twips; any other is in pixels."""

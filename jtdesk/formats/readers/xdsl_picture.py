@@ -1,0 +1,125 @@
+"""The titles, comments, positions, colours, text boxes and submodels of an XDSL file."""
+
+import re
+from dataclasses import dataclass, replace
+
+from jtdesk.formats.conventions import GENIE_NODE_COLOUR, GENIE_SUBMODEL_COLOUR
+from jtdesk.formats.notices import quoted
+from jtdesk.formats.reading.builder import Builder
+from jtdesk.formats.reading.markup import Element
+from jtdesk.formats.reading.numbers import coordinates
+from jtdesk.formats.reading.sketch import Sketch
+from jtdesk.model.diagram import Point
+
+_ESCAPE = re.compile(r"\\([n\\])")
+_COLOUR = re.compile(r"[0-9a-f]{6}")
+_SHEET_GAP = 200
+_REMARKS = {
+    "arccomment": "comments on arcs",
+    "defcomment": "comments on cells",
+    "costcomment": "comments on costs",
+    "link": "links to documents",
+}
+
+
+@dataclass(frozen=True)
+class _Box:
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def centre(self, shift: Point = (0, 0)) -> Point:
+        return (self.left + self.right) / 2 + shift[0], (self.top + self.bottom) / 2 + shift[1]
+
+
+def unescaped(text: str) -> str:
+    return _ESCAPE.sub(lambda found: "\n" if found[1] == "n" else "\\", text)
+
+
+def read_picture(builder: Builder, genie: Element) -> None:
+    """Each submodel has its own sheet. They are set side by side, right of the main one."""
+    if "name" in genie.attributes:
+        builder.set_title(genie.get("name"))
+    builder.description = unescaped(genie.first("comment").content)
+    _report_remarks(builder, genie)
+    right = 0.0
+    sheets = [(genie, "")]
+    while sheets:
+        sheet, title = sheets.pop()
+        bounds = _bounds([*sheet.all("node"), *sheet.all("textbox")])
+        shift = (0.0, 0.0)
+        if bounds is not None:
+            if sheet is not genie and not _lies_around_icon(bounds, _box(sheet)):
+                shift = (right + _SHEET_GAP - bounds.left, 0.0)
+            right = max(right, bounds.right + shift[0])
+        members = _read_sheet(builder, sheet, shift)
+        if sheet is not genie:
+            builder.add_group(title, members, _colour(sheet, GENIE_SUBMODEL_COLOUR))
+            if sheet.text("comment"):
+                builder.leave_out("Remarks", f"the comment on the submodel {quoted(title)}")
+        for inner in reversed(sheet.all("submodel")):
+            name = inner.first("name").content or inner.get("id")
+            sheets.append((inner, f"{title[-200:]} / {name}" if title else name))
+
+
+def _lies_around_icon(bounds: _Box, icon: _Box | None) -> bool:
+    """Whether a submodel is drawn in the main sheet's coordinates, as jtdesk writes it."""
+    if icon is None:
+        return False
+    return all(abs(a - b) <= 1 for a, b in zip(bounds.centre(), icon.centre(), strict=True))
+
+
+def _read_sheet(builder: Builder, sheet: Element, shift: Point) -> list[Sketch]:
+    for textbox in sheet.all("textbox"):
+        text, box = unescaped(textbox.first("caption").content), _box(textbox)
+        builder.add_note(text, box and box.centre(shift), abs(box.right - box.left) if box else 0)
+    members = []
+    for node in sheet.all("node"):
+        if (sketch := builder.sketches.get(node.get("id"))) is None:
+            builder.leave_out("Remarks", f"the picture of the undefined {quoted(node.get('id'))}")
+            continue
+        members.append(sketch)
+        box = _box(node)
+        sketch.centre = box and box.centre(shift)
+        sketch.title = node.first("name").content
+        sketch.description = unescaped(node.first("comment").content)
+        sketch.colour = _colour(node, GENIE_NODE_COLOUR)
+        question = unescaped(node.first("question").content)
+        if sketch.check is not None:
+            sketch.check = replace(sketch.check, question=question)
+        else:
+            sketch.describe_further("Question", question)
+        for state in node.all("state"):
+            texts = (state.get("faultname"), state.text("comment"), state.text("fix"))
+            sketch.describe_further(state.get("id"), unescaped("\n".join(filter(None, texts))))
+        _report_remarks(builder, node)
+    return members
+
+
+def _report_remarks(builder: Builder, element: Element) -> None:
+    for child in element.children:
+        if child.tag in _REMARKS:
+            builder.leave_out("Remarks", _REMARKS[child.tag])
+
+
+def _box(element: Element) -> _Box | None:
+    edges = coordinates(element.text("position"))
+    return _Box(*edges) if len(edges) == 4 else None
+
+
+def _bounds(elements: list[Element]) -> _Box | None:
+    boxes = [box for box in map(_box, elements) if box]
+    if not boxes:
+        return None
+    return _Box(
+        min(box.left for box in boxes),
+        min(box.top for box in boxes),
+        max(box.right for box in boxes),
+        max(box.bottom for box in boxes),
+    )
+
+
+def _colour(element: Element, default: str) -> str | None:
+    colour = element.first("interior").get("color").lower()
+    return f"#{colour}" if colour != default and _COLOUR.fullmatch(colour) else None

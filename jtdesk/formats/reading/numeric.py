@@ -1,0 +1,58 @@
+"""States that stand for numbers or for ranges of numbers."""
+
+import itertools
+import math
+from collections.abc import Sequence
+
+from jtdesk.formats.conventions import ENDLESS
+from jtdesk.formats.notices import quoted
+from jtdesk.formats.reading.builder import Builder
+from jtdesk.formats.reading.sketch import Sketch
+from jtdesk.formats.reading.source import Fault
+from jtdesk.model.arrays import Floats
+
+
+def set_numeric_states(
+    builder: Builder, sketch: Sketch, names: Sequence[str], levels: Floats, *, are_edges: bool
+) -> None:
+    """States from `levels`, which also name them where `names` is missing, blank or repeats."""
+    numbers = [math.copysign(math.inf, n) if abs(n) >= ENDLESS else n for n in levels.tolist()]
+    if are_edges:
+        attribute = "interval"
+        meanings: list[object] = [tuple(sorted(pair)) for pair in itertools.pairwise(numbers)]
+        labels = [f"{a:.15g} to {b:.15g}" for a, b in itertools.pairwise(numbers)]
+        is_sound = not any(map(math.isnan, numbers)) and numbers in (
+            sorted(numbers),
+            sorted(numbers, reverse=True),
+        )
+    else:
+        attribute, meanings = "value", list(numbers)
+        labels = [f"{number:.15g}" for number in numbers]
+        is_sound = all(map(math.isfinite, numbers))
+    if names and len(names) != len(labels):
+        raise Fault(
+            sketch.line,
+            f"{quoted(sketch.name)} has {len(names):,} states, so it needs "
+            f"{len(names) + are_edges:,} numbers for them, but has {len(numbers):,}.",
+        )
+    is_named = bool(names) and all(names) and len(set(names)) == len(names)
+    if any(names) and not is_named:
+        builder.notices.add("States were named by their numbers in", quoted(sketch.name))
+    builder.set_states(sketch, names if is_named else labels)
+    if is_sound:
+        sketch.amend_states(attribute, meanings)
+    else:
+        heading = "State values that are out of order or not finite were left out of"
+        builder.notices.add(heading, quoted(sketch.name))
+
+
+def position_of(sketch: Sketch, number: float) -> int | None:
+    """The state that has this value, or whose range holds it."""
+    at_upper_end = None
+    for at, state in enumerate(sketch.states):
+        low, high = state.interval or (math.nan, math.nan)
+        if number == state.value or low <= number < high or low == number == high:
+            return at
+        if number == high:
+            at_upper_end = at
+    return at_upper_end

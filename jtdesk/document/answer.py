@@ -1,0 +1,75 @@
+"""What the click thread hands back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from jtdesk.inference.beliefs import Beliefs
+from jtdesk.model.errors import JtdeskError
+from jtdesk.model.findings import Evidence, Finding, describe
+from jtdesk.model.network import Network
+from jtdesk.model.node import Node, NodeKey
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A change of findings that enters the history only once it is known to be possible."""
+
+    label: str
+    changes: Mapping[NodeKey, Finding | None]
+    """None retracts."""
+
+    def applied_to(self, evidence: Evidence) -> Evidence:
+        kept = {key: each for key, each in evidence.items() if key not in self.changes}
+        return kept | {key: each for key, each in self.changes.items() if each is not None}
+
+
+@dataclass(frozen=True)
+class Refusal:
+    proposal: Proposal
+    conflict: Evidence
+    """The fewest findings that cannot hold together, a proposed one among them."""
+
+    def explain(self, network: Network) -> str:
+        new = {key: each for key, each in self.conflict.items() if key in self.proposal.changes}
+        old = {key: each for key, each in self.conflict.items() if key not in new}
+        reason = f"it contradicts {listed(old, network)}" if old else "the tables rule it out"
+        return f"{listed(new, network)} is impossible: {reason}. Nothing was changed."
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Beliefs, with the network that they were worked out for."""
+
+    network: Network
+    beliefs: Beliefs
+    cliques: int | None
+
+    def of(self, node: Node) -> list[float] | None:
+        """The beliefs in the order of this version of the node, if it had these states then."""
+        if node.key not in self.network.index:
+            return None
+        then = self.network.node(node.key)
+        values = self.beliefs.of(node.key)
+        if then.state_keys == node.state_keys:
+            return values
+        if then.state_positions.keys() != node.state_positions.keys():
+            return None
+        return [values[then.state_positions[key]] for key in node.state_keys]
+
+
+@dataclass(frozen=True)
+class Reply:
+    accepted: tuple[Proposal, ...]
+    refusals: tuple[Refusal, ...]
+    result: Answer | JtdeskError
+
+
+def listed(evidence: Evidence, network: Network) -> str:
+    """Findings in words: "A = yes, B = no and C = low"."""
+    return joined([describe(finding, network.node(key)) for key, finding in evidence.items()])
+
+
+def joined(words: list[str], most: int = 12) -> str:
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

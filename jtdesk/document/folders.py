@@ -1,0 +1,12 @@
+"""Where jtdesk keeps its own files."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def settings_folder() -> Path:
+    """JTDESK_HOME moves it, for a portable installation or a test."""
+    home = os.environ.get("JTDESK_HOME")
+    return Path(home) if home else platformdirs.user_config_path("jtdesk", appauthor=False)

@@ -1,0 +1,100 @@
+"""Undo and redo, as a list of labelled snapshots that is capped by bytes."""
+
+import itertools
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from jtdesk.model.change import Change, compare
+from jtdesk.model.network import Network
+
+UNDO_BYTES = 256_000_000
+_BYTES_PER_NODE = 200
+"""A snapshot's own references and look-up tables."""
+
+
+@dataclass(frozen=True)
+class Step:
+    label: str
+    network: Network
+    edition: int
+    """Steps that differ only in their findings share an edition."""
+    size: int = 0
+    """The bytes that only the step before this one keeps alive."""
+    merge: Hashable = None
+
+
+class History:
+    def __init__(self, network: Network, byte_limit: int = UNDO_BYTES) -> None:
+        self._editions = itertools.count()
+        self._byte_limit = byte_limit
+        self.steps = [Step("", network, next(self._editions))]
+        self.position = 0
+        self.saved_edition = self.current.edition
+
+    @property
+    def current(self) -> Step:
+        return self.steps[self.position]
+
+    @property
+    def is_modified(self) -> bool:
+        return self.current.edition != self.saved_edition
+
+    @property
+    def undo_label(self) -> str | None:
+        return self.current.label if self.position else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self.steps[self.position + 1].label if self.position + 1 < len(self.steps) else None
+
+    def record(self, label: str, network: Network, merge: Hashable = None) -> None:
+        """Add a step, unless nothing changed. One with the last step's `merge` key joins it."""
+        last = self.current
+        change = compare(last.network, network)
+        if not change:
+            return
+        edition = last.edition if change is Change.FINDINGS else next(self._editions)
+        at_end = self.redo_label is None
+        is_saved = change is not Change.FINDINGS and not self.is_modified
+        if merge is not None and merge == last.merge and at_end and self.position and not is_saved:
+            label = last.label
+            self.position -= 1
+        size = _released_bytes(self.current.network, network)
+        self.steps[self.position + 1 :] = [Step(label, network, edition, size, merge)]
+        total = sum(step.size for step in self.steps[1:])
+        # The latest edit can always be undone, however large it is.
+        while total > self._byte_limit and len(self.steps) > 2:
+            total -= self.steps[1].size
+            del self.steps[0]
+        self.position = len(self.steps) - 1
+
+    def move(self, steps: int) -> None:
+        """Go back (negative) or forward, as far as there are steps."""
+        self.position = min(max(self.position + steps, 0), len(self.steps) - 1)
+
+    def rewrite(self, change: Callable[[Network], Network]) -> None:
+        """Change every snapshot, as if it had been so all along."""
+        self.steps = [replace(step, network=change(step.network)) for step in self.steps]
+
+
+def _released_bytes(old: Network, new: Network) -> int:
+    size = _BYTES_PER_NODE * (len(old.nodes) + 1)
+    if old.nodes is new.nodes and old.factors is new.factors:
+        return size
+    before, after = _parts(old), _parts(new)
+    kept = _arrays([after[each] for each in after.keys() - before.keys()])
+    lost = _arrays([before[each] for each in before.keys() - after.keys()])
+    return size + sum(lost[each] for each in lost.keys() - kept.keys())
+
+
+def _parts(network: Network) -> dict[int, object]:
+    parts = (*(node.definition for node in network.nodes), *(network.factors or ()))
+    return {id(part): part for part in parts}
+
+
+def _arrays(parts: list[object]) -> dict[int, int]:
+    """The size of each array that the parts hold, by identity."""
+    values = (value for part in parts for value in vars(part).values())
+    return {id(value): value.nbytes for value in values if isinstance(value, np.ndarray)}

@@ -1,0 +1,1 @@
+"""Where nodes go on the canvas, and how much room they take."""

@@ -1,0 +1,148 @@
+"""Keeping beliefs live: the newest request wins, and a stale result is dropped."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from concurrent.futures import Future
+from threading import Event
+from typing import TYPE_CHECKING, TypeVar
+
+from jtdesk.document.answer import Proposal, Reply
+from jtdesk.document.lane import Failed, Job, Lane, Post
+from jtdesk.document.solver import Solver
+from jtdesk.model.errors import CancelledError, JtdeskError
+from jtdesk.model.network import Network
+from jtdesk.model.progress import Progress
+
+if TYPE_CHECKING:
+    from jtdesk.inference.engine import Engine
+
+IDLE_SECONDS = 0.7
+"""How long the structure must stay as it is before a better tree is looked for."""
+_Result = TypeVar("_Result")
+
+
+class LiveEngine:
+    """The window's side of the engine. Every method returns at once."""
+
+    def __init__(self, post: Post, on_jobs: Callable[[], None]) -> None:
+        self.clicks = Lane("clicks", post, on_jobs)
+        self.analyses = Lane("analyses", post, on_jobs)
+        # Apart from the analyses, which would otherwise wait for it or starve it.
+        self._tuning = Lane("tuning", post, lambda: None)
+        self._solver = Solver()
+        # Compiling outlives the request that began it: only a new structure makes it useless.
+        self._structure_left = Event()
+        self._is_tuned = False
+        self._request: Job | None = None
+
+    @property
+    def is_answering(self) -> bool:
+        return self._request in self.clicks.jobs
+
+    @property
+    def is_tuning(self) -> bool:
+        return bool(self._tuning.jobs)
+
+    def leave_structure(self) -> None:
+        """Stop the work that is only good for the arcs and states as they were."""
+        self._structure_left.set()
+        self._structure_left = Event()
+        self._tuning.cancel(*self._tuning.jobs)
+        self._is_tuned = False
+
+    def request(
+        self, network: Network, proposals: Sequence[Proposal], done: Callable[[Reply], None]
+    ) -> None:
+        """Ask for beliefs. `done` is called unless a newer request is made first."""
+        solver, compiling, waiting = self._solver, Progress(self._structure_left), tuple(proposals)
+
+        def replied(reply: Reply) -> None:
+            if not self._is_tuned and not isinstance(reply.result, JtdeskError):
+                self._tune(network)
+            done(reply)
+
+        self._request = self.clicks.start(
+            "",
+            lambda progress: solver.reply(network, waiting, compiling, progress),
+            replied,
+            lambda error: done(Reply(waiting, (), error)),
+            key="beliefs",
+        )
+
+    def consult(
+        self,
+        label: str,
+        network: Network,
+        work: Callable[[Engine, Progress], _Result],
+        done: Callable[[_Result], object],
+        failed: Failed,
+    ) -> Job:
+        """Run work of a propagation or two on the click thread, where no analysis holds it up."""
+        solver = self._solver
+        return self.clicks.start(
+            label, lambda progress: work(solver.engine(network, progress), progress), done, failed
+        )
+
+    def analyse(
+        self,
+        label: str,
+        network: Network,
+        work: Callable[[Engine, Progress], _Result],
+        done: Callable[[_Result], object],
+        failed: Failed,
+        key: Hashable = None,
+    ) -> Job:
+        """Run long work on the analysis thread, with an engine of its own."""
+        fork = self._borrow(self._solver.fork, network)
+        return self.analyses.start(
+            label, lambda progress: work(_awaited(fork, progress), progress), done, failed, key
+        )
+
+    def close(self) -> None:
+        self._structure_left.set()
+        for lane in (self.clicks, self.analyses, self._tuning):
+            lane.close()
+
+    def _borrow(
+        self, lend: Callable[[Network, Progress], Engine], network: Network
+    ) -> Future[Engine]:
+        future: Future[Engine] = Future()
+        compiling = Progress(self._structure_left)
+
+        def work(_: Progress) -> None:
+            try:
+                future.set_result(lend(network, compiling))
+            except Exception as error:
+                future.set_exception(error)
+
+        self.clicks.start("", work, _ignore, _ignore)
+        return future
+
+    def _tune(self, network: Network) -> None:
+        self._is_tuned = True
+        solver = self._solver
+        engine = self._borrow(solver.engine, network)
+
+        def search(progress: Progress) -> Engine:
+            if progress.cancel is not None and progress.cancel.wait(IDLE_SECONDS):
+                raise CancelledError
+            return _awaited(engine, progress).tuned(progress)
+
+        def found(tuned: Engine) -> None:
+            self.clicks.start("", lambda _: solver.swap(tuned), _ignore, _ignore)
+
+        # If no better tree is found, the quick one goes on answering.
+        self._tuning.start("", search, found, _ignore)
+
+
+def _awaited(future: Future[Engine], progress: Progress) -> Engine:
+    while True:
+        try:
+            return future.result(timeout=0.05)
+        except TimeoutError:
+            progress.check()
+
+
+def _ignore(_: object) -> None:
+    pass

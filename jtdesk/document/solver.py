@@ -1,0 +1,102 @@
+"""The click thread's side of a document: one engine, kept in step with the network."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from jtdesk.document.answer import Answer, Proposal, Refusal, Reply
+from jtdesk.model.change import Change, compare
+from jtdesk.model.errors import CancelledError, ImpossibleFindingsError, JtdeskError
+from jtdesk.model.findings import Evidence
+from jtdesk.model.network import Network
+from jtdesk.model.progress import Progress
+
+if TYPE_CHECKING:
+    from jtdesk.inference.engine import Engine
+
+
+def compile_quickly(network: Network, progress: Progress) -> Engine:
+    # numba is slow to import, so that waits until the window is up.
+    from jtdesk.inference.engine import compile_network
+
+    return compile_network(network, triangulation="quick", progress=progress)
+
+
+class Solver:
+    """Used on the click thread alone."""
+
+    def __init__(self) -> None:
+        self._engine: Engine | None = None
+        self._network = Network()
+        self._fork: Engine | None = None
+
+    def engine(self, network: Network, compiling: Progress) -> Engine:
+        """The engine, after no more work than the change since the last call needs."""
+        change = compare(self._network, network)
+        if self._engine is None or Change.STRUCTURE in change:
+            self._engine = self._fork = None
+            self._engine = compile_quickly(network, compiling)
+        elif Change.TABLES in change:
+            # An engine that fails halfway through must not answer again.
+            engine, self._engine, self._fork = self._engine, None, None
+            engine.reload(network)
+            self._engine = engine
+        self._network = network
+        return self._engine
+
+    def fork(self, network: Network, compiling: Progress) -> Engine:
+        """An engine for the analysis thread, which keeps it until the numbers change."""
+        engine = self.engine(network, compiling)
+        if self._fork is None:
+            self._fork = engine.fork()
+        return self._fork
+
+    def swap(self, tuned: Engine) -> None:
+        """Take up a faster engine for the same structure. The numbers may have moved on."""
+        tuned.reload(self._network)
+        self._engine, self._fork = tuned, None
+
+    def reply(
+        self,
+        network: Network,
+        proposals: Sequence[Proposal],
+        compiling: Progress,
+        progress: Progress,
+    ) -> Reply:
+        """Judge the proposals in order, as if each had waited for its own answer."""
+
+        def ask(evidence: Evidence) -> Answer | JtdeskError:
+            progress.check()
+            try:
+                engine = self.engine(network, compiling)
+                cliques = None if engine.tree is None else len(engine.tree.cliques)
+                return Answer(network, engine.beliefs(evidence, progress), cliques)
+            except CancelledError:
+                raise
+            except JtdeskError as error:
+                return error.with_traceback(None)
+
+        trials = [network.findings]
+        for proposal in proposals:
+            trials.append(proposal.applied_to(trials[-1]))
+        result = ask(trials[-1])
+        # Any part of possible findings is possible, so one propagation usually settles all.
+        is_possible = not isinstance(result, ImpossibleFindingsError)
+        if not proposals or (
+            is_possible and all(trial.items() <= trials[-1].items() for trial in trials[1:-1])
+        ):
+            return Reply(tuple(proposals), (), result)
+
+        evidence, accepted, refusals = network.findings, [], []
+        latest = None
+        for proposal in proposals:
+            trial = proposal.applied_to(evidence)
+            outcome = result if trial == trials[-1] else ask(trial)
+            conflict = outcome.nodes if isinstance(outcome, ImpossibleFindingsError) else ()
+            if any(key in proposal.changes for key in conflict):
+                refusals.append(Refusal(proposal, {key: trial[key] for key in conflict}))
+            else:
+                evidence, latest = trial, outcome
+                accepted.append(proposal)
+        return Reply(tuple(accepted), tuple(refusals), latest or ask(evidence))

@@ -1,0 +1,1 @@
+"""Everything that the menus, the toolbar and the shortcuts do, as data."""

@@ -1,0 +1,134 @@
+"""A window's menu bar, toolbar and context menus, built from the catalogue."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
+
+from jtdesk.ui.actions.action import Action
+from jtdesk.ui.actions.catalogue import MENUS, TOOLBAR
+from jtdesk.ui.icons import icon
+from jtdesk.ui.widgets.plain import menu_text
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+_GROUPS = [group for groups in MENUS.values() for group in groups]
+_ACTIONS = [action for group in _GROUPS for action in group]
+
+
+class Menus:
+    """`menus[name]` is the QAction."""
+
+    def __init__(self, window: Window) -> None:
+        self._window = window
+        self._made = {action.name: self._make(action) for action in _ACTIONS}
+        for title, groups in MENUS.items():
+            menu = QMenu(title, window)
+            menu.aboutToShow.connect(self._describe)
+            window.menuBar().addMenu(menu)
+            for group in groups:
+                menu.addSeparator()
+                menu.addActions([self[action.name] for action in group])
+        self.toolbar = _Toolbar(self)
+        window.addToolBar(self.toolbar)
+        self.toolbar.hide()
+        self.refresh()
+
+    def __getitem__(self, name: str) -> QAction:
+        return self._made[name]
+
+    def refresh(self) -> None:
+        window = self._window
+        for action in _ACTIONS:
+            made = self[action.name]
+            is_allowed = window.has_model or not action.needs_model
+            made.setEnabled(is_allowed and bool(action.is_enabled(window)))
+
+    def show_context(self, context: str, at: QPoint) -> None:
+        menu = QMenu(self._window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for group in reversed(_GROUPS):
+            menu.addSeparator()
+            menu.addActions([self[each.name] for each in group if context in each.contexts])
+        menu.popup(at)
+
+    def _make(self, action: Action) -> QAction:
+        window = self._window
+        if action.entries is not None:
+            menu = QMenu(action.title, window)
+            menu.aboutToShow.connect(partial(self._fill, menu, action))
+            return menu.menuAction()
+        made = QAction(action.title, window, checkable=action.is_checked is not None)
+        made.setIconVisibleInMenu(False)
+        made.setIconText(action.short_title)
+        keys = [
+            key
+            for each in action.shortcuts
+            for key in (
+                [QKeySequence(each)] if isinstance(each, str) else QKeySequence.keyBindings(each)
+            )
+        ]
+        # A key listed twice would be ambiguous, and do nothing.
+        made.setShortcuts(list({key.toString(): key for key in keys}.values()))
+        hint = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        made.setToolTip(action.title.replace("&", "") + f"  ({hint})" * bool(hint))
+        if action.on_canvas:
+            made.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            window.canvas.addAction(made)
+        made.triggered.connect(lambda: self._run(action))
+        return made
+
+    def _run(self, action: Action) -> None:
+        self._window.finish_typing()
+        if action.run is not None:
+            action.run(self._window)
+
+    def _describe(self) -> None:
+        self._window.finish_typing()
+        self.refresh()
+        for action in _ACTIONS:
+            if action.is_checked is not None:
+                self[action.name].setChecked(action.is_checked(self._window))
+            if action.detail is not None:
+                detail = menu_text(action.detail(self._window) or "")
+                self[action.name].setText(action.title + f": {detail}" * bool(detail))
+
+    def _fill(self, menu: QMenu, action: Action) -> None:
+        menu.clear()
+        for text, run in action.entries(self._window) if action.entries else ():
+            menu.addAction(menu_text(text)).triggered.connect(lambda _=False, run=run: run())
+        if menu.isEmpty():
+            menu.addAction("None yet").setEnabled(False)
+
+
+class _Toolbar(QToolBar):
+    def __init__(self, menus: Menus) -> None:
+        super().__init__("Toolbar", movable=False)
+        self._menus = menus
+        self.setObjectName("toolbar")
+        self.setIconSize(QSize(18, 18))
+        titled = {action.name for action in _ACTIONS if action.short_title}
+        for at, names in enumerate(TOOLBAR):
+            if at:
+                self.addSeparator()
+            for name in names:
+                self.addAction(menus[name])
+                tool = self.widgetForAction(menus[name])
+                if name in titled and isinstance(tool, QToolButton):
+                    tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._tint()
+
+    def _tint(self) -> None:
+        for action in _ACTIONS:
+            if action.icon:
+                self._menus[action.name].setIcon(icon(action.icon))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self._tint()
+        super().changeEvent(event)

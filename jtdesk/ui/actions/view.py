@@ -1,0 +1,58 @@
+"""The View menu."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from jtdesk.ui.actions.action import Action, Keys
+from jtdesk.ui.panels import catalogue
+from jtdesk.ui.settings import remember
+from jtdesk.ui.theme import THEMES, apply_theme, chosen_theme
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+
+def _show_panel(title: str, window: Window) -> None:
+    window.docks.show(title)
+
+
+def _use_theme(name: str, window: Window) -> None:
+    remember("theme", name)
+    apply_theme()
+
+
+def _is_theme(name: str, window: Window) -> bool:
+    return chosen_theme() == name
+
+
+ZOOM = (
+    Action("zoom_in", "Zoom &in", lambda w: w.canvas.zoom_step(1), (Keys.ZoomIn, "Ctrl+=")),
+    Action("zoom_out", "Zoom &out", lambda w: w.canvas.zoom_step(-1), (Keys.ZoomOut,)),
+    Action("actual_size", "&Actual size", lambda w: w.canvas.zoom_to(1), ("Ctrl+1",)),
+    Action("fit", "&Fit to window", lambda w: w.canvas.fit(), ("Ctrl+0",), contexts=("canvas",)),
+)
+PANELS = (
+    Action("canvas", "Canvas", lambda w: w.canvas.setFocus(), ("F6",)),
+    *(
+        Action(
+            f"panel_{kind.title.lower()}",
+            kind.title,
+            partial(_show_panel, kind.title),
+            (kind.shortcut,) if kind.shortcut else (),
+        )
+        for kind in catalogue.PANELS
+    ),
+    Action("reset_panels", "&Reset panels", lambda w: w.docks.reset()),
+)
+LOOK = tuple(
+    Action(
+        f"theme_{name.lower()}",
+        f"&{name} theme",
+        partial(_use_theme, name),
+        is_checked=partial(_is_theme, name),
+        needs_model=False,
+    )
+    for name in THEMES
+)

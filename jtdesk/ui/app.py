@@ -1,0 +1,33 @@
+"""The application's entry point."""
+
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from jtdesk.ui.icons import application_icon
+from jtdesk.ui.theme import apply_theme
+from jtdesk.ui.threads import Relay, make_threads_safe
+from jtdesk.ui.workspace import Workspace
+
+
+def prepare(application: QApplication) -> Relay:
+    """Set the application up, once."""
+    application.setApplicationName("jtdesk")
+    application.setWindowIcon(application_icon())
+    make_threads_safe(application)
+    apply_theme()
+    application.styleHints().colorSchemeChanged.connect(apply_theme)
+    return Relay(application)
+
+
+def run(paths: list[Path]) -> int:
+    """Show the start page, or a window for each file, until the last window closes."""
+    application = QApplication(sys.argv[:1])
+    workspace = Workspace(prepare(application).post)
+    signal.signal(signal.SIGINT, lambda *_: workspace.close_all())
+    window = workspace.new_window()
+    for path in paths:
+        workspace.open_file(window, path)
+    return application.exec()

@@ -1,0 +1,95 @@
+"""The document's messages, floating over the top of the canvas."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPlainTextEdit, QVBoxLayout, QWidget
+
+from jtdesk.document.document import Update
+from jtdesk.document.message import Message, Tone
+from jtdesk.ui.icons import icon
+from jtdesk.ui.widgets.plain import IconButton, button, label
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+_ICONS = {
+    Tone.NOTE: ("information-outline", "accent"),
+    Tone.WARNING: ("alert-outline", "warning"),
+    Tone.ERROR: ("alert-circle-outline", "error"),
+}
+_WIDEST, _MARGIN, _LONGEST_TEXT = 720, 12, 700
+
+
+class Banner(QWidget):
+    """It floats, so that a message never moves a node from under the pointer."""
+
+    def __init__(self, window: Window, page: QWidget) -> None:
+        super().__init__(page)
+        self._window = window
+        self._page = page
+        self._messages: list[Message] = []
+        self._frames: list[QFrame] = []
+        self._rows = QVBoxLayout(self)
+        self._rows.setContentsMargins(0, 0, 0, 0)
+        self.hide()
+        page.installEventFilter(self)
+        window.document.listen(self._follow)
+
+    def _follow(self, update: Update) -> None:
+        if Update.MESSAGE not in update or self._messages == self._window.document.messages:
+            return
+        self._messages = self._window.document.messages
+        for frame in self._frames:
+            frame.hide()
+            frame.deleteLater()
+        self._frames = [self._frame(message) for message in self._messages]
+        for frame in self._frames:
+            self._rows.addWidget(frame)
+            frame.show()
+        self.setVisible(bool(self._frames))
+        self.raise_()
+        self._place()
+
+    def _frame(self, message: Message) -> QFrame:
+        document = self._window.document
+        frame = QFrame(self)
+        frame.setObjectName("message")
+        frame.setProperty("kind", message.tone.name.lower())
+        frame.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        grid = QGridLayout(frame)
+        grid.setContentsMargins(12, 6, 6, 6)
+        grid.setHorizontalSpacing(8)
+        grid.setColumnStretch(1, 1)
+        grid.setRowMinimumHeight(0, 28)
+        sign = QLabel()
+        sign.setPixmap(icon(*_ICONS[message.tone]).pixmap(18, 18))
+        grid.addWidget(sign, 0, 0)
+        is_long = len(message.text) > _LONGEST_TEXT
+        text = label(message.text[:_LONGEST_TEXT] + "…" * is_long, wraps=True)
+        text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        grid.addWidget(text, 0, 1)
+        if message.remedy:
+            action = self._window.menus[message.remedy]
+            grid.addWidget(button(action.iconText(), action.trigger), 0, 2)
+        if document.is_dismissible(message):
+            grid.addWidget(IconButton("close", "Dismiss", lambda: document.tell(None)), 0, 3)
+        if message.details:
+            details = QPlainTextEdit("\n".join(f"•  {each}" for each in message.details))
+            details.setReadOnly(True)
+            lines = min(6, sum(1 + len(each) // 85 for each in message.details))
+            details.setFixedHeight(self.fontMetrics().lineSpacing() * lines + 14)
+            grid.addWidget(details, 1, 1, 1, 3)
+        return frame
+
+    def _place(self) -> None:
+        width = min(_WIDEST, self._page.width() - 2 * _MARGIN)
+        height = self._rows.totalHeightForWidth(width)
+        self.setGeometry((self._page.width() - width) // 2, _MARGIN, width, max(height, 0))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False

@@ -1,0 +1,1 @@
+"""The diagram. One widget paints it from arrays, so no node or arc is a Qt object."""

@@ -1,0 +1,45 @@
+"""Which part of the diagram is in sight, and how large."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF, QSize
+
+from jtdesk.model.diagram import Point
+from jtdesk.ui.canvas.geometry import Box
+
+STEPS = (0.01, 0.02, 0.05, 0.1, 0.15, 0.25, 0.33, 0.5, 0.67, 0.8, 1.0, 1.25, 1.5, 2.0, 3.0)
+TEXT_SCALE = 0.38
+"""Below this, cards have no text."""
+
+
+@dataclass
+class Camera:
+    """A point of the diagram shows at point × scale + (x, y) in the widget."""
+
+    scale: float = 1.0
+    x: float = 0.0
+    y: float = 0.0
+
+    def to_world(self, point: QPointF) -> Point:
+        return (point.x() - self.x) / self.scale, (point.y() - self.y) / self.scale
+
+    def to_screen(self, point: Point) -> QPointF:
+        return QPointF(point[0] * self.scale + self.x, point[1] * self.scale + self.y)
+
+    def rect(self, box: Box) -> QRectF:
+        return QRectF(self.to_screen(box[:2]), self.to_screen(box[2:]))
+
+    def sees(self, rect: QRectF) -> Box:
+        return (*self.to_world(rect.topLeft()), *self.to_world(rect.bottomRight()))
+
+    def put(self, point: Point, at: QPointF, scale: float) -> None:
+        """Show `point` at `at`."""
+        self.scale = min(max(scale, STEPS[0] / 4), STEPS[-1])
+        self.x = round(at.x() - point[0] * self.scale)
+        self.y = round(at.y() - point[1] * self.scale)
+
+
+def fitting_scale(box: Box, size: QSize) -> float:
+    """Never more than full size."""
+    across = max(size.width() - 56, 50) / (box[2] - box[0])
+    return min(across, max(size.height() - 44, 50) / (box[3] - box[1]), 1.0)

@@ -1,0 +1,18 @@
+"""The table of gestures. The first that takes a press gets it."""
+
+from jtdesk.ui.canvas.gestures.add_node import AddNode
+from jtdesk.ui.canvas.gestures.draw_arc import DrawArc
+from jtdesk.ui.canvas.gestures.gesture import Gesture
+from jtdesk.ui.canvas.gestures.move import Move
+from jtdesk.ui.canvas.gestures.observe import Observe
+from jtdesk.ui.canvas.gestures.pan import Pan
+from jtdesk.ui.canvas.gestures.rename import Rename
+
+GESTURES: tuple[type[Gesture], ...] = (
+    AddNode,
+    Rename,
+    DrawArc,
+    Observe,
+    Move,
+    Pan,
+)

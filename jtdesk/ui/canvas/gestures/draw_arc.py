@@ -1,0 +1,49 @@
+"""Drag from a node's edge to another node to draw an arc."""
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+
+from jtdesk.model.edits.arcs import add_arc
+from jtdesk.model.node import NodeKey
+from jtdesk.ui.canvas.gestures.gesture import Gesture, Press
+from jtdesk.ui.canvas.hit import Part, hit_at
+from jtdesk.ui.canvas.paint_arcs import draw_arrows
+from jtdesk.ui.canvas.paint_marks import outline
+from jtdesk.ui.theme import colours
+
+
+class DrawArc(Gesture):
+    @staticmethod
+    def takes(press: Press) -> bool:
+        return press.is_left and press.hit.part is Part.EDGE
+
+    def start(self) -> None:
+        assert self.press.hit.node is not None
+        self._parent = self.press.hit.node
+        self._origin = self.canvas.camera.to_world(self.press.at)
+        self._tip = self.press.at
+        self._child: NodeKey | None = None
+        self._looping = self.document.network.with_ancestors([self._parent])
+
+    def click(self) -> None:
+        self.document.select([self._parent])
+
+    def drag(self, point: QPointF) -> None:
+        under = hit_at(self.canvas, point).node
+        self._tip, self._child = point, None if under == self._parent else under
+
+    def drop(self, point: QPointF) -> None:
+        parent, child = self._parent, self._child
+        if child is not None and self.document.edit("Add arc", lambda n: add_arc(n, parent, child)):
+            self.document.select([child])
+
+    def paint(self, painter: QPainter) -> None:
+        if not self.is_dragging:
+            return
+        colour = colours().error if self._child in self._looping else colours().accent
+        if self._child is not None:
+            outline(painter, self.canvas, self._child, colour)
+        origin = self.canvas.camera.to_screen(self._origin)
+        line = np.array([[origin.x(), origin.y(), self._tip.x(), self._tip.y()]])
+        draw_arrows(painter, line, colour, 1.8, 11)

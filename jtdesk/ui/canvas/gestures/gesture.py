@@ -1,0 +1,72 @@
+"""The contract of a gesture, which lasts from a press to its release."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter
+
+from jtdesk.ui.canvas.hit import Hit
+
+if TYPE_CHECKING:
+    from jtdesk.ui.canvas.canvas import Canvas
+
+_DRAG_PIXELS = 5
+
+
+class Press(NamedTuple):
+    at: QPointF
+    hit: Hit
+    button: Qt.MouseButton
+    modifiers: Qt.KeyboardModifier
+    is_double: bool
+
+    @property
+    def is_left(self) -> bool:
+        return self.button == Qt.MouseButton.LeftButton
+
+
+class Gesture:
+    """It ends in one of `click`, `drop` and `cancel`. Points are in the widget."""
+
+    def __init__(self, canvas: Canvas, press: Press) -> None:
+        self.canvas = canvas
+        self.document = canvas.document
+        self.press = press
+        self.is_dragging = False
+        self.start()
+
+    @staticmethod
+    def takes(press: Press) -> bool:
+        raise NotImplementedError
+
+    def follow(self, point: QPointF) -> bool:
+        self.is_dragging |= (point - self.press.at).manhattanLength() > _DRAG_PIXELS
+        if self.is_dragging:
+            self.drag(point)
+        return self.is_dragging
+
+    def release(self, point: QPointF) -> None:
+        if self.follow(point):
+            self.drop(point)
+        else:
+            self.click()
+
+    def start(self) -> None:
+        """The button went down."""
+
+    def click(self) -> None:
+        """The button came up where it went down."""
+
+    def drag(self, point: QPointF) -> None:
+        """The pointer moved. The canvas repaints afterwards."""
+
+    def drop(self, point: QPointF) -> None:
+        """The button came up after a drag."""
+
+    def cancel(self) -> None:
+        """Escape was pressed, or the nodes changed meanwhile."""
+
+    def paint(self, painter: QPainter) -> None:
+        """Draw over the layers."""

@@ -1,0 +1,19 @@
+"""Click a state to observe or retract it. Dragging from there still moves the node."""
+
+from jtdesk.ui.canvas.gestures.gesture import Press
+from jtdesk.ui.canvas.gestures.move import Move
+from jtdesk.ui.canvas.hit import Part
+from jtdesk.ui.widgets.picker import pick_state
+
+
+class Observe(Move):
+    @staticmethod
+    def takes(press: Press) -> bool:
+        return press.is_left and press.hit.part in (Part.STATE, Part.MORE)
+
+    def click(self) -> None:
+        if self.press.hit.state is not None:
+            self.document.toggle(self.key, self.press.hit.state)
+        else:
+            at = self.canvas.mapToGlobal(self.press.at.toPoint())
+            pick_state(self.canvas, at, self.document, self.key)

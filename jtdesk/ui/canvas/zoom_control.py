@@ -1,0 +1,39 @@
+"""The zoom buttons in the canvas's corner."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QWidget
+
+from jtdesk.ui.widgets.plain import IconButton
+
+if TYPE_CHECKING:
+    from jtdesk.ui.actions.menus import Menus
+
+
+class ZoomControl(QFrame):
+    def __init__(self, canvas: QWidget, menus: Menus) -> None:
+        super().__init__(canvas)
+        self.setObjectName("floating")
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.setCursor(Qt.CursorShape.ArrowCursor)
+
+        def tool(name: str, action: str) -> QToolButton:
+            return IconButton(name, menus[action].toolTip(), menus[action].trigger)
+
+        self._scale = QToolButton()
+        self._scale.setToolTip(menus["actual_size"].toolTip())
+        self._scale.setFixedWidth(self.fontMetrics().horizontalAdvance("300%") + 14)
+        self._scale.clicked.connect(menus["actual_size"].trigger)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(3, 1, 3, 1)
+        row.setSpacing(0)
+        fit = tool("fit-to-screen-outline", "fit")
+        for each in (tool("minus", "zoom_out"), self._scale, tool("plus", "zoom_in"), fit):
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            row.addWidget(each)
+
+    def show_scale(self, scale: float) -> None:
+        self._scale.setText(f"{max(scale, 0.01):.0%}")

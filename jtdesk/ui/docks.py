@@ -1,0 +1,137 @@
+"""The three docks around the canvas. Each shows its panels under one strip of tabs."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QPoint, Qt
+from PySide6.QtWidgets import QDockWidget, QFrame, QHBoxLayout, QStackedWidget, QTabBar
+
+from jtdesk.ui.panels.catalogue import PANELS
+from jtdesk.ui.panels.panel import Panel, Side
+from jtdesk.ui.settings import remember, setting
+from jtdesk.ui.widgets.plain import popup_menu
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+_AREAS = {
+    Side.LEFT: Qt.DockWidgetArea.LeftDockWidgetArea,
+    Side.BOTTOM: Qt.DockWidgetArea.BottomDockWidgetArea,
+    Side.RIGHT: Qt.DockWidgetArea.RightDockWidgetArea,
+}
+
+
+class Dock(QDockWidget):
+    """Drag the strip beside the tabs to move or float it."""
+
+    def __init__(self, side: Side) -> None:
+        super().__init__()
+        self.setObjectName(side.value)
+        features = QDockWidget.DockWidgetFeature
+        self.setFeatures(features.DockWidgetMovable | features.DockWidgetFloatable)
+        self.tabs = QTabBar(expanding=False)
+        self.tabs.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.pages = QStackedWidget()
+        strip = QFrame()
+        strip.setObjectName("strip")
+        row = QHBoxLayout(strip)
+        row.setContentsMargins(6, 0, 6, 0)
+        row.addWidget(self.tabs)
+        row.addStretch()
+        self.setTitleBarWidget(strip)
+        self.setWidget(self.pages)
+        self.tabs.currentChanged.connect(self.pages.setCurrentIndex)
+        self.hide()
+
+    def add(self, panel: Panel) -> None:
+        self.pages.addWidget(panel)
+        self.tabs.addTab(panel.title)
+
+    def remove(self, panel: Panel) -> None:
+        position = self.pages.indexOf(panel)
+        self.pages.removeWidget(panel)
+        self.tabs.removeTab(position)
+        self.pages.setCurrentIndex(self.tabs.currentIndex())
+
+
+class Docks:
+    def __init__(self, window: Window) -> None:
+        self._window = window
+        self.sides = {side: Dock(side) for side in Side}
+        self.panels = {kind.title: kind(window) for kind in PANELS}
+        self._places: dict[Panel, Side] = {}
+        window.setDockOptions(window.DockOption(0))
+        window.setCorner(Qt.Corner.BottomLeftCorner, _AREAS[Side.LEFT])
+        window.setCorner(Qt.Corner.BottomRightCorner, _AREAS[Side.RIGHT])
+        for side, dock in self.sides.items():
+            window.addDockWidget(_AREAS[side], dock)
+            dock.tabs.customContextMenuRequested.connect(partial(self._offer_moves, side))
+        by_name = {side.value: side for side in Side}
+        for panel in self.panels.values():
+            self._put(panel, by_name.get(setting(f"panels/{panel.title}", ""), panel.side))
+
+    def open(self) -> None:
+        """Show the docks as the user last left them."""
+        is_restored = self._window.restoreState(setting("window/docks", QByteArray()))
+        self._show_those_in_use()
+        if not is_restored:
+            self._size()
+
+    def reset(self) -> None:
+        for panel in self.panels.values():
+            self._put(panel, panel.side)
+        for side, dock in self.sides.items():
+            dock.setFloating(False)
+            self._window.addDockWidget(_AREAS[side], dock)
+        self._show_those_in_use()
+        self._size()
+
+    def remember(self) -> None:
+        remember("window/docks", self._window.saveState())
+        for panel, side in self._places.items():
+            remember(f"panels/{panel.title}", side.value)
+
+    def show(self, title: str) -> Panel:
+        """Bring a panel to the front and give it the keyboard."""
+        panel = self.panels[title]
+        dock = self.sides[self._places[panel]]
+        dock.tabs.setCurrentIndex(dock.pages.indexOf(panel))
+        dock.activateWindow()
+        panel.setFocus(Qt.FocusReason.ShortcutFocusReason)
+        return panel
+
+    def _put(self, panel: Panel, side: Side) -> None:
+        if panel in self._places:
+            self.sides[self._places[panel]].remove(panel)
+        self._places[panel] = side
+        self.sides[side].add(panel)
+
+    def _show_those_in_use(self) -> None:
+        for dock in self.sides.values():
+            dock.setVisible(dock.tabs.count() > 0)
+
+    def _size(self) -> None:
+        window, sides = self._window, self.sides
+        beside = [sides[Side.LEFT], sides[Side.RIGHT]]
+        window.resizeDocks(beside, [270, 340], Qt.Orientation.Horizontal)
+        height = min(262, round(window.height() * 0.345))
+        window.resizeDocks([sides[Side.BOTTOM]], [height], Qt.Orientation.Vertical)
+
+    def _offer_moves(self, side: Side, point: QPoint) -> None:
+        dock = self.sides[side]
+        panel = dock.pages.widget(dock.tabs.tabAt(point))
+        if isinstance(panel, Panel):
+            moves = {
+                f"Move to the {other.value}": partial(self._move, panel, other)
+                for other in Side
+                if other is not side
+            }
+            popup_menu(dock, dock.tabs.mapToGlobal(point), moves)
+
+    def _move(self, panel: Panel, side: Side) -> None:
+        self._put(panel, side)
+        self._show_those_in_use()
+        self.show(panel.title)

@@ -1,0 +1,247 @@
+"""The evidence panel's virtual list, with a row of state buttons for each node."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRectF, Qt
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QLineEdit
+
+from jtdesk.document.search import Match
+from jtdesk.model.findings import Evidence, Is, describe
+from jtdesk.model.node import Node, NodeKey, StateKey
+from jtdesk.ui.icons import draw_icon
+from jtdesk.ui.theme import colours, faded, strong
+from jtdesk.ui.widgets.fields import ENTER_KEYS
+from jtdesk.ui.widgets.picker import pick_state
+from jtdesk.ui.widgets.plain import RIGHT, draw_line, plain_tip
+from jtdesk.ui.widgets.views import ROOT, Index, PaintedTable, draw_box
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+
+class Heading(NamedTuple):
+    text: str
+    offers_clear: bool = False
+
+
+Row = Heading | Match
+_MARGIN, _CLEAR = 15, "Clear all"
+_CENTRE = Qt.AlignmentFlag.AlignHCenter
+
+
+class _Rows(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[Row] = []
+        self.findings: Evidence = {}
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 1
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        if role not in (Qt.ItemDataRole.AccessibleTextRole, Qt.ItemDataRole.ToolTipRole):
+            return None
+        row = self.rows[index.row()]
+        if isinstance(row, Heading):
+            return row.text if role == Qt.ItemDataRole.AccessibleTextRole else None
+        finding = self.findings.get(row.node.key)
+        text = describe(finding, row.node) if finding else row.node.label
+        return plain_tip(text) if role == Qt.ItemDataRole.ToolTipRole else text
+
+
+class EvidenceList(PaintedTable):
+    """Up and Down pick a node, Left and Right a state; Enter observes, and Delete retracts."""
+
+    def __init__(self, window: Window, search: QLineEdit) -> None:
+        super().__init__(row_padding=16)
+        self._window, self._document, self._search = window, window.document, search
+        self._model = _Rows()
+        self._model.setParent(self)
+        self._aimed = 0
+        """The position of the state that Enter would observe."""
+        self.setModel(self._model)
+        self.setAccessibleName("Findings")
+        self.horizontalHeader().hide()
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    @property
+    def rows(self) -> list[Row]:
+        return self._model.rows
+
+    @property
+    def current(self) -> Match | None:
+        index = self.currentIndex()
+        row = self.rows[index.row()] if index.isValid() else None
+        return row if isinstance(row, Match) else None
+
+    def show_rows(self, rows: list[Row]) -> None:
+        """The keyboard keeps its place, so that it is on the next node once one is entered."""
+        model, old, position = self._model, len(self.rows), self.currentIndex().row()
+        model.findings = self._document.findings
+        if len(rows) > old:
+            model.beginInsertRows(ROOT, old, len(rows) - 1)
+            model.rows = rows
+            model.endInsertRows()
+        elif len(rows) < old:
+            self.setCurrentIndex(ROOT)
+            model.beginRemoveRows(ROOT, len(rows), old - 1)
+            model.rows = rows
+            model.endRemoveRows()
+        model.rows = rows
+        self.setAutoScroll(False)
+        self.go_to(min(position, len(rows) - 1))
+        self.setAutoScroll(True)
+        self.viewport().update()
+
+    def go_to(self, position: int) -> None:
+        self.setCurrentIndex(self._model.index(position, 0))
+        if (match := self.current) is not None:
+            finding = self._model.findings.get(match.node.key)
+            state = (
+                finding.state if isinstance(finding, Is) and match.state is None else match.state
+            )
+            self._aimed = 0 if state is None else match.node.state_positions[state]
+
+    def buttons(self, node: Node, rect: QRectF) -> list[tuple[StateKey | None, QRectF]]:
+        """A button for each state if they fit, or else one (None) that offers them all."""
+        metrics, room = QFontMetrics(strong(self.font())), (rect.width() - 2 * _MARGIN) * 0.56
+        widths = [max(metrics.horizontalAdvance(s.label) + 14, 44) for s in node.states[:5]]
+        states: list[StateKey | None] = list(node.state_keys)
+        if len(states) > len(widths) or sum(widths) > room:
+            states, widths = [None], [round(room * 0.8)]
+        left, buttons = rect.right() - _MARGIN - sum(widths), []
+        for state, width in zip(states, widths, strict=True):
+            buttons.append((state, QRectF(left, rect.top() + 4, width, rect.height() - 8)))
+            left += width
+        return buttons
+
+    def paint_cell(self, painter: QPainter, rect: QRectF, row: int, column: int) -> None:
+        entry, palette, font = self.rows[row], colours(), self.font()
+        inner = rect.adjusted(_MARGIN, 0, -_MARGIN, 0)
+        if isinstance(entry, Heading):
+            font.setPointSizeF(font.pointSizeF() * 0.92)
+            inner.adjust(0, 8, 0, 0)
+            draw_line(painter, inner, entry.text, strong(font), palette.muted)
+            if entry.offers_clear:
+                draw_line(painter, inner, _CLEAR, font, palette.accent, RIGHT)
+            return
+        node = entry.node
+        has_keys = self.hasFocus() or bool(self._search.text())
+        is_current = has_keys and row == self.currentIndex().row()
+        if is_current or node.key in self._document.selection.nodes:
+            tint = palette.accent_soft if is_current else faded(palette.accent, 0.07)
+            draw_box(painter, rect.adjusted(7, 0, -7, 0), 7, tint)
+        finding, buttons = self._model.findings.get(node.key), self.buttons(node, rect)
+        whole = buttons[0][1].united(buttons[-1][1])
+        inner.setRight(whole.left() - 6)
+        draw_line(painter, inner, node.label, strong(font) if finding else font, palette.text)
+        draw_box(painter, whole, 6, palette.canvas, palette.outline)
+        font.setPointSizeF(font.pointSizeF() * 0.95)
+        observed = finding.state if isinstance(finding, Is) else None
+        aimed = node.state_keys[self._aimed] if is_current and self.hasFocus() else None
+        aimed = entry.state if is_current and aimed is None else aimed
+        for state, box in buttons:
+            is_on = finding is not None and state in (None, observed)
+            if is_on:
+                draw_box(painter, box, 6, palette.finding)
+            if aimed is not None and state in (None, aimed):
+                draw_box(painter, box, 6, None, palette.text if is_on else palette.accent, 2)
+            colour = palette.on_colour if is_on else palette.muted
+            look = strong(font) if is_on else font
+            if state is not None:
+                draw_line(painter, box, node.state(state).label, look, colour, _CENTRE)
+                continue
+            named = observed if entry.state is None else entry.state
+            text = (
+                ("entered" if finding else "choose") if named is None else node.state(named).label
+            )
+            draw_line(painter, box.adjusted(9, 0, -20, 0), text, look, colour)
+            arrow = QRectF(box.right() - 21, box.center().y() - 9, 18, 18)
+            draw_icon(painter, arrow, "menu-down", colour)
+
+    def enter(self, key: NodeKey, state: StateKey) -> None:
+        """Observe or retract, and get ready for the next finding to be typed."""
+        is_typed = self._search.hasFocus()
+        if not is_typed or self._document.findings.get(key) != Is(state):
+            self._document.toggle(key, state)
+        if is_typed:
+            self._search.clear()
+
+    def choose(self, node: Node) -> None:
+        corner = self.visualRect(self.currentIndex()).bottomLeft()
+        at = self.viewport().mapToGlobal(corner)
+        self._search.selectAll()
+        pick_state(self, at, self._document, node.key)
+
+    def _show_on_canvas(self, key: NodeKey) -> None:
+        self._document.select([key])
+        self._window.canvas.reveal(key, least_scale=0.4)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        index: QModelIndex = self.indexAt(event.position().toPoint())
+        if not index.isValid() or event.button() != Qt.MouseButton.LeftButton:
+            return
+        entry, rect = self.rows[index.row()], QRectF(self.visualRect(index))
+        if isinstance(entry, Heading):
+            link = rect.right() - _MARGIN - self.fontMetrics().horizontalAdvance(_CLEAR)
+            if entry.offers_clear and event.position().x() >= link:
+                self._window.menus["clear_findings"].trigger()
+            return
+        self.go_to(index.row())
+        buttons = self.buttons(entry.node, rect)
+        under = [state for state, box in buttons if box.contains(event.position())]
+        if not under:
+            self._show_on_canvas(entry.node.key)
+        elif under[0] is None:
+            self.choose(entry.node)
+        else:
+            self.setCurrentIndex(ROOT)
+            self.enter(entry.node.key, under[0])
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """Nothing: after the first click, another node's button may lie under the pointer."""
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        """Nothing: there is no range to drag out."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, match = event.key(), self.current
+        page = max(1, self.viewport().height() // self.verticalHeader().defaultSectionSize())
+        steps: dict[int, int] = {
+            Qt.Key.Key_Up: -1,
+            Qt.Key.Key_Down: 1,
+            Qt.Key.Key_PageUp: -page,
+            Qt.Key.Key_PageDown: page,
+            Qt.Key.Key_Home: -len(self.rows),
+            Qt.Key.Key_End: len(self.rows),
+        }
+        if key in steps:
+            self._step(steps[key])
+        elif match is not None and key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            step = 1 if key == Qt.Key.Key_Right else -1
+            self._aimed = (self._aimed + step) % len(match.node.states)
+            self.viewport().update()
+        elif match is not None and key in (*ENTER_KEYS, Qt.Key.Key_Space):
+            if self.buttons(match.node, QRectF(self.visualRect(self.currentIndex())))[0][0] is None:
+                self.choose(match.node)
+            else:
+                self.enter(match.node.key, match.node.state_keys[self._aimed])
+        elif match is not None and key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self._document.retract([match.node.key])
+        elif event.text().isprintable() and event.text().strip():
+            self._search.setFocus()
+            self._search.setText(event.text())
+
+    def _step(self, by: int) -> None:
+        wanted = self.currentIndex().row() + by
+        nodes = [at for at, row in enumerate(self.rows) if isinstance(row, Match)]
+        if nodes:
+            self.go_to(min(nodes, key=lambda at: (abs(at - wanted), -at * by)))
+        if (match := self.current) is not None:
+            self._show_on_canvas(match.node.key)

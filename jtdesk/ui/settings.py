@@ -1,0 +1,39 @@
+"""What the window remembers from one run to the next."""
+
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QSettings
+
+from jtdesk.document.folders import settings_folder
+
+_RECENT_COUNT = 8
+_Value = TypeVar("_Value")
+
+
+def _store() -> QSettings:
+    return QSettings(str(settings_folder() / "settings.ini"), QSettings.Format.IniFormat)
+
+
+def setting(name: str, default: _Value) -> _Value:
+    """The stored text or bytes, or `default` if there is none of its type."""
+    value = _store().value(name)
+    return value if isinstance(value, type(default)) else default
+
+
+def remember(name: str, value: object) -> None:
+    _store().setValue(name, value)
+
+
+def recent_files() -> list[Path]:
+    names = (setting(f"recent/{at}", "") for at in range(_RECENT_COUNT))
+    return [Path(name) for name in names if name]
+
+
+def note_recent(path: Path, exists: bool = True) -> None:
+    """Put the file first among the recent ones, or strike it if it is gone."""
+    paths = [path] * exists + [other for other in recent_files() if other != path]
+    store = _store()
+    store.remove("recent")
+    for at, each in enumerate(paths[:_RECENT_COUNT]):
+        store.setValue(f"recent/{at}", str(each))

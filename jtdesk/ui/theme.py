@@ -1,0 +1,130 @@
+"""The light and the dark palette, and the style sheet that is made from either."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtWidgets import QApplication
+
+from jtdesk.ui.settings import setting
+
+THEMES = ("System", "Light", "Dark")
+
+_PALETTES = {
+    # name: (light, dark)
+    "surface": ("#ffffff", "#20242b"),
+    "canvas": ("#f4f6f8", "#16191e"),
+    "border": ("#e1e5ea", "#30363f"),
+    "outline": ("#d3d9e0", "#3d4551"),
+    "track": ("#e8ecf1", "#323944"),
+    "text": ("#1b1f27", "#e7eaee"),
+    "muted": ("#5f6b7c", "#9ba6b5"),
+    "faint": ("#a5aebb", "#5f6977"),
+    "arc": ("#8793a5", "#727e8f"),
+    "accent": ("#2f6fde", "#669bf5"),
+    "accent_soft": ("#dbe7fb", "#293c5c"),
+    "finding": ("#0f7b6c", "#3dbba6"),
+    "cause": ("#c2571a", "#ee8d52"),
+    "on_colour": ("#ffffff", "#10141a"),
+    "warning": ("#9a6700", "#e2b04a"),
+    "warning_soft": ("#fdf4dd", "#3a321e"),
+    "error": ("#c5303a", "#f2787f"),
+    "error_soft": ("#fdeeee", "#40262a"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Colours:
+    surface: QColor
+    canvas: QColor
+    border: QColor
+    outline: QColor
+    track: QColor
+    text: QColor
+    muted: QColor
+    faint: QColor
+    arc: QColor
+    accent: QColor
+    accent_soft: QColor
+    finding: QColor
+    cause: QColor
+    on_colour: QColor
+    warning: QColor
+    warning_soft: QColor
+    error: QColor
+    error_soft: QColor
+
+
+LIGHT, DARK = (
+    Colours(**{name: QColor(pair[side]) for name, pair in _PALETTES.items()}) for side in (0, 1)
+)
+_current = LIGHT
+
+
+def colours() -> Colours:
+    """The palette in use. Ask while painting, so that a change of theme needs no notice."""
+    return _current
+
+
+def faded(colour: QColor, opacity: float) -> QColor:
+    return QColor(colour.red(), colour.green(), colour.blue(), round(255 * opacity))
+
+
+def chosen_theme() -> str:
+    return setting("theme", THEMES[0])
+
+
+def apply_theme() -> None:
+    global _current
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    is_dark = {"Light": False, "Dark": True}.get(chosen_theme(), system_is_dark)
+    _current = DARK if is_dark else LIGHT
+    if not application.styleSheet():
+        application.setStyle("Fusion")
+        font = application.font()
+        font.setFamilies(["Inter", font.family()])
+        font.setPointSizeF(max(font.pointSizeF(), 10))
+        application.setFont(font)
+    application.setPalette(_palette(_current))
+    sheet = Template((files("jtdesk.resources") / "themes" / "style.qss").read_text("utf-8"))
+    application.setStyleSheet(sheet.substitute({k: c.name() for k, c in vars(_current).items()}))
+
+
+def _palette(c: Colours) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(c.surface, c.surface)
+    for colour, roles in (
+        (c.surface, (role.Base, role.ToolTipBase)),
+        (c.canvas, (role.AlternateBase,)),
+        (c.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (c.muted, (role.PlaceholderText,)),
+        (c.accent, (role.Highlight, role.Link, role.Accent)),
+        (c.on_colour, (role.HighlightedText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, colour)
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, c.faint)
+    return palette
+
+
+def strong(font: QFont) -> QFont:
+    result = QFont(font)
+    result.setWeight(QFont.Weight.DemiBold)
+    return result
+
+
+@cache
+def canvas_font(pixels: int, is_strong: bool = False, is_italic: bool = False) -> QFont:
+    """Unhinted, so that text keeps its proportions at every zoom."""
+    font = strong(QApplication.font()) if is_strong else QApplication.font()
+    font.setPixelSize(pixels)
+    font.setItalic(is_italic)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    return font

@@ -1,0 +1,48 @@
+"""What makes background threads safe beside Qt."""
+
+import gc
+import sys
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
+
+
+class Relay(QObject):
+    """The one long-lived object that carries results from the workers to the window's thread."""
+
+    _posted = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+
+    def post(self, function: Callable[[], None]) -> None:
+        self._posted.emit(function)
+
+    def _call(self, function: Callable[[], None]) -> None:
+        function()
+
+
+def make_threads_safe(application: QGuiApplication) -> None:
+    # Python on a worker would otherwise hold up each repaint for many turns of 5 ms.
+    sys.setswitchinterval(0.0005)
+    # A collection on a worker could free a QObject there, and crash.
+    gc.disable()
+    has_aged = False
+
+    def collect() -> None:
+        nonlocal has_aged
+        young, middle, _ = gc.get_count()
+        is_away = application.applicationState() != Qt.ApplicationState.ApplicationActive
+        if has_aged and is_away and young < 700:
+            # A full collection is long enough to notice, so it waits until nobody is looking.
+            gc.collect()
+            has_aged = False
+        elif young >= 700:
+            gc.collect(1 if middle else 0)
+            has_aged = True
+
+    timer = QTimer(application, interval=250)
+    timer.timeout.connect(collect)
+    timer.start()

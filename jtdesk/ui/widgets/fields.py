@@ -1,0 +1,190 @@
+"""Text boxes whose typing is entered on Enter, on leaving them, and before any action."""
+
+from collections.abc import Callable, Collection
+
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+
+from jtdesk.ui.icons import draw_icon
+from jtdesk.ui.theme import colours
+
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+Enter = Callable[[str], bool]
+"""Takes the typed text, and says whether it was accepted."""
+
+
+def commit_typing(widget: QWidget | None) -> None:
+    if isinstance(widget, Field | Paragraphs):
+        widget.commit()
+
+
+def _leaves_undo_alone(event: QEvent, has_typing: bool) -> bool:
+    """A text box claims Ctrl+Z even with nothing to undo, when the user means the model."""
+    keys = QKeySequence.StandardKey
+    return (
+        event.type() == QEvent.Type.ShortcutOverride
+        and isinstance(event, QKeyEvent)
+        and not has_typing
+        and (event.matches(keys.Undo) or event.matches(keys.Redo))
+    )
+
+
+def _is_left(event: QFocusEvent) -> bool:
+    return event.reason() != Qt.FocusReason.PopupFocusReason
+
+
+class Field(QLineEdit):
+    """Shows one value of the model. Text that is refused gives way to that value again."""
+
+    def __init__(self, name: str, enter: Enter) -> None:
+        super().__init__()
+        self._enter = enter
+        self._value = ""
+        self.setAccessibleName(name)
+
+    def show_value(self, value: str) -> None:
+        self._value = value
+        if self.text() != value and not self.isModified():
+            self.setText(value)
+            self.setCursorPosition(0)
+
+    def commit(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self._enter(self.text())
+            self.show_value(self._value)
+
+    def event(self, event: QEvent) -> bool:
+        return not _leaves_undo_alone(event, self.isModified()) and super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER_KEYS:
+            self.commit()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.setText(self._value)
+        else:
+            super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if _is_left(event):
+            self.commit()
+
+
+class InlineEditor(Field):
+    """A box over the thing being edited, gone once it is done. Escape leaves all as it was."""
+
+    def __init__(
+        self,
+        owner: QWidget,
+        rect: QRect,
+        text: str,
+        enter: Enter,
+        onward: Callable[[QKeyEvent], object] | None = None,
+        exits: Collection[Qt.Key] = ENTER_KEYS,
+    ) -> None:
+        """`onward` gets the key, one of `exits`, that ended the editing."""
+        super().__init__(text, enter)
+        self._owner, self._onward, self._exits = owner, onward, exits
+        self._is_done = False
+        self.setProperty("kind", "inline")
+        self.setParent(owner)
+        self.setGeometry(rect)
+        self.setText(text)
+        self.selectAll()
+        self.show()
+        self.setFocus()
+
+    def commit(self) -> None:
+        if not self._is_done:
+            self.dismiss()
+            if self.isModified():
+                self._enter(self.text())
+
+    def dismiss(self) -> None:
+        self._is_done = True
+        if self.window().focusWidget() is self:
+            self._owner.setFocus()
+        self.hide()
+        self.deleteLater()
+
+    def event(self, event: QEvent) -> bool:
+        # Tab never reaches keyPressEvent.
+        if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
+            if event.key() == Qt.Key.Key_Escape:
+                self.dismiss()
+                return True
+            if event.key() in self._exits:
+                self._leave_by(event)
+                return True
+        return super().event(event)
+
+    def _leave_by(self, event: QKeyEvent) -> None:
+        self._is_done = True
+        if self.isModified() and not self._enter(self.text()):
+            self._is_done = False
+            self.selectAll()
+            return
+        self.dismiss()
+        if self._onward is not None:
+            self._onward(event)
+
+
+class Paragraphs(QPlainTextEdit):
+    """A field of several lines."""
+
+    def __init__(self, name: str, enter: Enter) -> None:
+        super().__init__()
+        self._enter = enter
+        self.setAccessibleName(name)
+        self.setTabChangesFocus(True)
+
+    def show_value(self, value: str) -> None:
+        if self.toPlainText() != value and not self.document().isModified():
+            self.setPlainText(value)
+
+    def commit(self) -> None:
+        if self.document().isModified():
+            self.document().setModified(False)
+            self._enter(self.toPlainText())
+
+    def event(self, event: QEvent) -> bool:
+        is_key = event.type() == QEvent.Type.ShortcutOverride
+        if is_key and _leaves_undo_alone(event, self.document().isModified()):
+            return False
+        return super().event(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if _is_left(event):
+            self.commit()
+
+
+class SearchBox(QLineEdit):
+    """Passes the keys that steer a list to `steer`, so that the user can go on typing."""
+
+    _STEERING = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+
+    def __init__(self, prompt: str, steer: Callable[[QKeyEvent], None]) -> None:
+        super().__init__()
+        self._steer = steer
+        self.setPlaceholderText(prompt)
+        self.setAccessibleName(prompt)
+        self.setTextMargins(22, 1, 0, 1)
+
+    def event(self, event: QEvent) -> bool:
+        return not _leaves_undo_alone(event, bool(self.text())) and super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (*self._STEERING, *ENTER_KEYS):
+            self._steer(event)
+        elif event.key() == Qt.Key.Key_Escape and self.text():
+            self.clear()
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            draw_icon(painter, QRectF(9, self.height() / 2 - 9, 18, 18), "magnify", colours().muted)

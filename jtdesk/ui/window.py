@@ -1,0 +1,111 @@
+"""One model's window. It only puts the parts together; each part follows the document itself."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
+
+from jtdesk.document.document import Document, Update
+from jtdesk.ui.actions.menus import Menus
+from jtdesk.ui.banner import Banner
+from jtdesk.ui.canvas.canvas import Canvas
+from jtdesk.ui.docks import Docks
+from jtdesk.ui.saving import Saving
+from jtdesk.ui.settings import remember, setting
+from jtdesk.ui.start_page import StartPage
+from jtdesk.ui.status_bar import StatusBar
+from jtdesk.ui.widgets.fields import commit_typing
+
+if TYPE_CHECKING:
+    from jtdesk.ui.workspace import Workspace
+
+DIM_AFTER_MS = 100
+
+
+class Window(QMainWindow):
+    def __init__(self, workspace: Workspace, document: Document) -> None:
+        super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setAcceptDrops(True)
+        self.workspace: Workspace = workspace
+        self.document: Document = document
+        self.has_model = False
+        """False while the start page shows."""
+        self.saving: Saving = Saving(self)
+        self.canvas: Canvas = Canvas(self)
+        self.docks: Docks = Docks(self)
+        self.menus: Menus = Menus(self)
+        self.canvas.add_zoom_control(self.menus)
+        self.start_page = StartPage(self)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.start_page)
+        self._pages.addWidget(self.canvas)
+        self.setCentralWidget(self._pages)
+        self.banner = Banner(self, self._pages)
+        self.status = StatusBar(document)
+        self.setStatusBar(self.status)
+        self.setWindowTitle("jtdesk")
+        if not self.restoreGeometry(setting("window/geometry", QByteArray())):
+            room = self.screen().availableGeometry()
+            self.resize(min(1440, room.width()), min(900, room.height()))
+        self._overdue = QTimer(self, singleShot=True, interval=DIM_AFTER_MS)
+        self._overdue.timeout.connect(document.mark_overdue)
+        document.listen(self._follow)
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether nothing would be lost if another model took this window."""
+        document = self.document
+        return len(document.history.steps) == 1 and not (document.network.nodes or document.source)
+
+    def finish_typing(self) -> None:
+        """Enter whatever is still being typed, wherever that is."""
+        for holder in (self, *self.docks.sides.values()):
+            commit_typing(holder.focusWidget())
+
+    def _follow(self, update: Update) -> None:
+        document = self.document
+        if Update.REPLACED in update and not self.has_model:
+            self.has_model = True
+            self._pages.setCurrentWidget(self.canvas)
+            self.banner.raise_()
+            self.menus.toolbar.show()
+            self.docks.open()
+            self.canvas.setFocus()
+        if Update.FILE in update:
+            mark = " *" if document.history.is_modified else ""
+            self.setWindowTitle(f"{document.name}{mark} – jtdesk")
+        if not document.live.is_answering:
+            self._overdue.stop()
+        elif not self._overdue.isActive():
+            self._overdue.start()
+        if update is not Update.JOBS:
+            self.menus.refresh()
+
+    def createPopupMenu(self) -> QMenu:
+        # Qt's own would offer to hide the toolbar and docks, with no way back.
+        return QMenu(self)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for url in event.mimeData().urls():
+            if url.isLocalFile():
+                self.workspace.open_file(self, Path(url.toLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.finish_typing()
+        if not self.saving.lets_close():
+            event.ignore()
+        elif self in self.workspace.windows:
+            remember("window/geometry", self.saveGeometry())
+            if self.has_model:
+                self.docks.remember()
+            self._overdue.stop()
+            self.document.close()
+            self.workspace.windows.remove(self)

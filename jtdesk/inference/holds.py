@@ -74,7 +74,7 @@ class _Fit:
             given[held[at]] = 1
             covariance[at] = marginal[at] * (self._marginals(given)[held] - marginal)
         residual = self._targets[held] - marginal
-        step = np.linalg.lstsq(covariance, residual, rcond=1e-14)[0]
+        step = np.linalg.lstsq(covariance, residual, rcond=1e-14)[0].astype(np.float64)
         step *= 5 / max(np.abs(step).max(), 5)
         for _ in range(20):
             trial = self._moved(held, step)

@@ -18,7 +18,8 @@ _HOT = {"fastmath": {"contract", "nnan", "nsz", "reassoc"}, "_nrt": False}
 
 
 def _decorator(**options: Any) -> Callable[[_Function], _Function]:
-    decorate = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    decorate = numba.njit(**options)
     return cast(Callable[[_Function], _Function], decorate)
 
 

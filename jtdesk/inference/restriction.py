@@ -2,11 +2,14 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from graphlib import TopologicalSorter
 
 import numpy as np
 
 from jtdesk.inference.factor_graph import FactorGraph, Scope
 from jtdesk.inference.solver import Impossible
+from jtdesk.inference.trees.greedy import moral_graph
+from jtdesk.inference.trees.triangulation import maximum_cardinality_ranks
 from jtdesk.model.arrays import Floats, Integers
 from jtdesk.model.progress import Progress
 
@@ -34,6 +37,16 @@ class Restriction:
         return self.graph.part(
             kept + [self.extra_tables[v] for v in kept if v in self.extra_tables]
         )
+
+    def sweep_order(self) -> Integers:
+        """All variables: each after its parents, or in a Markov random field after a neighbour."""
+        whole = self.whole
+        if not whole.is_directed:
+            return np.argsort(
+                maximum_cardinality_ranks(moral_graph(whole.scope_rows, len(whole.sizes)), ())
+            )
+        sorter = TopologicalSorter({scope[-1]: scope[:-1] for scope in whole.scopes})
+        return np.array(list(sorter.static_order()))
 
     def positions(self, variable: int) -> Integers:
         """The positions, among its own, of a variable's states that are left."""
@@ -96,8 +109,8 @@ def _possible_states(
             is_allowed = cells.any(
                 axis=tuple(other for other in range(len(scope)) if other != axis)
             )
-            if not is_allowed.all():
-                keep(variable, states.get(variable, np.arange(len(is_allowed)))[is_allowed])
+            if not np.all(is_allowed):
+                keep(variable, states.get(variable, np.arange(cells.shape[axis]))[is_allowed])
     return states
 
 

@@ -1,1 +1,1 @@
-"""One file for each method of inference."""
+"""The exact methods of inference, and the table of all methods."""

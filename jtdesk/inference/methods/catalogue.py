@@ -1,6 +1,10 @@
 """Each method's solver, by name."""
 
 from jtdesk.inference.compiler import Compiler, NoRoom
+from jtdesk.inference.estimates.gibbs import GibbsSampling
+from jtdesk.inference.estimates.loopy import LoopyPropagation
+from jtdesk.inference.estimates.mean_field import MeanField
+from jtdesk.inference.estimates.sampling import ImportanceSampling
 from jtdesk.inference.factor_graph import FactorGraph
 from jtdesk.inference.methods.elimination import VariableElimination
 from jtdesk.inference.methods.relevant_trees import RelevantTrees
@@ -12,6 +16,10 @@ from jtdesk.model.progress import Progress
 _SCHEMES = {"hugin": HUGIN, "shafer-shenoy": SHAFER_SHENOY}
 _OTHERS: dict[str, type[Solver]] = {
     "elimination": VariableElimination,
+    "loopy": LoopyPropagation,
+    "sampling": ImportanceSampling,
+    "gibbs": GibbsSampling,
+    "mean-field": MeanField,
 }
 
 

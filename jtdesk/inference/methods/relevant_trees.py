@@ -40,7 +40,7 @@ class RelevantTrees(Solver):
 def _parts(
     restriction: Restriction, wanted: Sequence[int], compiler: Compiler, progress: Progress
 ) -> list[_Part]:
-    """Halve the wanted variables until each half's tree is cheap. All are priced before any runs."""
+    """Halve the wanted variables until each half's tree is cheap. All are priced first."""
     whole = restriction.whole
     if not whole.is_directed:
         graph, numbers = restriction.relevant(())

@@ -1,5 +1,6 @@
 """Eight numbers at a time. The compiler does not vectorise loops as short as a table's rows."""
 
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
@@ -7,13 +8,15 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
+_intrinsic: Callable[[Any], Callable[..., Any]] = intrinsic
+
 LANES = 8
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 
 
 class _Lanes(types.Type):
     def __init__(self) -> None:
-        super().__init__(name="Lanes")
+        super().__init__(name="Lanes")  # type: ignore[no-untyped-call]
 
 
 @register_model(_Lanes)
@@ -30,12 +33,12 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.bitcast(builder.gep(array.data, [arguments[1]]), _VECTOR.as_pointer())
 
 
-@intrinsic
+@_intrinsic
 def zeros(_: Any) -> Any:
     return _LANES(), lambda *_: ir.Constant(_VECTOR, None)
 
 
-@intrinsic
+@_intrinsic
 def load(_: Any, array: Any, at: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_address(context, builder, signature, arguments), align=8)
@@ -43,7 +46,7 @@ def load(_: Any, array: Any, at: Any) -> Any:
     return _LANES(array, types.int64), generate
 
 
-@intrinsic
+@_intrinsic
 def store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         builder.store(arguments[2], _address(context, builder, signature, arguments), align=8)
@@ -51,7 +54,7 @@ def store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
     return types.void(array, types.int64, _LANES), generate
 
 
-@intrinsic
+@_intrinsic
 def add_scaled(_: Any, total: Any, lanes: Any, factor: Any) -> Any:
     """total + lanes * factor"""
 

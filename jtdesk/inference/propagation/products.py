@@ -73,7 +73,7 @@ def add_dense(
     states: Integers,
     scratch: Scratch,
 ) -> None:
-    """Add all the products in which each variable that has an entry in `states` is in that state."""
+    """Add all the products in which each variable that has a state in `states` is in it."""
     axes, offsets = scratch.axes, scratch.offsets
     count = find_axes(plan, links, axes)
     at_out, at_first, at_second = fix_axes(axes, count, states)

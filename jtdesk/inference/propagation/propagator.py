@@ -17,6 +17,7 @@ from jtdesk.model.progress import Progress
 
 _Result = TypeVar("_Result")
 
+_POLL_SECONDS = 0.02
 _LONG_WORK = 3e8
 """Products that take about as long as a user may wait for a cancel."""
 
@@ -92,7 +93,7 @@ def _watched(kernel: Callable[[], _Result], scratch: Scratch, progress: Progress
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(kernel)
         try:
-            while not wait([running], timeout=0.02).done:
+            while not wait([running], timeout=_POLL_SECONDS).done:
                 progress.check()
         except BaseException:
             scratch.stop[0] = True

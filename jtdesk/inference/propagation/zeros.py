@@ -65,7 +65,7 @@ def without_zeros(plan: Plan, space: Floats, scratch: Scratch, most_products: in
 def _mark_possible(
     plan: Plan, space: Floats, no_states: Integers, scratch: Scratch, counts: Integers
 ) -> None:
-    """Leave a positive number in each entry that can be non-zero, and count each step's products."""
+    """Leave 1 in each entry that can be non-zero, and count each step's products."""
     links: Links = plan.links
     for at in range(len(links)):
         link = links[at]

@@ -42,10 +42,10 @@ def triangulate(
         pairs = zip(best.order.tolist(), best.later.lists(), strict=True)
         moral = moral_graph(Ragged.of([[v, *near] for v, near in pairs]), len(sizes))
     # The search only gives an order. Eliminating in it is what adds the missing edges.
-    return eliminate(moral, sizes, -_maximum_cardinality_ranks(moral, last), Rule(), 0, np.inf)
+    return eliminate(moral, sizes, -maximum_cardinality_ranks(moral, last), Rule(), 0, np.inf)
 
 
-def _maximum_cardinality_ranks(graph: Ragged, first: Sequence[int]) -> Integers:
+def maximum_cardinality_ranks(graph: Ragged, first: Sequence[int]) -> Integers:
     """Number the variables, always next the one with the most numbered neighbours."""
     neighbours = graph.lists()
     ranks = [-1] * len(neighbours)

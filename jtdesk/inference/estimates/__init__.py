@@ -1,0 +1,1 @@
+"""The methods that estimate, for networks too wide for an exact answer."""

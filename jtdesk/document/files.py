@@ -28,7 +28,7 @@ def open_model(
     if data is not None:
         from jtdesk.storage.native import decode
 
-        return Opened(decode(data, path, progress), [], _is_named_native(path))
+        return Opened(decode(data, path, progress), [], path.suffix.lower() == SUFFIX)
 
     from jtdesk.formats.catalogue import read_foreign
 
@@ -41,7 +41,7 @@ def open_model(
             f"“{path}” is damaged: it does not begin as a {SUFFIX} file does, "
             f"nor can it be read as another tool's.\n{error}"
         ) from error
-    return Opened(network, list(notices), is_native=False)
+    return Opened(network, notices, is_native=False)
 
 
 def save_model(network: Network, path: Path) -> list[str]:
@@ -56,7 +56,10 @@ def save_model(network: Network, path: Path) -> list[str]:
     else:
         from jtdesk.formats.catalogue import render_foreign
 
-        data, notices = render_foreign(network, path)
+        try:
+            data, notices = render_foreign(network, path)
+        except FileError as error:
+            raise FileError(f"{error} Its own format, {SUFFIX}, holds every model.") from error
     write_atomically(path, data)
     return notices
 

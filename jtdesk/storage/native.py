@@ -17,6 +17,7 @@ from jtdesk.storage.errors import DamagedFileError, Flaw, ForeignDatabaseError, 
 from jtdesk.storage.parts import diagram, evidence, nodes
 
 _HEADER_BYTES = 100
+_PAGE_SIZE = slice(16, 18)
 _USER_VERSION = slice(60, 64)
 _APPLICATION_ID = slice(68, 72)
 
@@ -98,3 +99,7 @@ def _check_header(data: bytes, path: Path) -> None:
         )
     if version < 1:
         raise Flaw("It has no format version.")
+    # SQLite notices a missing page, but would read the missing part of one as zeros.
+    page_size = int.from_bytes(data[_PAGE_SIZE])
+    if len(data) % (page_size if page_size > 1 else 65536):
+        raise Flaw("It is cut short.")

@@ -25,7 +25,8 @@ _claiming = threading.Lock()
 
 
 def recovery_folder() -> Path:
-    return platformdirs.user_data_path("jtdesk", appauthor=False) / "recovery"
+    home = os.environ.get("JTDESK_HOME") or platformdirs.user_data_dir("jtdesk", appauthor=False)
+    return Path(home, "recovery")
 
 
 @dataclass

@@ -26,20 +26,16 @@ def read_database(path: Path) -> bytes | None:
             start = file.read(len(_SQLITE))
             if start != _SQLITE:
                 return None
-            if file is raw and path.stat().st_size > limits.FILE_BYTES:
-                raise _too_large(path)
+            # Seeking measures packed content without holding it.
+            size = path.stat().st_size if file is raw else file.seek(limits.FILE_BYTES + 1)
+            if size > limits.FILE_BYTES:
+                limit = limits.FILE_BYTES // 10**6
+                raise LimitError(f"“{path}” holds more than {limit} MB, which is the limit.")
             file.seek(0)
-            data = file.read(limits.FILE_BYTES + 1) if file is not raw else file.read()
+            return file.read()
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         if start != _SQLITE:
             return None
         raise DamagedFileError(f"“{path}” is damaged. It cannot be unpacked.") from error
     except OSError as error:
         raise FileError(f"“{path}” cannot be read: {error.strerror or error}.") from error
-    if len(data) > limits.FILE_BYTES:
-        raise _too_large(path)
-    return data
-
-
-def _too_large(path: Path) -> LimitError:
-    return LimitError(f"“{path}” has more than {limits.FILE_BYTES:,} bytes, which is the limit.")

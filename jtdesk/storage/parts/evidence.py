@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import Any
 
 from jtdesk.model.findings import Case, Evidence, Finding, Force, Hold, Is, IsNot, Likelihood
 from jtdesk.model.network import Network
@@ -52,7 +53,7 @@ def read(records: Records) -> tuple[Evidence, tuple[Case, ...]]:
 
 
 def _finding(at: int, kind: str, measured: float | None, states: list[Record]) -> Finding:
-    weights = dict(states)
+    weights: dict[StateKey, Any] = dict(states)
     match kind, list(weights):
         case "is", [state]:
             return Is(state, measured)

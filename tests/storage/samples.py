@@ -1,0 +1,88 @@
+"""Models that use every field, and a comparison that overlooks no bit."""
+
+import dataclasses
+import math
+import sqlite3
+from collections.abc import Mapping
+from contextlib import closing
+
+import numpy as np
+
+from jtdesk.document.files import save_model
+from jtdesk.model.diagram import Diagram, Group, Note
+from jtdesk.model.findings import Case, Force, Hold, Is, IsNot, Likelihood
+from jtdesk.model.network import Network
+from jtdesk.model.node import Check, Node, State
+from jtdesk.model.recipes.chosen import UNCHOSEN, Chosen
+from jtdesk.model.recipes.noisy_max import NoisyMax
+from jtdesk.model.table import Table
+from jtdesk.model.validation import validate
+
+AWKWARD = [
+    *("[0,5)", "a;b", 'x"y', "<b>&", "50%", "//", "Größe", "温度", "table", "=1+1", "a b", "a_b"),
+    *("a-b", "2", "1", "01", "1.0", "nul\0inside", "'; DROP TABLE node;--", " ", "\r\n", "🩺"),
+    *("\ufeffmark", "lone\udc80", "e\u0301", "\u00e9", "],["),
+]
+
+
+def everything():
+    """Keys are out of order and far apart, so that none can pass for a position."""
+    heat = Node(
+        41,
+        "heat",
+        (
+            State(9, "low", "Low", -0.0, (-math.inf, 1 / 3)),
+            State(2, "mid", "", 1e-300, (1 / 3, 5.0), is_cause=True),
+            State(5, "high", "High", 1e22, (5.0, math.inf)),
+        ),
+        Table.of([[1e-12, 1 / 3, 2 / 3 - 1e-12]], 4, "A survey", 120.5),
+        title="温度",
+        description="Two\nlines",
+        unit="°C",
+        check=Check(2.5, "How hot?"),
+    )
+    pair = (State(7, "yes"), State(3, "no"))
+    rows = [[1e-300, 1.0], [5e-324, 1.0], [0.5, 0.5]]
+    table = Table.of(rows, [1, 3, 0], ["", "nul\0inside", "lone\udc80"], [math.nan, 0.0, 7.0])
+    leak = Node(7, "leak", pair, table.typed({1: (0.1, 0.7)}), (41,), check=Check())
+    effects = {41: {5: (0.2, 0.8), 2: (0.9, 0.1)}, 7: {7: (1 / 3, 2 / 3)}}
+    noise = Node(1000, "noise", pair, NoisyMax((3, 7), (0.99, 0.01), effects), (7, 41))
+    stop = Node(0, "stop", pair, Chosen(np.array([3, UNCHOSEN])), (1000,))
+    spare = Node(12, "spare", pair, Table.of([[-0.0, 1.0]]))
+    diagram = Diagram(
+        {41: (0.1, -0.0), 0: (1e6, -1 / 3)},
+        {7: "#a1b2c3"},
+        (Note(8, "<b>Look</b>", (1.5, 2.5), 99.9), Note(1, "", (0.0, 0.0))),
+        (Group(5, "Wet", frozenset({7, 41}), "#000000", True), Group(2, "", frozenset())),
+    )
+    findings = {
+        1000: Likelihood({3: 1e-300, 7: 3.5}),
+        41: Is(2, 0.7),
+        12: Force(3),
+        0: IsNot(frozenset({7})),
+        7: Hold({7: 0.1, 3: 0.9}),
+    }
+    cases = (Case("Z", {7: Is(7), 0: Is(3)}, "A note"), Case("A"), Case("B", {7: Force(3)}))
+    nodes = (stop, heat, spare, noise, leak)
+    return validate(Network(nodes, None, "Title", "About", diagram, findings, cases))
+
+
+def bits(value):
+    """The value as plain data in which -0.0 differs from 0.0, and 1 from 1.0 and True."""
+    if dataclasses.is_dataclass(value):
+        return type(value), [bits(getattr(value, f.name)) for f in dataclasses.fields(value)]
+    if isinstance(value, np.ndarray):
+        return value.dtype, bits(value.tolist())
+    if isinstance(value, Mapping):
+        return {key: bits(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value), [bits(each) for each in value]
+    return value.hex() if isinstance(value, float) else (type(value), value)
+
+
+def altered(path, script):
+    """Save `everything()`, then change the file as an SQLite client would."""
+    save_model(everything(), path)
+    with closing(sqlite3.connect(path)) as client:
+        client.executescript(script)
+    return path

@@ -1,5 +1,6 @@
 """What differs between two snapshots of a network, and so what has to be redone."""
 
+from dataclasses import replace
 from enum import Flag, auto
 
 from jtdesk.model.network import Network
@@ -51,4 +52,7 @@ def _compare_nodes(old: Node, new: Node) -> Change:
         same = before.probabilities.tobytes() == after.probabilities.tobytes()
     else:
         same = before == after
-    return Change.APPEARANCE if same else Change.TABLES
+    if same:
+        return Change.APPEARANCE
+    only_numbers = replace(old, definition=after) == new
+    return Change.TABLES if only_numbers else Change.TABLES | Change.APPEARANCE

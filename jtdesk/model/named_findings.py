@@ -2,7 +2,7 @@
 
 import difflib
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from numbers import Real
 
 from jtdesk.model.errors import FindingError
@@ -51,15 +51,15 @@ def read_finding(node: Node, written: object) -> Finding:
         return written
     if not isinstance(written, Iterable) or isinstance(written, str):
         return Is(state_named(node, written))
-    if not isinstance(written, Mapping):
+    if _is_list(written):
         return Likelihood(_weights(node, written, "likelihoods"))
-    match list(written.items()):
+    match list(written.items()) if isinstance(written, Mapping) else None:
         case [("not", states)]:
             names = states if isinstance(states, list | tuple | set | frozenset) else [states]
             return IsNot(frozenset(state_named(node, name) for name in names))
-        case [("value", Real() as value)]:
-            return Is(state_holding(node, float(value)), float(value))
-        case [("hold", Iterable() as probabilities)]:
+        case [("value", value)] if math.isfinite(number := _number(value)):
+            return Is(state_holding(node, number), number)
+        case [("hold", probabilities)] if _is_list(probabilities):
             weights = _weights(node, probabilities, "held probabilities")
             total = sum(weights.values())
             if abs(total - 1) > 1.001e-3:
@@ -92,6 +92,17 @@ def state_holding(node: Node, value: float) -> StateKey:
     raise FindingError(f"No state of “{node.name}” holds {value:g}: {reason}.")
 
 
+def _is_list(written: object) -> bool:
+    return isinstance(written, Iterable) and not isinstance(written, str | bytes | Mapping | Set)
+
+
+def _number(written: object) -> float:
+    try:
+        return float(written) if isinstance(written, Real) else math.nan
+    except OverflowError:
+        return math.inf
+
+
 def _weights(node: Node, written: Iterable[object], what: str) -> dict[StateKey, float]:
     listed = list(written)
     if len(listed) != len(node.states):
@@ -99,7 +110,7 @@ def _weights(node: Node, written: Iterable[object], what: str) -> dict[StateKey,
             f"“{node.name}” needs {len(node.states)} {what}, one for each state, "
             f"but got {len(listed)}."
         )
-    numbers = [float(each) if isinstance(each, Real) else math.nan for each in listed]
+    numbers = [_number(each) for each in listed]
     if not all(0 <= number < math.inf for number in numbers):
         raise FindingError(f"The {what} of “{node.name}” must be finite numbers, none negative.")
     if not any(numbers):

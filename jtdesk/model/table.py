@@ -100,7 +100,8 @@ class Table(Definition):
                 f"but needs {rows:,} rows of {states:,}."
             )
         if self.probabilities.min() >= 0:
-            wrong = ~(np.abs(self.probabilities.sum(axis=1) - 1) <= ROW_TOLERANCE)
+            with np.errstate(over="ignore"):
+                wrong = ~(np.abs(self.probabilities.sum(axis=1) - 1) <= ROW_TOLERANCE)
             problem = "does not sum to 1"
         else:
             wrong = ~(self.probabilities >= 0).all(axis=1)
@@ -184,7 +185,7 @@ class Table(Definition):
         probabilities, statuses = self.probabilities.copy(), self.status.copy()
         drafts = dict(self.drafts)
         for row, cells in rows.items():
-            total = math.fsum(cells)
+            total = math.fsum(cells) if max(cells) <= 2 else math.inf  # fsum raises on overflow
             if abs(total - 1) > ROW_TOLERANCE:
                 drafts[row] = cells
                 continue

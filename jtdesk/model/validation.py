@@ -13,7 +13,7 @@ from jtdesk.model import limits
 from jtdesk.model.diagram import Diagram
 from jtdesk.model.errors import CycleError, ModelError
 from jtdesk.model.factor import Factor
-from jtdesk.model.findings import Evidence, restricted, state_weights
+from jtdesk.model.findings import Evidence, Hold, restricted, state_weights
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey
 
@@ -102,7 +102,10 @@ def _validate_evidence(network: Network, evidence: Evidence) -> None:
         if key not in network.index:
             raise ModelError("A finding names a node that is not in the model.")
         node = network.node(key)
-        sound = all(0 <= weight < math.inf for weight in state_weights(finding, node))
+        weights = state_weights(finding, node)
+        sound = all(0 <= weight < math.inf for weight in weights)
+        if isinstance(finding, Hold):
+            sound = sound and math.isclose(sum(weights), 1, abs_tol=1e-6)
         if not sound or restricted(finding, node) != finding:
             raise ModelError(f"A finding on “{node.label}” does not fit its states.")
 

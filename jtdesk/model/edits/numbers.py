@@ -30,7 +30,10 @@ def set_rows(
 ) -> Network:
     """Enter rows; a recipe becomes a plain table. A row that does not sum to 1 stays a draft."""
     family = network.family(key)
+    row_count = family.row_count
     for row, cells in rows.items():
+        if not 0 <= row < row_count:
+            raise ModelError(f"The table of “{family.node.label}” has no row {row}.")
         if len(cells) != len(family.node.states) or not all(0 <= c < math.inf for c in cells):
             raise ModelError(
                 f"The row of {family.describe_row(row)} needs {len(family.node.states)} numbers, "

@@ -88,7 +88,7 @@ class NoisyMax(Gate):
         for effect in (self.leak, *(e for each in self.effects.values() for e in each.values())):
             if not (
                 len(effect) == len(self.levels)
-                and all(0 <= share < math.inf for share in effect)
+                and all(0 <= share <= 1 + ROW_TOLERANCE for share in effect)
                 and abs(math.fsum(effect) - 1) <= ROW_TOLERANCE
             ):
                 raise ModelError(

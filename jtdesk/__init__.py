@@ -1,1 +1,95 @@
-"""Diagnosis with Bayesian networks."""
+"""Diagnosis with Bayesian networks.
+
+    network = jtdesk.load("alarm.bif")
+    beliefs = jtdesk.compile(network).infer({"HRBP": "HIGH"})
+    beliefs["LVFAILURE"]["TRUE"]
+
+Each function imports what it needs when it is called, so importing jtdesk costs nothing.
+"""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from jtdesk.model.errors import (
+    CancelledError,
+    CycleError,
+    FileError,
+    FindingError,
+    ImpossibleFindingsError,
+    JtdeskError,
+    LimitError,
+    ModelError,
+    Notice,
+    TooWideError,
+)
+from jtdesk.storage.errors import (
+    DamagedFileError,
+    ForeignDatabaseError,
+    NewerFormatError,
+    ReadOnlyError,
+)
+
+if TYPE_CHECKING:
+    from jtdesk.inference.engine import Engine
+    from jtdesk.model.network import Network
+
+__all__ = [
+    "CancelledError",
+    "CycleError",
+    "DamagedFileError",
+    "FileError",
+    "FindingError",
+    "ForeignDatabaseError",
+    "ImpossibleFindingsError",
+    "JtdeskError",
+    "LimitError",
+    "ModelError",
+    "NewerFormatError",
+    "Notice",
+    "ReadOnlyError",
+    "TooWideError",
+    "compile",
+    "load",
+    "save",
+]
+
+
+def load(path: str | PathLike[str], *, encoding: str | None = None) -> Network:
+    """Read a model in any format, gzipped or not. What had to be changed is a `Notice` warning."""
+    from jtdesk.document.files import open_model
+
+    opened = open_model(Path(path), encoding=encoding)
+    _warn(opened.notices)
+    return opened.network
+
+
+def save(network: Network, path: str | PathLike[str]) -> None:
+    """Write in the format that the suffix names. What that cannot hold is a `Notice` warning."""
+    from jtdesk.document.files import save_model
+
+    _warn(save_model(network, Path(path)))
+
+
+def compile(
+    network: Network,
+    method: str = "hugin",
+    triangulation: str = "best",
+    memory_mb: float | None = None,
+    seed: int = 0,
+) -> Engine:
+    """An engine whose `infer` gives beliefs. Unfinished tables are a `Notice` warning."""
+    from jtdesk.inference.engine import compile_network
+    from jtdesk.model.unfinished import unfinished_notices
+
+    _warn(unfinished_notices(network))
+    return compile_network(network, method, triangulation, memory_mb, seed)
+
+
+def _warn(notices: Iterable[str]) -> None:
+    for notice in notices:
+        warnings.warn(notice, Notice, stacklevel=3)

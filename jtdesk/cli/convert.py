@@ -1,0 +1,33 @@
+"""jtdesk convert: a model in another format."""
+
+from pathlib import Path
+
+import click
+
+from jtdesk.cli import options
+from jtdesk.cli.output import Refusal, print_json, print_lines
+from jtdesk.document.files import open_model, save_model
+from jtdesk.model.phrases import counted
+from jtdesk.storage.disk import stamp
+
+
+@click.command("convert")
+@click.argument("source", metavar="IN", type=options.ANY_PATH)
+@click.argument("target", metavar="OUT", type=options.ANY_PATH)
+@options.encoding
+@options.as_json
+def command(source: Path, target: Path, encoding: str | None, as_json: bool) -> None:
+    """Write the model IN to OUT, in the format of OUT's suffix.
+
+    Says what was changed in reading, and what that format cannot hold.
+    """
+    opened = open_model(source, encoding=encoding)
+    if stamp(target) is not None and target.samefile(source):
+        raise Refusal(f"“{target}” is the file being converted. Give OUT another name.")
+    notices = [*opened.notices, *save_model(opened.network, target)]
+    count = len(opened.network.nodes)
+    if as_json:
+        print_json({"written": str(target), "nodes": count, "notices": notices})
+    else:
+        wrote = f"Wrote {counted(count, 'node')} to “{target}”."
+        print_lines([wrote, *(f"Notice: {notice}" for notice in notices)])

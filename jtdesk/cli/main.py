@@ -1,0 +1,66 @@
+"""The `jtdesk` command: the window, or one of the commands in `COMMANDS`."""
+
+import importlib
+import io
+import sys
+from typing import Any
+
+import click
+
+from jtdesk.cli.output import Refusal
+from jtdesk.model.errors import JtdeskError
+
+COMMANDS = ("query", "info", "convert")
+"""Each is the `command` of the module of that name in this package, imported when it is used."""
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _command_in(cmd_name) if cmd_name in COMMANDS else None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] in COMMANDS:
+            return super().resolve_command(ctx, args)
+        return "", _command_in("window"), args
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except JtdeskError as error:
+            raise Refusal(str(error)) from error
+        except MemoryError as error:
+            raise Refusal("The machine ran out of memory.") from error
+
+
+def _command_in(module: str) -> click.Command:
+    command: click.Command = importlib.import_module(f"jtdesk.cli.{module}").command
+    return command
+
+
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    subcommand_metavar="[FILE... | COMMAND [ARGS]...]",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="jtdesk", message="jtdesk %(version)s")
+@click.pass_context
+def jtdesk(ctx: click.Context) -> None:
+    """Diagnosis with Bayesian networks.
+
+    Without a command, opens the window with each FILE. The commands need no display.
+    """
+    if ctx.invoked_subcommand is None:
+        ctx.invoke(_command_in("window"))
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name that the console's code page lacks must not end the output.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    jtdesk(prog_name="jtdesk")

@@ -1,0 +1,43 @@
+"""The arguments and options that several commands share."""
+
+from pathlib import Path
+
+import click
+
+from jtdesk.inference.options import METHODS, TRIANGULATIONS
+
+# The readers and writers say what is wrong with a path, in the same words as the window.
+ANY_PATH = click.Path(path_type=Path, readable=False)
+
+model = click.argument("model", type=ANY_PATH)
+encoding = click.option(
+    "--encoding", metavar="NAME", help="The model file's text encoding, such as cp1251."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, at full precision.")
+method = click.option(
+    "--method",
+    type=click.Choice(METHODS),
+    default="hugin",
+    show_default=True,
+    help="The first three are exact; the others estimate.",
+)
+triangulation = click.option(
+    "--triangulation",
+    type=click.Choice(TRIANGULATIONS),
+    default="best",
+    show_default=True,
+    help="How the junction tree is found.",
+)
+memory_mb = click.option(
+    "--memory-mb",
+    type=float,
+    metavar="MB",
+    help="The engine's memory budget.  [default: half the machine's memory, at most 8 GB]",
+)
+seed = click.option(
+    "--seed",
+    type=click.IntRange(0, 2**32 - 1),
+    metavar="N",
+    default=0,
+    help="The same seed gives the same estimate.  [default: 0]",
+)

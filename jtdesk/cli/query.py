@@ -1,0 +1,158 @@
+"""jtdesk query: beliefs, joint probabilities and the most probable explanation."""
+
+import decimal
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from jtdesk.cli import findings, options
+from jtdesk.cli.output import print_json, print_lines, print_notices
+from jtdesk.document.files import open_model
+from jtdesk.inference.beliefs import Beliefs, Explanation
+from jtdesk.model.findings import Evidence, Force, Is, describe
+from jtdesk.model.named_findings import node_named
+from jtdesk.model.network import Network
+from jtdesk.model.phrases import percent, percents
+from jtdesk.model.unfinished import unfinished_notices
+
+_EXPLANATIONS = {"mpe": "Most probable explanation", "map": "Most probable combination"}
+
+
+@dataclass(frozen=True)
+class _Answer:
+    method: str
+    beliefs: Beliefs
+    nodes: Sequence[str]
+    """Those whose beliefs are shown."""
+    joint_nodes: Sequence[str]
+    joint: Mapping[tuple[str, ...], float]
+    explanations: Mapping[str, Explanation]
+
+
+def _nodes_option(flag: str, name: str, purpose: str) -> click.Option:
+    return click.Option([flag, name], metavar="NODE", multiple=True, help=f"{purpose} Repeatable.")
+
+
+@click.command(
+    "query",
+    params=[
+        _nodes_option("--node", "nodes", "Ask about this node only."),
+        _nodes_option("--joint", "joint_nodes", "The joint probabilities of these nodes."),
+        _nodes_option("--map", "map_nodes", "The most probable combination of these nodes."),
+    ],
+)
+@options.model
+@click.option("--mpe", is_flag=True, help="The most probable combination of all nodes.")
+@findings.options
+@options.method
+@options.triangulation
+@options.memory_mb
+@options.seed
+@options.encoding
+@options.as_json
+def command(
+    model: Path,
+    nodes: Sequence[str],
+    joint_nodes: Sequence[str],
+    map_nodes: Sequence[str],
+    mpe: bool,
+    pairs: Sequence[str],
+    findings_file: BinaryIO | None,
+    case: str | None,
+    method: str,
+    triangulation: str,
+    memory_mb: float | None,
+    seed: int,
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Print the beliefs of MODEL, given some findings.
+
+    Nodes and states go by their identifiers. Only the findings given here apply.
+    """
+    opened = open_model(model, encoding=encoding)
+    network = opened.network
+    notices = [*opened.notices, *unfinished_notices(network)]
+    print_notices(notices)
+    evidence = findings.gather(network, pairs, findings_file, case)
+    nodes, joint_nodes, map_nodes = (
+        [node_named(network, name).name for name in dict.fromkeys(names)]
+        for names in (nodes, joint_nodes, map_nodes)
+    )
+    asked = nodes or list(dict.fromkeys([*joint_nodes, *map_nodes]))
+
+    # Last, so that a mistyped name is told without waiting for numba.
+    from jtdesk.inference.engine import compile_network
+
+    engine = compile_network(network, method, triangulation, memory_mb, seed)
+    named = {network.node(key).name: finding for key, finding in evidence.items()}
+    beliefs = engine.infer(named, asked or None)
+    print_notices(beliefs.warnings)
+    explanations = {"mpe": engine.mpe(named)} if mpe else {}
+    if map_nodes:
+        explanations["map"] = engine.map(map_nodes, named)
+    joint = engine.joint(joint_nodes, named) if joint_nodes else {}
+    answer = _Answer(method, beliefs, asked or list(beliefs), joint_nodes, joint, explanations)
+    if as_json:
+        print_json({**_as_json(answer), "notices": [*notices, *beliefs.warnings]})
+    else:
+        print_lines(_as_text(answer, network, evidence))
+
+
+def _as_json(answer: _Answer) -> dict[str, object]:
+    beliefs = answer.beliefs
+    result: dict[str, object] = {
+        "method": answer.method,
+        "exact": beliefs.exact,
+        "log_evidence": beliefs.log_evidence,
+        "posteriors": {name: beliefs[name] for name in answer.nodes},
+    }
+    if (errors := beliefs.errors) is not None:
+        result["errors"] = {name: errors[name] for name in answer.nodes}
+    if answer.joint:
+        result["joint"] = [
+            {"states": dict(zip(answer.joint_nodes, states, strict=True)), "probability": p}
+            for states, p in answer.joint.items()
+        ]
+    return result | {key: asdict(each) for key, each in answer.explanations.items()}
+
+
+def _as_text(answer: _Answer, network: Network, evidence: Evidence) -> Iterator[str]:
+    beliefs, errors = answer.beliefs, answer.beliefs.errors
+    yield "Exact beliefs" if beliefs.exact else f"Estimated beliefs ({answer.method}), not exact"
+    listed = "; ".join(describe(finding, network.node(key)) for key, finding in evidence.items())
+    yield f"Findings: {listed or 'none'}"
+    if evidence and beliefs.log_evidence is not None:
+        yield f"P(findings) {'=' if beliefs.exact else '≈'} {_exponential(beliefs.log_evidence)}"
+    for name in answer.nodes:
+        node = network.by_name[name]
+        yield from ("", _heading(name, node.title))
+        is_known = beliefs.exact or isinstance(evidence.get(node.key), Is | Force)
+        shares = percents(beliefs[name].values(), exact=is_known)
+        spreads = [] if errors is None else [f" ± {e:.2%}" for e in errors[name].values()]
+        for at, state in enumerate(node.states):
+            spread = spreads[at] if spreads else ""
+            yield f"{shares[at]:>8}{spread}  {_heading(state.name, state.title)}"
+    if answer.joint:
+        yield from ("", f"Joint probabilities of {', '.join(answer.joint_nodes)}")
+        for states, share in zip(answer.joint, percents(answer.joint.values()), strict=True):
+            yield f"{share:>8}  {', '.join(states)}"
+    for key, explanation in answer.explanations.items():
+        # An explanation is never impossible, though its probability may underflow.
+        share = percent(max(explanation.probability, math.ulp(0)))
+        yield from ("", f"{_EXPLANATIONS[key]}: {share}")
+        yield from (f"  {name} = {state}" for name, state in explanation.states.items())
+
+
+def _heading(name: str, title: str) -> str:
+    return name if title in ("", name, name.replace("_", " ")) else f"{name} ({title})"
+
+
+def _exponential(logarithm: float) -> str:
+    """Also far below the smallest double."""
+    digits = decimal.Context(prec=4, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
+    return f"{digits.exp(decimal.Decimal(logarithm)):g}"

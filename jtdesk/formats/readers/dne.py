@@ -192,7 +192,7 @@ def _set_table(
         cells = np.column_stack([rows, rest]).ravel()
     rows = tables.as_rows(sketch, cells, line)
     has_only_marks = "-inf" not in node.raw("probs").lower()
-    missing = np.isneginf(rows).any(axis=1) if has_only_marks else None
+    missing = rows.min(axis=1) == -np.inf if has_only_marks else None
     counts = _UNDEFINED.sub("0", node.raw("numcases")).strip()
     worth = numbers(" ".join(items(counts)), node.line_of("numcases"), sketch.name)
     if worth.size == 1:

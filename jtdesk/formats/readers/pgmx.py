@@ -58,7 +58,8 @@ def _unsupported(variables: list[Element]) -> Iterator[Unsupported]:
 
 
 def _variables(potential: Element) -> list[str]:
-    return [variable.get("name") for variable in potential.all("variables", "variable")]
+    """Some versions of OpenMarkov write a gate's list twice."""
+    return [variable.get("name") for variable in potential.first("variables").all("variable")]
 
 
 def _comment(element: Element) -> str:

@@ -39,7 +39,7 @@ def unescaped(text: str) -> str:
 
 def read_picture(builder: Builder, genie: Element) -> None:
     """Each submodel has its own sheet. They are set side by side, right of the main one."""
-    if "name" in genie.attributes:
+    if genie.get("name"):
         builder.set_title(genie.get("name"))
     builder.description = unescaped(genie.first("comment").content)
     _report_remarks(builder, genie)
@@ -73,7 +73,8 @@ def _lies_around_icon(bounds: _Box, icon: _Box | None) -> bool:
 def _read_sheet(builder: Builder, sheet: Element, shift: Point) -> list[Sketch]:
     for textbox in sheet.all("textbox"):
         text, box = unescaped(textbox.first("caption").content), _box(textbox)
-        builder.add_note(text, box and box.centre(shift), abs(box.right - box.left) if box else 0)
+        box = box or _Box(0, 0, 0, 0)
+        builder.add_note(text, box.centre(shift), abs(box.right - box.left))
     members = []
     for node in sheet.all("node"):
         if (sketch := builder.sketches.get(node.get("id"))) is None:
@@ -81,7 +82,7 @@ def _read_sheet(builder: Builder, sheet: Element, shift: Point) -> list[Sketch]:
             continue
         members.append(sketch)
         box = _box(node)
-        sketch.centre = box and box.centre(shift)
+        sketch.centre = box.centre(shift) if box else None
         sketch.title = node.first("name").content
         sketch.description = unescaped(node.first("comment").content)
         sketch.colour = _colour(node, GENIE_NODE_COLOUR)

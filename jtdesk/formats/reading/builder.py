@@ -1,5 +1,6 @@
 """Gathers what a reader finds into a sound network, the same way for every format."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -21,7 +22,9 @@ from jtdesk.model.validation import validate
 _CELLS_PER_STATE = 20
 """A state takes as much memory as this many cells."""
 
-_PLACEHOLDER_TITLES = {"unknown", "unnamed", "unnamedbn", "untitled", "no_name", "agrum_bn"}
+_PLACEHOLDER_TITLE = re.compile(
+    r"unknown|unnamed(bn)?|untitled|no_name|agrum_bn|bayesiannetwork|sub0|network\d+", re.IGNORECASE
+)
 
 
 class Builder:
@@ -44,7 +47,7 @@ class Builder:
 
     def set_title(self, name: str) -> None:
         """Title the model, unless the name is only a tool's placeholder."""
-        self.title = "" if name.lower() in _PLACEHOLDER_TITLES else name
+        self.title = "" if _PLACEHOLDER_TITLE.fullmatch(name) else name
 
     def add(self, name: str, line: int) -> Sketch:
         if not name:

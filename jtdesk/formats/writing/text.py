@@ -1,0 +1,65 @@
+"""Numbers, strings and tables as text."""
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from xml.sax.saxutils import escape
+
+from jtdesk.model.arrays import Floats
+
+UNPRINTABLE = {
+    code: " "
+    for code in (*range(32), *range(0xD800, 0xE000), 0xFFFE, 0xFFFF)
+    if chr(code) not in "\t\n\r"
+}
+"""Substitutes for what neither XML nor UTF-8 text can hold."""
+
+XML_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
+
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"})
+_XML_ESCAPES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
+_ROWS_AT_ONCE = 10_000
+
+
+def string(text: str) -> str:
+    return f'"{text.translate(_ESCAPES)}"'
+
+
+def xml(text: str) -> str:
+    """Fit for an element's content or an attribute's value."""
+    return escape(text, _XML_ESCAPES)
+
+
+def joined(numbers: Iterable[float], separator: str = " ") -> str:
+    """With as many digits as give each number back exactly."""
+    return separator.join([repr(float(number)) for number in numbers])
+
+
+def row_texts(rows: Floats, separator: str = " ") -> Iterator[str]:
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        for row in rows[start : start + _ROWS_AT_ONCE].tolist():
+            yield separator.join(map(repr, row))
+
+
+def nested(rows: Iterable[str], sizes: Sequence[int], separator: str, indent: str) -> str:
+    """The rows, one a line, within a level of parentheses for each parent."""
+    spans = [math.prod(sizes[at:]) for at in range(len(sizes))]
+    lines = (
+        "(" * sum(at % span == 0 for span in spans)
+        + row
+        + ")" * sum((at + 1) % span == 0 for span in spans)
+        for at, row in enumerate(rows)
+    )
+    return f"{separator}\n{indent}".join(lines)
+
+
+def labelled_rows(rows: Floats, spellings: Sequence[Iterable[str]], gap: str) -> Iterator[str]:
+    """The rows of BIF and DSC, each led by its parents' states."""
+    labels = itertools.product(*spellings)
+    for label, row in zip(labels, row_texts(rows, ", "), strict=True):
+        yield f"  ({', '.join(label)}){gap}{row};"
+
+
+def family_heading(names: Sequence[str], separator: str) -> str:
+    """From the child's name, then its parents'."""
+    return f"( {names[0]} | {separator.join(names[1:])} )" if names[1:] else f"( {names[0]} )"

@@ -108,7 +108,7 @@ def _read_node(builder: Builder, node: Section) -> Sketch:
         are_edges = node.text("discrete").upper() == "FALSE"
         set_numeric_states(builder, sketch, names, levels, are_edges=are_edges)
     elif not names and (count := whole(node.text("numstates"))):
-        builder.set_numbered_states(sketch, count)
+        builder.set_numbered_states({sketch: count})
     else:
         builder.set_states(sketch, names)
     if any(titles):

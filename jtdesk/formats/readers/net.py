@@ -19,7 +19,7 @@ _OTHER_KINDS = {"continuous", "decision", "utility", "function", "instance", "te
 _FAULT_STATES = "dslxextra_definitionxfault_states"
 _READ_OR_SETTING = re.compile(
     r"label|position|states|subtype|state_values|state_title_\d+|id|diagnosistype|ismapvariable"
-    r"|excludepolicy|hr_(?!group$).*|hruntime_.*|dslx.*|.*generator.*|unbbayes_.*|name|node_size|inputs"
+    r"|excludepolicy|hr_(?!groups_groupnames$).*|hruntime_.*|dslx.*|.*generator.*|unbbayes_.*|name|node_size|inputs"
     r"|outputs|software|tree|data|experience|model_nodes|model_data|samples_per_interval"
 )
 

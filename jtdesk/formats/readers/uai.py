@@ -93,13 +93,12 @@ def read(source: Source, builder: Builder) -> None:
 def _read_nodes(stream: _Stream, builder: Builder) -> list[Sketch]:
     count = stream.whole("the number of nodes")
     at_line(stream.line, limits.check_node_count, count)
-    sketches = []
+    sizes = {}
     for index in range(count):
         size = stream.whole("a node's number of states")
-        sketch = builder.add(str(index), stream.line)
-        builder.set_numbered_states(sketch, size)
-        sketches.append(sketch)
-    return sketches
+        sizes[builder.add(str(index), stream.line)] = size
+    builder.set_numbered_states(sizes)
+    return list(sizes)
 
 
 def _read_scope(stream: _Stream, sketches: list[Sketch]) -> tuple[int, list[Sketch]]:

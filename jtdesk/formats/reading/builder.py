@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from jtdesk.formats.conventions import SAVED_FINDINGS
 from jtdesk.formats.namer import Namer
@@ -72,10 +72,13 @@ class Builder:
             heading = "States with an empty or repeated name were renamed in"
             self.notices.add(heading, quoted(sketch.name))
 
-    def set_numbered_states(self, sketch: Sketch, count: int) -> None:
-        at_line(sketch.line, limits.check_state_count, sketch.name, count)
-        self.reserve(sketch.name, sketch.line, count * _CELLS_PER_STATE)
-        self.set_states(sketch, [str(state) for state in range(count)])
+    def set_numbered_states(self, counts: Mapping[Sketch, int]) -> None:
+        """States named "0", "1" and so on, for nodes of which the file gives only the count."""
+        for sketch, count in counts.items():
+            at_line(sketch.line, limits.check_state_count, sketch.name, count)
+            self.reserve(sketch.name, sketch.line, count * _CELLS_PER_STATE)
+        for sketch, count in counts.items():
+            self.set_states(sketch, [str(state) for state in range(count)])
 
     def check_has_cause(self, sketch: Sketch) -> None:
         """For a node that the file marks as a target of diagnosis."""

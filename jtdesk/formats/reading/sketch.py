@@ -31,6 +31,7 @@ class Sketch:
     definition: Definition | None = None
     title: str = ""
     description: str = ""
+    remarks: list[str] = field(default_factory=list)
     unit: str = ""
     check: Check | None = None
     centre: Point | None = None
@@ -72,7 +73,7 @@ class Sketch:
     def describe_further(self, heading: str, text: str) -> None:
         """Keep a user's text that has no place of its own."""
         if text.strip():
-            self.description = f"{self.description}\n\n{heading}: {text.strip()}".lstrip("\n")
+            self.remarks.append(f"{heading}: {text.strip()}")
 
     def mark_causes(self, positions: set[int]) -> None:
         if positions:
@@ -86,7 +87,7 @@ class Sketch:
             self.definition or _PLACEHOLDER,
             tuple([parent.key for parent in self.parents]),
             "" if self.title == self.name else self.title,
-            self.description,
+            "\n\n".join(filter(None, (self.description, *self.remarks))),
             self.unit,
             self.check,
         )

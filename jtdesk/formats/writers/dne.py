@@ -101,6 +101,8 @@ def _saved_findings(export: Export) -> Evidence:
     for case in export.network.cases:
         if case.name == SAVED_FINDINGS:
             findings = case.findings
+            if case.note:
+                export.notices.add("The note on the saved findings was left out")
         else:
             export.notices.add("These cases were left out", quoted(case.name))
     return findings

@@ -1,8 +1,54 @@
 import os
 
+import pytest
 from hypothesis import settings
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path_factory, monkeypatch):
+    """No test reads or writes the real user's settings or data."""
+    home = tmp_path_factory.mktemp("home")
+    for name in ("JTDESK_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
+        monkeypatch.setenv(name, str(home))
+
+
+@pytest.fixture
+def bench(monkeypatch):
+    """A document without a window."""
+    from tests.document.bench import Bench
+
+    made = Bench(monkeypatch)
+    yield made
+    made.close()
+
+
+@pytest.fixture
+def spy(monkeypatch):
+    """Records the calls to the engine, and can hold the click thread."""
+    from tests.document.bench import EngineSpy
+
+    made = EngineSpy(monkeypatch)
+    yield made
+    made.release()
+
+
+@pytest.fixture(scope="session")
+def relay(qapp):
+    from jtdesk.ui.app import prepare
+
+    return prepare(qapp)
+
+
+@pytest.fixture
+def user(relay, qtbot):
+    """Someone in front of the start page. qtbot turns exceptions in Qt's calls into failures."""
+    from tests.journeys.user import User
+
+    made = User(relay)
+    yield made
+    made.leave()

@@ -126,15 +126,20 @@ class Document:
 
     @property
     def undo_label(self) -> str | None:
-        return self._proposals[-1].label if self._proposals else self.history.undo_label
+        waiting: list[Job | Proposal] = [*self._proposals, *self._waiting_edits]
+        return waiting[-1].label if waiting else self.history.undo_label
+
+    @property
+    def _waiting_edits(self) -> list[Job]:
+        """Edits that need numbers from the engine first. Undo cancels them."""
+        return [job for job in self.live.clicks.jobs if job.label]
 
     @property
     def redo_label(self) -> str | None:
         return None if self._proposals else self.history.redo_label
 
     def undo(self) -> None:
-        if waiting := [job for job in self.live.clicks.jobs if job.label]:
-            # An edit that still waits for the engine is the latest thing that the user did.
+        if waiting := self._waiting_edits:
             self.cancel(waiting[-1])
         elif self._proposals:
             self._proposals.pop()

@@ -7,7 +7,6 @@ from pathlib import Path
 from jtdesk.document import files
 from jtdesk.document.answer import joined
 from jtdesk.document.document import Document, Update
-from jtdesk.document.examples import Example
 from jtdesk.document.layout.arranging import improve_first_picture
 from jtdesk.document.layout.graphviz import arranged, is_quick
 from jtdesk.document.layout.placing import (
@@ -49,9 +48,10 @@ def load_file(path: Path, progress: Progress) -> Loaded:
     return Loaded(network, name, path, opened.is_native, notices, awaits_layout)
 
 
-def load_example(example: Example) -> Loaded:
-    network, awaits_layout = _placed(example.load(), is_native=True)
-    return Loaded(network, example.title, awaits_layout=awaits_layout)
+def load_network(network: Network, name: str) -> Loaded:
+    """A model that has no file of the user's, such as an example."""
+    network, awaits_layout = _placed(network, is_native=True)
+    return Loaded(network, name, awaits_layout=awaits_layout)
 
 
 def _placed(network: Network, is_native: bool) -> tuple[Network, bool]:

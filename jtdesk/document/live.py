@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from jtdesk.document.answer import Proposal, Reply
 from jtdesk.document.lane import Failed, Job, Lane, Post
-from jtdesk.document.solver import Solver
+from jtdesk.document.solver import Solver, load_kernels
 from jtdesk.model.errors import CancelledError, JtdeskError
 from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress
@@ -69,6 +69,10 @@ class LiveEngine:
             lambda error: done(Reply(waiting, (), error)),
             key="beliefs",
         )
+
+    def warm_up(self) -> None:
+        """Load the engine's code before there is a model to wait for it."""
+        self.clicks.start("", load_kernels, _ignore, _ignore)
 
     def consult(
         self,

@@ -21,31 +21,25 @@ def search(nodes: Iterable[Node], query: str) -> list[Match]:
         label = node.label.casefold()
         names = f"{_letters(label)} {_letters(node.name.casefold())} {label}"
         fitting = next((at for at, word in enumerate(plain) if word not in names), len(plain))
-        # The node takes as many words as it can, and the rest name the state.
-        for split in range(fitting, -1, -1):
-            state = _state(node, " ".join(words[split:]))
-            is_exact = _letters(label) == "".join(plain[:split])
-            if state is not None and (split or not fitting):
-                ranked.append((not split, not is_exact, Match(node, state)))
-                break
-            if split == len(words) and (is_exact or split < 2):
-                ranked.append((False, not is_exact, Match(node)))
-                break
-        else:
-            if fitting == len(words):
-                ranked.append((False, True, Match(node)))
-    return [match for *_, match in sorted(ranked, key=lambda each: each[:2])]
+        # A reading gives the first words to the node, and the rest to a state.
+        readings = []
+        for split in range(fitting + 1):
+            states = _states(node, " ".join(words[split:]))
+            if states or split == len(words):
+                is_whole_label = _letters(label) == "".join(plain[:split])
+                rank = not is_whole_label, split == 0, len(states) != 1
+                readings.append((rank, Match(node, states[0] if len(states) == 1 else None)))
+        if readings:
+            ranked.append(min(readings, key=lambda each: each[0]))
+    return [match for _, match in sorted(ranked, key=lambda each: each[0])]
 
 
 def _letters(text: str) -> str:
     return re.sub(r"[\W_]+", "", text)
 
 
-def _state(node: Node, typed: str) -> StateKey | None:
-    """The one state that is called this, or else the one that begins so."""
-    if not typed:
-        return None
-    labels = {state.key: state.label.casefold() for state in node.states}
+def _states(node: Node, typed: str) -> list[StateKey]:
+    """The states that are called this, or else those that begin so."""
+    labels = {state.key: state.label.casefold() for state in node.states} if typed else {}
     exact = [key for key, label in labels.items() if label == typed]
-    found = exact or [key for key, label in labels.items() if label.startswith(typed)]
-    return found[0] if len(found) == 1 else None
+    return exact or [key for key, label in labels.items() if label.startswith(typed)]

@@ -23,6 +23,10 @@ def compile_quickly(network: Network, progress: Progress) -> Engine:
     return compile_network(network, triangulation="quick", progress=progress)
 
 
+def load_kernels(progress: Progress) -> None:
+    compile_quickly(Network(), progress).beliefs({})
+
+
 class Solver:
     """Used on the click thread alone."""
 
@@ -67,9 +71,9 @@ class Solver:
         """Judge the proposals in order, as if each had waited for its own answer."""
 
         def ask(evidence: Evidence) -> Answer | JtdeskError:
-            progress.check()
             try:
                 engine = self.engine(network, compiling)
+                progress.check()
                 cliques = None if engine.tree is None else len(engine.tree.cliques)
                 return Answer(network, engine.beliefs(evidence, progress), cliques)
             except CancelledError:

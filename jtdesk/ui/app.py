@@ -4,6 +4,7 @@ import signal
 import sys
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from jtdesk.ui.icons import application_icon
@@ -30,4 +31,6 @@ def run(paths: list[Path]) -> int:
     window = workspace.new_window()
     for path in paths:
         workspace.open_file(window, path)
+    if not paths:
+        QTimer.singleShot(100, window.document.live.warm_up)
     return application.exec()

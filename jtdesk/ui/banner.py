@@ -1,10 +1,10 @@
-"""The document's messages, floating over the top of the canvas."""
+"""The document's messages, floating over the canvas."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QRect, QRectF, Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPlainTextEdit, QVBoxLayout, QWidget
 
 from jtdesk.document.document import Update
@@ -21,6 +21,7 @@ _ICONS = {
     Tone.ERROR: ("alert-circle-outline", "error"),
 }
 _WIDEST, _MARGIN, _LONGEST_TEXT = 720, 12, 700
+_ZOOM_CONTROL_ROOM = 164
 
 
 class Banner(QWidget):
@@ -73,7 +74,9 @@ class Banner(QWidget):
         grid.addWidget(text, 0, 1)
         if message.remedy:
             action = self._window.menus[message.remedy]
-            grid.addWidget(button(action.iconText(), action.trigger), 0, 2)
+            grid.addWidget(
+                button(action.iconText().strip().partition(":")[0], action.trigger), 0, 2
+            )
         if document.is_dismissible(message):
             grid.addWidget(IconButton("close", "Dismiss", lambda: document.tell(None)), 0, 3)
         if message.details:
@@ -87,7 +90,15 @@ class Banner(QWidget):
     def _place(self) -> None:
         width = min(_WIDEST, self._page.width() - 2 * _MARGIN)
         height = self._rows.totalHeightForWidth(width)
-        self.setGeometry((self._page.width() - width) // 2, _MARGIN, width, max(height, 0))
+        top = QRect((self._page.width() - width) // 2, _MARGIN, width, max(height, 0))
+        bottom = top.translated(0, max(0, self._page.height() - height - 2 * _MARGIN))
+        bottom.moveLeft(min(bottom.left(), self._page.width() - _ZOOM_CONTROL_ROOM - width))
+        self.setGeometry(min([top, bottom][: 1 + (bottom.left() > 0)], key=self._blamed_under))
+
+    def _blamed_under(self, rect: QRect) -> int:
+        canvas = self._window.canvas
+        boxes = (canvas.camera.rect(canvas.places.box(key)) for key in canvas.blamed())
+        return sum(box.intersects(QRectF(rect)) for box in boxes)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

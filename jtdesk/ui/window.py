@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from jtdesk.ui.workspace import Workspace
 
 DIM_AFTER_MS = 100
+_FIRST_SIZE = QSize(1440, 900)
 
 
 class Window(QMainWindow):
@@ -51,7 +52,9 @@ class Window(QMainWindow):
         self.setWindowTitle("jtdesk")
         if not self.restoreGeometry(setting("window/geometry", QByteArray())):
             room = self.screen().availableGeometry()
-            self.resize(min(1440, room.width()), min(900, room.height()))
+            self.resize(_FIRST_SIZE.boundedTo(room.size() * 0.9))
+            if self.size() != _FIRST_SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         self._overdue = QTimer(self, singleShot=True, interval=DIM_AFTER_MS)
         self._overdue.timeout.connect(document.mark_overdue)
         document.listen(self._follow)
@@ -83,8 +86,7 @@ class Window(QMainWindow):
             self._overdue.stop()
         elif not self._overdue.isActive():
             self._overdue.start()
-        if update is not Update.JOBS:
-            self.menus.refresh()
+        self.menus.refresh()
 
     def createPopupMenu(self) -> QMenu:
         # Qt's own would offer to hide the toolbar and docks, with no way back.

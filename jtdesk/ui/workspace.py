@@ -38,7 +38,8 @@ class Workspace:
         self._show(origin, Loaded(Network(), "Untitled"))
 
     def open_example(self, origin: Window, example: Example) -> None:
-        self._open(origin, example.title, lambda _: filing.load_example(example))
+        title = example.title
+        self._open(origin, title, lambda _: filing.load_network(example.load(), title))
 
     def open_file(self, origin: Window, path: Path) -> None:
         """Progress and errors show in `origin`, whose own model is left alone."""

@@ -22,13 +22,19 @@ def lacks_layout(network: Network) -> bool:
     return 2 * len(set(network.diagram.positions.values())) <= len(network.nodes) > 0
 
 
+def depths_of(network: Network) -> dict[NodeKey, int]:
+    """The length of the longest chain of arcs into each node, parents first."""
+    depths: dict[NodeKey, int] = {}
+    for key in parents_first(network):
+        depths[key] = max((depths[parent] + 1 for parent in network.node(key).parents), default=0)
+    return depths
+
+
 def in_rows(network: Network) -> dict[NodeKey, Point]:
     """A quick picture: each generation on rows of its own, wrapped to keep the whole compact."""
-    depths: dict[NodeKey, int] = {}
-    generations = defaultdict(list)
-    for key in parents_first(network):
-        depths[key] = 1 + max((depths[parent] for parent in network.node(key).parents), default=0)
-        generations[depths[key]].append(key)
+    depths, generations = depths_of(network), defaultdict(list)
+    for key, depth in depths.items():
+        generations[depth].append(key)
     across = max(4, math.isqrt(2 * len(depths)))
     positions, top = {}, 0.0
     for keys in generations.values():

@@ -65,7 +65,7 @@ class Menus:
             return menu.menuAction()
         made = QAction(action.title, window, checkable=action.is_checked is not None)
         made.setIconVisibleInMenu(False)
-        made.setIconText(action.short_title)
+        made.setIconText(action.short_title and f" {action.short_title}")
         keys = [
             key
             for each in action.shortcuts

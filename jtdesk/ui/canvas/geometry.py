@@ -74,7 +74,7 @@ class Geometry:
 
     def bounds(self) -> Box:
         if not len(self.centres):
-            return -300, -200, 300, 200
+            return -1, -1, 1, 1
         left, top = (self.centres - self.halves).min(axis=0).tolist()
         right, bottom = (self.centres + self.halves).max(axis=0).tolist()
         return left, top, right, bottom
@@ -97,10 +97,12 @@ class Geometry:
         return self.network.nodes[a].key, self.network.nodes[b].key
 
     def busiest(self, size: Size) -> Point:
-        """The centre of the view of this size that holds the most whole cards."""
-        tried = self.centres[:: max(1, len(self.centres) // 150)]
+        """The centre of the view of this size with the most whole cards. Hubs count more."""
+        weights = np.sqrt(1 + np.bincount(self.ends.ravel(), minlength=len(self.centres)))
+        tried = self.centres[np.argsort(-weights)[:60]]
         room = np.array(size) / 2 - self.halves
-        inside = max(((np.abs(self.centres - at) <= room).all(axis=1) for at in tried), key=np.sum)
+        views = ((np.abs(self.centres - at) <= room).all(axis=1) for at in tried)
+        inside = max(views, key=lambda view: weights[view].sum())
         chosen = self.centres[inside] if inside.any() else tried[:1]
         x, y = ((chosen.min(axis=0) + chosen.max(axis=0)) / 2).tolist()
         return x, y

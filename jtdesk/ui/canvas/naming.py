@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QSizeF
+
 from jtdesk.document.layout.cards import HEADER, card_size
 from jtdesk.document.layout.floor import Floor
 from jtdesk.model.diagram import Point
@@ -42,10 +44,9 @@ def add_and_name(canvas: Canvas, near: Point) -> None:
 def rename(canvas: Canvas, key: NodeKey, step: Hashable = None) -> None:
     document = canvas.document
     canvas.reveal(key, least_scale=TEXT_SCALE)
-    scale = max(canvas.camera.scale, 0.8)
+    scale = max(canvas.camera.scale, 0.85)
     rect = canvas.camera.rect(canvas.places.box(key))
-    rect.setHeight(HEADER * scale)
-    rect.setWidth(max(rect.width(), 170))
+    rect.setSize(QSizeF(rect.width() * scale / canvas.camera.scale, HEADER * scale))
 
     def enter(text: str) -> bool:
         title = text.strip()

@@ -59,7 +59,7 @@ def paint_hint(painter: QPainter, canvas: Canvas) -> None:
         return
     text = "Double-click anywhere to add a node, and type its name."
     if network.nodes:
-        rect.setTop(rect.bottom() - 52)
+        rect.setTop(rect.bottom() - 36)
         text = "Double-click to add another node."
     if len(network.nodes) > 1:
         text = "Drag from the edge of a cause to its effect to draw an arc."

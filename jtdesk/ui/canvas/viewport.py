@@ -47,7 +47,7 @@ class Viewport(QWidget):
         """Show everything if it can then be read, and otherwise the busiest part."""
         if fitting_scale(self.places.bounds(), self.size()) >= _LEAST_READABLE:
             self.fit()
-        elif len(self.places.centres):
+        else:
             size = self.width() / _READABLE, self.height() / _READABLE
             self.look_at(self.places.busiest(size), _READABLE)
         self.is_at_home = True

@@ -114,12 +114,22 @@ class EvidenceList(PaintedTable):
         widths = [max(metrics.horizontalAdvance(s.label) + 14, 44) for s in node.states[:5]]
         states: list[StateKey | None] = list(node.state_keys)
         if len(states) > len(widths) or sum(widths) > room:
-            states, widths = [None], [round(room * 0.8)]
+            width = metrics.horizontalAdvance(self._summary(node)) + 30
+            states, widths = [None], [min(width, round(room))]
         left, buttons = rect.right() - _MARGIN - sum(widths), []
         for state, width in zip(states, widths, strict=True):
             buttons.append((state, QRectF(left, rect.top() + 4, width, rect.height() - 8)))
             left += width
         return buttons
+
+    def _summary(self, node: Node) -> str:
+        """What the one button of a many-state node says: the typed state, or the finding."""
+        match, finding = self.current, self._model.findings.get(node.key)
+        if match is not None and match.node is node and match.state is not None:
+            return node.state(match.state).label
+        if isinstance(finding, Is):
+            return node.state(finding.state).label
+        return "entered" if finding else "…"
 
     def paint_cell(self, painter: QPainter, rect: QRectF, row: int, column: int) -> None:
         entry, palette, font = self.rows[row], colours(), self.font()
@@ -157,11 +167,7 @@ class EvidenceList(PaintedTable):
             if state is not None:
                 draw_line(painter, box, node.state(state).label, look, colour, _CENTRE)
                 continue
-            named = observed if entry.state is None else entry.state
-            text = (
-                ("entered" if finding else "choose") if named is None else node.state(named).label
-            )
-            draw_line(painter, box.adjusted(9, 0, -20, 0), text, look, colour)
+            draw_line(painter, box.adjusted(9, 0, -18, 0), self._summary(node), look, colour)
             arrow = QRectF(box.right() - 21, box.center().y() - 9, 18, 18)
             draw_icon(painter, arrow, "menu-down", colour)
 

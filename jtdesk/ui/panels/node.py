@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QFormLayout, QHBoxLayout
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout
 
 from jtdesk.document.document import Update
 from jtdesk.model.edits.nodes import describe_node, rename_node, retitle_node
@@ -35,10 +36,14 @@ class NodePanel(Panel):
         self.description.setMinimumHeight(44)
         self.states = StateList(self.document)
         self.setFocusProxy(self.title_field)
-        form = QFormLayout()
-        form.setHorizontalSpacing(12)
-        for field in (self.title_field, self.identifier, self.description):
-            form.addRow(label(field.accessibleName(), "muted"), field)
+        form = QGridLayout()
+        form.setSpacing(8)
+        form.setRowStretch(2, 1)
+        for row, field in enumerate((self.title_field, self.identifier, self.description)):
+            name = label(field.accessibleName(), "muted")
+            name.setMinimumHeight(self.identifier.sizeHint().height() + 6)
+            form.addWidget(name, row, 0, Qt.AlignmentFlag.AlignTop)
+            form.addWidget(field, row, 1)
         columns = QHBoxLayout(self.content)
         columns.setContentsMargins(16, 12, 16, 12)
         columns.setSpacing(24)

@@ -13,7 +13,7 @@ from jtdesk.document.removal import delete_state
 from jtdesk.ui.tables.model import TableModel
 from jtdesk.ui.theme import colours, strong
 from jtdesk.ui.widgets.fields import InlineEditor
-from jtdesk.ui.widgets.plain import draw_line, popup_menu
+from jtdesk.ui.widgets.plain import LEFT, RIGHT, draw_line, popup_menu
 
 
 class Header(QHeaderView):
@@ -26,11 +26,12 @@ class Header(QHeaderView):
 
     def paintSection(self, painter: QPainter, rect: QRect, column: int) -> None:
         palette = colours()
-        colour = palette.text if column in self._model.state_columns else palette.muted
+        is_state = column in self._model.state_columns
+        colour, side = (palette.text, RIGHT) if is_state else (palette.muted, LEFT)
         font = strong(self.font())
         font.setPointSizeF(font.pointSizeF() * 0.94)
-        inner = QRectF(rect).adjusted(12, 0, -6, 0)
-        draw_line(painter, inner, self._model.heading(column), font, colour)
+        inner = QRectF(rect).adjusted(12, 0, -12 if is_state else 0, 0)
+        draw_line(painter, inner, self._model.heading(column), font, colour, side)
 
     def rename(self, column: int, step: Hashable = None) -> None:
         if column not in self._model.state_columns:

@@ -112,7 +112,7 @@ class TablePanel(Panel):
         try:
             value = scale.parse(text)
         except ModelError as error:
-            self.heading.set(str(error), sign=("alert-circle-outline", "error"))
+            self.heading.set(str(error), self._family.node.label, ("alert-circle-outline", "error"))
             return False
         type_cell(self.document, self._key, row, position, value)
         self._show_heading(self._family)
@@ -129,7 +129,8 @@ class TablePanel(Panel):
 
     def _normalise_drafts(self) -> None:
         self.view.setFocus()
-        self._normalise(list(self.view.cells.table.drafts))
+        drafts = self.view.cells.table.drafts
+        self._normalise([row for row, cells in drafts.items() if any(cells)] or list(drafts))
 
     def _add_state(self) -> None:
         self.view.setFocus()

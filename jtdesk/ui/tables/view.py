@@ -17,6 +17,7 @@ from jtdesk.ui.widgets.views import PaintedTable, draw_box
 _Key = Qt.Key
 _TABS = (_Key.Key_Tab, _Key.Key_Backtab)
 _EXITS = (*ENTER_KEYS, *_TABS, _Key.Key_Up, _Key.Key_Down)
+_JUMPS: dict[int, int] = {_Key.Key_Up: 0, _Key.Key_Home: 0, _Key.Key_Down: 1, _Key.Key_End: 1}
 _NORMALISE = "Normalise"
 _REMARK_WIDTH = 270
 
@@ -102,7 +103,8 @@ class TableView(PaintedTable):
             return None
         rect = QRectF(self.visualRect(self.cells.index(row, self.cells.state_columns.stop)))
         rect.setWidth(min(rect.width(), _REMARK_WIDTH) - 8)
-        rect.setLeft(rect.right() - self.fontMetrics().horizontalAdvance(_NORMALISE))
+        rect.setHeight(rect.height() - 1)
+        rect.setLeft(rect.right() - self.fontMetrics().horizontalAdvance(_NORMALISE) - 6)
         return rect
 
     # Typing
@@ -166,6 +168,8 @@ class TableView(PaintedTable):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER_KEYS:
             self._move_on(event)
+        elif event.key() in _JUMPS and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.go_to(_JUMPS[event.key()] * self.cells.rowCount(), self.currentIndex().column())
         elif event.key() == _Key.Key_F2:
             self.start_typing()
         elif event.text().isprintable() and event.text().strip():

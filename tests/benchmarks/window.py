@@ -1,0 +1,119 @@
+"""Times the window: launch, click to repainted bars, frames, and the longest stall.
+
+    python -m tests.benchmarks.window [NETWORK ...]
+
+It needs a display; Xvfb will do. All times are in milliseconds, as median / worst.
+"""
+
+import itertools
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from jtdesk.ui.app import prepare
+from tests.journeys.user import User, wait_until
+from tests.shared_data import SHARED
+
+_UNTIL_FIRST_PAINT = """
+import os, sys
+from jtdesk.cli.main import main
+from jtdesk.ui.widgets.plain import Line
+Line.paintEvent = lambda *_: os._exit(0)
+main()
+"""
+
+
+def summary(seconds):
+    return f"{statistics.median(seconds) * 1e3:6.1f} / {max(seconds) * 1e3:6.1f}"
+
+
+def timed(act):
+    began = time.perf_counter()
+    act()
+    QApplication.processEvents()
+    return time.perf_counter() - began
+
+
+def launches(path):
+    command = [sys.executable, "-c", _UNTIL_FIRST_PAINT, str(path)]
+    return [timed(lambda: subprocess.run(command, check=True, timeout=60)) for _ in range(3)]
+
+
+def opening(user, path):
+    """The time to the first beliefs, and the event loop's longest silence until all is tuned."""
+    beats, timer = [time.perf_counter()], QTimer(interval=2)
+    timer.timeout.connect(lambda: beats.append(time.perf_counter()))
+    timer.start()
+    user.workspace.open_file(user.window, path)
+    wait_until(lambda: user.document.answer is not None)
+    first = time.perf_counter() - beats[0]
+    wait_until(lambda: not user.document.jobs and not user.document.live.is_tuning)
+    user.settle()
+    timer.stop()
+    return first, max(later - earlier for earlier, later in itertools.pairwise(beats))
+
+
+def clicks(user, count=40):
+    """From letting go of a state to the repainted window, with up to eight findings entered."""
+    rng, canvas, document = random.Random(1), user.canvas, user.document
+    presses, releases = [], []
+    for node in rng.choices(document.network.nodes, k=count):
+        if len(document.findings) >= 8:
+            user.press("Ctrl+Shift+R")
+        canvas.reveal(node.key)
+        user.settle()
+        card = canvas.cards[node.key]
+        at = user.row_at(node.label, card.beliefs.index(max(card.beliefs)))
+        presses.append(timed(lambda at=at: user.hold(canvas, at)))
+        releases.append(timed(lambda at=at: (user.let_go(canvas, at), user.settle())))
+    return presses, releases
+
+
+def frames(user, scale):
+    canvas, middle = user.canvas, QPointF(user.canvas.rect().center())
+    canvas.go_home()
+    canvas.fit() if scale is None else canvas.zoom_to(scale)
+    user.settle()
+    nodes = user.document.network.nodes
+    node = nodes[canvas.places.cards_in(canvas.in_sight())[-1]]
+    canvas.reveal(node.key)
+    at = user.title_at(node.label)
+    user.hold(canvas, at)
+    user.settle()
+    path = [at - QPointF(6 * step, 3 * step) for step in range(1, 40)]
+    drags = [timed(lambda to=to: user.move(canvas, to)) for to in path]
+    user.let_go(canvas, at)
+    pans = [timed(lambda by=by: user.scroll(middle, by)) for by in [-0.4] * 20 + [0.4] * 20]
+    control = Qt.KeyboardModifier.ControlModifier
+    zooms = [timed(lambda by=by: user.scroll(middle, by, control)) for by in [0.3] * 9 + [-0.3] * 9]
+    return f"drag {summary(drags)}   pan {summary(pans)}   zoom {summary(zooms)}"
+
+
+def main(names):
+    application = QApplication([])
+    relay = prepare(application)
+    for name in names:
+        path = SHARED / "networks" / f"{name}.bif.gz"
+        print(f"{name}\n  launch to first paint     {summary(launches(path))}")
+        user = User(relay, size=(1440, 900))
+        first, stall = opening(user, path)
+        print(f"  open to first beliefs     {first * 1e3:6.0f}, longest stall {stall * 1e3:.0f}")
+        presses, releases = clicks(user)
+        print(f"  select a node             {summary(presses)}")
+        print(f"  click to repainted bars   {summary(releases)}")
+        for scale in (1, 0.7, 0.4, 0.2, None):
+            print(f"  {f'at {scale:.0%}' if scale else 'fitted':8} {frames(user, scale)}")
+        user.leave()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["JTDESK_HOME"] = home
+        main(sys.argv[1:] or ["hepar2", "pathfinder", "munin"])

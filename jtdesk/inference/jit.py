@@ -33,7 +33,7 @@ routine = _decorator(no_cpython_wrapper=True, **_HOT)
 """Allocates nothing, and only kernels may call it."""
 
 inlined = _decorator(no_cpython_wrapper=True, forceinline=True, **_HOT)
-"""A routine that is too small to be worth a call."""
+"""A routine without a call, which would copy seven words for every array that it is given."""
 
 pasted = _decorator(inline="always")
 """Compiled as part of its caller, and so free to return a view."""

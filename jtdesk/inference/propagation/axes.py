@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from jtdesk.inference.jit import constant, inlined, routine
+from jtdesk.inference.jit import constant, inlined
 from jtdesk.inference.propagation.plan import NONE, Plan
 from jtdesk.inference.ragged import row
 from jtdesk.model.arrays import Integers
@@ -18,7 +18,7 @@ def new_axes() -> Axes:
     return np.zeros((64, 6), np.int64)
 
 
-@routine
+@inlined
 def find_axes(plan: Plan, links: tuple[int, int, int], axes: Axes) -> int:
     """Fill in a row for each variable, the largest table's fastest first, and count them."""
     largest = 0
@@ -58,7 +58,7 @@ def fix_axes(axes: Axes, count: int, states: Integers) -> tuple[int, int, int]:
     return out, first, second
 
 
-@routine
+@inlined
 def drop_spent(axes: Axes, count: int) -> int:
     """Remove the axes of size 1, and count the rest."""
     kept = 0

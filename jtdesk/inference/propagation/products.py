@@ -62,7 +62,7 @@ def add_listed(
         out[at_out[k]] = plus(ring, out[at_out[k]], product)
 
 
-@routine
+@inlined
 def add_dense(
     ring: int,
     plan: Plan,
@@ -74,9 +74,22 @@ def add_dense(
     scratch: Scratch,
 ) -> None:
     """Add all the products in which each variable that has a state in `states` is in it."""
+    count = find_axes(plan, links, scratch.axes)
+    _add_along_axes(ring, count, fix_axes(scratch.axes, count, states), out, first, second, scratch)
+
+
+@routine
+def _add_along_axes(
+    ring: int,
+    count: int,
+    starts: tuple[int, int, int],
+    out: Floats,
+    first: Floats,
+    second: Floats,
+    scratch: Scratch,
+) -> None:
     axes, offsets = scratch.axes, scratch.offsets
-    count = find_axes(plan, links, axes)
-    at_out, at_first, at_second = fix_axes(axes, count, states)
+    at_out, at_first, at_second = starts
     products = only_first = only_second = summed = 1
     for at in range(count):
         size = axes[at, SIZE]
@@ -142,7 +155,7 @@ def _matrix_cost(rows: int, columns: int, terms: int) -> float:
     return time / (rows * columns * terms)
 
 
-@routine
+@inlined
 def _take(axes: Axes, count: int, group: int, most: int, offsets: Positions) -> int:
     """Move a group's first axes from the odometer to lists of offsets; return their length."""
     length = 1

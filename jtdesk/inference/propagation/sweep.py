@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from jtdesk.inference.jit import constant, hot_kernel, inlined, routine
+from jtdesk.inference.jit import constant, hot_kernel, inlined
 from jtdesk.inference.propagation.plan import NONE, Plan
 from jtdesk.inference.propagation.products import Scratch, add_dense, add_listed
 from jtdesk.inference.ragged import row
@@ -87,7 +87,7 @@ def propagate(
     return DONE, log_total
 
 
-@routine
+@inlined
 def _enter(ring: int, weights: Floats, plan: Plan, work: Work) -> None:
     """Put changed findings on their leaves, and mark the dense steps that are cut by them."""
     for variable in range(len(plan.sizes)):
@@ -117,7 +117,7 @@ def _enter(ring: int, weights: Floats, plan: Plan, work: Work) -> None:
                 work.messages[plan.links[step].right, DOWN].stale = True
 
 
-@routine
+@inlined
 def _send(
     ring: int, scheme: int, at: int, way: int, plan: Plan, work: Work, scratch: Scratch
 ) -> int:

@@ -1,5 +1,7 @@
 """The `jtdesk` command: the window, or one of the commands in `COMMANDS`."""
 
+import atexit
+import gc
 import importlib
 import io
 import sys
@@ -60,6 +62,9 @@ def jtdesk(ctx: click.Context) -> None:
 
 
 def main() -> None:
+    # Collecting among the libraries' objects, as they load and at exit, is a fifth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the console's code page lacks must not end the output.
         sys.stdout.reconfigure(errors="backslashreplace")

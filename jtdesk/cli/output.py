@@ -21,7 +21,9 @@ def print_lines(lines: Iterable[str]) -> None:
 
 
 def print_json(result: Mapping[str, object]) -> None:
-    click.echo(json.dumps(result, indent=2))
+    # JSON has no NaN or infinity, so a number that is unknown becomes null.
+    strict = json.loads(json.dumps(result), parse_constant=lambda _: None)
+    click.echo(json.dumps(strict, indent=2))
 
 
 def print_notices(notices: Iterable[str]) -> None:

@@ -133,7 +133,7 @@ def _as_text(answer: _Answer, network: Network, evidence: Evidence) -> Iterator[
         yield from ("", _heading(name, node.title))
         is_known = beliefs.exact or isinstance(evidence.get(node.key), Is | Force)
         shares = percents(beliefs[name].values(), exact=is_known)
-        spreads = [] if errors is None else [f" ± {e:.2%}" for e in errors[name].values()]
+        spreads = [] if errors is None else [f" ± {e:>6.2%}" for e in errors[name].values()]
         for at, state in enumerate(node.states):
             spread = spreads[at] if spreads else ""
             yield f"{shares[at]:>8}{spread}  {_heading(state.name, state.title)}"
@@ -145,6 +145,8 @@ def _as_text(answer: _Answer, network: Network, evidence: Evidence) -> Iterator[
         # An explanation is never impossible, though its probability may underflow.
         share = percent(max(explanation.probability, math.ulp(0)))
         yield from ("", f"{_EXPLANATIONS[key]}: {share}")
+        if math.isfinite(explanation.log_probability):
+            yield f"P(these states and the findings) = {_exponential(explanation.log_probability)}"
         yield from (f"  {name} = {state}" for name, state in explanation.states.items())
 
 

@@ -111,8 +111,13 @@ def _weights(node: Node, written: Iterable[object], what: str) -> dict[StateKey,
             f"but got {len(listed)}."
         )
     numbers = [_number(each) for each in listed]
-    if not all(0 <= number < math.inf for number in numbers):
-        raise FindingError(f"The {what} of “{node.name}” must be finite numbers, none negative.")
+    for state, each, number in zip(node.state_names, listed, numbers, strict=True):
+        if not 0 <= number < math.inf:
+            given = f"the text “{each[:40]}”" if isinstance(each, str) else f"{number:g}"
+            raise FindingError(
+                f"The {what} of “{node.name}” must be finite numbers, none negative, "
+                f"but “{state}” has {'no number' if given == 'nan' else given}."
+            )
     if not any(numbers):
         raise FindingError(f"The {what} of “{node.name}” are all zero.")
     return dict(zip(node.state_keys, numbers, strict=True))

@@ -53,7 +53,7 @@ def test_every_form(written, finding, weights):
         ([1, -1, 1, 1], "none negative"),
         ([1, math.nan, 1, 1], "finite"),
         ([1, 10**400, 1, 1], "finite"),
-        (["1", "1", "1", "1"], "finite"),
+        ([1, "0.5", 1, 1], "“1” has the text “0.5”"),
         (b"abcd", "must be a state"),
         ({1, 2, 3, 4}, "must be a state"),
         ({"hold": [0.5, 0.4, 0, 0]}, "sum to 0.9"),

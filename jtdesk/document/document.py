@@ -86,8 +86,9 @@ class Document:
         self.cancel(*(job for job in self.jobs if job not in self.files.jobs))
         self._begin(network, name, source, path)
         self.live.leave_structure()
-        self._ask()
+        # The window gets ready first, so that it does not compete with the engine for the GIL.
         self.notify(EVERYTHING)
+        self._ask()
 
     def close(self) -> None:
         self._listeners.clear()

@@ -107,6 +107,8 @@ class LiveEngine:
         self._structure_left.set()
         for lane in (self.clicks, self.analyses, self._tuning):
             lane.close()
+        # The tree can take gigabytes, which must not wait for a garbage collection.
+        self._solver = Solver()
 
     def _borrow(
         self, lend: Callable[[Network, Progress], Engine], network: Network

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from jtdesk.document.answer import Answer, Proposal, Refusal, Reply
+from jtdesk.document.preload import preload_llvm
 from jtdesk.model.change import Change, compare
 from jtdesk.model.errors import CancelledError, ImpossibleFindingsError, JtdeskError
 from jtdesk.model.findings import Evidence
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 def compile_quickly(network: Network, progress: Progress) -> Engine:
     # numba is slow to import, so that waits until the window is up.
+    preload_llvm()
     from jtdesk.inference.engine import compile_network
 
     return compile_network(network, triangulation="quick", progress=progress)

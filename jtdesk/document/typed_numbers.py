@@ -25,7 +25,7 @@ class Scale(Enum):
         texts = (f"{probability * whole:.{count}g}" for count in range(digits, 17))
         return next((t for t in texts if probability == 1 or float(t) != whole), str(whole))
 
-    def shown(self, probability: float, digits: int = 5) -> str:
+    def shown(self, probability: float, digits: int = 4) -> str:
         return self.plain(probability, digits) + "%" * (self is Scale.PERCENT)
 
     def parse(self, text: str) -> Fraction:

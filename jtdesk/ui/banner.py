@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, QRect, QRectF, Qt
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPlainTextEdit, QVBoxLayout, QWidget
 
 from jtdesk.document.document import Update
 from jtdesk.document.message import Message, Tone
 from jtdesk.ui.icons import icon
+from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.plain import IconButton, button, label
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ class Banner(QWidget):
         self._rows = QVBoxLayout(self)
         self._rows.setContentsMargins(0, 0, 0, 0)
         self.hide()
-        page.installEventFilter(self)
+        Intercept(page, QEvent.Type.Resize, lambda _: self._place())
         window.document.listen(self._follow)
 
     def _follow(self, update: Update) -> None:
@@ -99,8 +100,3 @@ class Banner(QWidget):
         canvas = self._window.canvas
         boxes = (canvas.camera.rect(canvas.places.box(key)) for key in canvas.blamed())
         return sum(box.intersects(QRectF(rect)) for box in boxes)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._place()
-        return False

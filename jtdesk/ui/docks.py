@@ -100,7 +100,8 @@ class Docks:
         dock = self.sides[self._places[panel]]
         dock.tabs.setCurrentIndex(dock.pages.indexOf(panel))
         dock.activateWindow()
-        panel.setFocus(Qt.FocusReason.ShortcutFocusReason)
+        # Asked directly, an editor that is disabled declines.
+        (panel.focusProxy() or panel).setFocus(Qt.FocusReason.ShortcutFocusReason)
         return panel
 
     def _put(self, panel: Panel, side: Side) -> None:

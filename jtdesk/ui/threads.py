@@ -25,8 +25,8 @@ class Relay(QObject):
 
 
 def make_threads_safe(application: QGuiApplication) -> None:
-    # Python on a worker would otherwise hold up each repaint for many turns of 5 ms.
-    sys.setswitchinterval(0.0005)
+    # While Python runs on a worker, each of a repaint's many calls from Qt waits this long.
+    sys.setswitchinterval(0.0001)
     # A collection on a worker could free a QObject there, and crash.
     gc.disable()
     has_aged = False
@@ -43,6 +43,6 @@ def make_threads_safe(application: QGuiApplication) -> None:
             gc.collect(1 if middle else 0)
             has_aged = True
 
-    timer = QTimer(application, interval=250)
+    timer = QTimer(application, interval=150)
     timer.timeout.connect(collect)
     timer.start()

@@ -30,6 +30,7 @@ from jtdesk.ui.canvas.tips import tip_for
 from jtdesk.ui.canvas.viewport import Viewport
 from jtdesk.ui.canvas.zoom_control import ZoomControl
 from jtdesk.ui.theme import colours
+from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.plain import plain_tip
 
 if TYPE_CHECKING:
@@ -65,6 +66,7 @@ class Canvas(Viewport):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         self.setMinimumSize(320, 160)
+        Intercept(self, QEvent.Type.ToolTip, self._show_tip)
         self.document.listen(self._follow)
 
     def add_zoom_control(self, menus: Menus) -> None:
@@ -110,6 +112,7 @@ class Canvas(Viewport):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._gesture is not None:
+            # A second button cancels.
             self._end_gesture()
             return
         self.is_at_home = False
@@ -191,9 +194,7 @@ class Canvas(Viewport):
         context = "node" if selection.nodes else "arc" if selection.arcs else "canvas"
         self._window.menus.show_context(context, event.globalPos())
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            tip = tip_for(self, hit_at(self, QPointF(event.pos())))
-            QToolTip.showText(event.globalPos(), plain_tip(tip), self)
-            return True
-        return super().event(event)
+    def _show_tip(self, event: QHelpEvent) -> bool:
+        tip = tip_for(self, hit_at(self, QPointF(event.pos())))
+        QToolTip.showText(event.globalPos(), plain_tip(tip), self)
+        return True

@@ -8,6 +8,7 @@ from jtdesk.model.diagram import Point
 from jtdesk.model.node import NodeKey
 from jtdesk.ui.canvas.camera import STEPS, Camera, fitting_scale
 from jtdesk.ui.canvas.geometry import Box, Geometry
+from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.fields import InlineEditor
 
 _LEAST_READABLE, _READABLE = 0.55, 0.75
@@ -22,6 +23,7 @@ class Viewport(QWidget):
         self.places = Geometry()
         self.is_at_home = True
         """Whether the user has yet to touch the view, so that it follows the widget's size."""
+        Intercept(self, QEvent.Type.NativeGesture, self._pinch)
 
     @property
     def _middle(self) -> QPointF:
@@ -98,9 +100,6 @@ class Viewport(QWidget):
             by = by.transposed()
         self.pan(by)
 
-    def event(self, event: QEvent) -> bool:
-        is_pinch = Qt.NativeGestureType.ZoomNativeGesture
-        if isinstance(event, QNativeGestureEvent) and event.gestureType() == is_pinch:
+    def _pinch(self, event: QNativeGestureEvent) -> None:
+        if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
             self.zoom_to(self.camera.scale * (1 + event.value()), event.position())
-            return True
-        return super().event(event)

@@ -72,4 +72,6 @@ class Panel(QWidget):
         missed, self._missed = self._missed, Update(0)
         hint = self.refresh(missed)
         self.placeholder.setText(hint or "")
+        # Or a shortcut could hand the keyboard to an editor that is out of sight.
+        self.content.setEnabled(not hint)
         self._pages.setCurrentWidget(self.placeholder if hint else self.content)

@@ -85,6 +85,7 @@ class TablePanel(Panel):
         self._normalise_all.setVisible(isinstance(definition, Table) and bool(definition.drafts))
         self._too_large.setVisible(not is_shown)
         self.view.setVisible(is_shown)
+        self.view.setEnabled(is_shown)
         if not is_shown:
             count = len(family.parents)
             self._too_large.setText(f"With {count} parents, the table is too large to show.")

@@ -10,6 +10,7 @@ from jtdesk.ui.icons import draw_icon
 from jtdesk.ui.tables.header import Header
 from jtdesk.ui.tables.model import TableModel
 from jtdesk.ui.theme import colours
+from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.fields import ENTER_KEYS, InlineEditor
 from jtdesk.ui.widgets.plain import RIGHT, draw_line
 from jtdesk.ui.widgets.views import PaintedTable, draw_box
@@ -40,6 +41,7 @@ class TableView(PaintedTable):
         self.setModel(self.cells)
         self.setAccessibleName("Table")
         self.setMinimumHeight(60)
+        Intercept(self, QEvent.Type.KeyPress, lambda e: e.key() in _TABS and self._move_on(e))
 
     def go_to(self, row: int, column: int) -> None:
         columns = self.cells.state_columns
@@ -153,17 +155,6 @@ class TableView(PaintedTable):
             column += (key == _Key.Key_Right) - (key == _Key.Key_Left)
         self.go_to(row, column)
         return True
-
-    def event(self, event: QEvent) -> bool:
-        is_key = event.type() == QEvent.Type.KeyPress
-        if (
-            is_key
-            and isinstance(event, QKeyEvent)
-            and event.key() in _TABS
-            and self._move_on(event)
-        ):
-            return True
-        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER_KEYS:

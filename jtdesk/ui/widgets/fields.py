@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from jtdesk.ui.icons import draw_icon
 from jtdesk.ui.theme import colours
+from jtdesk.ui.widgets.events import Intercept
 
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 Enter = Callable[[str], bool]
@@ -19,15 +20,14 @@ def commit_typing(widget: QWidget | None) -> None:
         widget.commit()
 
 
-def _leaves_undo_alone(event: QEvent, has_typing: bool) -> bool:
+def _share_undo(box: QWidget, has_typing: Callable[[], object]) -> None:
     """A text box claims Ctrl+Z even with nothing to undo, when the user means the model."""
-    keys = QKeySequence.StandardKey
-    return (
-        event.type() == QEvent.Type.ShortcutOverride
-        and isinstance(event, QKeyEvent)
-        and not has_typing
-        and (event.matches(keys.Undo) or event.matches(keys.Redo))
-    )
+
+    def is_for_the_model(event: QKeyEvent) -> bool:
+        keys = QKeySequence.StandardKey
+        return not has_typing() and (event.matches(keys.Undo) or event.matches(keys.Redo))
+
+    Intercept(box, QEvent.Type.ShortcutOverride, is_for_the_model)
 
 
 def _is_left(event: QFocusEvent) -> bool:
@@ -41,6 +41,7 @@ class Field(QLineEdit):
         super().__init__()
         self._enter = enter
         self._value = ""
+        _share_undo(self, self.isModified)
         self.setAccessibleName(name)
 
     def show_value(self, value: str) -> None:
@@ -54,9 +55,6 @@ class Field(QLineEdit):
             self.setModified(False)
             self._enter(self.text())
             self.show_value(self._value)
-
-    def event(self, event: QEvent) -> bool:
-        return not _leaves_undo_alone(event, self.isModified()) and super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER_KEYS:
@@ -90,6 +88,8 @@ class InlineEditor(Field):
         self._is_done = False
         self.setProperty("kind", "inline")
         self.setParent(owner)
+        # Tab never reaches keyPressEvent.
+        Intercept(self, QEvent.Type.KeyPress, self._ends_typing)
         self.setGeometry(rect)
         self.setText(text)
         self.selectAll()
@@ -109,16 +109,14 @@ class InlineEditor(Field):
         self.hide()
         self.deleteLater()
 
-    def event(self, event: QEvent) -> bool:
-        # Tab never reaches keyPressEvent.
-        if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
-            if event.key() == Qt.Key.Key_Escape:
-                self.dismiss()
-                return True
-            if event.key() in self._exits:
-                self._leave_by(event)
-                return True
-        return super().event(event)
+    def _ends_typing(self, event: QKeyEvent) -> bool:
+        if event.key() == Qt.Key.Key_Escape:
+            self.dismiss()
+        elif event.key() in self._exits:
+            self._leave_by(event)
+        else:
+            return False
+        return True
 
     def _leave_by(self, event: QKeyEvent) -> None:
         self._is_done = True
@@ -139,6 +137,7 @@ class Paragraphs(QPlainTextEdit):
         self._enter = enter
         self.setAccessibleName(name)
         self.setTabChangesFocus(True)
+        _share_undo(self, lambda: self.document().isModified())
 
     def show_value(self, value: str) -> None:
         if self.toPlainText() != value and not self.document().isModified():
@@ -148,12 +147,6 @@ class Paragraphs(QPlainTextEdit):
         if self.document().isModified():
             self.document().setModified(False)
             self._enter(self.toPlainText())
-
-    def event(self, event: QEvent) -> bool:
-        is_key = event.type() == QEvent.Type.ShortcutOverride
-        if is_key and _leaves_undo_alone(event, self.document().isModified()):
-            return False
-        return super().event(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
@@ -169,12 +162,10 @@ class SearchBox(QLineEdit):
     def __init__(self, prompt: str, steer: Callable[[QKeyEvent], None]) -> None:
         super().__init__()
         self._steer = steer
+        _share_undo(self, self.text)
         self.setPlaceholderText(prompt)
         self.setAccessibleName(prompt)
         self.setTextMargins(22, 1, 0, 1)
-
-    def event(self, event: QEvent) -> bool:
-        return not _leaves_undo_alone(event, bool(self.text())) and super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (*self._STEERING, *ENTER_KEYS):

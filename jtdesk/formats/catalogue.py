@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from jtdesk.formats.notices import Notices
+from jtdesk.formats.notices import Notices, quoted
 from jtdesk.model.errors import FileError, JtdeskError, LimitError
 from jtdesk.model.network import Network
 from jtdesk.model.progress import UNWATCHED, Progress
@@ -48,7 +48,7 @@ FORMATS = (
     Format("UAI", (".uai",), "uai", r"(?:BAYES|MARKOV)\b"),
 )
 
-_COMMENTS = r"(?s:\s++|(?://|[%#])[^\n]*+|/\*.*?\*/|<!--.*?-->|<[?!][^<>]*+>?|\]\s*+>)*+"
+_COMMENTS = r"(?s:\s++|(?://|[%#])[^\n]*+|/\*.*?\*/|<!--.*?(?:-->|\Z)|<[?!][^<>]*+>?|\]\s*+>)*+"
 
 
 def read_foreign(
@@ -85,7 +85,8 @@ def _recognise(text: str) -> Format:
     names = ", ".join(each.name for each in FORMATS)
     raise Fault(
         text.count("\n", 0, start) + 1,
-        f"This is not how a model starts in any format that jtdesk reads ({names}).",
+        f"{quoted(text[start : start + 30].splitlines()[0])} is not how a model starts "
+        f"in any format that jtdesk reads ({names}).",
     )
 
 

@@ -1,5 +1,8 @@
 """What the user is told after an import or export."""
 
+import re
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _LISTED = 40
 _QUOTED_LENGTH = 60
 
@@ -27,6 +30,6 @@ def _sentence(heading: str, items: list[str]) -> str:
 
 
 def quoted(text: str) -> str:
-    """A piece of a user's text, short enough for a message."""
+    """A piece of a user's text, short enough for a message and with control codes spelt out."""
     shown = text if len(text) <= _QUOTED_LENGTH else f"{text[:_QUOTED_LENGTH]}…"
-    return f"“{' '.join(shown.splitlines())}”"
+    return f"“{_CONTROL.sub(lambda found: repr(found[0])[1:-1], shown)}”"

@@ -155,7 +155,7 @@ def test_the_content_decides_however_it_was_saved(tmp_path, suffix, resave):
     assert (network.nodes, network.diagram) == (sample(suffix).nodes, sample(suffix).diagram)
 
 
-def test_another_encoding_is_named_by_the_user_or_by_the_file(tmp_path):
+def test_another_encoding_is_named_by_the_user(tmp_path):
     text = sample_text(".xdsl").replace("Fuite détectée", "Żółć")
     path = tmp_path / "polish.xdsl"
     path.write_bytes(text.encode("windows-1250"))
@@ -164,8 +164,6 @@ def test_another_encoding_is_named_by_the_user_or_by_the_file(tmp_path):
         read_foreign(path, encoding="utf-8")
     with pytest.raises(FileError, match="no text encoding called “klingon”"):
         read_foreign(path, encoding="klingon")
-    declared = text.replace("UTF-8", "ISO-8859-2").encode("iso-8859-2")
-    assert read_text(tmp_path, declared)[0].nodes[2].title == "Żółć"
 
 
 @pytest.mark.parametrize("suffix", READ)

@@ -18,6 +18,7 @@ from jtdesk.formats.reading.source import Fault
 from jtdesk.model.arrays import Floats
 
 _STATEMENT = re.compile(rf'((?:[^;"]++|{STRING})*+);', re.DOTALL)
+_PLAIN_HEADING = re.compile(r"\(\s*+([\w.-]++)\s*+\|?([\w\s,.-]*+)\)\s*+\{")
 _KEYWORD = re.compile(r"\s*+([A-Za-z]*+)[\s:=]*+(.*)", re.DOTALL)
 _GATE = re.compile(r"(?:function|type)\W*+(?:is\W++)?(\w++)", re.IGNORECASE)
 _NOISY_MAX = {"max", "or", "nor", "noisyor", "noisymax", "noisy_or", "noisy_max"}
@@ -35,6 +36,8 @@ class Block:
 def scan_block(scanner: Scanner) -> Block:
     """Read from just after the word `probability`."""
     line = scanner.line
+    if plain := scanner.take_whole(_PLAIN_HEADING):
+        return Block(line, [plain[1], *items(plain[2])], scanner.line, scanner.through("}"))
     scanner.expect("(")
     family = items(scanner.until("|){};"))
     if scanner.accept("|"):
@@ -76,7 +79,8 @@ class _Rows:
         """The place and the numbers of `table` and of `default`."""
         self._is_gate = False
         for place, statement in enumerate(self._statements):
-            label, _, cells = statement.lstrip().rpartition(")")
+            label, _, cells = statement.rpartition(")")
+            label = label.lstrip()
             if label[:1] == "(":
                 self._places.append(place)
                 self._labels.append(label[1:])
@@ -198,32 +202,33 @@ class _Rows:
         )
 
     def _define_table(self) -> None:
-        sketch = self._sketch
-        cells, count = checked_cell_count(sketch), sketch.row_count
-        places = np.full(count if "table" in self._others else 0, -1)
-        if "table" in self._others:
-            place, text = self._others["table"]
-            line = self._line(place)
-            flat = self._numbers(text, line)
+        """Listed rows overrule `table` and `default`."""
+        builder, sketch = self._builder, self._sketch
+        cells, shape = checked_cell_count(sketch), (sketch.row_count, len(sketch.states))
+        base = self._others.get("table") or self._others.get("default")
+        if base and "table" in self._others:
+            line = self._line(base[0])
+            flat = self._numbers(base[1], line)
             rows = tables.as_rows(sketch, flat, line, child_slowest=not self._by_index)
-            places[:] = place
         else:
-            self._builder.reserve(
-                sketch.name, sketch.line, max(cells - len(self._labels) * len(sketch.states), 0)
-            )
-            rows, places = np.empty((count, len(sketch.states))), np.full(count, -1)
-            if "default" in self._others:
-                rows[:] = self._row(*self._others["default"])
-                places[:] = self._others["default"][0]
+            builder.reserve(sketch.name, sketch.line, max(cells - len(self._labels) * shape[1], 0))
+            rows = np.tile(self._row(*base), (shape[0], 1)) if base else np.empty(shape)
+        places: dict[int, int] = {}
         if self._labels:
             listed, row_numbers = self._listed_rows(), self._row_numbers()
-            if len(set(row_numbers)) < len(row_numbers):
-                tables.report_repeated_rows(self._builder, sketch)
-            at = np.array(row_numbers)
-            rows[at], places[at] = listed, self._places
-        tables.set_table(
-            self._builder, sketch, rows, lambda row: self._line(int(places[row])), places < 0
-        )
+            rows[np.array(row_numbers)] = listed
+            places = dict(zip(row_numbers, self._places, strict=True))
+            if len(places) < len(listed):
+                tables.report_repeated_rows(builder, sketch)
+        missing = None
+        if not base and len(places) < len(rows):
+            missing = np.ones(len(rows), np.bool_)
+            missing[list(places)] = False
+
+        def line_of(row: int) -> int:
+            return self._line(base[0] if base and row not in places else places[row])
+
+        tables.set_table(builder, sketch, rows, line_of, missing)
 
     def _define_gate(self) -> None:
         """A gate that also lists rows of several causes is simply a table."""

@@ -3,13 +3,15 @@
 import re
 
 from jtdesk.formats.notices import quoted
-from jtdesk.formats.reading.numbers import whole
 from jtdesk.formats.reading.scanner import LOOSE_STRING, Scanner, unquote
 from jtdesk.formats.reading.sketch import Sketch
 from jtdesk.formats.reading.source import Fault, at_line
 from jtdesk.formats.reading.unsupported import Unsupported, refuse
 from jtdesk.model import limits
 
+_HEAD = re.compile(
+    r"discrete\b\s*+(?:\[\s*+(\d{1,99})\s*+\])?\s*+(?:=|choice\s++of\b)?", re.IGNORECASE
+)
 _SPACED_NAME = re.compile(rf'{LOOSE_STRING}|[^\s,"]++', re.DOTALL)
 
 
@@ -26,18 +28,13 @@ def names_in(text: str, count: int | None) -> list[str]:
 def scan_states(scanner: Scanner, sketch: Sketch) -> list[str]:
     """Read "discrete [2] {a, b};". DSC writes the same with an equals sign."""
     line = scanner.line
-    if scanner.token.lower() in ("continuous", "decision", "utility"):
-        refuse([Unsupported(line, sketch.name, scanner.token.lower())])
-    scanner.expect("discrete")
-    count = None
-    if scanner.accept("["):
-        if (count := whole(scanner.token)) is None:
-            raise scanner.unexpected("the number of states")
-        at_line(line, limits.check_state_count, sketch.name, count)
-        scanner.take()
-        scanner.expect("]")
-    while scanner.token.lower() in ("=", "choice", "of"):
-        scanner.take()
+    head = scanner.take_whole(_HEAD)
+    if head is None:
+        if scanner.token.lower() in ("continuous", "decision", "utility"):
+            refuse([Unsupported(line, sketch.name, scanner.token.lower())])
+        raise scanner.unexpected("“discrete”")
+    count = None if head[1] is None else int(head[1])
+    at_line(line, limits.check_state_count, sketch.name, count or 0)
     scanner.expect("{")
     states = names_in(scanner.through("}", "{;"), count)
     scanner.accept(";")

@@ -67,7 +67,15 @@ class Scanner:
         assert found is not None
         self.token = found[1]
         self._start, self._end = found.span(1)
+        if not self.token:
+            self._check_last_comment(found.start())
         return token
+
+    def _check_last_comment(self, start: int) -> None:
+        for found in self._string_or_comment.finditer(self._text, start):
+            if found[0].startswith("/*") and not found[0].endswith("*/", 2):
+                line = self._text.count("\n", 0, found.start()) + 1
+                raise Fault(line, "A comment is never closed.")
 
     def accept(self, token: str) -> bool:
         """Move past the token if it is this one, in any case."""
@@ -75,6 +83,13 @@ class Scanner:
             self.take()
             return True
         return False
+
+    def take_whole(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """Move past several tokens at once, if they are spelt as the pattern says."""
+        if found := pattern.match(self._text, self._start):
+            self._end = found.end()
+            self.take()
+        return found
 
     def expect(self, token: str) -> None:
         if not self.accept(token):
@@ -108,6 +123,13 @@ class Scanner:
 
     def through(self, closer: str, strays: str = "{}") -> str:
         """As `until`, and also move past the closer. Any of `strays` on the way is a fault."""
+        end = self._text.find(closer, self._start)
+        text = self._text[self._start : end]
+        # Searching for single characters is many times faster than the regular expression.
+        if end >= 0 and not any(map(text.__contains__, f'"{self._lead}{strays}')):
+            self._end = end + 1
+            self.take()
+            return text
         text = self.until(closer + strays)
         self.expect(closer)
         return text

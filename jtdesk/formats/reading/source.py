@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import ParamSpec, TypeVar
 
-from bs4.dammit import EncodingDetector, UnicodeDammit
+from bs4.dammit import UnicodeDammit
 
 from jtdesk.model import limits
 from jtdesk.model.errors import FileError, JtdeskError, LimitError, ModelError
@@ -15,6 +15,7 @@ from jtdesk.model.progress import Progress
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 _SMALL_BYTES = 16_000_000
 _BINARY_ADVICE = {
     ".neta": "This is Netica's binary format. In Netica, save it as text (.dne), and open that.",
@@ -76,15 +77,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     """The file's text, unpacked, with every line ending in a line feed."""
     data = _read_bytes(path)
     if encoding is None:
-        # GeNIe declares Latin-1 whatever it writes, so that declaration says nothing.
-        declared = EncodingDetector.find_declared_encoding(data[:1024]) or "iso-8859-1"
-        likely = [
-            "utf-8",
-            declared.replace("iso-8859-1", "windows-1252"),
-            "windows-1252",
-            "latin-1",
-        ]
-        text = (data and UnicodeDammit(data, user_encodings=likely).unicode_markup) or ""
+        text = (data and UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup) or ""
     else:
         try:
             text = data.decode(encoding).removeprefix("\ufeff")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from jtdesk.formats.notices import quoted
 from jtdesk.formats.reading.builder import Builder, checked_cell_count
@@ -41,8 +42,8 @@ def as_rows(sketch: Sketch, cells: Floats, line: int, *, child_slowest: bool = F
 
 def scaled(builder: Builder, sketch: Sketch, rows: Floats, place: Place) -> Floats:
     """The rows, each summing to 1. One that does so already keeps its bits."""
-    with np.errstate(all="ignore"):
-        sums = rows.sum(axis=1)
+    # Unlike `sum`, this is quick on short rows, and silent on overflow.
+    sums = np.einsum("rs->r", rows)
     gaps = np.abs(sums - 1)
     widest, least = gaps.max(initial=0), rows.min(initial=0)
     if widest <= _ROUNDING and least == 0:
@@ -70,10 +71,10 @@ def set_table(
     worth: Floats | None = None,
 ) -> None:
     """`missing` marks the rows to leave unfilled, whatever they hold."""
-    status = np.full(len(rows), RowStatus.ESTIMATED.value, np.uint8)
+    status: ArrayLike = RowStatus.ESTIMATED.value
     if missing is not None and missing.any():
         rows[missing] = 1 / rows.shape[1]
-        status[missing] = RowStatus.UNFILLED
+        status = np.where(missing, RowStatus.UNFILLED, RowStatus.ESTIMATED)
         builder.notices.add(_MISSING_ROWS, quoted(sketch.name))
     rows = scaled(builder, sketch, rows, lambda row: (line_of(row), sketch.describe_row(row)))
     sketch.definition = Table.of(rows, status, worth=_worth(builder, sketch, worth))

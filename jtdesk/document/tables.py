@@ -26,6 +26,12 @@ def normalise_rows(document: Document, key: NodeKey, rows: Iterable[int]) -> Non
     document.edit("Normalise", scaled)
 
 
+def normalise_drafts(document: Document, key: NodeKey) -> None:
+    """Rows of zeros are passed over, unless there are no others, when the user is told why."""
+    drafts = document.network.table(key).drafts
+    normalise_rows(document, key, [row for row, cells in drafts.items() if any(cells)] or drafts)
+
+
 def make_plain(document: Document, key: NodeKey) -> None:
     """Replace a recipe by its table, which may be large enough to need the background."""
     network = document.network

@@ -47,6 +47,8 @@ class StatusBar(QStatusBar):
 
     def _follow(self, update: Update) -> None:
         self._has_model |= Update.REPLACED in update
+        if self._job is not None and self._job not in self._document.jobs:
+            self._show_job()
         if not self._poll.isActive() and any(job.label for job in self._document.jobs):
             self._poll.start()
         if self._has_model and update & (Update.BELIEFS | Update.FILE):
@@ -67,7 +69,6 @@ class StatusBar(QStatusBar):
     def _cancel_job(self) -> None:
         if self._job is not None:
             self._document.cancel(self._job)
-            self._show_job()
 
     def _show_beliefs(self) -> None:
         document, answer = self._document, self._document.answer
@@ -87,7 +88,8 @@ class StatusBar(QStatusBar):
                 tip = "\n".join(answer.beliefs.warnings)
             if count := len(document.provisional):
                 sign = "progress-pencil", "warning"
-                parts = [f"Provisional: unfinished rows affect {counted(count, 'node')}"]
+                parts = [] if answer.beliefs.exact else parts
+                parts.append(f"Provisional: unfinished rows affect {counted(count, 'node')}")
             findings = len(document.network.findings)
             parts.append(counted(findings, "finding") if findings else "no findings")
             if findings and answer.beliefs.log_evidence is not None:

@@ -6,7 +6,6 @@ from threading import Event
 
 from jtdesk.document import live, solver
 from jtdesk.document.document import Document
-from jtdesk.inference.engine import Engine
 
 PATIENCE = 180
 """Seconds; the engine's first compile on a slow machine has to fit."""
@@ -45,6 +44,9 @@ class Bench:
 
 class EngineSpy:
     def __init__(self, monkeypatch):
+        # Imported late, so that the window benchmark meets numba as a user does.
+        from jtdesk.inference.engine import Engine
+
         self.calls = []
         self.is_waiting = Event()
         self._gate = Event()

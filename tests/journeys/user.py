@@ -1,6 +1,5 @@
 """A user of the window: everything is done by mouse and key events, and read off the widgets."""
 
-import gc
 import time
 
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, QRectF, Qt, QTimer
@@ -20,10 +19,10 @@ from jtdesk.document.layout.cards import HEADER, ROW
 from jtdesk.document.search import Match
 from jtdesk.model.phrases import percent
 from jtdesk.ui.workspace import Workspace
+from tests.document.bench import PATIENCE
 
 LEFT = Qt.MouseButton.LeftButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
-PATIENCE = 180
 
 
 def wait_until(is_done):
@@ -66,9 +65,9 @@ class User:
             window.document.history.saved_edition = window.document.history.current.edition
             window.close()
         wait_until(lambda: not self.workspace.windows)
-        gc.collect(1)
 
     def settle(self):
+        """Wait until no window has work left."""
         windows = self.workspace.windows
         wait_until(lambda: self.is_hasty or not any(each.document.jobs for each in windows))
 

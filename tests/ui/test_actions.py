@@ -1,6 +1,10 @@
 from collections import Counter
 
+from PySide6.QtWidgets import QProgressBar
+
 from jtdesk.ui.actions.catalogue import MENUS
+from tests.document.bench import PATIENCE
+from tests.journeys.user import wait_until
 from tests.networks import clinic
 
 ACTIONS = [action for groups in MENUS.values() for group in groups for action in group]
@@ -27,3 +31,18 @@ def test_the_window_fits_a_small_screen(user):
         user.panel(title)
     assert (user.window.width(), user.window.height()) == (1280, 720)
     assert user.canvas.height() >= 340
+
+
+def test_long_work_shows_its_progress_and_can_be_cancelled(user):
+    user.start_with(clinic())
+    results = []
+
+    def half_done(engine, network, progress):
+        progress.advance(0.5)
+        progress.cancel.wait(PATIENCE)
+
+    job = user.document.analyse("Thinking…", half_done, results.append)
+    wait_until(lambda: user.window.status.findChild(QProgressBar).value() == 50)
+    assert user.window.status.work.text == "Thinking…"
+    user.push("Cancel")
+    assert job.stop.is_set() and results == [] and user.window.status.work.text == ""

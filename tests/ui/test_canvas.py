@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 
 from jtdesk.document.layout.cards import MOST_ROWS
+from jtdesk.model.edits.layout import move_nodes
 from jtdesk.ui.canvas.camera import TEXT_SCALE
 from jtdesk.ui.theme import colours
 from tests.document.bench import PATIENCE
@@ -140,3 +141,12 @@ def test_a_markov_random_field_takes_findings(user):
     user.press("Ctrl+F")
     user.type(f"{node.label} s1\n")
     assert user.reads(node.label, "s1") == "100%" and "Exact" in user.status
+
+
+def test_arranging_is_one_step_and_undoing_it_leaves_the_nodes_in_sight(user):
+    user.start_with(move_nodes(clinic(), {key: (9000 + 210 * key, 0) for key in range(5)}))
+    user.push("Arrange")
+    assert user.box("Smoker").bottom() < user.box("Cancer").top()
+    user.press("Ctrl+Z")
+    assert user.box("Smoker").top() == user.box("Cancer").top()
+    assert user.canvas.rect().contains(user.box("Cancer").toRect())

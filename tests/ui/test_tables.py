@@ -17,10 +17,6 @@ def gate(count):
     return build(*causes, ("Gate", ("yes", "no"), [cause[0] for cause in causes], recipe))
 
 
-def select_last(user):
-    user.press("Ctrl+PgUp")
-
-
 def test_tab_and_enter_move_as_in_a_spreadsheet(user):
     user.start_with(three_states())
     user.select("A")
@@ -104,7 +100,7 @@ def test_a_recipe_is_read_only_until_it_is_made_plain(user):
 
 def test_a_gate_too_large_to_show_says_so(user):
     user.start_with(gate(40))
-    select_last(user)
+    user.press("Ctrl+PgUp")
     assert not user.panel("Table").view.isVisible()
     user.push("Turn into a plain table")
     assert "the limit is" in user.told
@@ -114,7 +110,7 @@ def test_the_last_of_a_hundred_thousand_rows_can_be_edited(user):
     parents = [(f"p{at}", "0123456789", [], [[0.1] * 10]) for at in range(5)]
     child = ("A", "xy", [each[0] for each in parents], np.full((100_000, 2), 0.5))
     user.start_with(build(*parents, child))
-    select_last(user)
+    user.press("Ctrl+PgUp")
     user.press("Ctrl+T", "Ctrl+Down")
     user.type("7\n")
     assert user.table_row(99_999) == [*"99999", "7%", "93%", ""]

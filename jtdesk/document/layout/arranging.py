@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from jtdesk.document.document import Document, Update
 from jtdesk.document.layout.graphviz import arranged
 from jtdesk.model.diagram import Point
@@ -16,8 +18,13 @@ def arrange(document: Document) -> None:
     """Lay out every node, as one undo step."""
 
     def apply(positions: Positions) -> None:
-        present = {key: at for key, at in positions.items() if key in document.network.index}
-        document.edit("Arrange nodes", lambda network: move_nodes(network, present))
+        old = document.network.diagram.positions
+        if keys := [key for key in positions if key in old]:
+            # Around the old middle, so that Undo does not take the nodes out of sight.
+            shift = np.mean([np.subtract(old[key], positions[key]) for key in keys], axis=0)
+            across, down = shift.round().tolist()
+            moved = {key: (positions[key][0] + across, positions[key][1] + down) for key in keys}
+            document.edit("Arrange nodes", lambda network: move_nodes(network, moved))
 
     _start(document, apply)
 

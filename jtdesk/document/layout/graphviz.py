@@ -105,7 +105,8 @@ def _folded(centres: dict[NodeKey, Point], sizes: dict[NodeKey, Size]) -> dict[N
     ranks: dict[float, list[NodeKey]] = defaultdict(list)
     for key in sorted(centres, key=lambda key: centres[key][::-1]):
         ranks[centres[key][1]].append(key)
-    folded, top = {}, 0.0
+    folded: dict[NodeKey, Point] = {}
+    top = 0.0
     for keys in ranks.values():
         rows: list[list[NodeKey]] = []
         ends: list[float] = []

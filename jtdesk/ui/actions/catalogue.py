@@ -1,6 +1,6 @@
 """The table of menus and of the toolbar. A line separates each group from the next."""
 
-from jtdesk.ui.actions import about, arcs, editing, evidence, files, nodes, view
+from jtdesk.ui.actions import about, arcs, editing, evidence, files, nodes, tables, view
 from jtdesk.ui.actions.action import Group
 
 MENUS: dict[str, tuple[Group, ...]] = {
@@ -21,6 +21,7 @@ MENUS: dict[str, tuple[Group, ...]] = {
     "&Network": (
         nodes.NODES,
         arcs.ARCS,
+        tables.TABLES,
         nodes.LAYOUT,
     ),
     "&Case": (evidence.FINDINGS,),

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from jtdesk.ui.window import Window
 
 _GROUPS = [group for groups in MENUS.values() for group in groups]
+_CONTEXT_ORDER = sorted(_GROUPS, key=lambda group: group not in MENUS["&Network"])
 _ACTIONS = [action for group in _GROUPS for action in group]
 
 
@@ -52,7 +53,7 @@ class Menus:
     def show_context(self, context: str, at: QPoint) -> None:
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for group in reversed(_GROUPS):
+        for group in _CONTEXT_ORDER:
             menu.addSeparator()
             menu.addActions([self[each.name] for each in group if context in each.contexts])
         menu.popup(at)

@@ -13,7 +13,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
 )
-from PySide6.QtWidgets import QGridLayout, QToolTip
+from PySide6.QtWidgets import QApplication, QGridLayout, QToolTip
 
 from jtdesk.document.document import Document, Update
 from jtdesk.document.message import Tone
@@ -141,7 +141,9 @@ class Canvas(Viewport):
                 self.update()
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._pointer = None
+        # A context menu's actions are about the place where it was opened.
+        if QApplication.activePopupWidget() is None:
+            self._pointer = None
         self._hover_over(Hit())
 
     def _hover_over(self, hit: Hit) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 from jtdesk.document import states
 from jtdesk.document.answer import joined
 from jtdesk.document.document import Update
-from jtdesk.document.tables import make_plain, normalise_rows, type_cell
+from jtdesk.document.tables import make_plain, normalise_drafts, normalise_rows, type_cell
 from jtdesk.document.typed_numbers import Scale
 from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Family
@@ -30,7 +30,7 @@ class TablePanel(Panel):
     def build(self) -> None:
         self._family: Family | None = None
         self.heading = Line(colour="muted")
-        self.view = TableView(self.document, self._enter, lambda row: self._normalise([row]))
+        self.view = TableView(self.document, self._enter, self._normalise)
         self._too_large = label("", "muted", wraps=True)
         self._plain = button(
             "Turn into a plain table", lambda: make_plain(self.document, self._key)
@@ -125,13 +125,12 @@ class TablePanel(Panel):
             self.heading.set(note, self._family.node.label, ("information-outline", "accent"))
         return True
 
-    def _normalise(self, rows: list[int]) -> None:
-        normalise_rows(self.document, self._key, rows)
+    def _normalise(self, row: int) -> None:
+        normalise_rows(self.document, self._key, [row])
 
     def _normalise_drafts(self) -> None:
         self.view.setFocus()
-        drafts = self.view.cells.table.drafts
-        self._normalise([row for row, cells in drafts.items() if any(cells)] or list(drafts))
+        normalise_drafts(self.document, self._key)
 
     def _add_state(self) -> None:
         self.view.setFocus()

@@ -33,7 +33,7 @@ def label(text: str, kind: str = "", wraps: bool = False) -> QLabel:
 
 
 def button(text: str, run: Callable[[], object], kind: str = "") -> QPushButton:
-    result = QPushButton(menu_text(text))
+    result = QPushButton(menu_text(text), autoDefault=True)
     result.setProperty("kind", kind)
     result.clicked.connect(lambda: run())
     return result

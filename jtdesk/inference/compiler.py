@@ -40,18 +40,25 @@ class Compiler:
     triangulation: str
     budget: float
 
-    def compile(self, graph: FactorGraph, progress: Progress, kept: Sequence[int] = ()) -> Compiled:
+    def compile(
+        self,
+        graph: FactorGraph,
+        progress: Progress,
+        kept: Sequence[int] = (),
+        most_entries: float = np.inf,
+    ) -> Compiled:
         """The root of the plan holds the variables in `kept`. Raises NoRoom."""
         progress.check()
         elimination = triangulate(graph, self.triangulation, progress, kept)
         compiled = planned(graph, elimination, len(kept))
-        needed = bytes_needed(elimination, compiled)
-        is_poor = self.budget < needed < 1000 * self.budget or (
-            needed <= self.budget and elimination.entries > _WORTH_A_SEARCH
+        needed, is_allowed = (
+            bytes_needed(elimination, compiled),
+            elimination.entries <= most_entries,
         )
-        if self.triangulation == "quick" and is_poor:
+        is_poor = needed > self.budget or elimination.entries > _WORTH_A_SEARCH
+        if self.triangulation == "quick" and is_allowed and is_poor and needed < 100 * self.budget:
             return Compiler("best", self.budget).compile(graph, progress, kept)
-        if compiled is None or needed > self.budget:
+        if compiled is None or needed > self.budget or not is_allowed:
             raise NoRoom(needed, [graph.nodes[v] for v in widest_clique(graph, elimination)])
         return compiled
 

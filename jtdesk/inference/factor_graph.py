@@ -12,7 +12,9 @@ import numpy as np
 from jtdesk.inference.ragged import Ragged
 from jtdesk.model.arrays import Floats, Integers
 from jtdesk.model.network import Network, reachable
+from jtdesk.model.node import Node, NodeKey
 from jtdesk.model.recipes.gate import Gate
+from jtdesk.model.table import Table
 
 Scope = tuple[int, ...]
 
@@ -85,6 +87,9 @@ class FactorGraph:
 
 def factor_graph(network: Network) -> FactorGraph:
     """The first variables are the nodes, in order; the running results of gates follow."""
+    if not network.nodes:
+        # Kernels need a variable.
+        return FactorGraph([1], [(0,)], [np.ones(1)], [0], is_directed=True)
     sizes = [len(node.states) for node in network.nodes]
     index = network.index
     nodes = list(range(len(sizes)))
@@ -103,20 +108,30 @@ def factor_graph(network: Network) -> FactorGraph:
     stage_scopes: list[Scope] = []
     stage_tables: list[Floats] = []
     for variable, node in enumerate(network.nodes):
-        if not isinstance(node.definition, Gate) or not node.parents:
-            scopes.append((*varying(node.parents), variable))
-            tables.append(network.table(node.key).probabilities.ravel())
-            continue
-        family = network.family(node.key)
-        stages = node.definition.stages(family)
-        stages[0] = np.tensordot(node.definition.start(family), stages[0], axes=1)
+        *stages, last = node_tables(network, node.key)
         before: Scope = ()
-        for parent, stage in zip(node.parents[:-1], stages, strict=False):
+        for parent, stage in zip(node.parents, stages, strict=False):
             stage_scopes.append((*before, *varying((parent,)), len(sizes)))
             stage_tables.append(stage.ravel())
             before = (len(sizes),)
             sizes.append(stage.shape[-1])
             nodes.append(variable)
-        scopes.append((*before, *varying(node.parents[-1:]), variable))
-        tables.append(stages[-1].ravel())
+        scopes.append((*before, *varying(node.parents[len(stages) :]), variable))
+        tables.append(last.ravel())
     return FactorGraph(sizes, scopes + stage_scopes, tables + stage_tables, nodes, is_directed=True)
+
+
+def is_staged(node: Node) -> bool:
+    return isinstance(node.definition, Gate) and bool(node.parents)
+
+
+def node_tables(network: Network, key: NodeKey) -> list[Floats]:
+    """What stands for a node in the engine: its table, or one for each stage of its gate."""
+    gate = network.node(key).definition
+    if isinstance(gate, Table):
+        return [gate.probabilities]
+    family = network.family(key)
+    if not (isinstance(gate, Gate) and family.parents):
+        return [gate.table(family).probabilities]
+    first, *later = gate.stages(family)
+    return [np.tensordot(gate.start(family), first, axes=1), *later]

@@ -84,14 +84,13 @@ def too_wide_to_maximise(network: Network, error: NoRoom, budget: float) -> TooW
 
 
 def memory_text(size: float) -> str:
-    if size >= HOPELESS_CELLS:
-        return f"more than {HOPELESS_CELLS / 1e9:.0e} GB"
     number, unit = (size / 1e9, "GB") if size >= 1e9 else (size / 1e6, "MB")
     return f"{number:,.0f} {unit}" if 100 <= number < 1e12 else f"{number:.3g} {unit}"
 
 
 def _need(error: NoRoom, budget: float) -> str:
-    return f"{memory_text(error.bytes_needed)} of memory, and the budget is {memory_text(budget)}"
+    needed = memory_text(min(error.bytes_needed, HOPELESS_CELLS))
+    return f"at least {needed} of memory, and the budget is {memory_text(budget)}"
 
 
 def _listed(names: list[str]) -> str:

@@ -1,5 +1,7 @@
 """Each method's solver, by name."""
 
+import math
+
 from jtdesk.inference.compiler import Compiler, NoRoom
 from jtdesk.inference.estimates.gibbs import GibbsSampling
 from jtdesk.inference.estimates.loopy import LoopyPropagation
@@ -12,6 +14,9 @@ from jtdesk.inference.methods.whole_tree import WholeTree
 from jtdesk.inference.propagation.sweep import HUGIN, SHAFER_SHENOY
 from jtdesk.inference.solver import Solver
 from jtdesk.model.progress import Progress
+
+_SLOW_TREE = 1e9
+"""Entries. Past this, trees of the relevant parts are quicker even if the whole one fits."""
 
 _SCHEMES = {"hugin": HUGIN, "shafer-shenoy": SHAFER_SHENOY}
 _OTHERS: dict[str, type[Solver]] = {
@@ -29,9 +34,11 @@ def make_solver(
     if method in _OTHERS:
         return _OTHERS[method](graph, compiler, seed)
     try:
-        solver = WholeTree(graph, compiler, compiler.compile(graph, progress), _SCHEMES[method])
+        most_entries = _SLOW_TREE if graph.is_directed else math.inf
+        compiled = compiler.compile(graph, progress, most_entries=most_entries)
     except NoRoom:
         return RelevantTrees(graph, compiler, seed)
+    solver = WholeTree(graph, compiler, compiled, _SCHEMES[method])
     if compiler.triangulation == "best":
         solver.drop_zeros(progress)
     return solver

@@ -1,4 +1,4 @@
-"""Exact beliefs where one tree is too wide: a tree for each part that bears on some nodes."""
+"""Exact beliefs where one tree is too wide or slow: a tree for each relevant part."""
 
 from collections.abc import Sequence
 
@@ -50,26 +50,31 @@ def _parts(
     )
     # The last nodes tend to be the widest, so they go first and a refusal comes early.
     groups = [[variable for variable in wanted if variable not in covered]]
-    findings_part = restriction.relevant(())[0]
-    shared = triangulate(findings_part, "quick", progress).entries if findings_part.sizes else 0.0
+
+    def entries(variables: list[int]) -> float:
+        return triangulate(restriction.relevant(variables)[0], "quick", progress).entries
+
     parts = []
     while groups:
         group = groups.pop()
-        graph, numbers = restriction.relevant(group)
         progress.check()
-        if not graph.sizes:
-            continue
-        if len(group) <= 1:
-            parts.append((graph, numbers, compiler.compile(graph, progress)))
-            continue
-        if triangulate(graph, "quick", progress).entries < len(group) * (
-            shared + _ENTRIES_PER_TREE
-        ):
-            try:
-                parts.append((graph, numbers, compiler.compile(graph, progress)))
+        if len(group) > 1:
+            alone = max(entries(group[:1]), entries(group[-1:])) + _ENTRIES_PER_TREE
+            if entries(group) >= len(group) * alone:
+                groups += _halves(group)
                 continue
-            except NoRoom:
-                if shared == np.inf:
-                    raise
-        groups += [group[: len(group) // 2], group[len(group) // 2 :]]
+        graph, numbers = restriction.relevant(group)
+        try:
+            if graph.sizes:
+                # Halving a group is cheaper than searching for a tree that fits it.
+                attempt = compiler if len(group) <= 1 else Compiler("min-fill", compiler.budget)
+                parts.append((graph, numbers, attempt.compile(graph, progress)))
+        except NoRoom:
+            if len(group) <= 1:
+                raise
+            groups += _halves(group)
     return parts
+
+
+def _halves(group: list[int]) -> list[list[int]]:
+    return [group[: len(group) // 2], group[len(group) // 2 :]]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from jtdesk.inference.jit import constant, inlined, kernel, routine
+from jtdesk.inference.jit import constant, hot_kernel, inlined, kernel, routine
 from jtdesk.inference.ragged import Ragged, cell_count, row, transposed, with_room
 from jtdesk.inference.trees.junction_tree import JunctionTree
 from jtdesk.model.arrays import Integers
@@ -218,7 +218,7 @@ def make_plan(tree: JunctionTree, scopes: Ragged, sizes: Integers, kept: int) ->
             for variable in row(link_scopes, link.right):
                 link.cost *= 1 if mark[variable] == at else sizes[variable]
     _order_variables(links, link_scopes, mark)
-    lay_out(links)
+    lay_out(links, np.bool_(False))
     steps = dense_steps(links, link_scopes, variables)
     return Plan(links, link_scopes, sizes, state_starts, leaves, steps, np.empty((3, 0), np.uint32))
 
@@ -320,20 +320,24 @@ def _append(
     starts[at + 1] = used
 
 
-@routine
-def lay_out(links: Links) -> None:
+@hot_kernel
+def lay_out(links: Links, to_tables: bool | np.bool_) -> None:
     """Give each message its place. The root's message down comes last."""
     used = 0
     for link in links:
         link.up, link.down = used, NONE
         used += link.size
-        if (
-            link.variable != NONE
-            or link.above == NONE
-            or (link.left != NONE and max(links[link.left].down, links[link.right].down) != NONE)
-        ):
+        is_below = link.left != NONE and max(links[link.left].down, links[link.right].down) != NONE
+        if to_tables or is_below or link.variable != NONE or link.above == NONE:
             link.down = used
             used += link.size
+
+
+def with_messages_to_tables(plan: Plan) -> Plan:
+    """A plan that distributes to the tables too, which derivatives and counts need."""
+    links = plan.links.copy()
+    lay_out(links, True)
+    return plan._replace(links=links)
 
 
 def space_needed(plan: Plan) -> int:

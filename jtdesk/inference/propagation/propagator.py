@@ -27,7 +27,7 @@ class Propagator:
 
     def __init__(self, plan: Plan, tables: Sequence[Floats], ring: int, scheme: int) -> None:
         self.plan, self.ring, self._scheme = plan, ring, scheme
-        self._scratch = new_scratch(int(plan.sizes.max()))
+        self.scratch = new_scratch(int(plan.sizes.max()))
         self._is_long = plan.links["cost"].sum() * (1 if ring == SUMS else 50) > _LONG_WORK
         messages = np.zeros((len(plan.links), 2), sweep.MESSAGE)
         messages["stale"] = True
@@ -52,10 +52,17 @@ class Propagator:
 
     def run(self, weights: Floats, progress: Progress) -> tuple[int, float]:
         """The outcome, and the log of the total weight."""
-        arguments = self.ring, self._scheme, weights, self.plan, self.work, self._scratch
+        arguments = self.ring, self._scheme, weights, self.plan, self.work, self.scratch
         if self._is_long:
-            return _watched(lambda: sweep.propagate(*arguments), self._scratch, progress)
+            return _watched(lambda: sweep.propagate(*arguments), self.scratch, progress)
         return sweep.propagate(*arguments)
+
+    def messages_to_tables(self) -> list[Floats]:
+        """Each in this ring and up to its scale. The plan must be one that sends them."""
+        leaves = self.plan.links[self.plan.leaves[len(self.plan.sizes) :]]
+        return [
+            self.work.space[down : down + size] for down, size in leaves[["down", "size"]].tolist()
+        ]
 
     def collected(self) -> Floats:
         """The message at the root, in this ring and up to its scale."""

@@ -7,7 +7,7 @@ and a change in them alone is not passed on. Shafer-Shenoy sends every entry.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -133,8 +133,7 @@ def _send(
         place = 0 if way == UP else 1 if step.left == at else 2
         first, second = at if way == UP else link.above, step.left if place == 2 else step.right
         first, first_way = (step.left, UP) if way == UP else (first, DOWN)
-        lowest = messages[first, first_way].lowest * messages[second, UP].lowest
-        if ring == SUMS and lowest < _SMALLEST_PRODUCT:
+        if not is_in_range(ring, messages[first, first_way], messages[second, UP]):
             return RANGE_LOST
         is_compared = link.size <= COMPARED
         if is_compared:
@@ -205,6 +204,12 @@ def _send(
 
 
 @inlined
+def is_in_range(ring: int, first: Any, second: Any) -> bool:
+    """Whether no product of two messages' entries can underflow."""
+    return bool(ring != SUMS or first.lowest * second.lowest >= _SMALLEST_PRODUCT)
+
+
+@inlined
 def _scale_to_match(
     ring: int, fresh: Floats, stored: Floats, collected: Floats, divides: bool, highest: float
 ) -> float:
@@ -226,8 +231,7 @@ def _scale_to_match(
 def _read_belief(ring: int, variable: int, plan: Plan, work: Work) -> bool:
     """Only what is truly impossible or certain comes out as 0 or 1."""
     at = plan.leaves[variable]
-    lowest = work.messages[at, UP].lowest * work.messages[at, DOWN].lowest
-    if ring == SUMS and lowest < _SMALLEST_PRODUCT:
+    if not is_in_range(ring, work.messages[at, UP], work.messages[at, DOWN]):
         return False
     belief = work.marginals[plan.state_starts[variable] : plan.state_starts[variable + 1]]
     up, down = work.space[plan.links[at].up :], work.space[plan.links[at].down :]

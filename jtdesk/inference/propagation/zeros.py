@@ -56,7 +56,7 @@ def without_zeros(plan: Plan, space: Floats, scratch: Scratch, most_products: in
     for at in range(len(old)):
         if links[at].listed != NONE and not scratch.stop[0]:
             _list_products(plan, at, space, scratch, products, links[at].listed)
-    lay_out(links)
+    lay_out(links, old[plan.leaves[-1]].down != NONE)
     steps = dense_steps(links, plan.scopes, len(plan.sizes))
     return Plan(links, plan.scopes, plan.sizes, plan.state_starts, plan.leaves, steps, products)
 

@@ -17,11 +17,11 @@ QUICK_RULES = (
     Rule(log_cells=1.0, free_first=True),
 )
 
-# Work is counted in steps of the elimination kernel, about 3 ns each, so that results repeat.
+# Work is counted in steps of the elimination kernel, 3 to 5 ns each, so that results repeat.
 _WORK_PER_CALL = 3_000
 _WORK_PER_VARIABLE = 60_000
-_WORK_PER_ENTRY = 30
-_MOST_WORK = 1e9
+_WORK_PER_ENTRY = 15
+_MOST_WORK = 5e8
 _TRIALS_PER_REGION = 12
 _OUT_OF_REACH = 1e14
 """No search brings a tree of this many entries into memory."""

@@ -1,0 +1,48 @@
+"""An engine with findings entered, for asking many "what if" questions in a row."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
+
+from jtdesk.inference.beliefs import Solution
+from jtdesk.inference.solver import Impossible, Solver
+from jtdesk.model.arrays import Floats
+from jtdesk.model.network import Network
+from jtdesk.model.node import NodeKey
+from jtdesk.model.progress import Progress
+
+
+@dataclass(frozen=True)
+class Probe:
+    """Valid inside `Engine.probe` only. Forces are in the tables, and holds are likelihoods."""
+
+    network: Network
+    solver: Solver
+    weights: Floats
+    progress: Progress
+
+    def span(self, key: NodeKey) -> slice:
+        """Where the node's states lie in `weights` and in a solution."""
+        return self.solver.graph.span(self.network.index[key])
+
+    def variables(self, nodes: Iterable[NodeKey]) -> list[int]:
+        return [self.network.index[key] for key in nodes]
+
+    def solve(self, nodes: Iterable[NodeKey] = ()) -> Solution:
+        """Its `log_evidence` is the log of the total weight. Its arrays last till the next."""
+        self.progress.check()
+        return self.solver.solve(self.weights, self.variables(nodes), self.progress)
+
+    def suppose(
+        self, likelihoods: Mapping[NodeKey, ArrayLike], nodes: Iterable[NodeKey] = ()
+    ) -> Solution | None:
+        """Like `solve`, with these in place of those nodes' findings. None if impossible."""
+        self.progress.check()
+        weights = self.weights.copy()
+        for key, likelihood in likelihoods.items():
+            weights[self.span(key)] = likelihood
+        try:
+            return self.solver.solve(weights, self.variables(nodes), self.progress)
+        except Impossible:
+            return None

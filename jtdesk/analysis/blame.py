@@ -1,0 +1,69 @@
+"""The zeros that make some findings impossible."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from jtdesk.inference.compiler import Compiler, NoRoom
+from jtdesk.inference.factor_graph import factor_graph, is_staged
+from jtdesk.inference.most_probable import maximise
+from jtdesk.inference.options import memory_budget
+from jtdesk.inference.solver import Impossible
+from jtdesk.model.findings import Evidence, Force, state_weights
+from jtdesk.model.network import Network
+from jtdesk.model.node import NodeKey
+from jtdesk.model.progress import UNWATCHED, Progress
+from jtdesk.model.table import Table
+
+# A typed zero is likelier to be the mistake than one that follows from a rule.
+_FOR_A_TYPED_ZERO, _FOR_A_RULE = 1e-150, 1e-250
+
+
+@dataclass(frozen=True)
+class Zero:
+    node: NodeKey
+    cell: tuple[int, int] | None
+    """Row and column; None inside a gate."""
+
+
+def responsible_zeros(
+    network: Network, conflicting: Evidence, progress: Progress = UNWATCHED
+) -> list[Zero]:
+    """A few zeros such that the findings could hold if these were not zero. Empty if none is found.
+
+    Every zero is given a tiny chance; the most probable combination then uses as few as it can.
+    """
+    if network.is_undirected:
+        return []
+    true = factor_graph(network)
+    weights, forced = true.no_findings(), {}
+    for key, finding in conflicting.items():
+        node, variable = network.node(key), network.index[key]
+        weights[true.span(variable)] = state_weights(finding, node)
+        if isinstance(finding, Force):
+            forced[variable] = node.state_positions[finding.state]
+    typed = [isinstance(network.nodes[at].definition, Table) for at in true.nodes]
+    tables = [
+        np.where(table > 0, table, _FOR_A_TYPED_ZERO if is_typed else _FOR_A_RULE)
+        for table, is_typed in zip(true.tables, typed, strict=True)
+    ]
+    chosen = sorted(true.with_ancestors(network.index[key] for key in conflicting))
+    graph, compiler = (
+        replace(true, tables=tables).forced(forced),
+        Compiler("quick", memory_budget(None)),
+    )
+    try:
+        states = dict(
+            zip(chosen, maximise(graph, weights, chosen, compiler, progress)[0], strict=True)
+        )
+    except (Impossible, NoRoom):
+        return []
+    zeros = []
+    for variable in chosen:
+        scope, node = true.scopes[variable], network.nodes[true.nodes[variable]]
+        cell = int(np.ravel_multi_index([states[v] for v in scope], [true.sizes[v] for v in scope]))
+        if true.tables[variable][cell] == 0 and variable not in forced:
+            zeros.append(
+                Zero(node.key, None if is_staged(node) else divmod(cell, len(node.states)))
+            )
+    return list(dict.fromkeys(zeros))

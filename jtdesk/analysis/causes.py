@@ -1,0 +1,42 @@
+"""What is being diagnosed, and what can be checked."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from jtdesk.model.findings import Evidence
+from jtdesk.model.network import Network
+from jtdesk.model.node import NodeKey, StateKey
+
+
+@dataclass(frozen=True)
+class Cause:
+    """A state against all the node's others; or with no state, the question which one it is."""
+
+    node: NodeKey
+    state: StateKey | None = None
+
+    def label(self, network: Network) -> str:
+        """A node's title alone stands for its one cause, if its state adds nothing to that."""
+        node = network.node(self.node)
+        if self.state is None:
+            return node.label
+        state = node.state(self.state).label
+        if len(node.states) == 2 and state.casefold() in ("yes", "true", "present"):
+            return node.label
+        return f"{node.label}: {state}"
+
+    def states(self, network: Network) -> list["Cause"]:
+        """The single states that this is about."""
+        keys = network.node(self.node).state_keys if self.state is None else (self.state,)
+        return [Cause(self.node, key) for key in keys]
+
+
+def marked_causes(network: Network) -> list[Cause]:
+    return [Cause(n.key, state.key) for n in network.nodes for state in n.states if state.is_cause]
+
+
+def open_checks(network: Network, evidence: Evidence, causes: Iterable[Cause]) -> list[NodeKey]:
+    """The checks that have no finding yet. Where none is marked, any node but a cause is one."""
+    closed = {cause.node for cause in causes} | evidence.keys()
+    checks = [node for node in network.nodes if node.check is not None] or network.nodes
+    return [node.key for node in checks if node.key not in closed]

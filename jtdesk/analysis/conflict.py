@@ -1,0 +1,45 @@
+"""Whether the findings fit together: ln(∏ P(finding) / P(findings))."""
+
+import math
+from dataclasses import dataclass
+
+from jtdesk.inference.probe import Probe
+from jtdesk.model.findings import Evidence, Force
+from jtdesk.model.node import NodeKey
+
+NOTABLE = math.log(1.5)
+"""Above this, the findings are clearly rarer together than they would be by chance."""
+
+
+@dataclass(frozen=True)
+class Conflict:
+    measure: float
+    suspect: NodeKey | None
+    """If the conflict is notable, the finding that the others speak against most."""
+
+
+def conflict(probe: Probe, evidence: Evidence) -> Conflict:
+    """Forces are no observations: they stay in place throughout, and are never suspected."""
+    keys = [key for key, finding in evidence.items() if not isinstance(finding, Force)]
+    together = probe.solve().log_evidence or 0.0
+    nothing = probe.suppose(dict.fromkeys(keys, 1.0), keys)
+    if len(keys) < 2 or nothing is None:
+        return Conflict(0.0, None)
+    alone = {}
+    for key in keys:
+        likelihood = probe.weights[probe.span(key)]
+        top = likelihood.max()
+        alone[key] = math.log(nothing.marginals[probe.span(key)] @ (likelihood / top)) + math.log(
+            top
+        )
+    measure = math.fsum(alone.values()) - together + (nothing.log_evidence or 0.0)
+    if measure <= NOTABLE:
+        return Conflict(measure, None)
+
+    def relief(key: NodeKey) -> float:
+        """Up to a constant, ln(P(finding) / P(finding | the others))."""
+        others = probe.suppose({key: 1.0})
+        return alone[key] + (others.log_evidence or 0.0 if others else 0.0)
+
+    # Two findings are equally at odds with each other; then the rarer one is the suspect.
+    return Conflict(measure, max(keys, key=lambda key: (round(relief(key), 9), -alone[key])))

@@ -1,0 +1,164 @@
+import math
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from jtdesk.analysis.blame import Zero, responsible_zeros
+from jtdesk.analysis.causes import Cause, open_checks
+from jtdesk.analysis.conflict import conflict
+from jtdesk.analysis.impact import Effect, impacts, reasons
+from jtdesk.analysis.next_checks import outlook, rank_checks
+from jtdesk.analysis.paths import Paths
+from jtdesk.inference.engine import compile_network
+from jtdesk.model.edits.numbers import set_rows
+from jtdesk.model.named_findings import read_findings
+from tests.inference.checks import flat, random_findings
+from tests.networks import (
+    build,
+    clinic,
+    enumerate_beliefs,
+    random_field,
+    random_network,
+    weighted_joint,
+    yes_no,
+)
+
+
+def possible_case(seed, most=4):
+    rng = np.random.default_rng(seed)
+    network = (random_field if seed % 5 == 0 else random_network)(seed, zeros=seed % 2 * 0.2)
+    while not weighted_joint(network, findings := random_findings(rng, network, most)).any():
+        pass
+    return network, findings, read_findings(network, findings)
+
+
+def bits(joint):
+    apart = np.outer(joint.sum(axis=1), joint.sum(axis=0))
+    return sum(p * math.log2(p / q) for p, q in zip(joint.flat, apart.flat, strict=True) if p > 0)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_information_and_outcomes_match_enumeration(seed):
+    network, findings, evidence = possible_case(seed)
+    joint = weighted_joint(network, findings)
+    causes = [Cause(0), Cause(1, 0)]
+    checks = open_checks(network, evidence, causes)
+    with compile_network(network).probe(evidence) as probe:
+        found = outlook(probe, causes, checks)
+        ranked = rank_checks(probe, found, causes)
+    assert [each.bits for each in ranked] == sorted((each.bits for each in ranked), reverse=True)
+    assert {each.node for each in ranked} == set(network.index) - {0, 1} - evidence.keys()
+    for each in ranked:
+        whole, one = (
+            np.einsum(joint / joint.sum(), [*range(joint.ndim)], [k, each.node]) for k in (0, 1)
+        )
+        expected = bits(whole) + bits(np.array([one[0], one[1:].sum(axis=0)]))
+        assert each.bits == pytest.approx(expected, abs=1e-12)
+        with np.errstate(invalid="ignore"):
+            after = np.vstack([whole, one[0]]) / whole.sum(axis=0)
+        np.testing.assert_allclose(found.after[:, found.columns[each.node]], after, atol=1e-12)
+
+
+@pytest.mark.parametrize(("prior", "could"), [(0.6, True), (0.99, False)])
+def test_whether_a_check_could_change_the_lead(prior, could):
+    network = build(yes_no("fault", [], prior), yes_no("test", ["fault"], 0.8, 0.2))
+    with compile_network(network).probe({}) as probe:
+        assert outlook(probe, [Cause(0)], [1]).could_change_the_lead() == could
+        assert not outlook(probe, [Cause(0)], []).could_change_the_lead()
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_impacts_and_conflict_match_enumeration(seed):
+    network, findings, evidence = possible_case(seed)
+    engine, name = compile_network(network), network.nodes[0].name
+    for key, without in impacts(engine, evidence, 0).without.items():
+        rest = {n: f for n, f in findings.items() if n != network.node(key).name}
+        assert without == pytest.approx(list(enumerate_beliefs(network, rest)[0][name].values()))
+    apart = math.prod(enumerate_beliefs(network, dict([pair]))[1] for pair in findings.items())
+    with engine.probe(evidence) as probe:
+        measure = conflict(probe, evidence).measure
+    assert measure == pytest.approx(
+        math.log(apart / enumerate_beliefs(network, findings)[1]), abs=1e-11
+    )
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_irrelevance_is_d_separation(seed):
+    network = random_network(seed, 12, (2, 2), parents=2)
+    graph = nx.DiGraph(network.arcs())
+    graph.add_nodes_from(network.index)
+    evidence = read_findings(network, {node.name: "s0" for node in network.nodes[1:6]})
+    paths = Paths(network, evidence, 0)
+    for key in evidence:
+        separated = nx.is_d_separator(graph, 0, key, evidence.keys() - {key})
+        assert paths.can_act(key) == bool(paths.arcs(key)) == (not separated)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_kind_of_finding_is_wrongly_called_irrelevant(seed):
+    network, rng = random_network(seed, 9, (2, 2), parents=2), np.random.default_rng(seed)
+    kinds = ["s0", [0.2, 0.9], {"hold": [0.3, 0.7]}, {"force": "s1"}]
+    findings = {node.name: kinds[rng.integers(4)] for node in network.nodes[seed % 2 : 5]}
+    engine, name = compile_network(network), network.nodes[0].name
+    found = impacts(engine, read_findings(network, findings), 0)
+    for key in found.irrelevant:
+        rest = {n: f for n, f in findings.items() if n != network.node(key).name}
+        assert flat(engine.infer(rest, [name])) == pytest.approx(found.belief, abs=1e-9)
+
+
+def test_paths_leave_out_dead_ends():
+    network = clinic()
+    paths = Paths(network, read_findings(network, {"Smoker": "yes", "Xray": "yes"}), 2)
+    assert paths.arcs(4) == {(2, 3), (3, 4)}
+    assert paths.arcs(0) == {(0, 2), (0, 1), (1, 3), (2, 3)}
+
+
+def test_findings_that_matter_only_together():
+    perfect = [yes_no(name, ["fault"], 1, 0) for name in "abc"]
+    network = build(
+        yes_no("fault", [], 0.1),
+        *perfect,
+        yes_no("weak", ["fault"], 0.501, 0.5),
+        yes_no("apart", [], 0.5),
+    )
+    evidence = read_findings(network, dict.fromkeys(["a", "weak", "b", "c", "apart"], "yes"))
+    engine = compile_network(network)
+    why = reasons(engine, evidence, impacts(engine, evidence, 0), 0)
+    effects = {each.node: each.effect for each in why.findings}
+    assert effects == {
+        **dict.fromkeys([1, 2, 3], Effect.TOGETHER),
+        4: Effect.SLIGHT,
+        5: Effect.IRRELEVANT,
+    }
+    assert why.without_together == pytest.approx(0.1, abs=1e-3)
+
+
+def test_the_odd_finding_out_is_suspected():
+    network = build(
+        yes_no("fault", [], 0.5), *(yes_no(name, ["fault"], 0.95, 0.05) for name in "abc")
+    )
+    evidence = read_findings(network, {"a": "yes", "b": "no", "c": "yes"})
+    with compile_network(network).probe(evidence) as probe:
+        assert conflict(probe, evidence).suspect == 2
+
+
+def test_a_typed_zero_is_found():
+    network = build(yes_no("a", [], 0.5), yes_no("b", ["a"], 0.3, 0), yes_no("c", ["b"], 0.9, 0.2))
+    assert responsible_zeros(network, read_findings(network, {"a": "no", "b": "yes"})) == [
+        Zero(1, (1, 0))
+    ]
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_mending_the_responsible_zeros_makes_findings_possible(seed):
+    network = random_network(seed, zeros=0.4)
+    findings = random_findings(np.random.default_rng(seed), network, most=7)
+    zeros = responsible_zeros(network, read_findings(network, findings)) if findings else []
+    assert bool(zeros) == (not weighted_joint(network, findings).any())
+    for zero in zeros:
+        row = network.table(zero.node).probabilities[zero.cell[0]]
+        assert row[zero.cell[1]] == 0
+        mended = (row + np.eye(len(row))[zero.cell[1]]) / 2
+        network = set_rows(network, zero.node, {zero.cell[0]: mended})
+    assert weighted_joint(network, findings).any()

@@ -12,7 +12,7 @@ from jtdesk.model.unfinished import unfinished_nodes
 
 @click.command("info")
 @options.model
-@options.triangulation
+@options.triangulation("best")
 @options.encoding
 @options.as_json
 def command(model: Path, triangulation: str, encoding: str | None, as_json: bool) -> None:

@@ -1,10 +1,14 @@
 """The arguments and options that several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
 from jtdesk.inference.options import METHODS, TRIANGULATIONS
+
+_Command = TypeVar("_Command", bound=Callable[..., object])
 
 # The readers and writers say what is wrong with a path, in the same words as the window.
 ANY_PATH = click.Path(path_type=Path, readable=False)
@@ -21,13 +25,6 @@ method = click.option(
     show_default=True,
     help="The first three are exact; the others estimate.",
 )
-triangulation = click.option(
-    "--triangulation",
-    type=click.Choice(TRIANGULATIONS),
-    default="best",
-    show_default=True,
-    help="How the junction tree is found.",
-)
 memory_mb = click.option(
     "--memory-mb",
     type=float,
@@ -41,3 +38,13 @@ seed = click.option(
     default=0,
     help="The same seed gives the same estimate.  [default: 0]",
 )
+
+
+def triangulation(default: str) -> Callable[[_Command], _Command]:
+    return click.option(
+        "--triangulation",
+        type=click.Choice(TRIANGULATIONS),
+        default=default,
+        show_default=True,
+        help="How the junction tree is found.",
+    )

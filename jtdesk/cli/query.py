@@ -49,7 +49,7 @@ def _nodes_option(flag: str, name: str, purpose: str) -> click.Option:
 @click.option("--mpe", is_flag=True, help="The most probable combination of all nodes.")
 @findings.options
 @options.method
-@options.triangulation
+@options.triangulation("quick")  # The search for the best tree costs more than one answer gains.
 @options.memory_mb
 @options.seed
 @options.encoding

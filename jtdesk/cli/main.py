@@ -12,7 +12,20 @@ import click
 from jtdesk.cli.output import Refusal
 from jtdesk.model.errors import JtdeskError
 
-COMMANDS = ("query", "info", "convert")
+COMMANDS = (
+    "query",
+    "info",
+    "convert",
+    "check",
+    "diagnose",
+    "sensitivity",
+    "batch",
+    "learn",
+    "simulate",
+    "validate",
+    "diff",
+    "report",
+)
 """Each is the `command` of the module of that name in this package, imported when it is used."""
 
 

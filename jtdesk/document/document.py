@@ -14,6 +14,7 @@ from jtdesk.document.live import LiveEngine
 from jtdesk.document.message import Message, explain_problem
 from jtdesk.document.provisional import provisional_nodes
 from jtdesk.document.selection import Arc, Selection
+from jtdesk.document.spotlight import Spotlight
 from jtdesk.model.change import Change, compare
 from jtdesk.model.edits.evidence import set_findings
 from jtdesk.model.errors import CycleError, JtdeskError
@@ -44,6 +45,7 @@ class Update(Flag):
     """Another model took this one's place. Comes with every other flag."""
     ARRANGED = auto()
     """Automatic layout moved the nodes."""
+    SPOTLIGHT = auto()
 
 
 EVERYTHING = ~Update(0)
@@ -68,6 +70,7 @@ class Document:
         self.path = path
         """Where Save writes: only ever a native file."""
         self.selection = Selection()
+        self.spotlight: Spotlight | None = None
         self.answer: Answer | None = None
         self.previous: Answer | None = None
         """The answer before the last change."""
@@ -170,7 +173,8 @@ class Document:
             self.live.leave_structure()
             self._proposals = [each for each in self._proposals if self._fits(each)]
             self.selection = self.selection.within(self.network)
-            update |= Update.SELECTION
+            self.spotlight = None
+            update |= Update.SELECTION | Update.SPOTLIGHT
         if change & (Change.FINDINGS | Change.STRUCTURE):
             update |= Update.FINDINGS
         if change is not Change.APPEARANCE:
@@ -183,6 +187,11 @@ class Document:
         if selection != self.selection:
             self.selection = selection
             self.notify(Update.SELECTION)
+
+    def light(self, spotlight: Spotlight | None) -> None:
+        if spotlight != self.spotlight:
+            self.spotlight = spotlight
+            self.notify(Update.SPOTLIGHT)
 
     # Findings and beliefs
 

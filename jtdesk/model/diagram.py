@@ -39,6 +39,8 @@ class Diagram:
     colours: Mapping[NodeKey, str] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
     groups: tuple[Group, ...] = ()
+    compact: frozenset[NodeKey] = frozenset()
+    """The nodes that are drawn without bars."""
 
     def without(self, nodes: Collection[NodeKey]) -> "Diagram":
         groups = (replace(group, nodes=group.nodes.difference(nodes)) for group in self.groups)
@@ -46,5 +48,6 @@ class Diagram:
             self,
             positions={key: at for key, at in self.positions.items() if key not in nodes},
             colours={key: colour for key, colour in self.colours.items() if key not in nodes},
+            compact=self.compact.difference(nodes),
             groups=tuple(group for group in groups if group.nodes),
         )

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
@@ -60,6 +61,8 @@ class Node:
     description: str = ""
     unit: str = ""
     check: Check | None = None
+    trends: Mapping[NodeKey, int] = field(default_factory=dict)
+    """Declared for some parents: whether their later states favour later (1) or earlier (-1)."""
 
     @property
     def label(self) -> str:

@@ -39,6 +39,8 @@ def validate(network: Network) -> Network:
         if (parent := _repeated(node.parents)) is not None:
             label = network.node(parent).label
             raise ModelError(f"“{node.label}” lists its parent “{label}” twice.")
+        if not all(key in node.parents and way in (1, -1) for key, way in node.trends.items()):
+            raise ModelError(f"A trend that is declared for “{node.label}” fits none of its arcs.")
         if node.parents and network.is_undirected:
             raise ModelError(f"“{node.label}” has parents, but a Markov random field has no arcs.")
     parents_first(network)

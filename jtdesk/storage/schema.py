@@ -76,6 +76,7 @@ arc = _table(
     _key("child", ForeignKey(node.c.key)),
     _key("position"),
     _required("parent", Integer, ForeignKey(node.c.key)),
+    _optional("trend", Integer),
 )
 table_row = _table(
     "table_row",
@@ -104,6 +105,7 @@ place = _table(
     "place", _key("node", ForeignKey(node.c.key)), _required("x", Number), _required("y", Number)
 )
 node_colour = _table("node_colour", _key("node", ForeignKey(node.c.key)), _required("colour", Text))
+compact_node = _table("compact_node", _key("node", ForeignKey(node.c.key)))
 note = _table(
     "note",
     _key("position"),

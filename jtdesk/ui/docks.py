@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDockWidget, QFrame, QHBoxLayout, QStackedWidget, 
 from jtdesk.ui.panels.catalogue import PANELS
 from jtdesk.ui.panels.panel import Panel, Side
 from jtdesk.ui.settings import remember, setting
-from jtdesk.ui.widgets.plain import popup_menu
+from jtdesk.ui.widgets.plain import IconButton, popup_menu
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
@@ -48,7 +48,20 @@ class Dock(QDockWidget):
 
     def add(self, panel: Panel) -> None:
         self.pages.addWidget(panel)
-        self.tabs.addTab(panel.title)
+        position = self.tabs.addTab(panel.title)
+        if not panel.is_standing:
+            self.tabs.setTabVisible(position, False)
+            close = IconButton("close", f"Close {panel.title}", lambda: self.put_away(panel))
+            close.setFixedSize(18, 18)
+            self.tabs.setTabButton(position, QTabBar.ButtonPosition.RightSide, close)
+
+    def put_away(self, panel: Panel) -> None:
+        self.tabs.setTabVisible(self.pages.indexOf(panel), False)
+        self.setVisible(self.is_in_use)
+
+    @property
+    def is_in_use(self) -> bool:
+        return any(map(self.tabs.isTabVisible, range(self.tabs.count())))
 
     def remove(self, panel: Panel) -> None:
         position = self.pages.indexOf(panel)
@@ -98,11 +111,17 @@ class Docks:
         """Bring a panel to the front and give it the keyboard."""
         panel = self.panels[title]
         dock = self.sides[self._places[panel]]
+        dock.tabs.setTabVisible(dock.pages.indexOf(panel), True)
+        dock.show()
         dock.tabs.setCurrentIndex(dock.pages.indexOf(panel))
         dock.activateWindow()
         # Asked directly, an editor that is disabled declines.
         (panel.focusProxy() or panel).setFocus(Qt.FocusReason.ShortcutFocusReason)
         return panel
+
+    def set_tab_text(self, panel: Panel, text: str) -> None:
+        dock = self.sides[self._places[panel]]
+        dock.tabs.setTabText(dock.pages.indexOf(panel), text)
 
     def _put(self, panel: Panel, side: Side) -> None:
         if panel in self._places:
@@ -112,7 +131,7 @@ class Docks:
 
     def _show_those_in_use(self) -> None:
         for dock in self.sides.values():
-            dock.setVisible(dock.tabs.count() > 0)
+            dock.setVisible(dock.is_in_use)
 
     def _size(self) -> None:
         window, sides = self._window, self.sides

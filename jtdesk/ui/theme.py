@@ -91,7 +91,8 @@ def apply_theme() -> None:
         font.setPointSizeF(max(font.pointSizeF(), 10))
         application.setFont(font)
     application.setPalette(_palette(_current))
-    sheet = Template((files("jtdesk.resources") / "themes" / "style.qss").read_text("utf-8"))
+    parts = sorted((files("jtdesk.resources") / "themes").iterdir(), key=lambda part: part.name)
+    sheet = Template("\n".join(part.read_text("utf-8") for part in parts))
     application.setStyleSheet(sheet.substitute({k: c.name() for k, c in vars(_current).items()}))
 
 

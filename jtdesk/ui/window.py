@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QWidget
 
 from jtdesk.document.document import Document, Update
 from jtdesk.ui.actions.menus import Menus
@@ -65,6 +65,14 @@ class Window(QMainWindow):
         document = self.document
         return len(document.history.steps) == 1 and not (document.network.nodes or document.source)
 
+    def show_page(self, page: QWidget | None) -> None:
+        """Put a page in the canvas's place, or with None, bring the canvas back."""
+        if page is not None and self._pages.indexOf(page) < 0:
+            self._pages.addWidget(page)
+        self._pages.setCurrentWidget(page or self.canvas)
+        self.banner.raise_()
+        (page or self.canvas).setFocus()
+
     def finish_typing(self) -> None:
         """Enter whatever is still being typed, wherever that is."""
         for holder in (self, *self.docks.sides.values()):
@@ -74,11 +82,10 @@ class Window(QMainWindow):
         document = self.document
         if Update.REPLACED in update and not self.has_model:
             self.has_model = True
-            self._pages.setCurrentWidget(self.canvas)
-            self.banner.raise_()
             self.menus.toolbar.show()
             self.docks.open()
-            self.canvas.setFocus()
+        if Update.REPLACED in update:
+            self.show_page(None)
         if Update.FILE in update:
             mark = " *" if document.history.is_modified else ""
             self.setWindowTitle(f"{document.name}{mark} – jtdesk")

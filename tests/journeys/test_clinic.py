@@ -5,11 +5,11 @@ import pytest
 
 def test_build_the_clinic_observe_the_x_ray_save_and_reopen(user, tmp_path):
     user.push("New model")
-    user.add_node("Smoker", 130, 190)
-    user.add_node("Tuberculosis", 370, 90)
-    user.add_node("Lung cancer", 370, 290)
-    user.add_node("Short of breath", 610, 190)
-    user.add_node("Abnormal X-ray", 870, 190)
+    user.add_node("Smoker", 110, 190)
+    user.add_node("Tuberculosis", 330, 70)
+    user.add_node("Lung cancer", 330, 310)
+    user.add_node("Short of breath", 550, 150)
+    user.add_node("Abnormal X-ray", 550, 290)
     for disease in ("Tuberculosis", "Lung cancer"):
         user.draw_arc("Smoker", disease)
         user.draw_arc(disease, "Short of breath")

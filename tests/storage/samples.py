@@ -44,7 +44,9 @@ def everything():
     pair = (State(7, "yes"), State(3, "no"))
     rows = [[1e-300, 1.0], [5e-324, 1.0], [0.5, 0.5]]
     table = Table.of(rows, [1, 3, 0], ["", "nul\0inside", "lone\udc80"], [math.nan, 0.0, 7.0])
-    leak = Node(7, "leak", pair, table.typed({1: (0.1, 0.7)}), (41,), check=Check())
+    leak = Node(
+        7, "leak", pair, table.typed({1: (0.1, 0.7)}), (41,), check=Check(), trends={41: -1}
+    )
     effects = {41: {5: (0.2, 0.8), 2: (0.9, 0.1)}, 7: {7: (1 / 3, 2 / 3)}}
     noise = Node(1000, "noise", pair, NoisyMax((3, 7), (0.99, 0.01), effects), (7, 41))
     stop = Node(0, "stop", pair, Chosen(np.array([3, UNCHOSEN])), (1000,))
@@ -54,6 +56,7 @@ def everything():
         {7: "#a1b2c3"},
         (Note(8, "<b>Look</b>", (1.5, 2.5), 99.9), Note(1, "", (0.0, 0.0))),
         (Group(5, "Wet", frozenset({7, 41}), "#000000", True), Group(2, "", frozenset())),
+        frozenset({12}),
     )
     findings = {
         1000: Likelihood({3: 1e-300, 7: 3.5}),

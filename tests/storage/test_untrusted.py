@@ -47,7 +47,7 @@ DAMAGE = {
     """UPDATE recipe SET parameters = '{"states":[1e99,3]}' WHERE node = 0""": "recipe of “stop”",
     "UPDATE state SET key = -1 WHERE node = 12 AND key = 7": "negative",
     "UPDATE state SET high = NULL": "only one end",
-    "INSERT INTO arc VALUES (41, 0, 0)": "loop",
+    "INSERT INTO arc VALUES (41, 0, 0, NULL)": "loop",
     "INSERT INTO factor VALUES (0, '[1]')": "cannot have factors",
     "UPDATE finding_state SET weight = NULL": "Finding 0",
     "UPDATE finding_state SET state = 99 WHERE finding = 1": "does not fit",

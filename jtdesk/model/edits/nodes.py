@@ -91,7 +91,8 @@ def without_parents(
         if family.parents[position].key not in gone:
             continue
         parents = family.parents[:position] + family.parents[position + 1 :]
-        node = replace(family.node, parents=tuple(parent.key for parent in parents))
+        trends = {key: way for key, way in family.node.trends.items() if key not in gone}
+        node = replace(family.node, parents=tuple(parent.key for parent in parents), trends=trends)
         change = FamilyChange(family, Family(node, parents), weights)
         if weights is not None:
             later = Family(node, parents[position:]).row_count

@@ -10,12 +10,16 @@ def write(network: Network) -> Records:
     diagram = network.diagram
     # A layout that was under way may have placed a node that has since been deleted.
     grouped = (key for group in diagram.groups for key in group.nodes)
-    if deleted := {*diagram.positions, *diagram.colours, *grouped} - network.index.keys():
+    if (
+        deleted := {*diagram.positions, *diagram.colours, *grouped, *diagram.compact}
+        - network.index.keys()
+    ):
         diagram = diagram.without(deleted)
     groups = list(enumerate(diagram.groups))
     return {
         schema.place: [(key, *point) for key, point in diagram.positions.items()],
         schema.node_colour: list(diagram.colours.items()),
+        schema.compact_node: [(key,) for key in sorted(diagram.compact)],
         schema.note: [
             (at, note.key, note.text, *note.centre, note.width)
             for at, note in enumerate(diagram.notes)
@@ -30,6 +34,7 @@ def read(records: Records) -> Diagram:
     return Diagram(
         positions={key: (x, y) for key, x, y in records[schema.place]},
         colours=dict(records[schema.node_colour]),
+        compact=frozenset(key for (key,) in records[schema.compact_node]),
         notes=tuple(
             Note(key, text, (x, y), width) for _, key, text, x, y, width in records[schema.note]
         ),

@@ -33,7 +33,9 @@ def write(network: Network) -> Records:
             (key, at, s.key, s.name, s.title, s.value, *(s.interval or (None, None)), s.is_cause)
             for at, s in enumerate(node.states)
         ]
-        arcs += [(key, at, parent) for at, parent in enumerate(node.parents)]
+        arcs += [
+            (key, at, parent, node.trends.get(parent)) for at, parent in enumerate(node.parents)
+        ]
         if isinstance(node.definition, Table):
             rows += _table_records(key, node.definition)
         else:
@@ -82,11 +84,12 @@ def read(records: Records, progress: Progress) -> tuple[tuple[Node, ...], tuple[
                 name,
                 tuple([_state(*record[1:]) for record in states[key]]),
                 _definition(title or name, rows[key], recipes[key]),
-                tuple([parent for _, parent in arcs[key]]),
+                tuple([parent for _, parent, _ in arcs[key]]),
                 title,
                 description,
                 unit,
                 Check(cost, question or "") if is_check else None,
+                {parent: trend for _, parent, trend in arcs[key] if trend is not None},
             )
         )
     with parsing("The weights of a factor"):

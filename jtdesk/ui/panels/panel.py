@@ -32,6 +32,8 @@ class Panel(QWidget):
     side: ClassVar[Side]
     follows: ClassVar[Update]
     shortcut: ClassVar[str] = ""
+    is_standing: ClassVar[bool] = True
+    """Otherwise it has no tab until it is asked for, and its tab can be closed."""
 
     def __init__(self, window: Window) -> None:
         super().__init__()

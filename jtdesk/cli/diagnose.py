@@ -1,0 +1,8 @@
+"""PLACEHOLDER"""
+
+import click
+
+
+@click.command("diagnose")
+def command() -> None:
+    """Not built yet."""

@@ -1,0 +1,8 @@
+"""PLACEHOLDER"""
+
+import click
+
+
+@click.command("diff")
+def command() -> None:
+    """Not built yet."""

@@ -1,0 +1,8 @@
+"""PLACEHOLDER"""
+
+import click
+
+
+@click.command("learn")
+def command() -> None:
+    """Not built yet."""

@@ -1,0 +1,5 @@
+"""PLACEHOLDER"""
+
+from jtdesk.ui.actions.action import Group
+
+CASES: Group = ()

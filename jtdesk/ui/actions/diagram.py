@@ -1,0 +1,6 @@
+"""PLACEHOLDER"""
+
+from jtdesk.ui.actions.action import Group
+
+DRAWING: Group = ()
+SHOWING: Group = ()

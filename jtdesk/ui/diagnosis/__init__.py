@@ -1,0 +1,1 @@
+"""The diagnosis panel and the consultation view."""

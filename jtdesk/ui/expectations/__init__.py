@@ -1,0 +1,1 @@
+"""Writing expectations, and mending those that fail."""

@@ -1,0 +1,17 @@
+"""PLACEHOLDER"""
+
+from jtdesk.document.document import Update
+from jtdesk.ui.panels.panel import Panel, Side
+
+
+class HistoryPanel(Panel):
+    title = "History"
+    side = Side.BOTTOM
+    follows = Update.MODEL
+    is_standing = True
+
+    def build(self) -> None:
+        pass
+
+    def refresh(self, update: Update) -> str | None:
+        return "Not built yet."

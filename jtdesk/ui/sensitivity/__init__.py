@@ -1,0 +1,1 @@
+"""The sensitivity panel and its charts."""

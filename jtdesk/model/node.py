@@ -164,6 +164,17 @@ def _old_positions(old: Node, new: Node) -> list[int]:
     return [old.state_positions.get(key, -1) for key in new.state_keys]
 
 
+@dataclass(frozen=True, slots=True)
+class RecipeNumber:
+    """One of the numbers that a recipe asks for, and the range in which it may vary."""
+
+    label: str
+    value: float
+    low: float = 0.0
+    high: float = 1.0
+    is_probability: bool = True
+
+
 class Definition(ABC):
     """What gives a node its probabilities: a plain table, or a recipe for one."""
 
@@ -186,3 +197,20 @@ class Definition(ABC):
     def is_provisional(self) -> bool:
         """Whether some numbers are placeholders, or are being retyped."""
         return False
+
+    @property
+    def problem(self) -> str | None:
+        """Why a recipe cannot be used as it stands. It is provisional until that is mended."""
+        return None
+
+    def rekeyed(self, mapping: Mapping[NodeKey, NodeKey]) -> Definition:
+        """The same definition for parents with other keys. A key that is not listed stays."""
+        return self
+
+    def numbers(self, family: Family) -> list[RecipeNumber]:
+        """A recipe's own numbers. A plain table has none but its cells."""
+        return []
+
+    def with_number(self, family: Family, position: int, value: float) -> Definition:
+        """With one of `numbers` changed. The rest of its distribution scales in proportion."""
+        raise IndexError(position)

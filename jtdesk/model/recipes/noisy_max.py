@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -75,6 +75,9 @@ class NoisyMax(Gate):
             if parent.key in self.effects
         }
         return NoisyMax((*kept, *added), carried(self.leak), effects)
+
+    def rekeyed(self, mapping: Mapping[NodeKey, NodeKey]) -> NoisyMax:
+        return replace(self, effects={mapping.get(k, k): each for k, each in self.effects.items()})
 
     def validate(self, family: Family) -> None:
         label = family.node.label

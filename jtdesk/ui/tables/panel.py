@@ -59,6 +59,14 @@ class TablePanel(Panel):
         assert self._family is not None
         return self._family.node.key
 
+    def go_to(self, key: int, row: int | None = None, column: int | None = None) -> None:
+        """Show a node's table, at a row and at a state's position."""
+        self.document.select([key])
+        self.main_window.docks.show(self.title)
+        if self.view.isVisible():
+            self.view.go_to(row or 0, self.view.cells.state_columns.start + (column or 0))
+            self.view.setFocus()
+
     def refresh(self, update: Update) -> str | None:
         network, key = self.document.network, self.document.selection.node
         family = None if key is None or network.is_undirected else network.family(key)

@@ -1,0 +1,23 @@
+"""Marking states as causes and nodes as checks."""
+
+import math
+from dataclasses import replace
+
+from jtdesk.model.edits.families import with_nodes
+from jtdesk.model.errors import ModelError
+from jtdesk.model.network import Network
+from jtdesk.model.node import Check, NodeKey, StateKey
+
+
+def mark_cause(network: Network, key: NodeKey, state: StateKey, is_cause: bool) -> Network:
+    node = network.node(key)
+    states = tuple(replace(s, is_cause=is_cause) if s.key == state else s for s in node.states)
+    return with_nodes(network, [replace(node, states=states)])
+
+
+def set_check(network: Network, key: NodeKey, check: Check | None) -> Network:
+    """Make the node a check, or with None, no longer one."""
+    node = network.node(key)
+    if check is not None and check.cost is not None and not 0 <= check.cost < math.inf:
+        raise ModelError(f"The cost of checking “{node.label}” must be zero or more.")
+    return with_nodes(network, [replace(node, check=check)])

@@ -1,0 +1,78 @@
+"""Nodes whose states stand for numbers: each a value, or an interval."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from jtdesk.model.node import Node, State
+
+Interval = tuple[float, float]
+
+
+def is_numeric(node: Node) -> bool:
+    """Whether every state has a value or an interval."""
+    return all(state.value is not None or state.interval is not None for state in node.states)
+
+
+def spans(node: Node) -> list[Interval] | None:
+    """The finite stretch that each state stands for, or None if the node is not numeric.
+
+    A state's value counts before its interval. An open end is given the width of the nearest
+    closed interval; with none, it stands for its one edge.
+    """
+    if not is_numeric(node):
+        return None
+    closed = [s.interval for s in node.states if s.interval and 0 < _width(s.interval) < math.inf]
+    result = [_span(state, closed) for state in node.states]
+    return result if all(math.isfinite(_width(span)) for span in result) else None
+
+
+def _width(interval: Interval) -> float:
+    return interval[1] - interval[0]
+
+
+def _span(state: State, closed: Sequence[Interval]) -> Interval:
+    if state.interval is None or state.value is not None:
+        return state.value or 0.0, state.value or 0.0
+    low, high = state.interval
+    if low == -math.inf:
+        return high - _width(min(closed, default=(0, 0))), high
+    if high == math.inf:
+        return low, low + _width(max(closed, default=(0, 0)))
+    return low, high
+
+
+def mean_and_spread(node: Node, probabilities: Iterable[float]) -> tuple[float, float] | None:
+    """The mean and standard deviation, with each interval taken as uniform."""
+    stretches = spans(node)
+    if stretches is None:
+        return None
+    parts = [
+        (float(share), low / 2 + high / 2, high - low)
+        for share, (low, high) in zip(probabilities, stretches, strict=True)
+    ]
+    mean = sum(share * middle for share, middle, _ in parts)
+    deviations = (
+        math.sqrt(share) * math.hypot(middle - mean, width / math.sqrt(12))
+        for share, middle, width in parts
+    )
+    spread = math.hypot(*deviations)
+    return (mean, spread) if math.isfinite(mean + spread) else None
+
+
+def spread_text(node: Node, probabilities: Iterable[float]) -> str | None:
+    """Such as "12.3 ± 4.1 °C". The spread has two digits, and the mean ends at the same place."""
+    if (figures := mean_and_spread(node, probabilities)) is None:
+        return None
+    mean, spread = figures
+    if spread <= abs(mean) * 1e-9:
+        return with_unit(f"{mean:.6g}", node.unit)
+    places = 1 - math.floor(math.log10(float(f"{spread:.2g}")))
+    if -6 <= places <= 5:
+        shown = [f"{round(each, places) + 0.0:.{max(places, 0)}f}" for each in figures]
+    else:
+        shown = [f"{mean:.3g}", f"{spread:.2g}"]
+    return with_unit(" ± ".join(shown), node.unit)
+
+
+def with_unit(text: str, unit: str) -> str:
+    return f"{text} {unit}" if unit else text

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from jtdesk.document.selection import Arc
 from jtdesk.model.node import NodeKey, StateKey
@@ -19,3 +20,11 @@ class Spotlight:
     """How much each node matters, from 0 to 1."""
     states: Mapping[NodeKey, StateKey] = field(default_factory=dict)
     """One marked state for each of these nodes."""
+
+    @cached_property
+    def lit(self) -> frozenset[NodeKey]:
+        """Every node that is mentioned. If there are any, the canvas dims the others."""
+        return self.nodes.union(self.tints, self.states, *self.arcs)
+
+    def dims(self, key: NodeKey) -> bool:
+        return bool(self.lit) and key not in self.lit

@@ -20,6 +20,7 @@ from jtdesk.document.message import Tone
 from jtdesk.model.diagram import Point
 from jtdesk.model.edits.layout import move_nodes
 from jtdesk.model.node import NodeKey
+from jtdesk.ui.canvas.caption import Caption
 from jtdesk.ui.canvas.card import Cards
 from jtdesk.ui.canvas.gestures.catalogue import GESTURES
 from jtdesk.ui.canvas.gestures.gesture import Gesture, Press
@@ -73,7 +74,13 @@ class Canvas(Viewport):
         control = ZoomControl(self, menus)
         self.zoomed.connect(control.show_scale)
         corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
-        QGridLayout(self).addWidget(control, 0, 0, corner)
+        self.caption = Caption(self, self.document, self._window)
+        grid = QGridLayout(self)
+        grid.addWidget(self.caption, 1, 0)
+        grid.addWidget(control, 1, 2, corner)
+        grid.setRowStretch(0, 1)
+        grid.setColumnStretch(0, 1000)
+        grid.setColumnStretch(1, 1)
 
     def blamed(self) -> list[NodeKey]:
         """The nodes that an error message is about."""
@@ -91,7 +98,7 @@ class Canvas(Viewport):
                 self._end_gesture()
                 self.hover = Hit()
             self.places.follow(document.network)
-        if update & (Update.MODEL | Update.FINDINGS | Update.BELIEFS):
+        if update & (Update.MODEL | Update.FINDINGS | Update.BELIEFS | Update.SPOTLIGHT):
             self.cards.forget()
         if Update.ARRANGED in update:
             self.go_home()
@@ -166,6 +173,8 @@ class Canvas(Viewport):
                 self._end_gesture()
             elif any(map(document.is_dismissible, document.messages)):
                 document.tell(None)
+            elif document.spotlight is not None:
+                document.light(None)
             else:
                 document.select()
         elif event.key() in _ARROWS:

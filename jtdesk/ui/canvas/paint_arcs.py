@@ -32,15 +32,23 @@ def paint_arcs(painter: QPainter, canvas: Canvas) -> None:
         picked |= (ends == (index[parent], index[child])).all(axis=1)
     touching = np.isin(ends, [index[key] for key in document.selection.nodes]).any(axis=1)
     blamed = np.isin(ends, [index[key] for key in canvas.blamed()]).all(axis=1)
+    lit, dim = np.zeros((2, len(visible)), bool)
+    if (spotlight := document.spotlight) and spotlight.lit:
+        lit[:] = [places.arc(at) in spotlight.arcs for at in visible.tolist()]
+        among = np.isin(ends, [index[key] for key in spotlight.lit]).all(axis=1)
+        dim[:] = ~lit if spotlight.arcs else ~among
+        touching[:] = False
     is_busy = len(visible) > _MOST_THICK
     head = 0 if places.network.is_undirected else _HEAD * camera.scale**0.7
     width = 1.4 * max(camera.scale, 0.7)
     for chosen, colour, thickness in (
         (
-            ~(picked | touching | blamed),
+            ~(picked | touching | blamed | lit | dim),
             faded(palette.arc, 0.8 if is_busy else 1),
             1 if is_busy else width,
         ),
+        (dim, faded(palette.arc, 0.25), 1),
+        (lit, palette.accent, width * 1.6),
         (touching, palette.accent, width),
         (blamed, palette.error, width * 1.4),
         (picked, palette.accent, width * 2),

@@ -73,9 +73,11 @@ def paint_cards(painter: QPainter, canvas: Canvas) -> None:
         used[key] = picture
         pixmap = picture.pixmap
         extent = QRectF(0, 0, pixmap.width() / picture.scale, pixmap.height() / picture.scale)
+        opacity = 0.3 if document.spotlight and document.spotlight.dims(key) else 1
+        painter.setOpacity(opacity)
         painter.drawPixmap(extent, pixmap, QRectF(pixmap.rect()))
         if document.is_overdue and card.face.observed is None:
-            painter.setOpacity(0.35)
+            painter.setOpacity(0.35 * opacity)
         _paint_beliefs(painter, card, palette, prefix)
         painter.setOpacity(1)
     painter.resetTransform()

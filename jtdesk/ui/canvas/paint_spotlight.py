@@ -1,0 +1,43 @@
+"""Painting the spotlight's tints and marked states. Cards and arcs dim themselves."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from jtdesk.document.layout.cards import HEADER, PADDING, ROW
+from jtdesk.ui.canvas.camera import TEXT_SCALE
+from jtdesk.ui.canvas.paint_cards import RADIUS
+from jtdesk.ui.theme import colours, faded
+from jtdesk.ui.widgets.views import draw_box
+
+if TYPE_CHECKING:
+    from jtdesk.ui.canvas.canvas import Canvas
+
+
+def paint_spotlight(painter: QPainter, canvas: Canvas) -> None:
+    spotlight = canvas.document.spotlight
+    if spotlight is None or not (spotlight.tints or spotlight.states):
+        return
+    places, scale, palette = canvas.places, canvas.camera.scale, colours()
+    is_near = scale >= TEXT_SCALE
+    for position in places.cards_in(canvas.in_sight()).tolist():
+        key = places.network.nodes[position].key
+        tint = min(spotlight.tints.get(key, 0), 1)
+        if not (tint > 0 or (is_near and key in spotlight.states)):
+            continue
+        rect = canvas.camera.rect(places.box(key))
+        if tint > 0 and not is_near:
+            painter.fillRect(rect, faded(palette.cause, 0.1 + 0.8 * tint))
+        elif tint > 0:
+            draw_box(painter, rect, RADIUS * scale, faded(palette.cause, 0.04 + 0.26 * tint))
+            # The gauge's length says the same as the colour.
+            length = max((rect.width() - 2 * PADDING * scale) * tint, 2)
+            gauge = QRectF(rect.left() + PADDING * scale, rect.top(), length, 4 * scale)
+            painter.fillRect(gauge, palette.cause)
+        if is_near and (state := spotlight.states.get(key)) in (rows := canvas.cards[key].states):
+            top = rect.top() + (HEADER + rows.index(state) * ROW) * scale
+            band = QRectF(rect.left() + 5 * scale, top, rect.width() - 10 * scale, ROW * scale)
+            draw_box(painter, band, 5 * scale, faded(palette.accent, 0.1), palette.accent, 1.5)

@@ -43,6 +43,7 @@ class Answer:
     network: Network
     beliefs: Beliefs
     cliques: int | None
+    method: str
 
     def of(self, node: Node) -> list[float] | None:
         """The beliefs in the order of this version of the node, if it had these states then."""

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import replace
 from enum import Flag, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from jtdesk.document.answer import Answer, Proposal, Reply, listed
 from jtdesk.document.history import History
-from jtdesk.document.lane import Job, Lane, Post
+from jtdesk.document.lane import Failed, Job, Lane, Post
 from jtdesk.document.live import LiveEngine
-from jtdesk.document.message import Message, explain_problem
+from jtdesk.document.message import Message, explain_estimate, explain_problem
+from jtdesk.document.methods import Approach, remembered_memory_mb
 from jtdesk.document.provisional import provisional_nodes
 from jtdesk.document.selection import Arc, Selection
 from jtdesk.document.spotlight import Spotlight
 from jtdesk.model.change import Change, compare
 from jtdesk.model.edits.evidence import set_findings
-from jtdesk.model.errors import CycleError, JtdeskError
-from jtdesk.model.findings import Evidence, Finding, Is, describe, restricted
+from jtdesk.model.errors import CancelledError, CycleError, JtdeskError
+from jtdesk.model.findings import Evidence, Finding, Force, Is, describe, restricted
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, StateKey
 from jtdesk.model.progress import Progress
@@ -49,6 +51,7 @@ class Update(Flag):
 
 
 EVERYTHING = ~Update(0)
+_CALCULATING = "Calculating…"
 
 
 class Document:
@@ -59,11 +62,20 @@ class Document:
         self.live = LiveEngine(post, self._jobs_changed)
         self.files = Lane("files", post, self._jobs_changed)
         self.layouts = Lane("layouts", post, self._jobs_changed)
-        self._lanes = (self.files, self.live.clicks, self.live.analyses, self.layouts)
+        # The junction tree view's work can take minutes, and must not hold up the analyses.
+        self.inspections = Lane("inspections", post, self._jobs_changed)
+        self._lanes = (
+            self.files,
+            self.live.clicks,
+            self.live.analyses,
+            self.inspections,
+            self.layouts,
+        )
         self._begin(Network(), "Untitled", None, None)
 
     def _begin(self, network: Network, name: str, source: Path | None, path: Path | None) -> None:
         self.history = History(network)
+        self.live.use(Approach(memory_mb=remembered_memory_mb()))
         self.name = name
         self.source = source
         """The file last opened or saved, in any format."""
@@ -86,7 +98,7 @@ class Document:
         self, network: Network, name: str, source: Path | None = None, path: Path | None = None
     ) -> None:
         """Start afresh with another model."""
-        self.cancel(*(job for job in self.jobs if job not in self.files.jobs))
+        self._drop(*(job for job in self.jobs if job not in self.files.jobs))
         self._begin(network, name, source, path)
         self.live.leave_structure()
         # The window gets ready first, so that it does not compete with the engine for the GIL.
@@ -96,8 +108,8 @@ class Document:
     def close(self) -> None:
         self._listeners.clear()
         self.live.close()
-        self.files.close()
-        self.layouts.close()
+        for lane in (self.files, self.inspections, self.layouts):
+            lane.close()
 
     def listen(self, listener: Callable[[Update], None]) -> None:
         self._listeners.append(listener)
@@ -136,7 +148,7 @@ class Document:
     @property
     def _waiting_edits(self) -> list[Job]:
         """Edits that need numbers from the engine first. Undo cancels them."""
-        return [job for job in self.live.clicks.jobs if job.label]
+        return [j for j in self.live.clicks.jobs if j.label and j is not self.live.request_job]
 
     @property
     def redo_label(self) -> str | None:
@@ -205,6 +217,9 @@ class Document:
 
     def propose(self, label: str, changes: Mapping[NodeKey, Finding | None]) -> None:
         """Enter findings, or retract them with None, as one step unless it proves impossible."""
+        if self.network.is_undirected and any(isinstance(f, Force) for f in changes.values()):
+            self.tell(Message("Nothing can be forced: a Markov random field has no arcs to cut."))
+            return
         self._proposals.append(Proposal(label, changes))
         update = self._forget_message()
         # A quick answer is drawn in one go; `mark_overdue` shows the finding if it is slow.
@@ -237,9 +252,20 @@ class Document:
 
     def mark_overdue(self) -> None:
         """The window calls this when an answer is slow, so that the old beliefs dim."""
-        if self.live.is_answering and not self.is_overdue:
-            self.is_overdue = True
-            self.notify(Update.FINDINGS | Update.BELIEFS)
+        if (request := self.live.request_job) is not None and not self.is_overdue:
+            self.is_overdue, request.label = True, _CALCULATING
+            self.notify(Update.FINDINGS | Update.BELIEFS | Update.JOBS)
+
+    @property
+    def approach(self) -> Approach:
+        return self.live.approach
+
+    def recalculate(self, approach: Approach) -> None:
+        """Work the beliefs out afresh, and from now on in this way."""
+        self.live.use(approach)
+        self._has_changed = True
+        self._ask()
+        self.notify(self._forget_message())
 
     def _fits(self, proposal: Proposal) -> bool:
         network = self.network
@@ -249,7 +275,8 @@ class Document:
         )
 
     def _ask(self) -> None:
-        self.live.request(self.network, self._proposals, self._receive)
+        label = _CALCULATING * self.is_overdue
+        self.live.request(label, self.network, self._proposals, self._receive)
 
     def _receive(self, reply: Reply) -> None:
         update = Update.BELIEFS | Update.MESSAGE
@@ -265,6 +292,9 @@ class Document:
         elif self._has_changed or self.answer is None:
             self.answer, self.previous, self.problem = reply.result, self.answer, None
         self._has_changed = self.is_overdue = False
+        if self.answer is not None and self.answer.beliefs.exact:
+            # Leave to estimate lasts only while it is needed.
+            self.live.use(replace(self.approach, may_estimate=False))
         if reply.refusals:
             texts = dict.fromkeys(each.explain(self.network) for each in reply.refusals)
             nodes = tuple(key for each in reply.refusals for key in each.conflict)
@@ -275,11 +305,13 @@ class Document:
 
     @property
     def messages(self) -> list[Message]:
-        """Why there are no beliefs, if there are none; then what the user was last told."""
+        """Why the beliefs are missing or not exact, if so; then what the user was last told."""
         told = [self._told] if self._told else []
-        if self.problem is None:
-            return told
-        return [explain_problem(self.problem, self.network), *told]
+        if self.problem is not None:
+            return [explain_problem(self.problem, self.network, self.approach), *told]
+        if self.answer is not None and not self.answer.beliefs.exact:
+            return [explain_estimate(self.answer), *told]
+        return told
 
     def is_dismissible(self, message: Message) -> bool:
         return message is self._told
@@ -309,19 +341,33 @@ class Document:
         work: Callable[[Engine, Network, Progress], _Result],
         done: Callable[[_Result], object],
         key: Hashable = None,
+        failed: Failed | None = None,
     ) -> Job:
-        """Run long work on the present network. It cancels earlier work with the same key."""
+        """Run long work on the present network. It cancels earlier work with the same key.
+
+        Its engine is always exact. Without `failed`, an error is told over the canvas.
+        """
         network = self.network
         return self.live.analyse(
             label,
             network,
             lambda engine, progress: work(engine, network, progress),
             done,
-            self.report,
+            failed or self.report,
             key,
         )
 
     def cancel(self, *jobs: Job) -> None:
+        """Cancelling an answer withdraws the findings that wait for it."""
+        is_answer = self.live.request_job in jobs
+        self._drop(*jobs)
+        if is_answer:
+            standing = None if self._has_changed else self.answer or self.problem
+            if standing is None:
+                self.live.leave_structure()
+            self._receive(Reply((), (), standing or CancelledError()))
+
+    def _drop(self, *jobs: Job) -> None:
         for lane in self._lanes:
             lane.cancel(*jobs)
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from jtdesk.document.answer import Proposal, Reply
 from jtdesk.document.lane import Failed, Job, Lane, Post
+from jtdesk.document.methods import USUAL_METHOD, Approach
 from jtdesk.document.solver import Solver, load_kernels
 from jtdesk.model.errors import CancelledError, JtdeskError
 from jtdesk.model.network import Network
@@ -30,7 +31,8 @@ class LiveEngine:
         self.analyses = Lane("analyses", post, on_jobs)
         # Apart from the analyses, which would otherwise wait for it or starve it.
         self._tuning = Lane("tuning", post, lambda: None)
-        self._solver = Solver()
+        self.approach = Approach()
+        self._solver = Solver(None)
         # Compiling outlives the request that began it: only a new structure makes it useless.
         self._structure_left = Event()
         self._is_tuned = False
@@ -38,11 +40,22 @@ class LiveEngine:
 
     @property
     def is_answering(self) -> bool:
-        return self._request in self.clicks.jobs
+        return self.request_job is not None
+
+    @property
+    def request_job(self) -> Job | None:
+        return self._request if self._request in self.clicks.jobs else None
 
     @property
     def is_tuning(self) -> bool:
         return bool(self._tuning.jobs)
+
+    def use(self, approach: Approach) -> None:
+        """It holds from the next request on."""
+        if approach.memory_mb != self.approach.memory_mb:
+            self.leave_structure()
+            self._solver = Solver(approach.memory_mb)
+        self.approach = approach
 
     def leave_structure(self) -> None:
         """Stop the work that is only good for the arcs and states as they were."""
@@ -52,19 +65,26 @@ class LiveEngine:
         self._is_tuned = False
 
     def request(
-        self, network: Network, proposals: Sequence[Proposal], done: Callable[[Reply], None]
+        self,
+        label: str,
+        network: Network,
+        proposals: Sequence[Proposal],
+        done: Callable[[Reply], None],
     ) -> None:
         """Ask for beliefs. `done` is called unless a newer request is made first."""
         solver, compiling, waiting = self._solver, Progress(self._structure_left), tuple(proposals)
+        approach = self.approach
 
         def replied(reply: Reply) -> None:
-            if not self._is_tuned and not isinstance(reply.result, JtdeskError):
+            result = reply.result
+            is_exact = not isinstance(result, JtdeskError) and result.beliefs.exact
+            if is_exact and approach.method == USUAL_METHOD and not self._is_tuned:
                 self._tune(network)
             done(reply)
 
         self._request = self.clicks.start(
-            "",
-            lambda progress: solver.reply(network, waiting, compiling, progress),
+            label,
+            lambda progress: solver.reply(network, approach, waiting, compiling, progress),
             replied,
             lambda error: done(Reply(waiting, (), error)),
             key="beliefs",
@@ -83,9 +103,9 @@ class LiveEngine:
         failed: Failed,
     ) -> Job:
         """Run work of a propagation or two on the click thread, where no analysis holds it up."""
-        solver = self._solver
+        kept = self._solver.usual
         return self.clicks.start(
-            label, lambda progress: work(solver.engine(network, progress), progress), done, failed
+            label, lambda progress: work(kept.engine(network, progress), progress), done, failed
         )
 
     def analyse(
@@ -98,7 +118,7 @@ class LiveEngine:
         key: Hashable = None,
     ) -> Job:
         """Run long work on the analysis thread, with an engine of its own."""
-        fork = self._borrow(self._solver.fork, network)
+        fork = self._borrow(self._solver.usual.fork, network)
         return self.analyses.start(
             label, lambda progress: work(_awaited(fork, progress), progress), done, failed, key
         )
@@ -108,7 +128,7 @@ class LiveEngine:
         for lane in (self.clicks, self.analyses, self._tuning):
             lane.close()
         # The tree can take gigabytes, which must not wait for a garbage collection.
-        self._solver = Solver()
+        self._solver = Solver(None)
 
     def _borrow(
         self, lend: Callable[[Network, Progress], Engine], network: Network
@@ -127,8 +147,8 @@ class LiveEngine:
 
     def _tune(self, network: Network) -> None:
         self._is_tuned = True
-        solver = self._solver
-        engine = self._borrow(solver.engine, network)
+        kept = self._solver.usual
+        engine = self._borrow(kept.engine, network)
 
         def search(progress: Progress) -> Engine:
             if progress.cancel is not None and progress.cancel.wait(IDLE_SECONDS):
@@ -136,7 +156,7 @@ class LiveEngine:
             return _awaited(engine, progress).tuned(progress)
 
         def found(tuned: Engine) -> None:
-            self.clicks.start("", lambda _: solver.swap(tuned), _ignore, _ignore)
+            self.clicks.start("", lambda _: kept.swap(tuned), _ignore, _ignore)
 
         # If no better tree is found, the quick one goes on answering.
         self._tuning.start("", search, found, _ignore)

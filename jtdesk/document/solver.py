@@ -1,4 +1,4 @@
-"""The click thread's side of a document: one engine, kept in step with the network."""
+"""The click thread's side of a document: its engines, kept in step with the network."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from jtdesk.document.answer import Answer, Proposal, Refusal, Reply
+from jtdesk.document.methods import OFFERED_ESTIMATE, USUAL_METHOD, Approach
 from jtdesk.document.preload import preload_llvm
 from jtdesk.model.change import Change, compare
-from jtdesk.model.errors import CancelledError, ImpossibleFindingsError, JtdeskError
+from jtdesk.model.errors import CancelledError, ImpossibleFindingsError, JtdeskError, TooWideError
 from jtdesk.model.findings import Evidence
 from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress
@@ -17,22 +18,25 @@ if TYPE_CHECKING:
     from jtdesk.inference.engine import Engine
 
 
-def compile_quickly(network: Network, progress: Progress) -> Engine:
+def compile_quickly(
+    network: Network, progress: Progress, method: str = USUAL_METHOD, memory_mb: float | None = None
+) -> Engine:
     # numba is slow to import, so that waits until the window is up.
     preload_llvm()
     from jtdesk.inference.engine import compile_network
 
-    return compile_network(network, triangulation="quick", progress=progress)
+    return compile_network(network, method, "quick", memory_mb, progress=progress)
 
 
 def load_kernels(progress: Progress) -> None:
     compile_quickly(Network(), progress).beliefs({})
 
 
-class Solver:
-    """Used on the click thread alone."""
+class KeptEngine:
+    """One method's engine."""
 
-    def __init__(self) -> None:
+    def __init__(self, method: str, memory_mb: float | None) -> None:
+        self.method, self.memory_mb = method, memory_mb
         self._engine: Engine | None = None
         self._network = Network()
         self._fork: Engine | None = None
@@ -42,7 +46,7 @@ class Solver:
         change = compare(self._network, network)
         if self._engine is None or Change.STRUCTURE in change:
             self._engine = self._fork = None
-            self._engine = compile_quickly(network, compiling)
+            self._engine = compile_quickly(network, compiling, self.method, self.memory_mb)
         elif Change.TABLES in change:
             # An engine that fails halfway through must not answer again.
             engine, self._engine, self._fork = self._engine, None, None
@@ -63,9 +67,26 @@ class Solver:
         tuned.reload(self._network)
         self._engine, self._fork = tuned, None
 
+
+class Solver:
+    """Used on the click thread alone."""
+
+    def __init__(self, memory_mb: float | None) -> None:
+        self.usual = KeptEngine(USUAL_METHOD, memory_mb)
+        """Analyses use this one whatever the method, so none rests on an estimate unawares."""
+        self._other = self.usual
+
+    def kept(self, method: str) -> KeptEngine:
+        if method == USUAL_METHOD:
+            return self.usual
+        if method != self._other.method:
+            self._other = KeptEngine(method, self.usual.memory_mb)
+        return self._other
+
     def reply(
         self,
         network: Network,
+        approach: Approach,
         proposals: Sequence[Proposal],
         compiling: Progress,
         progress: Progress,
@@ -73,11 +94,17 @@ class Solver:
         """Judge the proposals in order, as if each had waited for its own answer."""
 
         def ask(evidence: Evidence) -> Answer | JtdeskError:
+            result = ask_by(approach.method, evidence)
+            if approach.may_estimate and isinstance(result, TooWideError):
+                return ask_by(OFFERED_ESTIMATE, evidence)
+            return result
+
+        def ask_by(method: str, evidence: Evidence) -> Answer | JtdeskError:
             try:
-                engine = self.engine(network, compiling)
+                engine = self.kept(method).engine(network, compiling)
                 progress.check()
                 cliques = None if engine.tree is None else len(engine.tree.cliques)
-                return Answer(network, engine.beliefs(evidence, progress), cliques)
+                return Answer(network, engine.beliefs(evidence, progress), cliques, method)
             except CancelledError:
                 raise
             except JtdeskError as error:

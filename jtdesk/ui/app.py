@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from jtdesk.ui.icons import application_icon
 from jtdesk.ui.theme import apply_theme
-from jtdesk.ui.threads import Relay, make_threads_safe
+from jtdesk.ui.threads import Relay, abandon_stuck_work, make_threads_safe
 from jtdesk.ui.workspace import Workspace
 
 
@@ -33,4 +33,6 @@ def run(paths: list[Path]) -> int:
         workspace.open_file(window, path)
     if not paths:
         QTimer.singleShot(100, window.document.live.warm_up)
-    return application.exec()
+    status = application.exec()
+    abandon_stuck_work(status)
+    return status

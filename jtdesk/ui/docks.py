@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QByteArray, QPoint, Qt
 from PySide6.QtWidgets import QDockWidget, QFrame, QHBoxLayout, QStackedWidget, QTabBar
 
+from jtdesk.document.document import Update
 from jtdesk.ui.panels.catalogue import PANELS
 from jtdesk.ui.panels.panel import Panel, Side
 from jtdesk.ui.settings import remember, setting
@@ -49,8 +50,8 @@ class Dock(QDockWidget):
     def add(self, panel: Panel) -> None:
         self.pages.addWidget(panel)
         position = self.tabs.addTab(panel.title)
-        if not panel.is_standing:
-            self.tabs.setTabVisible(position, False)
+        self.tabs.setTabVisible(position, panel.is_standing)
+        if not (panel.is_standing or panel.field_counterpart):
             close = IconButton("close", f"Close {panel.title}", lambda: self.put_away(panel))
             close.setFixedSize(18, 18)
             self.tabs.setTabButton(position, QTabBar.ButtonPosition.RightSide, close)
@@ -76,15 +77,18 @@ class Docks:
         self.sides = {side: Dock(side) for side in Side}
         self.panels = {kind.title: kind(window) for kind in PANELS}
         self._places: dict[Panel, Side] = {}
+        self._own_widths: dict[Dock, int] = {}
+        """Of the docks that have grown for the panel in front."""
         window.setDockOptions(window.DockOption(0))
         window.setCorner(Qt.Corner.BottomLeftCorner, _AREAS[Side.LEFT])
         window.setCorner(Qt.Corner.BottomRightCorner, _AREAS[Side.RIGHT])
         for side, dock in self.sides.items():
             window.addDockWidget(_AREAS[side], dock)
             dock.tabs.customContextMenuRequested.connect(partial(self._offer_moves, side))
-        by_name = {side.value: side for side in Side}
+            dock.pages.currentChanged.connect(partial(self._make_room, dock))
         for panel in self.panels.values():
-            self._put(panel, by_name.get(setting(f"panels/{panel.title}", ""), panel.side))
+            self._put_where_it_was(panel)
+        window.document.listen(self._follow)
 
     def open(self) -> None:
         """Show the docks as the user last left them."""
@@ -103,13 +107,15 @@ class Docks:
         self._size()
 
     def remember(self) -> None:
+        for dock in tuple(self._own_widths):
+            self._give_room_back(dock)
         remember("window/docks", self._window.saveState())
         for panel, side in self._places.items():
             remember(f"panels/{panel.title}", side.value)
 
     def show(self, title: str) -> Panel:
         """Bring a panel to the front and give it the keyboard."""
-        panel = self.panels[title]
+        panel = self.panels[self._stand_ins().get(title, title)]
         dock = self.sides[self._places[panel]]
         dock.tabs.setTabVisible(dock.pages.indexOf(panel), True)
         dock.show()
@@ -119,9 +125,53 @@ class Docks:
         (panel.focusProxy() or panel).setFocus(Qt.FocusReason.ShortcutFocusReason)
         return panel
 
+    def show_kind(self, kind: type[Panel]) -> Panel:
+        """`show` for a panel that is not in the catalogue, and is made when first asked for."""
+        if kind.title not in self.panels:
+            self.panels[kind.title] = kind(self._window)
+            self._put_where_it_was(self.panels[kind.title])
+        return self.show(kind.title)
+
     def set_tab_text(self, panel: Panel, text: str) -> None:
         dock = self.sides[self._places[panel]]
         dock.tabs.setTabText(dock.pages.indexOf(panel), text)
+
+    def _follow(self, update: Update) -> None:
+        if Update.REPLACED in update and self._window.has_model:
+            self._show_those_in_use()
+
+    def _stand_ins(self) -> dict[str, str]:
+        """For each panel that does not suit this kind of model, the one that does."""
+        pairs = {p.field_counterpart: p.title for p in self.panels.values() if p.field_counterpart}
+        is_field = self._window.document.network.is_undirected
+        return pairs if is_field else {new: old for old, new in pairs.items()}
+
+    def _swap_unsuited(self) -> None:
+        for titles in self._stand_ins().items():
+            old, new = (self.panels[title] for title in titles)
+            old_dock, dock = self.sides[self._places[old]], self.sides[self._places[new]]
+            dock.tabs.setTabVisible(dock.pages.indexOf(new), True)
+            if dock.pages.currentWidget() is old:
+                dock.tabs.setCurrentIndex(dock.pages.indexOf(new))
+            old_dock.put_away(old)
+
+    def _make_room(self, dock: Dock, _: int) -> None:
+        panel, window = dock.pages.currentWidget(), self._window
+        wanted = panel.wanted_width if isinstance(panel, Panel) else 0
+        wanted = min(wanted, window.width() // 2)
+        if not wanted:
+            self._give_room_back(dock)
+        elif wanted > dock.width():
+            self._own_widths.setdefault(dock, dock.width())
+            window.resizeDocks([dock], [wanted], Qt.Orientation.Horizontal)
+
+    def _give_room_back(self, dock: Dock) -> None:
+        if width := self._own_widths.pop(dock, None):
+            self._window.resizeDocks([dock], [width], Qt.Orientation.Horizontal)
+
+    def _put_where_it_was(self, panel: Panel) -> None:
+        by_name = {side.value: side for side in Side}
+        self._put(panel, by_name.get(setting(f"panels/{panel.title}", ""), panel.side))
 
     def _put(self, panel: Panel, side: Side) -> None:
         if panel in self._places:
@@ -130,6 +180,7 @@ class Docks:
         self.sides[side].add(panel)
 
     def _show_those_in_use(self) -> None:
+        self._swap_unsuited()
         for dock in self.sides.values():
             dock.setVisible(dock.is_in_use)
 

@@ -1,11 +1,16 @@
 """What makes background threads safe beside Qt."""
 
 import gc
+import os
 import sys
+import threading
+import time
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
+
+_GRACE_SECONDS = 1.0
 
 
 class Relay(QObject):
@@ -46,3 +51,17 @@ def make_threads_safe(application: QGuiApplication) -> None:
     timer = QTimer(application, interval=150)
     timer.timeout.connect(collect)
     timer.start()
+
+
+def abandon_stuck_work(status: int) -> None:
+    """End the process if cancelled work does not stop, since Python would wait for its thread.
+
+    numba's first compile takes a minute and cannot be interrupted. No save is cut short: a window
+    stays open until its save is done.
+    """
+    deadline = time.monotonic() + _GRACE_SECONDS
+    for thread in threading.enumerate():
+        if thread is not threading.current_thread() and not thread.daemon:
+            thread.join(max(deadline - time.monotonic(), 0))
+            if thread.is_alive():
+                os._exit(status)

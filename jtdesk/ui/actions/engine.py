@@ -1,5 +1,78 @@
-"""PLACEHOLDER"""
+"""The engine's part of the Analyse menu: the method, the memory budget and the junction tree."""
 
-from jtdesk.ui.actions.action import Group
+from __future__ import annotations
 
-ENGINE: Group = ()
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import psutil
+
+from jtdesk.document.methods import METHOD_TITLES, USUAL_METHOD, memory_amount, remember_memory_mb
+from jtdesk.inference.options import EXACT_METHODS, memory_budget
+from jtdesk.model.errors import FileError, TooWideError
+from jtdesk.ui.actions.action import Action, Entry
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+_BUDGETS_MB = (100, 250, 500, *(1000 * 2**power for power in range(10)))
+
+
+def _ticked(text: str, is_chosen: bool) -> str:
+    return text + " ✓" * is_chosen
+
+
+def _use_method(window: Window, method: str, may_estimate: bool = False) -> None:
+    document = window.document
+    document.recalculate(replace(document.approach, method=method, may_estimate=may_estimate))
+
+
+def _methods(window: Window) -> Iterator[Entry]:
+    for method, title in METHOD_TITLES.items():
+        text = f"{'Exact' if method in EXACT_METHODS else 'Estimate'}: {title}"
+        is_chosen = method == window.document.approach.method
+        yield _ticked(text, is_chosen), partial(_use_method, window, method)
+
+
+def _use_budget(window: Window, memory_mb: float | None) -> None:
+    for each in window.workspace.windows:
+        if each.has_model:
+            each.document.recalculate(replace(each.document.approach, memory_mb=memory_mb))
+    try:
+        remember_memory_mb(memory_mb)
+    except FileError as error:
+        window.document.report(error)
+
+
+def _budgets(window: Window) -> Iterator[Entry]:
+    chosen, installed_mb = window.document.approach.memory_mb, psutil.virtual_memory().total / 1e6
+    texts: dict[float | None, str] = {None: f"Automatic ({memory_amount(memory_budget(None))})"}
+    texts |= {mb: memory_amount(mb * 1e6) for mb in _BUDGETS_MB if mb < installed_mb}
+    for memory_mb, text in texts.items():
+        yield _ticked(text, memory_mb == chosen), partial(_use_budget, window, memory_mb)
+
+
+ENGINE = (
+    Action("method", "Met&hod", entries=_methods),
+    Action("memory_budget", "Memory &budget", entries=_budgets),
+    Action(
+        "estimate",
+        "Estimate the beliefs",
+        lambda w: _use_method(w, w.document.approach.method, may_estimate=True),
+        is_enabled=lambda w: isinstance(w.document.problem, TooWideError),
+    ),
+    Action(
+        "exact_beliefs",
+        "Back to exact beliefs",
+        lambda w: _use_method(w, USUAL_METHOD),
+        is_enabled=lambda w: w.document.approach.allows_estimates,
+    ),
+    Action(
+        "recalculate",
+        "Work out the beliefs",
+        lambda w: w.document.recalculate(w.document.approach),
+        is_enabled=lambda w: w.document.problem,
+    ),
+)

@@ -34,6 +34,10 @@ class Panel(QWidget):
     shortcut: ClassVar[str] = ""
     is_standing: ClassVar[bool] = True
     """Otherwise it has no tab until it is asked for, and its tab can be closed."""
+    wanted_width: ClassVar[int] = 0
+    """A dock beside the canvas grows to this while the panel is in front."""
+    field_counterpart: ClassVar[str] = ""
+    """The title of the panel whose tab this one takes for a Markov random field."""
 
     def __init__(self, window: Window) -> None:
         super().__init__()

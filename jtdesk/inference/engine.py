@@ -144,7 +144,7 @@ class Engine:
                     {key: layout.by_key[key] for key in nodes},
                 )
             total = self._session.log_total(progress) if evidence else 0.0
-            solution = probe.solve(layout.by_key)
+            solution = probe.solve(nodes)
             weight = solution.log_evidence if evidence else 0.0
             log_evidence = None if total is None or weight is None else weight - total
             return Beliefs(layout, solution._replace(log_evidence=log_evidence))

@@ -29,10 +29,14 @@ class Probe:
     def variables(self, nodes: Iterable[NodeKey]) -> list[int]:
         return [self.network.index[key] for key in nodes]
 
-    def solve(self, nodes: Iterable[NodeKey] = ()) -> Solution:
-        """Its `log_evidence` is the log of the total weight. Its arrays last till the next."""
+    def solve(self, nodes: Iterable[NodeKey] | None = ()) -> Solution:
+        """The marginals of these nodes alone, or with None of all. They last till the next call.
+
+        Its `log_evidence` is the log of the total weight.
+        """
         self.progress.check()
-        return self.solver.solve(self.weights, self.variables(nodes), self.progress)
+        wanted = range(len(self.network.nodes)) if nodes is None else self.variables(nodes)
+        return self.solver.solve(self.weights, wanted, self.progress)
 
     def suppose(
         self, likelihoods: Mapping[NodeKey, ArrayLike], nodes: Iterable[NodeKey] = ()

@@ -57,7 +57,14 @@ def test_any_sequence_of_findings_and_table_edits(method, triangulation, shape):
                 row = int(rng.integers(network.family(node.key).row_count))
                 cells = random_rows(rng, 1, len(node.states), zeros=0.4)[0]
                 engine.reload(network := set_rows(network, node.key, {row: cells}))
-            if assert_enumerated(engine, network, trial) or draw >= 0.5:
+            expected = enumerate_beliefs(network, trial)[0]
+            if expected and rng.random() < 0.5:
+                # Asking about one node leaves the other messages stale for a later question.
+                name = network.nodes[rng.integers(len(network.nodes))].name
+                assert engine.infer(trial, [name])[name] == pytest.approx(expected[name], abs=1e-13)
+            else:
+                assert_enumerated(engine, network, trial)
+            if expected or draw >= 0.5:
                 findings = trial
 
 

@@ -30,7 +30,7 @@ class RelevantTrees(Solver):
         for done, (graph, numbers, compiled) in enumerate(parts):
             progress.advance(done / len(parts))
             tree = WholeTree(graph, compiler, compiled, SHAFER_SHENOY)
-            solution = tree.solve(graph.no_findings(), (), progress)
+            solution = tree.solve(graph.no_findings(), range(len(graph.sizes)), progress)
             log_total = solution.log_evidence or 0.0
             for variable, number in numbers.items():
                 marginals[restriction.graph.span(variable)] = solution.marginals[graph.span(number)]

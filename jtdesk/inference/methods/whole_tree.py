@@ -38,6 +38,7 @@ class WholeTree(Solver):
                 self.drop_zeros(progress)
         for ring in (SUMS, LOG_SUMS):
             propagator = self._propagators.get(ring) or self._new_propagator(ring)
+            propagator.want(wanted)
             outcome, log_total = propagator.run(weights, progress)
             if outcome == DONE:
                 return Solution(propagator.work.marginals, log_total)

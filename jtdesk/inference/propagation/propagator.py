@@ -32,6 +32,8 @@ class Propagator:
         messages = np.zeros((len(plan.links), 2), sweep.MESSAGE)
         messages["stale"] = True
         messages["lowest"] = 1
+        messages["is_wanted"][:, sweep.DOWN] = plan.links["down"] != NONE
+        self._wanted: Sequence[int] = range(len(plan.sizes))
         states = int(plan.state_starts[-1])
         self.work = sweep.Work(
             space=np.zeros(space_needed(plan) + sweep.COMPARED),
@@ -49,6 +51,13 @@ class Propagator:
         leaves = _put_tables(self.plan, self.work.space, tables)
         self.work.messages["stale"][leaves, sweep.UP] = True
         self.work.widened[0] = True
+
+    def want(self, variables: Sequence[int]) -> None:
+        """From now on, work out only these variables' beliefs."""
+        if variables != self._wanted:
+            self._wanted = variables
+            leaves = self.plan.leaves[np.array(variables, np.int64)]
+            sweep.want_only(leaves, self.plan.links, self.work.messages)
 
     def run(self, weights: Floats, progress: Progress) -> tuple[int, float]:
         """The outcome, and the log of the total weight."""

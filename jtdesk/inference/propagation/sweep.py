@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jtdesk.inference.jit import constant, hot_kernel, inlined
-from jtdesk.inference.propagation.plan import NONE, Plan
+from jtdesk.inference.propagation.plan import NONE, Links, Plan
 from jtdesk.inference.propagation.products import Scratch, add_dense, add_listed
 from jtdesk.inference.ragged import row
 from jtdesk.inference.rings import SUMS, inverse, times, zero
@@ -34,6 +34,7 @@ _ABOVE_ZERO = 5e-324
 MESSAGE = np.dtype(
     [
         ("stale", np.bool_),
+        ("is_wanted", np.bool_),  # some belief that is asked for needs it; else it stays stale
         ("has_gaps", np.bool_),  # entries that the message up rules out may be wrong
         ("lowest", np.float64),  # the smallest entry that is not zero
         ("log_scale", np.float64),  # what was divided out when it was last worked out
@@ -77,14 +78,26 @@ def propagate(
     if scheme == COLLECT_ONLY:
         return DONE, log_total
     for at in range(len(links) - 2, -1, -1):
-        if messages[at, DOWN].stale and links[at].down != NONE:
+        if messages[at, DOWN].stale and messages[at, DOWN].is_wanted:
             outcome = _send(ring, scheme, at, DOWN, plan, work, scratch)
             if outcome != DONE:
                 return outcome, 0.0
     for variable in range(len(plan.sizes)):
-        if not _read_belief(ring, variable, plan, work):
+        is_wanted = messages[plan.leaves[variable], DOWN].is_wanted
+        if is_wanted and not _read_belief(ring, variable, plan, work):
             return RANGE_LOST, 0.0
     return DONE, log_total
+
+
+@hot_kernel
+def want_only(leaves: Integers, links: Links, messages: NDArray[np.void]) -> None:
+    """Let distribution go no further than to these leaves."""
+    for at in range(len(links)):
+        messages[at, DOWN].is_wanted = False
+    for at in leaves:
+        while at != NONE and not messages[at, DOWN].is_wanted:
+            messages[at, DOWN].is_wanted = True
+            at = links[at].above
 
 
 @inlined

@@ -12,9 +12,13 @@ from jtdesk.document.files import save_model
 from jtdesk.model.diagram import Diagram, Group, Note
 from jtdesk.model.findings import Case, Force, Hold, Is, IsNot, Likelihood
 from jtdesk.model.network import Network
-from jtdesk.model.node import Check, Node, State
+from jtdesk.model.node import Check, Family, Node, State
 from jtdesk.model.recipes.chosen import UNCHOSEN, Chosen
+from jtdesk.model.recipes.formula.formula import Formula
+from jtdesk.model.recipes.interpolated import Interpolated
+from jtdesk.model.recipes.logic import Logic, Rule
 from jtdesk.model.recipes.noisy_max import NoisyMax
+from jtdesk.model.recipes.ranked import Blend, Ranked
 from jtdesk.model.table import Table
 from jtdesk.model.validation import validate
 
@@ -48,9 +52,20 @@ def everything():
         7, "leak", pair, table.typed({1: (0.1, 0.7)}), (41,), check=Check(), trends={41: -1}
     )
     effects = {41: {5: (0.2, 0.8), 2: (0.9, 0.1)}, 7: {7: (1 / 3, 2 / 3)}}
-    noise = Node(1000, "noise", pair, NoisyMax((3, 7), (0.99, 0.01), effects), (7, 41))
+    noise = Node(1000, "noise", pair, NoisyMax((3, 7), (0.99, 0.01), effects, True), (7, 41))
     stop = Node(0, "stop", pair, Chosen(np.array([3, UNCHOSEN])), (1000,))
     spare = Node(12, "spare", pair, Table.of([[-0.0, 1.0]]))
+    weights, ranks = {41: 1 / 3, 7: 0.0}, {41: {9: 0, 2: 1, 5: 0}, 7: {7: 0, 3: 1}}
+    recipes = (
+        Logic(Rule.AT_LEAST, 1, {41: (2, 5), 7: (3,)}, 3, 7),
+        Ranked(weights, ranks, {7: 1, 3: 0}, Blend.MINIMUM, 0.1),
+        Interpolated(weights, ranks, {7: 1 / 3, 3: 2 / 3}, {7: 1e-300, 3: 1.0}),
+        Formula.written(
+            'if heat > 2 and leak = "no" then "yes" else bernoulli(1e-3) # \0\udc80',
+            Family(dataclasses.replace(spare, parents=(7, 41)), (leak, heat)),
+        ),
+    )
+    made = [Node(20 + at, f"recipe{at}", pair, each, (7, 41)) for at, each in enumerate(recipes)]
     diagram = Diagram(
         {41: (0.1, -0.0), 0: (1e6, -1 / 3)},
         {7: "#a1b2c3"},
@@ -66,7 +81,7 @@ def everything():
         7: Hold({7: 0.1, 3: 0.9}),
     }
     cases = (Case("Z", {7: Is(7), 0: Is(3)}, "A note"), Case("A"), Case("B", {7: Force(3)}))
-    nodes = (stop, heat, spare, noise, leak)
+    nodes = (stop, heat, spare, noise, leak, *made)
     return validate(Network(nodes, None, "Title", "About", diagram, findings, cases))
 
 

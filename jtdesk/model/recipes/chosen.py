@@ -11,6 +11,7 @@ from jtdesk.model import limits
 from jtdesk.model.arrays import Integers, frozen
 from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Definition, Family, FamilyChange
+from jtdesk.model.recipes.recipe import remembered
 from jtdesk.model.table import RowStatus, Table
 
 UNCHOSEN = -1
@@ -26,6 +27,16 @@ class Chosen(Definition):
     def __post_init__(self) -> None:
         frozen(self.states)
 
+    @staticmethod
+    def for_family(family: Family) -> Chosen:
+        """The rows that a plain table is certain of carry over."""
+        limits.check_cell_count(family.node.label, family.cell_count)
+        table = family.node.definition
+        if not isinstance(table, Table):
+            return Chosen(np.full(family.row_count, UNCHOSEN, np.int64))
+        keys = np.array(family.node.state_keys)[table.probabilities.argmax(axis=1)]
+        return Chosen(np.where(table.probabilities.max(axis=1) == 1, keys, UNCHOSEN))
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Chosen) and np.array_equal(self.states, other.states)
 
@@ -33,6 +44,7 @@ class Chosen(Definition):
     def is_provisional(self) -> bool:
         return bool((self.states == UNCHOSEN).any())
 
+    @remembered
     def table(self, family: Family) -> Table:
         rows = (self.states[:, None] == family.node.state_keys).astype(np.float64)
         unchosen = self.states == UNCHOSEN

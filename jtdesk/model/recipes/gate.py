@@ -6,11 +6,12 @@ import numpy as np
 
 from jtdesk.model import limits
 from jtdesk.model.arrays import Floats
-from jtdesk.model.node import Definition, Family
+from jtdesk.model.node import Family
+from jtdesk.model.recipes.recipe import Recipe, remembered, unfilled
 from jtdesk.model.table import Table
 
 
-class Gate(Definition):
+class Gate(Recipe):
     @abstractmethod
     def start(self, family: Family) -> Floats:
         """The distribution of the running result before any parent acts."""
@@ -19,11 +20,14 @@ class Gate(Definition):
     def stages(self, family: Family) -> list[Floats]:
         """For each parent, P(result after | result before, its state): (before, state, after).
 
-        The last result is the node itself, in the order of its states.
+        The last result is the node itself, in the order of its states. The arrays are shared.
         """
 
+    @remembered
     def table(self, family: Family) -> Table:
         limits.check_cell_count(family.node.label, family.cell_count)
+        if self.problem is not None:
+            return unfilled(family)
         rows = self.start(family)[None]
         for stage in self.stages(family):
             rows = np.tensordot(rows, stage, axes=1).reshape(-1, stage.shape[2])

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,9 +10,11 @@ import numpy as np
 from jtdesk.model import limits
 from jtdesk.model.arrays import Floats
 from jtdesk.model.errors import ModelError
-from jtdesk.model.node import Family, FamilyChange, NodeKey, StateKey
+from jtdesk.model.node import Family, FamilyChange, Node, NodeKey, RecipeNumber, StateKey
 from jtdesk.model.recipes.gate import Gate
-from jtdesk.model.table import ROW_TOLERANCE
+from jtdesk.model.recipes.meanings import absent_state, present_states
+from jtdesk.model.recipes.recipe import is_distribution, misfit, remembered, with_share
+from jtdesk.model.table import RowStatus, Table
 
 Effect = tuple[float, ...]
 """A probability for each of a gate's levels."""
@@ -29,14 +30,52 @@ class NoisyMax(Gate):
     """What happens when no parent acts."""
     effects: Mapping[NodeKey, Mapping[StateKey, Effect]]
     """What each parent state would cause alone, leak excluded. One not listed causes nothing."""
+    includes_leak: bool = False
+    """Whether the user gives strengths with the leak in them. `effects` never has it."""
+
+    @staticmethod
+    def for_family(family: Family) -> NoisyMax:
+        """A plain table's rows with no cause, and with one, carry over as far as they can."""
+        node, table = family.node, family.node.definition
+        levels = (absent_state(node), *present_states(node))
+        quiet = [parent.state_positions[absent_state(parent)] for parent in family.parents]
+
+        def row(positions: list[int]) -> Effect | None:
+            if not isinstance(table, Table):
+                return None
+            at = 0
+            for position, size in zip(positions, family.parent_sizes, strict=True):
+                at = at * size + position
+            shares = table.probabilities[at, [node.state_positions[key] for key in levels]]
+            return None if table.status[at] == RowStatus.UNFILLED else tuple(shares.tolist())
+
+        def even(chance: float) -> Effect:
+            return with_share((0.0,) * len(levels), 0, 1 - chance)
+
+        leak = row(quiet) or even(0.0)
+
+        def effect(at: int, state: StateKey) -> Effect:
+            seen = row([*quiet[:at], family.parents[at].state_positions[state], *quiet[at + 1 :]])
+            return even(0.5) if seen is None else _without_leak(seen, leak)
+
+        effects = {
+            parent.key: {state: effect(at, state) for state in present_states(parent)}
+            for at, parent in enumerate(family.parents)
+        }
+        return NoisyMax(levels, leak, effects)
+
+    @property
+    def nothing(self) -> Effect:
+        return (1.0,) + (0.0,) * (len(self.levels) - 1)
 
     def start(self, family: Family) -> Floats:
         return np.array(self.leak)[self._ranks(family)]
 
+    @remembered
     def stages(self, family: Family) -> list[Floats]:
         ranks = self._ranks(family)
         count = len(ranks)
-        nothing = (1.0,) + (0.0,) * (count - 1)
+        nothing = self.nothing
         same = np.eye(count)[:, None, :]
         above = np.triu(np.ones((count, count)), 1)[:, None, :]
         stages = []
@@ -74,7 +113,7 @@ class NoisyMax(Gate):
             for parent in change.new.parents
             if parent.key in self.effects
         }
-        return NoisyMax((*kept, *added), carried(self.leak), effects)
+        return replace(self, levels=(*kept, *added), leak=carried(self.leak), effects=effects)
 
     def rekeyed(self, mapping: Mapping[NodeKey, NodeKey]) -> NoisyMax:
         return replace(self, effects={mapping.get(k, k): each for k, each in self.effects.items()})
@@ -87,14 +126,78 @@ class NoisyMax(Gate):
             key not in parents or not listed.keys() <= parents[key]
             for key, listed in self.effects.items()
         ):
-            raise ModelError(f"The noisy gate “{label}” does not fit its states and parents.")
+            raise misfit("noisy gate", family)
         for effect in (self.leak, *(e for each in self.effects.values() for e in each.values())):
-            if not (
-                len(effect) == len(self.levels)
-                and all(0 <= share <= 1 + ROW_TOLERANCE for share in effect)
-                and abs(math.fsum(effect) - 1) <= ROW_TOLERANCE
-            ):
+            if len(effect) != len(self.levels) or not is_distribution(effect):
                 raise ModelError(
                     f"The noisy gate “{label}” has a row that is not a set of probabilities "
                     "summing to 1."
                 )
+
+    def stated(self, parent: NodeKey, state: StateKey) -> Effect:
+        """A cause's strength as the user gives it, with or without the leak."""
+        effect = self.effects.get(parent, {}).get(state, self.nothing)
+        if not self.includes_leak:
+            return effect
+        own, leak = np.array(effect), np.array(self.leak)
+        return tuple((own * leak.cumsum() + leak * (own.cumsum() - own)).tolist())
+
+    def with_stated(self, parent: NodeKey, state: StateKey, strength: Effect) -> NoisyMax:
+        """The reverse of `stated`. Raises ModelError for a strength that the leak alone exceeds."""
+        if not self.includes_leak or strength == self.nothing:
+            return self.with_effect(parent, state, strength)
+        result = self.with_effect(parent, state, _without_leak(strength, self.leak))
+        if not np.allclose(result.stated(parent, state), strength, rtol=0, atol=1e-12):
+            raise ModelError("A strength that includes the leak cannot be less than the leak.")
+        return result
+
+    def with_effect(self, parent: NodeKey, state: StateKey, effect: Effect) -> NoisyMax:
+        listed = {**self.effects.get(parent, {}), state: effect}
+        return replace(self, effects={**self.effects, parent: listed})
+
+    def with_leak(self, leak: Effect) -> NoisyMax:
+        """Strengths stay as the user gave them."""
+        result = replace(self, leak=leak)
+        for parent, listed in self.effects.items() if self.includes_leak else ():
+            for state in (key for key, effect in listed.items() if effect != self.nothing):
+                result = result.with_stated(parent, state, self.stated(parent, state))
+        return result
+
+    def _causes(self, family: Family) -> Iterator[tuple[Node, StateKey]]:
+        for parent in family.parents:
+            listed = self.effects.get(parent.key, {})
+            yield from ((parent, key) for key in parent.state_keys if key in listed)
+
+    def numbers(self, family: Family) -> list[RecipeNumber]:
+        """The leak, then each cause's strength without the leak, for every level but the first."""
+        rows = [("with no cause (the leak)", self.leak)] + [
+            (
+                f"from {parent.label} = {parent.state(key).label} alone",
+                self.effects[parent.key][key],
+            )
+            for parent, key in self._causes(family)
+        ]
+        return [
+            RecipeNumber(f"{family.node.state(level).label} {words}", share)
+            for words, effect in rows
+            for level, share in zip(self.levels[1:], effect[1:], strict=True)
+        ]
+
+    def with_number(self, family: Family, position: int, value: float) -> NoisyMax:
+        row, rank = divmod(position, len(self.levels) - 1)
+        if row == 0:
+            return replace(self, leak=with_share(self.leak, rank + 1, value))
+        parent, state = list(self._causes(family))[row - 1]
+        effect = with_share(self.effects[parent.key][state], rank + 1, value)
+        return self.with_effect(parent.key, state, effect)
+
+
+def _without_leak(seen: Effect, leak: Effect) -> Effect:
+    """The effect that gives `seen` together with the leak, or the nearest that there is."""
+    if leak[0] == 1:
+        return seen
+    at_most = np.cumsum(leak)
+    own = np.divide(np.cumsum(seen), at_most, out=np.ones(len(leak)), where=at_most > 0)
+    own = np.maximum.accumulate(np.minimum(own, 1))
+    own[-1] = 1
+    return tuple(np.diff(own, prepend=0).tolist())

@@ -1,0 +1,172 @@
+"""The distributions that a formula can name, each by its two tails."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import ModuleType
+
+import numpy as np
+
+from jtdesk.model.arrays import Flags, Floats
+
+Tails = tuple[Floats, Floats]
+"""P(X ≤ x) and P(X > x). Each is worked out by itself, so that a far tail is not rounded to 0."""
+
+_MOST = 1e6
+"""Special functions grow slow beyond this."""
+
+
+def special() -> ModuleType:
+    """SciPy's special functions, which take too long to import for every start."""
+    import scipy.special
+
+    module: ModuleType = scipy.special
+    return module
+
+
+def between(below: Floats, above: Floats) -> Floats:
+    """The mass between neighbouring points on the last axis, from whichever tail is smaller."""
+    masses = np.where(below[..., 1:] <= 0.5, np.diff(below), -np.diff(above))
+    return np.maximum(masses, 0.0)
+
+
+def normal_tails(z: Floats) -> Tails:
+    tail = special().ndtr(-np.abs(z))
+    return np.where(z < 0, tail, 1 - tail), np.where(z < 0, 1 - tail, tail)
+
+
+def _lognormal(x: Floats, mean: Floats, spread: Floats) -> Tails:
+    return normal_tails((np.log(np.maximum(x, 0)) - mean) / spread)
+
+
+def _uniform(x: Floats, low: Floats, high: Floats) -> Tails:
+    x = np.clip(x, low, high)
+    return (x - low) / (high - low), (high - x) / (high - low)
+
+
+def _triangular(x: Floats, low: Floats, mode: Floats, high: Floats) -> Tails:
+    x = np.clip(x, low, high)
+    left = (x - low) ** 2 / ((high - low) * (mode - low))
+    right = (high - x) ** 2 / ((high - low) * (high - mode))
+    is_left = (x < mode) | (mode == high)
+    return np.where(is_left, left, 1 - right), np.where(is_left, 1 - left, right)
+
+
+def _beta(x: Floats, a: Floats, b: Floats) -> Tails:
+    x = np.clip(x, 0, 1)
+    return special().betainc(a, b, x), special().betainc(b, a, 1 - x)
+
+
+def _gamma(x: Floats, shape: Floats, scale: Floats) -> Tails:
+    x = np.maximum(x, 0) / scale
+    return special().gammainc(shape, x), special().gammaincc(shape, x)
+
+
+def _survival(hazard: Floats) -> Tails:
+    return -np.expm1(-hazard), np.exp(-hazard)
+
+
+def _binomial(x: Floats, trials: Floats, chance: Floats) -> Tails:
+    trials = np.round(trials)
+    whole = np.clip(np.floor(x), 0, np.maximum(trials - 1, 0))
+    above, below = _beta(chance, whole + 1, np.maximum(trials - whole, 1))
+    is_inside = (x >= 0) & (x < trials)
+    return np.where(is_inside, below, x >= 0), np.where(is_inside, above, x < 0)
+
+
+def _poisson(x: Floats, mean: Floats) -> Tails:
+    above, below = _gamma(mean, np.clip(np.floor(x), 0, 100 * _MOST) + 1, np.ones(()))
+    return np.where(x < 0, 0.0, below), np.where(x < 0, 1.0, above)
+
+
+def _is_moderate(x: Floats) -> Flags:
+    return (x > 0) & (x <= _MOST)
+
+
+def is_chance(x: Floats) -> Flags:
+    return (x >= 0) & (x <= 1)
+
+
+@dataclass(frozen=True)
+class Distribution:
+    parameters: tuple[str, ...]
+    tails: Callable[..., Tails]
+    """Takes the points, then the parameters."""
+    is_valid: Callable[..., Flags]
+    needs: str
+    """What `is_valid` asks, in words."""
+    cost: int = 10
+    """The time for one point, in steps of plain arithmetic."""
+    is_whole: bool = False
+
+
+DISTRIBUTIONS = {
+    # The mean and the spread are applied as a shift and a scale, so the spread may be 0.
+    "normal": Distribution(
+        ("mean", "spread"), normal_tails, lambda _, s: s >= 0, "a spread that is not negative", 15
+    ),
+    "lognormal": Distribution(
+        ("mean of log", "spread of log"), _lognormal, lambda _, s: s > 0, "a spread above 0", 20
+    ),
+    "uniform": Distribution(
+        ("low", "high"), _uniform, lambda low, high: low < high, "low to be less than high"
+    ),
+    "triangular": Distribution(
+        ("low", "likeliest", "high"),
+        _triangular,
+        lambda low, mode, high: (low <= mode) & (mode <= high) & (low < high),
+        "low, likeliest and high in rising order",
+    ),
+    "beta": Distribution(
+        ("a", "b"),
+        _beta,
+        lambda a, b: _is_moderate(a) & _is_moderate(b),
+        "two numbers above 0, up to a million",
+        200,
+    ),
+    "gamma": Distribution(
+        ("shape", "scale"),
+        _gamma,
+        lambda shape, scale: _is_moderate(shape) & (scale > 0),
+        "a shape above 0, up to a million, and a scale above 0",
+        100,
+    ),
+    "exponential": Distribution(
+        ("rate",),
+        lambda x, rate: _survival(np.maximum(x, 0) * rate),
+        lambda rate: rate > 0,
+        "a rate above 0",
+    ),
+    "weibull": Distribution(
+        ("shape", "scale"),
+        lambda x, shape, scale: _survival((np.maximum(x, 0) / scale) ** shape),
+        lambda shape, scale: (shape > 0) & (scale > 0),
+        "a shape and a scale above 0",
+        20,
+    ),
+    "bernoulli": Distribution(
+        ("chance",),
+        lambda x, p: (
+            np.where(x < 0, 0.0, np.where(x < 1, 1 - p, 1.0)),
+            np.where(x < 0, 1.0, np.where(x < 1, p, 0.0)),
+        ),
+        is_chance,
+        "a chance between 0 and 1",
+        is_whole=True,
+    ),
+    "binomial": Distribution(
+        ("trials", "chance"),
+        _binomial,
+        lambda n, p: (np.abs(n - np.round(n)) < 1e-9) & (n >= 0) & (n <= _MOST) & is_chance(p),
+        "a whole number of trials, up to a million, and a chance between 0 and 1",
+        200,
+        is_whole=True,
+    ),
+    "poisson": Distribution(
+        ("mean",),
+        _poisson,
+        lambda mean: (mean >= 0) & (mean <= _MOST),
+        "a mean between 0 and a million",
+        100,
+        is_whole=True,
+    ),
+}

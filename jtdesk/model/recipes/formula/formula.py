@@ -1,0 +1,242 @@
+"""A table worked out from a formula over the parents."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from jtdesk.model import limits
+from jtdesk.model.arrays import Integers
+from jtdesk.model.errors import ModelError
+from jtdesk.model.node import Family, FamilyChange, NodeKey, RecipeNumber, StateKey
+from jtdesk.model.numeric import spans
+from jtdesk.model.recipes.formula.binding import bind
+from jtdesk.model.recipes.formula.evaluation import Evaluation
+from jtdesk.model.recipes.formula.program import PARAMETERS, compile_words, number_of
+from jtdesk.model.recipes.formula.scales import Scale, own_scale, parent_scale
+from jtdesk.model.recipes.formula.steps import CALL, WORD, parse
+from jtdesk.model.recipes.formula.words import (
+    OWN,
+    UNBOUND,
+    FormulaError,
+    Kind,
+    Word,
+    owner,
+    parent_text,
+    quoted,
+    refreshed,
+    split,
+)
+from jtdesk.model.recipes.meanings import absent_state, present_states
+from jtdesk.model.recipes.recipe import Recipe, misfit, remembered, unfilled
+from jtdesk.model.table import Table
+
+
+@dataclass(frozen=True)
+class Worked:
+    table: Table
+    fault: FormulaError | None = None
+    outside: float = 0.0
+    """The largest share of a row that fell outside the states, and counts as the nearest one."""
+    outside_row: int = 0
+
+
+@dataclass(frozen=True)
+class Formula(Recipe):
+    words: tuple[Word, ...]
+    scales: Mapping[NodeKey, Scale]
+    """The numbers of the node (under OWN) and of the parents named, so that a change shows."""
+    if_true: StateKey
+    """What "true" means in a node of two states without numbers."""
+
+    @staticmethod
+    def written(text: str, family: Family) -> Formula:
+        """Any text is taken. One that cannot be used has a `problem`."""
+        old = family.node.definition
+        if_true = old.if_true if isinstance(old, Formula) else UNBOUND
+        return _bound(split(text), family, _true_state(family) if if_true == UNBOUND else if_true)
+
+    @staticmethod
+    def for_family(family: Family) -> Formula:
+        """An example that works, in the family's own names."""
+        node, stretches = family.node, spans(family.node)
+        numeric = [parent_text(each, family) for each in family.parents if spans(each)]
+        if stretches is not None:
+            low, high = min(stretches)[0], max(stretches)[1]
+            mean = " + ".join(numeric) or f"{low / 2 + high / 2:.3g}"
+            return Formula.written(f"normal({mean}, {(high - low) / 6:.2g})", family)
+        high_state, low_state = (
+            quoted(node.state(key).label) for key in (_true_state(family), absent_state(node))
+        )
+        if not family.parents:
+            return Formula.written(f"chance(50%, {high_state}, {low_state})", family)
+        parent = family.parents[0]
+        state = parent.state((absent_state(parent), *present_states(parent))[-1])
+        test = f"{parent_text(parent, family)} = {quoted(state.label)}"
+        return Formula.written(f"if {test} then {high_state} else {low_state}", family)
+
+    def text(self, family: Family) -> str:
+        """With the names as they are now."""
+        return "".join(refreshed(word, family).text for word in self.words)
+
+    def place(self, fault: FormulaError, family: Family) -> slice:
+        """Where a fault lies in `text`."""
+        lengths = [len(refreshed(word, family).text) for word in self.words[: fault.words.stop]]
+        return slice(sum(lengths[: fault.words.start]), sum(lengths))
+
+    @cached_property
+    def _checked(self) -> Evaluation | FormulaError:
+        try:
+            program = compile_words(self.words, self.scales, self.if_true)
+            evaluation = Evaluation(program, self.scales, self.if_true)
+        except FormulaError as fault:
+            return fault.with_traceback(None)
+        return evaluation
+
+    @cached_property
+    def _glanced(self) -> FormulaError | None:
+        if isinstance(self._checked, FormulaError):
+            return self._checked
+        try:
+            self._checked.glance()
+        except FormulaError as fault:
+            return fault.with_traceback(None)
+        return None
+
+    @property
+    def problem(self) -> str | None:
+        """Quick for any formula, since it tries only some points of some rows."""
+        if (fault := self._glanced) is None:
+            return None
+        part = "".join(self.words[at].text for at in fault.words)
+        return f"{fault} (At “{part[:60]}” in the formula.)" if part else str(fault)
+
+    def fault(self, family: Family) -> FormulaError | None:
+        """The `problem`, with its place."""
+        return self._glanced and self._in_table(self._glanced, family)
+
+    def _in_table(self, fault: FormulaError, family: Family) -> FormulaError:
+        row = None if fault.row is None else self._table_row(fault.row, family)
+        return FormulaError(str(fault), fault.words, row)
+
+    def _table_row(self, row: int, family: Family) -> int:
+        """The table's first row for a row of the evaluation."""
+        evaluation, given, result = self._checked, {}, 0
+        assert isinstance(evaluation, Evaluation)
+        for key, size in zip(evaluation.parents[::-1], evaluation.sizes[::-1], strict=True):
+            row, rank = divmod(row, size)
+            given[key] = evaluation.states[key][rank]
+        for parent in family.parents:
+            position = parent.state_positions[given[parent.key]] if parent.key in given else 0
+            result = result * len(parent.states) + position
+        return result
+
+    @remembered
+    def worked(self, family: Family) -> Worked:
+        """The table and what there is to tell about it. This can take seconds."""
+        limits.check_cell_count(family.node.label, family.cell_count)
+        evaluation = self._checked
+        if self._glanced is not None or isinstance(evaluation, FormulaError):
+            return Worked(unfilled(family), self.fault(family))
+        try:
+            masses, outside = evaluation.masses()
+        except FormulaError as fault:
+            return Worked(unfilled(family), self._in_table(fault, family))
+
+        def ranks(key: NodeKey, states: Sequence[StateKey]) -> Integers:
+            return np.searchsorted(evaluation.states[key], states)
+
+        rows = np.zeros(1, np.int64)
+        for parent in family.parents:
+            steps = np.zeros(len(parent.states), np.int64)
+            if parent.key in evaluation.parents:
+                stride = math.prod(evaluation.sizes[evaluation.parents.index(parent.key) + 1 :])
+                steps = ranks(parent.key, parent.state_keys) * stride
+            rows = np.add.outer(rows, steps).ravel()
+        table = Table.of(masses[:, ranks(OWN, family.node.state_keys)][rows])
+        worst = int(outside.argmax())
+        return Worked(table, None, min(float(outside[worst]), 1), self._table_row(worst, family))
+
+    def table(self, family: Family) -> Table:
+        """Raises ModelError for a fault that `problem` missed, since nothing marks that one."""
+        worked = self.worked(family)
+        if (fault := worked.fault) is not None and self.problem is None:
+            where = (
+                f"“{family.node.label}”" if fault.row is None else family.describe_row(fault.row)
+            )
+            part = self.text(family)[self.place(fault, family)]
+            raise ModelError(f"The formula of {where} fails{f' at “{part}”' * bool(part)}. {fault}")
+        return worked.table
+
+    def follow(self, change: FamilyChange) -> Formula:
+        """A name whose parent or state has gone stays in the text, and binds again if it can."""
+        words = [
+            refreshed(word, change.new)
+            if owner(word, change.new)
+            else Word(refreshed(word, change.old).text)
+            for word in self.words
+        ]
+        is_kept = self.if_true in change.new.node.state_positions
+        result = _bound(words, change.new, self.if_true if is_kept else UNBOUND)
+        return self if result == self else result
+
+    def rekeyed(self, mapping: Mapping[NodeKey, NodeKey]) -> Formula:
+        words = tuple(replace(word, node=mapping.get(word.node, word.node)) for word in self.words)
+        scales = {mapping.get(key, key): scale for key, scale in self.scales.items()}
+        return replace(self, words=words, scales=scales)
+
+    def validate(self, family: Family) -> None:
+        limits.check_cell_count(family.node.label, family.cell_count)
+        bound = [word for word in self.words if (word.node, word.state) != (UNBOUND, UNBOUND)]
+        if not all(owner(word, family) for word in bound):
+            raise misfit("formula of", family)
+        if self.scales != _scales(self.words, family):
+            raise misfit("formula of", family)
+
+    def _literals(self) -> list[int]:
+        return [at for at, word in enumerate(self.words) if word.kind is Kind.NUMBER]
+
+    def numbers(self, family: Family) -> list[RecipeNumber]:
+        """The numbers in the text, without their signs. A formula with a problem has none."""
+        if self.problem is not None:
+            return []
+        steps, chances = parse(self.words), set()
+        for step in steps:
+            roles = PARAMETERS.get(self.words[step.words.start].text.lower(), ())
+            parts = zip(roles if step.operation == CALL else (), step.operands, strict=False)
+            chosen = (steps[at] for role, at in parts if role == "chance")
+            chances |= {part.words.start for part in chosen if part.operation == WORD}
+        texts = [refreshed(word, family).text for word in self.words]
+        result = []
+        for at in self._literals():
+            around = " ".join("".join(texts[max(at - 6, 0) : at + 5]).split())
+            label = f"The {texts[at]} in “{'…' * (at > 6)}{around}{'…' * (at + 5 < len(texts))}”"
+            high = 1 if at in chances else math.inf
+            result.append(RecipeNumber(label, number_of(self.words[at]), 0, high, at in chances))
+        return result
+
+    def with_number(self, family: Family, position: int, value: float) -> Formula:
+        if not 0 <= value < math.inf:
+            raise ModelError("A number in a formula is finite, and its sign stands apart.")
+        words = list(self.words)
+        words[self._literals()[position]] = Word(repr(abs(float(value))).removesuffix(".0"))
+        return replace(self, words=tuple(words))
+
+
+def _true_state(family: Family) -> StateKey:
+    return (absent_state(family.node), *present_states(family.node))[-1]
+
+
+def _scales(words: Sequence[Word], family: Family) -> dict[NodeKey, Scale]:
+    named = {word.node for word in words}
+    scales = {parent.key: parent_scale(parent) for parent in family.parents if parent.key in named}
+    return {OWN: own_scale(family.node), **scales}
+
+
+def _bound(words: Sequence[Word], family: Family, if_true: StateKey) -> Formula:
+    bound = bind(words, family)
+    return Formula(bound, _scales(bound, family), if_true)

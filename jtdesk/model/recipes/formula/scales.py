@@ -1,0 +1,87 @@
+"""The numbers that a family's states stand for, as far as a formula needs them."""
+
+import itertools
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from jtdesk.model.arrays import Floats, Integers
+from jtdesk.model.node import Node, StateKey
+from jtdesk.model.numeric import Interval, is_numeric, spans
+from jtdesk.model.recipes.formula.functions import CLOSE
+
+Scale = Mapping[StateKey, Interval | None]
+"""What each state stands for, or None in a node without numbers. A value has equal ends."""
+
+
+def parent_scale(node: Node) -> Scale:
+    """Finite stretches, over which the parent is taken as uniform."""
+    return dict(zip(node.state_keys, spans(node) or [None] * len(node.states), strict=True))
+
+
+def own_scale(node: Node) -> Scale:
+    """Where a result must fall to count as each state."""
+    if not is_numeric(node):
+        return dict.fromkeys(node.state_keys)
+    return {s.key: s.interval or (s.value or 0.0, s.value or 0.0) for s in node.states}
+
+
+def has_numbers(scale: Scale) -> bool:
+    return None not in scale.values()
+
+
+@dataclass(frozen=True)
+class Bins:
+    """The number line in pieces. One that no state holds counts as the nearest state."""
+
+    edges: Floats
+    """Where each piece but the first begins."""
+    whole_edges: Floats
+    """A hair to one side, for results that can land exactly on an edge."""
+    states: Integers
+    """For each piece, its state's position."""
+    is_outside: Floats
+
+    @staticmethod
+    def of(stretches: list[Interval]) -> "Bins":
+        ordered = sorted((stretch, at) for at, stretch in enumerate(stretches))
+        # Each piece: where it begins, which way that edge leans, its state, whether it is outside.
+        pieces = [(-math.inf, -1, ordered[0][1], True)]
+        for ((low, high), at), following in itertools.zip_longest(ordered, ordered[1:]):
+            pieces.append((low, -1, at, False))
+            if following is None or high < following[0][0]:
+                pieces.append((high, 1, at, True))
+                if following is not None:
+                    pieces.append((high / 2 + following[0][0] / 2, -1, following[1], True))
+            elif low == high == following[0][0] < following[0][1]:
+                # A single value keeps what lands on it from the interval that starts there.
+                pieces.append((high, 1, following[1], False))
+        starts, leanings, states, outside = (np.array(each) for each in zip(*pieces, strict=True))
+        sizes = np.abs(starts[np.isfinite(starts) & (starts != 0)])
+        hairs = CLOSE * np.clip(np.abs(starts), sizes.min() if sizes.size else 1.0, 1e300)
+        leaning = np.maximum.accumulate(starts + leanings * hairs)
+        return Bins(starts[1:], leaning[1:], states, outside.astype(np.float64))
+
+
+@cache
+def spread_points(count: int, dimensions: int) -> Floats:
+    """Points that fill the unit cube evenly: a lattice, folded at its middle.
+
+    Along each axis they are the middles of `count` equal parts. Each axis in turn takes the
+    stride that integrates smooth functions best.
+    """
+    order = np.arange(count)
+    strides = [k for k in range(1, count // 2) if math.gcd(k, count) == 1]
+    turns = np.outer(strides[:: len(strides) // 64 + 1], order) % count
+    shares = order / count
+    roughness = (1 + 3 * (shares * shares - shares + 1 / 6))[turns]
+    chosen, product = [0], roughness[0]
+    while len(chosen) < dimensions:
+        errors = (roughness * product).sum(axis=1)
+        errors[chosen] = math.inf
+        chosen.append(int(errors.argmin()))
+        product = product * roughness[chosen[-1]]
+    return np.abs(2 * (turns[chosen[:dimensions]] + 0.25) / count - 1)

@@ -1,0 +1,141 @@
+"""Logic gates: the node is true if enough of its inputs are."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import numpy as np
+
+from jtdesk.model import limits
+from jtdesk.model.arrays import Floats
+from jtdesk.model.node import Family, FamilyChange, Node, NodeKey, StateKey
+from jtdesk.model.phrases import counted
+from jtdesk.model.recipes.gate import Gate
+from jtdesk.model.recipes.meanings import absent_state, present_states
+from jtdesk.model.recipes.recipe import misfit, remembered
+
+NO_STATE = -1
+
+
+class Rule(StrEnum):
+    ANY = "any"
+    ALL = "all"
+    NONE = "none"
+    AT_LEAST = "at-least"
+    EXACTLY = "exactly"
+
+    @property
+    def has_count(self) -> bool:
+        return self in (Rule.AT_LEAST, Rule.EXACTLY)
+
+
+@dataclass(frozen=True)
+class Logic(Gate):
+    rule: Rule
+    count: int
+    """The k of "at least k" and "exactly k"."""
+    inputs: Mapping[NodeKey, tuple[StateKey, ...]]
+    """For every parent, the states in which it counts as true."""
+    if_true: StateKey
+    """The node's state when the rule holds, or NO_STATE once that is deleted."""
+    if_false: StateKey
+
+    @staticmethod
+    def for_family(family: Family, rule: Rule = Rule.ANY) -> Logic:
+        inputs = {parent.key: _counting(parent) for parent in family.parents}
+        if_true = (NO_STATE, *present_states(family.node))[-1]
+        return Logic(rule, 2, inputs, if_true, absent_state(family.node))
+
+    @property
+    def problem(self) -> str | None:
+        if not self.inputs:
+            return "The gate has no inputs. Draw an arc from each of them to this node."
+        if NO_STATE in (self.if_true, self.if_false):
+            return "Choose the state that the gate takes when its rule holds, and when it does not."
+        if not all(self.inputs.values()):
+            return "An input has no state that counts as true. Choose one."
+        if self.rule.has_count and self.count > len(self.inputs):
+            return f"The rule needs {counted(self.count, 'input')}, but has {len(self.inputs)}."
+        return None
+
+    def _tally(self) -> tuple[bool, list[bool]]:
+        """Whether to count the true inputs or the false, and the verdict for each count.
+
+        The last count stands for all higher ones, so AND and OR need only two.
+        """
+        total = len(self.inputs)
+        least, most = {
+            Rule.ANY: (1, total),
+            Rule.ALL: (total, total),
+            Rule.NONE: (0, 0),
+            Rule.AT_LEAST: (self.count, total),
+            Rule.EXACTLY: (self.count, self.count),
+        }[self.rule]
+
+        def verdicts(low: int, high: int) -> list[bool]:
+            return [low <= at <= high for at in range((low if high == total else high + 1) + 1)]
+
+        trues, falses = verdicts(least, most), verdicts(total - most, total - least)
+        return (True, trues) if len(trues) <= len(falses) else (False, falses)
+
+    def start(self, family: Family) -> Floats:
+        size = 1 if family.parents else len(family.node.states)
+        return np.full(size, 1 / size)
+
+    @remembered
+    def stages(self, family: Family) -> list[Floats]:
+        node = family.node
+        if self.problem is not None:
+            widths = [1] * (len(family.parents) - 1) + [len(node.states)]
+            sizes = zip(family.parent_sizes, widths, strict=False)
+            return [np.full((1, size, width), 1 / width) for size, width in sizes]
+        counts_true, verdicts = self._tally()
+        ends = [node.state_positions[self.if_true if each else self.if_false] for each in verdicts]
+        stages, before = [], 1
+        for parent in family.parents:
+            counting = self.inputs[parent.key]
+            steps = [(key in counting) == counts_true for key in parent.state_keys]
+            after = np.minimum(np.add.outer(np.arange(before), steps), len(verdicts) - 1)
+            before = min(before + 1, len(verdicts))
+            if parent is family.parents[-1]:
+                after, before = np.array(ends)[after], len(node.states)
+            stages.append((after[..., None] == np.arange(before)).astype(np.float64))
+        return stages
+
+    def follow(self, change: FamilyChange) -> Logic:
+        """A new parent is an input at once: a gate that ignored it would look right and not be."""
+        inputs = {
+            parent.key: tuple(
+                key
+                for key in (
+                    self.inputs[parent.key] if parent.key in self.inputs else _counting(parent)
+                )
+                if key in parent.state_positions
+            )
+            for parent in change.new.parents
+        }
+        keys = change.new.node.state_positions
+        if_true, if_false = (k if k in keys else NO_STATE for k in (self.if_true, self.if_false))
+        return replace(self, inputs=inputs, if_true=if_true, if_false=if_false)
+
+    def rekeyed(self, mapping: Mapping[NodeKey, NodeKey]) -> Logic:
+        return replace(self, inputs={mapping.get(k, k): each for k, each in self.inputs.items()})
+
+    def validate(self, family: Family) -> None:
+        parents = {parent.key: parent.state_positions.keys() for parent in family.parents}
+        if (
+            parents.keys() != self.inputs.keys()
+            or any(not set(states) <= parents[key] for key, states in self.inputs.items())
+            or not {self.if_true, self.if_false} <= {NO_STATE, *family.node.state_keys}
+            or not 0 <= self.count <= limits.NODES
+        ):
+            raise misfit("logic gate", family)
+        if self.problem is None:
+            cells = len(self._tally()[1]) ** 2 * sum(family.parent_sizes)
+            limits.check_cell_count(family.node.label, cells)
+
+
+def _counting(parent: Node) -> tuple[StateKey, ...]:
+    return tuple(sorted(present_states(parent)))

@@ -1,0 +1,131 @@
+"""What ranked and interpolated recipes share: parents that each push the node up or down."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from jtdesk.model import limits
+from jtdesk.model.arrays import Floats
+from jtdesk.model.errors import ModelError
+from jtdesk.model.node import Family, FamilyChange, Node, NodeKey, RecipeNumber, StateKey
+from jtdesk.model.numeric import is_numeric
+from jtdesk.model.recipes.meanings import low_to_high
+from jtdesk.model.recipes.recipe import Recipe, misfit
+
+MOST_WEIGHT = 1e6
+
+Ranks = Mapping[StateKey, int]
+"""For each of a node's states, its step on a scale that starts at 0. States may share a step."""
+
+
+def peaking_at(node: Node, best: StateKey) -> Ranks:
+    """A step lower for each state further from `best`, in the order of the states or numbers."""
+    keys = low_to_high(node) if is_numeric(node) else node.state_keys
+    peak = keys.index(best)
+    top = max(peak, len(keys) - 1 - peak)
+    return {key: top - abs(at - peak) for at, key in enumerate(keys)}
+
+
+def peak_of(ranks: Ranks) -> StateKey:
+    return max(ranks, key=ranks.__getitem__)
+
+
+def followed(ranks: Ranks, old: Node, new: Node) -> Ranks:
+    """Reordering moves no step. Other states make a new scale that runs the same way."""
+    if ranks.keys() == new.state_positions.keys():
+        return ranks
+    best, before, after = peak_of(ranks), low_to_high(old), low_to_high(new)
+    if best == before[-1]:
+        best = after[-1]
+    elif best == before[0]:
+        best = after[0]
+    elif best not in after:
+        best = after[round(before.index(best) / (len(before) - 1) * (len(after) - 1))]
+    return peaking_at(new, best)
+
+
+def fits(ranks: Ranks, node: Node) -> bool:
+    steps = set(ranks.values())
+    return ranks.keys() == node.state_positions.keys() and steps == set(range(len(steps)))
+
+
+@dataclass(frozen=True)
+class Weighted(Recipe):
+    weights: Mapping[NodeKey, float]
+    """For every parent, how much it matters. Only their proportions count."""
+    ranks: Mapping[NodeKey, Ranks]
+    """For every parent, its states from the one that lowers the node to the one that raises it."""
+
+    @property
+    def problem(self) -> str | None:
+        if not self.weights:
+            return "The recipe needs parents. Draw an arc from each of them to this node."
+        return None if any(self.weights.values()) else "Give at least one parent a weight."
+
+    def steps(self, family: Family) -> Iterator[tuple[float, Floats]]:
+        """For each parent, its weight as a share of the largest, and its states' steps."""
+        largest = max(self.weights.values())
+        for parent in family.parents:
+            ranks = self.ranks[parent.key]
+            steps = np.array([ranks[key] for key in parent.state_keys], np.float64)
+            yield self.weights[parent.key] / largest, steps
+
+    def follow(self, change: FamilyChange) -> Self:
+        """A new parent has no weight yet, so no belief moves."""
+        old = {parent.key: parent for parent in change.old.parents}
+        new = change.new.parents
+        return replace(
+            self,
+            weights={parent.key: self.weights.get(parent.key, 0.0) for parent in new},
+            ranks={
+                parent.key: followed(self.ranks[parent.key], old[parent.key], parent)
+                if parent.key in old
+                else first_ranks(change.new.node, parent)
+                for parent in new
+            },
+        )
+
+    def rekeyed(self, mapping: Mapping[NodeKey, NodeKey]) -> Self:
+        return replace(
+            self,
+            weights={mapping.get(key, key): each for key, each in self.weights.items()},
+            ranks={mapping.get(key, key): each for key, each in self.ranks.items()},
+        )
+
+    def validate(self, family: Family) -> None:
+        limits.check_cell_count(family.node.label, family.cell_count)
+        if not self.weights.keys() == self.ranks.keys() == set(family.node.parents) or not all(
+            fits(self.ranks[parent.key], parent) for parent in family.parents
+        ):
+            raise misfit("recipe of", family)
+        if not all(0 <= weight <= MOST_WEIGHT for weight in self.weights.values()):
+            raise ModelError(
+                f"A weight of “{family.node.label}” is not between 0 and {MOST_WEIGHT:,.0f}."
+            )
+
+    def numbers(self, family: Family) -> list[RecipeNumber]:
+        return [
+            RecipeNumber(f"Weight of {each.label}", self.weights[each.key], 0, MOST_WEIGHT, False)
+            for each in family.parents
+        ]
+
+    def with_number(self, family: Family, position: int, value: float) -> Self:
+        return replace(self, weights={**self.weights, family.parents[position].key: value})
+
+
+def first_ranks(node: Node, parent: Node) -> Ranks:
+    """More of the parent means more of the node, unless the arc declares the opposite."""
+    if (trend := node.trends.get(parent.key)) is None:
+        return peaking_at(parent, low_to_high(parent)[-1])
+    later_is_higher = low_to_high(node)[-1] != node.state_keys[0]
+    return peaking_at(parent, parent.state_keys[-1 if (trend > 0) == later_is_higher else 0])
+
+
+def equal_parents(family: Family) -> tuple[dict[NodeKey, float], dict[NodeKey, Ranks]]:
+    """The weights and ranks to start with."""
+    ranks = {parent.key: first_ranks(family.node, parent) for parent in family.parents}
+    return dict.fromkeys(ranks, 1.0), ranks

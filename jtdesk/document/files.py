@@ -44,7 +44,7 @@ def open_model(
     return Opened(network, notices, is_native=False)
 
 
-def save_model(network: Network, path: Path) -> list[str]:
+def save_model(network: Network, path: Path, progress: Progress = UNWATCHED) -> list[str]:
     """Write atomically, in the format that the suffix names. Returns what that cannot hold."""
     notices: list[str] = []
     if _is_named_native(path):
@@ -60,6 +60,7 @@ def save_model(network: Network, path: Path) -> list[str]:
             data, notices = render_foreign(network, path)
         except FileError as error:
             raise FileError(f"{error} Its own format, {SUFFIX}, holds every model.") from error
+    progress.check()
     write_atomically(path, data)
     return notices
 

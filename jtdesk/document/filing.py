@@ -1,11 +1,10 @@
-"""Opening and saving a document, off the window's thread."""
+"""Reading a model off the window's thread, and putting it into a document."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from jtdesk.document import files
-from jtdesk.document.answer import joined
 from jtdesk.document.document import Document, Update
 from jtdesk.document.layout.arranging import improve_first_picture
 from jtdesk.document.layout.graphviz import arranged, is_quick
@@ -17,15 +16,16 @@ from jtdesk.document.layout.placing import (
     with_all_placed,
 )
 from jtdesk.document.message import Message, Tone
-from jtdesk.model.edits.evidence import set_findings
 from jtdesk.model.edits.layout import move_nodes
-from jtdesk.model.errors import JtdeskError
 from jtdesk.model.network import Network
 from jtdesk.model.phrases import counted
 from jtdesk.model.progress import Progress
-from jtdesk.model.table import Table
+from jtdesk.storage.disk import Stamp, stamp
+from jtdesk.storage.recovery import Abandoned
 
 SAVING = "Saving…"
+_LONGEST_LINE = 300
+_NEVER_SAVED = -1
 
 
 @dataclass(frozen=True)
@@ -35,17 +35,32 @@ class Loaded:
     network: Network
     name: str
     source: Path | None = None
-    is_native: bool = False
+    stamp: Stamp | None = None
+    """That of `source` when it was read, if it is a native file that Save may write back."""
     notices: tuple[str, ...] = ()
     awaits_layout: bool = False
+    recovered_from: Abandoned | None = None
 
 
-def load_file(path: Path, progress: Progress) -> Loaded:
-    opened = files.open_model(path, progress=progress)
+def load_file(path: Path, progress: Progress, encoding: str | None = None) -> Loaded:
+    before = stamp(path)
+    opened = files.open_model(path, encoding=encoding, progress=progress)
     network, awaits_layout = _placed(opened.network, opened.is_native)
-    name = Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
-    notices = tuple(map(str, opened.notices))
-    return Loaded(network, name, path, opened.is_native, notices, awaits_layout)
+    kept = before if opened.is_native else None
+    return Loaded(network, _stem(path), path, kept, tuple(opened.notices), awaits_layout)
+
+
+def load_abandoned(work: Abandoned) -> Loaded:
+    network = with_all_placed(work.read())
+    return Loaded(network, name_of(work), work.original, work.stamp, recovered_from=work)
+
+
+def name_of(work: Abandoned) -> str:
+    return _stem(work.original) if work.original else work.title or "Untitled"
+
+
+def _stem(path: Path) -> str:
+    return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
 
 
 def load_network(network: Network, name: str) -> Loaded:
@@ -64,52 +79,20 @@ def _placed(network: Network, is_native: bool) -> tuple[Network, bool]:
 
 
 def show(document: Document, loaded: Loaded) -> None:
-    path = loaded.source if loaded.is_native else None
+    path = loaded.source if loaded.stamp else None
     document.replace(loaded.network, loaded.name, loaded.source, path)
     if loaded.awaits_layout:
         improve_first_picture(document)
-    _tell_notices(document, f"Opened “{loaded.name}”", loaded.notices)
-
-
-def save(document: Document, path: Path, done: Callable[[], None]) -> None:
-    """Write the model as it is now to a native file. Later edits stay unsaved."""
-    history, edition = document.history, document.history.current.edition
-    network = set_findings(document.network, document.findings)
-
-    def saved(notices: Sequence[object]) -> None:
-        history.saved_edition = edition
-        document.name, document.source, document.path = path.stem, path, path
-        document.tell(None)
-        _tell_notices(document, "Saved", [*_draft_notices(network), *map(str, notices)])
+    tell_notices(document, f"Opened “{loaded.name}”", loaded.notices)
+    if loaded.recovered_from is not None:
+        document.history.saved_edition = _NEVER_SAVED
         document.notify(Update.FILE)
-        done()
-
-    def refused(error: JtdeskError) -> None:
-        document.tell(Message(f"Not saved. {error}", remedy="save_as", stays=True))
-
-    document.files.start(SAVING, lambda _: files.save_model(network, path), saved, refused)
+        text = f"Recovered your work on “{loaded.name}”. It is not saved yet."
+        document.tell(Message(text, Tone.NOTE, remedy="save"))
 
 
-def is_saving(document: Document) -> bool:
-    return any(job.label == SAVING for job in document.files.jobs)
-
-
-def _draft_notices(network: Network) -> list[str]:
-    drafts = {
-        node.key: len(node.definition.drafts)
-        for node in network.nodes
-        if isinstance(node.definition, Table) and node.definition.drafts
-    }
-    if not drafts:
-        return []
-    count = sum(drafts.values())
-    labels = joined([f"“{network.node(key).label}”" for key in drafts])
-    verbs = "does not sum to 1. It is" if count == 1 else "do not sum to 1. They are"
-    return [f"{counted(count, 'row')} of {labels} {verbs} kept as typed, but not used."]
-
-
-def _tell_notices(document: Document, lead: str, notices: Sequence[str]) -> None:
-    if len(notices) == 1:
+def tell_notices(document: Document, lead: str, notices: Sequence[str]) -> None:
+    if len(notices) == 1 and len(notices[0]) <= _LONGEST_LINE:
         document.tell(Message(f"{lead}. {notices[0]}", Tone.WARNING, stays=True))
     elif notices:
         text = f"{lead}, with {counted(len(notices), 'thing')} to know."

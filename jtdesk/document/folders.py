@@ -10,3 +10,8 @@ def settings_folder() -> Path:
     """JTDESK_HOME moves it, for a portable installation or a test."""
     home = os.environ.get("JTDESK_HOME")
     return Path(home) if home else platformdirs.user_config_path("jtdesk", appauthor=False)
+
+
+def log_folder() -> Path:
+    home = os.environ.get("JTDESK_HOME")
+    return Path(home) if home else platformdirs.user_log_path("jtdesk", appauthor=False)

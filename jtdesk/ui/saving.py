@@ -1,24 +1,24 @@
-"""Save, Save As, and the question before unsaved work is lost."""
+"""Save, Save As, and the questions before anyone's work is lost."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
-from jtdesk.document import filing
+from jtdesk.document.filing import SAVING
+from jtdesk.document.message import Message, Tone
+from jtdesk.document.model_file import EXPORTING, ChangedOnDiskError, draft_notices
+from jtdesk.model.errors import JtdeskError
+from jtdesk.storage.errors import ReadOnlyError
 from jtdesk.storage.source import SUFFIX
-from jtdesk.ui.settings import note_recent, recent_files
+from jtdesk.ui.file_dialogs import NATIVE_FILTER, ask, choose_target
+from jtdesk.ui.settings import note_recent
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
-
-NATIVE_FILTER = f"jtdesk models (*{SUFFIX})"
-_Button = QMessageBox.StandardButton
 
 
 class Saving:
@@ -33,69 +33,58 @@ class Saving:
         else:
             self._write(path, then_close)
 
-    def save_as(self, then_close: bool = False) -> None:
-        dialog = file_dialog(self._window, "Save the model", [NATIVE_FILTER])
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(SUFFIX)
-        dialog.selectFile(re.sub(r'[\\/:*?"<>|]', "_", self._window.document.name) + SUFFIX)
-        dialog.fileSelected.connect(lambda name: self._chosen(Path(name), then_close))
-        dialog.open()
+    def save_as(self, then_close: bool = False, elsewhere_because: str = "") -> None:
+        title = f"{elsewhere_because}: save a copy" if elsewhere_because else "Save the model"
+        write = partial(self._write, then_close=then_close)
+        choose_target(self._window, title, NATIVE_FILTER, [SUFFIX], write, not elsewhere_because)
 
-    def _chosen(self, typed: Path, then_close: bool) -> None:
-        # "pump.bif" or "pump v1.2" must still become a native file, and overwrite nothing unasked.
-        is_named_right = typed.suffix.lower() == SUFFIX
-        path = (typed if is_named_right else typed.with_name(typed.name + SUFFIX)).resolve()
-        if is_named_right or not path.exists():
-            self._write(path, then_close)
-        else:
-            answers = {_Button.Yes: lambda: self._write(path, then_close)}
-            ask(self._window, f"“{path.name}” already exists. Replace it?", answers, _Button.Cancel)
-
-    def _write(self, path: Path, then_close: bool) -> None:
+    def _write(self, path: Path, then_close: bool, overrules: bool = False) -> None:
         def saved() -> None:
             note_recent(path)
             if self._closes_after:
                 self._window.close()
 
         self._closes_after = then_close
-        filing.save(self._window.document, path, saved)
+        self._window.file.save(path, saved, partial(self._refused, path), overrules)
+
+    def _refused(self, path: Path, error: JtdeskError) -> None:
+        window, then_close = self._window, self._closes_after
+        window.document.tell(Message(f"Not saved. {error}", remedy="save_as", stays=True))
+        if self._is_asking:
+            return
+        if isinstance(error, ReadOnlyError):
+            self.save_as(then_close, "That place is read-only")
+        elif isinstance(error, ChangedOnDiskError):
+            answers = {
+                "Save a &copy…": partial(self.save_as, then_close, "Keep both"),
+                "&Overwrite": partial(self._write, path, then_close, overrules=True),
+            }
+            question = f"{error}\n\nOverwriting it loses those changes. A copy keeps both versions."
+            ask(window, question, answers, "Save a &copy…")
+
+    @property
+    def _is_asking(self) -> bool:
+        return any(box.isVisible() for box in self._window.findChildren(QMessageBox))
 
     def lets_close(self) -> bool:
         """If not, the window is closed later: after the save, or the user's answer."""
-        document = self._window.document
-        if filing.is_saving(document):
+        window, document = self._window, self._window.document
+        if window.file.is_busy(SAVING):
             self._closes_after = True
+            return False
+        if window.file.is_busy(EXPORTING):
+            text = "An export is still being written. Wait for it, or cancel it in the status bar."
+            document.tell(Message(text, Tone.NOTE))
             return False
         if self._is_discarded or not document.history.is_modified:
             return True
-        if not any(box.isVisible() for box in self._window.findChildren(QMessageBox)):
-            answers = {_Button.Save: lambda: self.save(True), _Button.Discard: self._discard}
-            ask(self._window, f"Save the changes to “{document.name}”?", answers, _Button.Save)
+        if not self._is_asking:
+            # Once the window is gone, there is nowhere to tell about unfinished rows.
+            lines = [f"Save the changes to “{document.name}”?", *draft_notices(document.network)]
+            answers = {"&Save": partial(self.save, then_close=True), "&Discard": self._discard}
+            ask(window, "\n\n".join(lines), answers, "&Save")
         return False
 
     def _discard(self) -> None:
         self._is_discarded = True
         self._window.close()
-
-
-def file_dialog(window: Window, title: str, filters: Sequence[str]) -> QFileDialog:
-    """A dialog that starts beside the model, or else beside the file last used."""
-    known = [path for path in (window.document.source, *recent_files()) if path is not None]
-    dialog = QFileDialog(window, title, str(known[0].parent if known else Path.home()))
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setNameFilters(filters)
-    return dialog
-
-
-def ask(
-    window: Window, question: str, answers: dict[_Button, Callable[[], None]], default: _Button
-) -> None:
-    """Offer the answers and Cancel. The chosen answer's function is called later."""
-    box = QMessageBox(QMessageBox.Icon.NoIcon, "jtdesk", question, _Button.Cancel, window)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    for button in answers:
-        box.addButton(button)
-    box.setDefaultButton(default)
-    box.finished.connect(lambda result: answers.get(_Button(result), lambda: None)())
-    box.open()

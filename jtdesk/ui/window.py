@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QWidget
 
 from jtdesk.document.document import Document, Update
+from jtdesk.document.model_file import ModelFile
 from jtdesk.ui.actions.menus import Menus
 from jtdesk.ui.banner import Banner
 from jtdesk.ui.canvas.canvas import Canvas
@@ -36,6 +37,7 @@ class Window(QMainWindow):
         self.document: Document = document
         self.has_model = False
         """False while the start page shows."""
+        self.file: ModelFile = ModelFile(document, workspace.post)
         self.saving: Saving = Saving(self)
         self.canvas: Canvas = Canvas(self)
         self.docks: Docks = Docks(self)
@@ -100,12 +102,14 @@ class Window(QMainWindow):
         return QMenu(self)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+        _take_files(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        _take_files(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        for url in event.mimeData().urls():
-            if url.isLocalFile():
-                self.workspace.open_file(self, Path(url.toLocalFile()))
+        for path in _take_files(event):
+            self.workspace.open_file(self, path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.finish_typing()
@@ -117,4 +121,13 @@ class Window(QMainWindow):
                 self.docks.remember()
             self._overdue.stop()
             self.document.close()
-            self.workspace.windows.remove(self)
+            self.file.close()
+            self.workspace.forget(self)
+
+
+def _take_files(event: QDropEvent) -> list[Path]:
+    paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+    # After a move, the program that the file was dragged from would delete it.
+    event.setDropAction(Qt.DropAction.CopyAction)
+    event.setAccepted(bool(paths) and event.dropAction() == Qt.DropAction.CopyAction)
+    return paths

@@ -1,7 +1,11 @@
-"""The open windows, one for each model."""
+"""The open windows, one for each model, and the ways in which a model gets into one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+
+from PySide6.QtCore import Qt
 
 from jtdesk.document import filing
 from jtdesk.document.document import Document
@@ -12,68 +16,115 @@ from jtdesk.document.message import Message
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress
+from jtdesk.storage.recovery import Abandoned
+from jtdesk.ui.faults import Faults
+from jtdesk.ui.recovering import offer_recovery
 from jtdesk.ui.settings import note_recent
 from jtdesk.ui.window import Window
 
 
 class Workspace:
+    """Progress and errors show in a method's `origin`, whose own model is left alone."""
+
     def __init__(self, post: Post) -> None:
-        self._post = post
+        self.post = post
         self.windows: list[Window] = []
+        self._faults = Faults(self)
+        self._failures: dict[Window, list[str]] = {}
+        """Why files did not open, among those that each window was last given together."""
 
     def new_window(self) -> Window:
-        window = Window(self, Document(self._post))
+        window = Window(self, Document(self.post))
         if self.windows:
             corner = self.windows[-1].pos()
             window.move(corner.x() + 32, corner.y() + 32)
+        else:
+            self._faults.log.start()
+            offer_recovery(window)
         self.windows.append(window)
         window.show()
         return window
+
+    def forget(self, window: Window) -> None:
+        self.windows.remove(window)
+        self._failures.pop(window, None)
+        if not self.windows:
+            self._faults.log.stop()
 
     def close_all(self) -> None:
         for window in tuple(self.windows):
             window.close()
 
     def new_model(self, origin: Window) -> None:
-        self._show(origin, Loaded(Network(), "Untitled"))
+        (self.new_window() if origin.has_model else origin).file.show(Loaded(Network(), "Untitled"))
 
     def open_example(self, origin: Window, example: Example) -> None:
         title = example.title
-        self._open(origin, title, lambda _: filing.load_network(example.load(), title))
+        self._open(origin, title, lambda _: filing.load_network(example.load(), title), example)
 
     def open_file(self, origin: Window, path: Path) -> None:
-        """Progress and errors show in `origin`, whose own model is left alone."""
         path = path.resolve()
-        if not self._raise_window_of(path):
-            self._open(origin, path.name, lambda progress: filing.load_file(path, progress), path)
+        if (window := self._window_of(path)) is not None:
+            _bring_forward(window)
+        else:
+            self._open(origin, path.name, partial(filing.load_file, path), path)
+
+    def reopen(self, origin: Window, encoding: str) -> None:
+        """Read an imported file again. Edits to the model as first read keep their window."""
+        if (path := origin.document.source) is not None:
+            load = partial(filing.load_file, path, encoding=encoding)
+            self._open(origin, path.name, load, path, replaces=origin)
+
+    def recover(self, origin: Window, work: Abandoned) -> None:
+        self._open(origin, filing.name_of(work), lambda _: filing.load_abandoned(work), work)
 
     def _open(
         self,
         origin: Window,
         name: str,
         load: Callable[[Progress], Loaded],
-        path: Path | None = None,
+        what: Hashable,
+        replaces: Window | None = None,
     ) -> None:
+        document = origin.document
+        if not document.files.jobs:
+            self._failures[origin] = []
+        failures = self._failures.setdefault(origin, [])
+
         def opened(loaded: Loaded) -> None:
-            if path is not None:
-                note_recent(path)
-            self._show(origin, loaded)
+            if isinstance(what, Path):
+                note_recent(what)
+            holder = replaces or self._window_of(loaded.source)
+            if holder is not None and not (replaces or loaded.recovered_from):
+                _bring_forward(holder)
+                return
+            # A model would take the place of the message about a file that was opened with it.
+            is_free = not failures and (not origin.has_model or origin.is_blank)
+            window = _unedited(holder) or _unedited(origin if is_free else None)
+            (window or self.new_window()).file.show(loaded)
 
         def failed(error: JtdeskError) -> None:
-            if path is not None and not path.exists():
-                note_recent(path, exists=False)
-            origin.document.tell(Message(str(error), stays=True))
+            if isinstance(what, Path) and not what.exists():
+                note_recent(what, exists=False)
+            failures.append(str(error))
+            several = Message(f"{len(failures)} files did not open.", details=tuple(failures))
+            message = several if len(failures) > 1 else Message(str(error))
+            document.tell(replace(message, stays=True))
 
-        origin.document.files.start(f"Opening {name}…", load, opened, failed, key=path or name)
+        document.files.start(f"Opening {name}…", load, opened, failed, key=what)
 
-    def _raise_window_of(self, path: Path) -> bool:
-        for window in self.windows:
-            if window.document.path == path:
-                window.raise_()
-                window.activateWindow()
-                return True
-        return False
+    def _window_of(self, path: Path | None) -> Window | None:
+        return next((each for each in self.windows if path and each.document.path == path), None)
 
-    def _show(self, origin: Window, loaded: Loaded) -> None:
-        takes_it = not origin.has_model or (loaded.network.nodes and origin.is_blank)
-        filing.show((origin if takes_it else self.new_window()).document, loaded)
+
+def _unedited(window: Window | None) -> Window | None:
+    if window is None:
+        return None
+    window.finish_typing()
+    return None if window.document.history.is_modified else window
+
+
+def _bring_forward(window: Window) -> None:
+    window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+    window.raise_()
+    window.activateWindow()

@@ -1,0 +1,99 @@
+"""Choosing files, and asking before something is overwritten or lost."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from jtdesk.storage.source import SUFFIX
+from jtdesk.ui.settings import recent_files
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+NATIVE_FILTER = f"jtdesk models (*{SUFFIX})"
+
+
+def file_dialog(window: Window, title: str, filters: Sequence[str]) -> QFileDialog:
+    """A dialog that starts beside the model, or else beside the file last used."""
+    dialog = QFileDialog(window, title, str(_known_folders(window)[0]))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setNameFilters(filters)
+    return dialog
+
+
+def _known_folders(window: Window) -> list[Path]:
+    known = (window.document.source, *recent_files())
+    return [*(path.parent for path in known if path is not None), Path.home()]
+
+
+def choose_target(
+    window: Window,
+    title: str,
+    name_filter: str,
+    suffixes: Sequence[str],
+    write: Callable[[Path], None],
+    offers_own_name: bool = True,
+) -> None:
+    """Ask where to write the model. A name that lacks all `suffixes` gets the first."""
+    document = window.document
+    dialog = file_dialog(window, title, [name_filter])
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffixes[0])
+    folder = next(
+        (each for each in _known_folders(window) if os.access(each, os.W_OK)), Path.home()
+    )
+    stem = re.sub(r'[\\/:*?"<>|]', "_", document.name)
+    if folder / (stem + suffixes[0]) == document.source and not (offers_own_name and document.path):
+        stem += " (copy)"
+    dialog.setDirectory(str(folder))
+    dialog.selectFile(stem + suffixes[0])
+
+    def chosen(name: str) -> None:
+        # "pump v1.2" must still get its suffix, and then overwrite nothing unasked.
+        is_named_right = name.lower().endswith(tuple(suffixes))
+        path = Path(name if is_named_right else name + suffixes[0]).resolve()
+        if is_named_right or not path.exists():
+            write(path)
+        else:
+            ask(window, f"“{path.name}” already exists.", {"&Replace": partial(write, path)})
+
+    dialog.fileSelected.connect(chosen)
+    dialog.open()
+
+
+def ask(
+    parent: QWidget,
+    question: str,
+    answers: Mapping[str, Callable[[], object]],
+    default: str | None = None,
+) -> None:
+    """Offer the answers and Cancel, which Enter picks unless there is a `default`.
+
+    The chosen answer's function is called later.
+    """
+    cancel = QMessageBox.StandardButton.Cancel
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "jtdesk", question, cancel, parent)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(cancel)
+    roles = QMessageBox.ButtonRole
+    for text in answers:
+        made = box.addButton(text, roles.AcceptRole if text == default else roles.DestructiveRole)
+        made.setObjectName(text)
+        if text == default:
+            box.setDefaultButton(made)
+
+    def answered() -> None:
+        if (clicked := box.clickedButton()) and clicked.objectName() in answers:
+            answers[clicked.objectName()]()
+
+    box.finished.connect(answered)
+    box.open()

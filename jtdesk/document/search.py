@@ -1,15 +1,19 @@
-"""Finding a node, and perhaps one of its states, from a few typed letters."""
+"""Finding a node, and perhaps a state or a measured value, from a few typed letters."""
 
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from jtdesk.document.typed_levels import looks_measured, measured_finding
+from jtdesk.model.errors import JtdeskError
 from jtdesk.model.node import Node, StateKey
 
 
 class Match(NamedTuple):
     node: Node
     state: StateKey | None = None
+    measured: str = ""
+    """The typed number, if a numeric node was given one. `state` holds it, if any does."""
 
 
 def search(nodes: Iterable[Node], query: str) -> list[Match]:
@@ -24,11 +28,14 @@ def search(nodes: Iterable[Node], query: str) -> list[Match]:
         # A reading gives the first words to the node, and the rest to a state.
         readings = []
         for split in range(fitting + 1):
-            states = _states(node, " ".join(words[split:]))
-            if states or split == len(words):
+            rest = " ".join(words[split:])
+            is_measured = split > 0 and looks_measured(rest, node)
+            states = _holding(node, rest) if is_measured else _states(node, rest)
+            if states or is_measured or split == len(words):
                 is_whole_label = _letters(label) == "".join(plain[:split])
                 rank = not is_whole_label, split == 0, len(states) != 1
-                readings.append((rank, Match(node, states[0] if len(states) == 1 else None)))
+                state = states[0] if len(states) == 1 else None
+                readings.append((rank, Match(node, state, rest if is_measured else "")))
         if readings:
             ranked.append(min(readings, key=lambda each: each[0]))
     return [match for _, match in sorted(ranked, key=lambda each: each[0])]
@@ -36,6 +43,13 @@ def search(nodes: Iterable[Node], query: str) -> list[Match]:
 
 def _letters(text: str) -> str:
     return re.sub(r"[\W_]+", "", text)
+
+
+def _holding(node: Node, typed: str) -> list[StateKey]:
+    try:
+        return [measured_finding(node, typed).state]
+    except JtdeskError:
+        return []
 
 
 def _states(node: Node, typed: str) -> list[StateKey]:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from jtdesk.model.node import Node, NodeKey, StateKey
+from jtdesk.model.numeric import number_text, with_unit
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,16 +85,32 @@ def restricted(finding: Finding, node: Node) -> Finding | None:
     return finding
 
 
+def summary(finding: Finding, node: Node) -> str:
+    """The finding in a word or two, to stand beside the node's name."""
+    match finding:
+        case Is(_, measured) if measured is not None:
+            return with_unit(number_text(measured), node.unit)
+        case Is(state):
+            return node.state(state).label
+        case Force(state):
+            return f"forced to {node.state(state).label}"
+        case IsNot(states):
+            return "not " + " or ".join(state.label for state in node.states if state.key in states)
+        case Likelihood():
+            return "reported"
+        case Hold():
+            return "held"
+
+
 def describe(finding: Finding, node: Node) -> str:
     """The finding in plain words."""
     match finding:
-        case Is(state):
-            return f"{node.label} = {node.state(state).label}"
-        case Force(state):
-            return f"{node.label} forced to {node.state(state).label}"
-        case IsNot(states):
-            labels = (state.label for state in node.states if state.key in states)
-            return f"{node.label} is not {' or '.join(labels)}"
+        case Is():
+            return f"{node.label} = {summary(finding, node)}"
+        case Force():
+            return f"{node.label} {summary(finding, node)}"
+        case IsNot():
+            return f"{node.label} is {summary(finding, node)}"
         case Likelihood():
             return f"the report on {node.label}"
         case Hold():

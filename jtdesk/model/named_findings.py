@@ -9,6 +9,7 @@ from jtdesk.model.errors import FindingError
 from jtdesk.model.findings import Finding, Force, Hold, Is, IsNot, Likelihood
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey, StateKey
+from jtdesk.model.numeric import holder
 
 NamedFindings = Mapping[str, object]
 
@@ -73,19 +74,11 @@ def read_finding(node: Node, written: object) -> Finding:
 
 
 def state_holding(node: Node, value: float) -> StateKey:
-    """The state that has this value, or whose interval holds it."""
-    intervals = [(state.key, *state.interval) for state in node.states if state.interval]
-    holders = [
-        *(key for key, low, high in intervals if low == value == high),
-        *(key for key, low, high in intervals if low <= value < high),
-        *(key for key, _, high in intervals if value == high),
-        *(state.key for state in node.states if state.value == value),
-    ]
-    if holders:
-        return holders[0]
+    """The state that holds a measured value. Raises FindingError if there is none."""
+    if (key := holder(node, value)) is not None:
+        return key
     values = ", ".join(f"{state.value:g}" for state in node.states if state.value is not None)
-    if intervals:
-        ends = [end for _, low, high in intervals for end in (low, high)]
+    if ends := [end for state in node.states for end in state.interval or ()]:
         reason = f"its intervals run from {min(ends):g} to {max(ends):g}"
     else:
         reason = f"its values are {values}" if values else "its states are not numeric"

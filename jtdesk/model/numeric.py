@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from jtdesk.model.node import Node, State
+from jtdesk.model.node import Node, State, StateKey
 
 Interval = tuple[float, float]
 
@@ -11,6 +11,18 @@ Interval = tuple[float, float]
 def is_numeric(node: Node) -> bool:
     """Whether every state has a value or an interval."""
     return all(state.value is not None or state.interval is not None for state in node.states)
+
+
+def holder(node: Node, value: float) -> StateKey | None:
+    """The state that has this value, or whose interval holds it."""
+    intervals = [(state.key, *state.interval) for state in node.states if state.interval]
+    holders = [
+        *(key for key, low, high in intervals if low == value == high),
+        *(key for key, low, high in intervals if low <= value < high),
+        *(key for key, _, high in intervals if value == high),
+        *(state.key for state in node.states if state.value == value),
+    ]
+    return holders[0] if holders else None
 
 
 def spans(node: Node) -> list[Interval] | None:
@@ -76,3 +88,32 @@ def spread_text(node: Node, probabilities: Iterable[float]) -> str | None:
 
 def with_unit(text: str, unit: str) -> str:
     return f"{text} {unit}" if unit else text
+
+
+def number_text(number: float) -> str:
+    return f"{number + 0.0:.12g}"
+
+
+def numbers_text(state: State) -> str:
+    """A state's interval or value in words, or nothing if it has neither."""
+    if state.interval is None:
+        return "" if state.value is None else number_text(state.value)
+    low, high = map(number_text, state.interval)
+    if state.interval[0] == -math.inf:
+        return f"below {high}"
+    return f"{low} or more" if state.interval[1] == math.inf else f"{low} to {high}"
+
+
+def is_named_by_numbers(state: State) -> bool:
+    """Whether the state's name only repeats its numbers, and so should follow them."""
+    ends = " to ".join(map(number_text, state.interval or ()))
+    return state.label in (numbers_text(state), ends)
+
+
+def share_of(whole: Interval, parts: Sequence[Interval]) -> list[float]:
+    """How an interval is shared among the parts that overlap it: by width, or equally if open."""
+    overlaps = [max(min(whole[1], high) - max(whole[0], low), 0) for low, high in parts]
+    if math.isinf(_width(whole)):
+        overlaps = [float(overlap > 0) for overlap in overlaps]
+    total = sum(overlaps)
+    return [overlap / (total or 1) for overlap in overlaps]

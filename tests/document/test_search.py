@@ -26,7 +26,7 @@ NODES = build(
     ],
 )
 def test_the_best_match_comes_first(query, first):
-    node, state = search(NODES, query)[0]
+    node, state, _ = search(NODES, query)[0]
     assert (node.name, None if state is None else node.state(state).name) == first
 
 

@@ -1,13 +1,19 @@
-"""Adding and removing arcs."""
+"""Adding, removing and reversing arcs, and declaring their trends."""
 
+import math
 from collections import deque
 from dataclasses import replace
 
+import numpy as np
+
+from jtdesk.model import limits
+from jtdesk.model.arrays import Floats
 from jtdesk.model.edits.families import with_nodes, with_reshaped
 from jtdesk.model.edits.nodes import ParentJoint, without_parents
 from jtdesk.model.errors import ModelError
 from jtdesk.model.network import Network
-from jtdesk.model.node import NodeKey
+from jtdesk.model.node import Family, Node, NodeKey
+from jtdesk.model.table import RowStatus, Table
 from jtdesk.model.validation import cycle_error
 
 
@@ -29,6 +35,66 @@ def remove_arc(
 ) -> Network:
     """Average the child's rows over the parent. With `parent_joint`, its prior does not move."""
     return with_nodes(network, [without_parents(network, child, {parent}, parent_joint)])
+
+
+def reverse_arc(network: Network, parent: NodeKey, child: NodeKey) -> Network:
+    """Turn an arc round by Bayes' rule. Each end gains the other's parents, and no belief moves."""
+    upper, lower = network.node(parent), network.node(child)
+    if parent not in lower.parents:
+        raise ModelError(f"There is no arc from “{upper.label}” to “{lower.label}”.")
+    others = tuple(key for key in lower.parents if key != parent)
+    if path := directed_path(with_nodes(network, [replace(lower, parents=others)]), parent, child):
+        raise cycle_error(network, [child, *path], "Reversing that arc would close a loop")
+    shared = tuple(dict.fromkeys((*others, *upper.parents)))
+    scope = tuple(map(network.node, (*shared, child, parent)))
+    limits.check_cell_count(upper.label, Family(upper, scope[:-1]).cell_count)
+    tables = network.table(parent), network.table(child)
+    status = _reversed_status((upper, lower), tables)
+    prior, likelihood = _spread(upper, tables[0], scope), _spread(lower, tables[1], scope)
+    joint = prior * likelihood
+    totals = joint.sum(axis=2, keepdims=True)
+    # Given what cannot happen, any row would do; the one from before says the least.
+    posterior = np.divide(joint, totals, out=prior.copy(), where=totals > 0)
+    above = Table.of(totals[..., 0], status)
+    below = Table.of(posterior.reshape(-1, len(upper.states)), status)
+    return with_nodes(
+        network,
+        [
+            replace(lower, parents=shared, definition=above, trends={}),
+            replace(upper, parents=(*shared, child), definition=below, trends={}),
+        ],
+    )
+
+
+def _reversed_status(nodes: tuple[Node, Node], tables: tuple[Table, Table]) -> RowStatus:
+    """Bayes' rule would mix placeholders into the expert's numbers, unless there are none yet."""
+    if not any(table.status.any() or table.drafts for table in tables):
+        return RowStatus.UNFILLED
+    for node, table in zip(nodes, tables, strict=True):
+        if table.is_provisional or node.definition.is_provisional:
+            raise ModelError(
+                f"The table of “{node.label}” is unfinished, and reversing the arc would mix its "
+                "placeholders with your numbers. Finish it, or delete the arc and draw it anew."
+            )
+    return RowStatus.DERIVED
+
+
+def _spread(node: Node, table: Table, scope: tuple[Node, ...]) -> Floats:
+    """The table over all of `scope`, with shape (its earlier nodes, last but one, last)."""
+    sizes = {each.key: len(each.states) for each in scope}
+    own = (*node.parents, node.key)
+    strides = {key: math.prod(sizes[k] for k in own[at + 1 :]) for at, key in enumerate(own)}
+    cells = np.zeros(1, np.int64)
+    for key, size in sizes.items():
+        cells = np.add.outer(cells, np.arange(size) * strides.get(key, 0)).ravel()
+    return table.probabilities.ravel()[cells].reshape(-1, *list(sizes.values())[-2:])
+
+
+def set_trend(network: Network, parent: NodeKey, child: NodeKey, way: int | None) -> Network:
+    """Declare an entry of `Node.trends`, or withdraw it with None."""
+    node = network.node(child)
+    trends = {key: each for key, each in node.trends.items() if key != parent}
+    return with_nodes(network, [replace(node, trends=trends | ({parent: way} if way else {}))])
 
 
 def directed_path(network: Network, start: NodeKey, end: NodeKey) -> list[NodeKey]:

@@ -1,6 +1,6 @@
 """The step that edits of nodes share: swap them in, and let what depends on them follow."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -8,9 +8,11 @@ import numpy as np
 from jtdesk.model import limits
 from jtdesk.model.arrays import Floats
 from jtdesk.model.factor import Factor
-from jtdesk.model.findings import Evidence, restricted
+from jtdesk.model.findings import Evidence, Finding, Is, restricted
 from jtdesk.model.network import Network
 from jtdesk.model.node import FamilyChange, Node, NodeKey
+from jtdesk.model.numeric import holder
+from jtdesk.model.trends import order_sign
 
 
 def with_nodes(network: Network, changed: Iterable[Node]) -> Network:
@@ -22,9 +24,9 @@ def with_nodes(network: Network, changed: Iterable[Node]) -> Network:
 
 
 def with_reshaped(network: Network, node: Node, row_weights: Floats | None = None) -> Network:
-    """Swap in a node whose states or parents changed; tables, factors and findings follow."""
-    draft = with_nodes(network, [node])
-    states_changed = node.state_keys != network.node(node.key).state_keys
+    """Swap in a node whose states, their numbers or its parents changed. All else follows."""
+    draft, old = with_nodes(network, [node]), network.node(node.key)
+    states_changed = _meanings(node) != _meanings(old)
     followers = [node.key, *(network.children[node.key] if states_changed else ())]
     changes = (FamilyChange(network.family(k), draft.family(k), row_weights) for k in followers)
     result = with_nodes(
@@ -35,23 +37,58 @@ def with_reshaped(network: Network, node: Node, row_weights: Floats | None = Non
     if network.factors is not None:
         factors = (_following(factor, network, node) for factor in network.factors)
         result = replace(result, factors=tuple(factors))
-    return with_findings_fitted(result, [node.key])
+    kept = (node.state_positions[key] for key in old.state_keys if key in node.state_positions)
+    return with_findings_fitted(with_trends_turned(result, node.key, order_sign(kept)), [node.key])
+
+
+def _meanings(node: Node) -> list[object]:
+    return [(state.key, state.value, state.interval) for state in node.states]
+
+
+def with_trends_turned(network: Network, key: NodeKey, sign: int) -> Network:
+    """Keep trends true after a node's states were reversed (-1), or drop them if mixed (0)."""
+
+    def turned(node: Node) -> Node:
+        ways = {p: way * sign if key in (p, node.key) else way for p, way in node.trends.items()}
+        return replace(node, trends={parent: way for parent, way in ways.items() if way})
+
+    if sign == 1:
+        return network
+    return with_nodes(network, (turned(network.node(k)) for k in (key, *network.children[key])))
 
 
 def with_findings_fitted(network: Network, keys: Collection[NodeKey]) -> Network:
-    """Drop what the findings and cases say of these nodes' lost states, or of lost nodes."""
+    """Drop what is said of these nodes' lost states, and move measurements to their holders."""
 
-    def fitted(evidence: Evidence) -> Evidence:
-        result = {}
-        for key, finding in evidence.items():
-            if key not in keys:
-                result[key] = finding
-            elif key in network.index and (left := restricted(finding, network.node(key))):
-                result[key] = left
-        return result
+    def fitted(key: NodeKey, finding: Finding) -> Finding | None:
+        if key not in keys:
+            return finding
+        if key not in network.index:
+            return None
+        node = network.node(key)
+        if isinstance(finding, Is) and finding.measured is not None:
+            if (state := holder(node, finding.measured)) is not None:
+                return Is(state, finding.measured)
+            # The state's name is all that is left of the measurement, unless it lies outside.
+            if any(state.interval for state in node.states):
+                return None
+            finding = Is(finding.state)
+        return restricted(finding, node)
 
-    cases = tuple(replace(case, findings=fitted(case.findings)) for case in network.cases)
-    return replace(network, findings=fitted(network.findings), cases=cases)
+    return with_findings_mapped(network, fitted)
+
+
+def with_findings_mapped(
+    network: Network, change: Callable[[NodeKey, Finding], Finding | None]
+) -> Network:
+    """Pass every finding, entered or in a case, through `change`. None drops it."""
+
+    def mapped(evidence: Evidence) -> Evidence:
+        changed = ((key, change(key, finding)) for key, finding in evidence.items())
+        return {key: finding for key, finding in changed if finding is not None}
+
+    cases = tuple(replace(case, findings=mapped(case.findings)) for case in network.cases)
+    return replace(network, findings=mapped(network.findings), cases=cases)
 
 
 def split_at(factor: Factor, network: Network, key: NodeKey) -> Floats:

@@ -1,6 +1,7 @@
 """Adding, renaming, reordering and deleting a node's states."""
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from jtdesk.model.edits.families import with_nodes, with_reshaped
@@ -13,30 +14,49 @@ def add_state(network: Network, key: NodeKey, name: str) -> Network:
     """Append a state. Filled rows give it 0; its rows in the children's tables are unfilled."""
     node = network.node(key)
     state = State(max(node.state_keys) + 1, name)
-    return with_reshaped(network, _with_states(node, (*node.states, state)))
+    return with_reshaped(network, with_states(node, (*node.states, state)))
 
 
 def rename_state(network: Network, key: NodeKey, state: StateKey, name: str) -> Network:
     """Set the state's identifier, which then is its label too."""
     node = network.node(key)
     states = (replace(s, name=name, title="") if s.key == state else s for s in node.states)
-    return with_nodes(network, [_with_states(node, states)])
+    return with_nodes(network, [with_states(node, states)])
 
 
 def move_state(network: Network, key: NodeKey, state: StateKey, position: int) -> Network:
     node = network.node(key)
     states = [each for each in node.states if each.key != state]
     states.insert(position, node.state(state))
-    return with_reshaped(network, _with_states(node, states))
+    return with_reshaped(network, with_states(node, states))
 
 
 def remove_state(network: Network, key: NodeKey, state: StateKey) -> Network:
     """Delete a state. Rows are scaled back to 1, and findings on the state are dropped."""
     node = network.node(key)
-    return with_reshaped(network, _with_states(node, (s for s in node.states if s.key != state)))
+    return with_reshaped(network, with_states(node, (s for s in node.states if s.key != state)))
 
 
-def _with_states(node: Node, states: Iterable[State]) -> Node:
+def set_states(network: Network, key: NodeKey, names: Sequence[str]) -> Network:
+    """Give the node these states.
+
+    A state that is named again keeps its numbers, and so does one whose place a new name takes.
+    """
+    node = network.node(key)
+    named = {state.label: state for state in node.states}
+    unnamed = {at: s for at, s in enumerate(node.states) if s.label not in names}
+    fresh = itertools.count(max(node.state_keys) + 1)
+    states = [
+        named.get(name) or replace(unnamed.get(at) or State(next(fresh), ""), name=name, title="")
+        for at, name in enumerate(names)
+    ]
+    if any(state.key not in node.state_positions for state in states):
+        states = [replace(state, value=None, interval=None) for state in states]
+    return with_reshaped(network, with_states(node, states))
+
+
+def with_states(node: Node, states: Iterable[State]) -> Node:
+    """The node with other states, whose names are checked. Nothing follows."""
     changed = replace(node, states=tuple(states))
     validate_names(changed)
     return changed

@@ -1,38 +1,45 @@
-"""Adding and deleting arcs without the mouse."""
+"""Adding, deleting and reversing arcs without the mouse."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from jtdesk.document.removal import delete
-from jtdesk.document.selection import Selection
-from jtdesk.model.edits.arcs import add_arc
+from jtdesk.document.reworking import reverse
+from jtdesk.document.selection import Arc, Selection
 from jtdesk.ui.actions.action import Action, has_node
+from jtdesk.ui.widgets.arc_picker import pick_new_arc
 from jtdesk.ui.widgets.picker import Choice, Picker
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
 
 
-def _add_parent(window: Window) -> None:
-    document, child = window.document, window.document.selection.nodes[-1]
-    taken = {child, *document.network.node(child).parents}
-    choices = [Choice(n.label, n.key) for n in document.network.nodes if n.key not in taken]
+def _add(window: Window, is_incoming: bool) -> None:
+    key = window.document.selection.nodes[-1]
+    pick_new_arc(window, window.canvas.below(key), window.document, key, is_incoming)
 
-    def add(parent: int) -> None:
-        document.edit("Add arc", lambda network: add_arc(network, parent, child))
 
-    Picker(window, window.canvas.below(child), "Add an arc from", choices, add)
+def _pick_arc(window: Window, prompt: str, pick: Callable[[Arc], None]) -> None:
+    child = window.document.selection.nodes[-1]
+    parents = window.document.network.family(child).parents
+    choices = [Choice(parent.label, (parent.key, child)) for parent in parents]
+    Picker(window, window.canvas.below(child), prompt, choices, pick)
 
 
 def _remove_parent(window: Window) -> None:
-    document, child = window.document, window.document.selection.nodes[-1]
-    choices = [Choice(n.label, n.key) for n in document.network.family(child).parents]
+    _pick_arc(
+        window, "Delete the arc from", lambda arc: delete(window.document, Selection((), (arc,)))
+    )
 
-    def remove(parent: int) -> None:
-        delete(document, Selection(arcs=((parent, child),)))
 
-    Picker(window, window.canvas.below(child), "Delete the arc from", choices, remove)
+def _reverse(window: Window) -> None:
+    document = window.document
+    if len(arcs := document.selection.arcs) == 1:
+        reverse(document, *arcs[0])
+    else:
+        _pick_arc(window, "Reverse the arc from", lambda arc: reverse(document, *arc))
 
 
 def _parent_count(window: Window) -> int:
@@ -42,18 +49,24 @@ def _parent_count(window: Window) -> int:
 
 def _can_add(window: Window) -> bool:
     network = window.document.network
-    has_others = len(network.nodes) > _parent_count(window) + 1
-    return has_node(window) and has_others and not network.is_undirected
+    return has_node(window) and len(network.nodes) > 1 and not network.is_undirected
 
 
 ARCS = (
     Action(
         "add_arc",
         "Add &arc from…",
-        _add_parent,
+        lambda w: _add(w, True),
         ("A",),
         is_enabled=_can_add,
         on_canvas=True,
+        contexts=("node",),
+    ),
+    Action(
+        "add_child",
+        "Add arc to…",
+        lambda w: _add(w, False),
+        is_enabled=_can_add,
         contexts=("node",),
     ),
     Action(
@@ -64,5 +77,14 @@ ARCS = (
         is_enabled=_parent_count,
         on_canvas=True,
         contexts=("node",),
+    ),
+    Action(
+        "reverse_arc",
+        "Re&verse arc",
+        _reverse,
+        ("V",),
+        is_enabled=lambda w: len(w.document.selection.arcs) == 1 or _parent_count(w),
+        on_canvas=True,
+        contexts=("arc",),
     ),
 )

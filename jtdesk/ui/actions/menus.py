@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from jtdesk.ui.actions.action import Action
 from jtdesk.ui.actions.catalogue import MENUS, TOOLBAR
+from jtdesk.ui.actions.finding import FINDING, FindBox
 from jtdesk.ui.icons import icon
+from jtdesk.ui.widgets.picker import Choice
 from jtdesk.ui.widgets.plain import menu_text
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
 
-_GROUPS = [group for groups in MENUS.values() for group in groups]
+_MENUS = {**MENUS, "&Edit": (*MENUS["&Edit"], FINDING)}
+_GROUPS = [group for groups in _MENUS.values() for group in groups]
 _CONTEXT_ORDER = sorted(_GROUPS, key=lambda group: group not in MENUS["&Network"])
 _ACTIONS = [action for group in _GROUPS for action in group]
 
@@ -28,7 +32,7 @@ class Menus:
     def __init__(self, window: Window) -> None:
         self._window = window
         self._made = {action.name: self._make(action) for action in _ACTIONS}
-        for title, groups in MENUS.items():
+        for title, groups in _MENUS.items():
             menu = QMenu(title, window)
             menu.aboutToShow.connect(self._describe)
             window.menuBar().addMenu(menu)
@@ -49,6 +53,25 @@ class Menus:
             made = self[action.name]
             is_allowed = window.has_model or not action.needs_model
             made.setEnabled(is_allowed and bool(action.is_enabled(window)))
+
+    def commands(self) -> list[Choice]:
+        """All that the menus offer now. Each value is a function that does it."""
+        self._describe()
+        found = []
+        for title, groups in _MENUS.items():
+            for action in (action for group in groups for action in group):
+                made = self[action.name]
+                if not made.isEnabled() or action in FINDING:
+                    continue
+                text = re.sub("&(.)", r"\1", made.text())
+                note = _hint(made) or title.replace("&", "")
+                sign = "check" if made.isChecked() else action.icon or "chevron-right"
+                if action.entries is None:
+                    found.append(Choice(text, made.trigger, note, sign))
+                else:
+                    entries = action.entries(self._window)
+                    found += [Choice(f"{text}: {each}", run, note, sign) for each, run in entries]
+        return found
 
     def show_context(self, context: str, at: QPoint) -> None:
         menu = QMenu(self._window)
@@ -76,7 +99,7 @@ class Menus:
         ]
         # A key listed twice would be ambiguous, and do nothing.
         made.setShortcuts(list({key.toString(): key for key in keys}.values()))
-        hint = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        hint = _hint(made)
         made.setToolTip(action.title.replace("&", "") + f"  ({hint})" * bool(hint))
         if action.on_canvas:
             made.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
@@ -107,6 +130,10 @@ class Menus:
             menu.addAction("None yet").setEnabled(False)
 
 
+def _hint(made: QAction) -> str:
+    return made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+
+
 class _Toolbar(QToolBar):
     def __init__(self, menus: Menus) -> None:
         super().__init__("Toolbar", movable=False)
@@ -122,6 +149,11 @@ class _Toolbar(QToolBar):
                 tool = self.widgetForAction(menus[name])
                 if name in titled and isinstance(tool, QToolButton):
                     tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(gap)
+        self.find_box = FindBox(menus["find"])
+        self.addWidget(self.find_box)
         self._tint()
 
     def _tint(self) -> None:

@@ -1,5 +1,36 @@
-"""PLACEHOLDER"""
+"""Changing the selected node's states, each in its place in the node panel."""
 
-from jtdesk.ui.actions.action import Group
+from __future__ import annotations
 
-STATES: Group = ()
+from typing import TYPE_CHECKING
+
+from jtdesk.ui.actions.action import Action, Entry, has_node
+from jtdesk.ui.panels.node import NodePanel
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+
+def _entries(window: Window) -> list[Entry]:
+    def panel() -> NodePanel:
+        shown = window.docks.show(NodePanel.title)
+        assert isinstance(shown, NodePanel)
+        return shown
+
+    network = window.document.network
+    node = network.node(window.document.selection.nodes[-1])
+    entries: list[Entry] = [
+        ("Use a preset, or type them all…", lambda: panel().states.presets()),
+        ("Type intervals…", lambda: panel().numbers.type_as(are_edges=True)),
+        ("Type values…", lambda: panel().numbers.type_as(are_edges=False)),
+    ]
+    if not network.is_undirected:
+        entries.append(("Split the selected state…", lambda: panel().states.split()))
+        if len(node.states) > 1:
+            entries.append(("Merge the selected states", lambda: panel().states.merge()))
+    if node.parents:
+        entries.append(("Say what more of a parent means…", lambda: panel().trends.list.setFocus()))
+    return entries
+
+
+STATES = (Action("states", "States", entries=_entries, is_enabled=has_node, contexts=("node",)),)

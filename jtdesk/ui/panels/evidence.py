@@ -6,6 +6,9 @@ from PySide6.QtWidgets import QVBoxLayout
 
 from jtdesk.document.document import Update
 from jtdesk.document.search import Match, search
+from jtdesk.document.states import observe
+from jtdesk.document.typed_levels import measured_finding
+from jtdesk.model.errors import JtdeskError
 from jtdesk.model.node import Node
 from jtdesk.ui.panels.evidence_list import EvidenceList, Heading, Row
 from jtdesk.ui.panels.panel import Panel, Side
@@ -20,7 +23,9 @@ class EvidencePanel(Panel):
 
     def build(self) -> None:
         self.search = SearchBox("Type a finding", self._steer)
-        self.search.setToolTip("Type part of a node's name and then a state, and press Enter.")
+        self.search.setToolTip(
+            "Type part of a node's name, then a state or a measured value, and press Enter."
+        )
         self.search.textChanged.connect(self._searched)
         self.list = EvidenceList(self.main_window, self.search)
         self._nodes: tuple[Node, ...] | None = None
@@ -77,7 +82,17 @@ class EvidencePanel(Panel):
             if not self.search.text():
                 self.list.setFocus(Qt.FocusReason.OtherFocusReason)
             self.list.keyPressEvent(event)
+        elif match is not None and match.measured:
+            self._measure(match)
         elif match is not None and match.state is not None:
             self.list.enter(match.node.key, match.state)
         elif match is not None:
             self.list.choose(match.node)
+
+    def _measure(self, match: Match) -> None:
+        try:
+            observe(self.document, match.node.key, measured_finding(match.node, match.measured))
+        except JtdeskError as error:
+            self.document.report(error)
+        else:
+            self.search.clear()

@@ -9,8 +9,9 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QLineEdit
 
 from jtdesk.document.search import Match
-from jtdesk.model.findings import Evidence, Is, describe
+from jtdesk.model.findings import Evidence, Is, describe, summary
 from jtdesk.model.node import Node, NodeKey, StateKey
+from jtdesk.model.numeric import is_numeric
 from jtdesk.ui.icons import draw_icon
 from jtdesk.ui.theme import colours, faded, strong
 from jtdesk.ui.widgets.fields import ENTER_KEYS
@@ -109,11 +110,13 @@ class EvidenceList(PaintedTable):
             self._aimed = 0 if state is None else match.node.state_positions[state]
 
     def buttons(self, node: Node, rect: QRectF) -> list[tuple[StateKey | None, QRectF]]:
-        """A button for each state if they fit, or else one (None) that offers them all."""
+        """A button for each state if they say it all, or else one (None) that offers them."""
         metrics, room = QFontMetrics(strong(self.font())), (rect.width() - 2 * _MARGIN) * 0.56
         widths = [max(metrics.horizontalAdvance(s.label) + 14, 44) for s in node.states[:5]]
         states: list[StateKey | None] = list(node.state_keys)
-        if len(states) > len(widths) or sum(widths) > room:
+        finding = self._model.findings.get(node.key)
+        is_plain = isinstance(finding, Is | None) and not is_numeric(node)
+        if len(states) > len(widths) or sum(widths) > room or not is_plain:
             width = metrics.horizontalAdvance(self._summary(node)) + 30
             states, widths = [None], [min(width, round(room))]
         left, buttons = rect.right() - _MARGIN - sum(widths), []
@@ -123,13 +126,11 @@ class EvidenceList(PaintedTable):
         return buttons
 
     def _summary(self, node: Node) -> str:
-        """What the one button of a many-state node says: the typed state, or the finding."""
+        """What a node's one button says: the typed state, or the finding."""
         match, finding = self.current, self._model.findings.get(node.key)
         if match is not None and match.node is node and match.state is not None:
             return node.state(match.state).label
-        if isinstance(finding, Is):
-            return node.state(finding.state).label
-        return "entered" if finding else "…"
+        return summary(finding, node) if finding else "…"
 
     def paint_cell(self, painter: QPainter, rect: QRectF, row: int, column: int) -> None:
         entry, palette, font = self.rows[row], colours(), self.font()

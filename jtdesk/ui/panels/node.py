@@ -1,19 +1,24 @@
-"""The node panel: the selected node's title, identifier, description and states."""
+"""The node panel: the selected node's names, states, roles and trends."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QScrollArea, QVBoxLayout, QWidget
 
 from jtdesk.document.document import Update
 from jtdesk.model.edits.nodes import describe_node, rename_node, retitle_node
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
+from jtdesk.ui.panels.node_parts import CheckRole, Numbers, Trends
 from jtdesk.ui.panels.panel import Panel, Side
 from jtdesk.ui.panels.state_list import StateList
+from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.fields import Field, Paragraphs
 from jtdesk.ui.widgets.plain import label
+
+_COLUMNS_WIDTH = 560
 
 
 class NodePanel(Panel):
@@ -35,36 +40,60 @@ class NodePanel(Panel):
         self.description.setPlaceholderText("What exactly does this node mean?")
         self.description.setMinimumHeight(44)
         self.states = StateList(self.document)
+        self.numbers = Numbers(self.document)
+        self.check = CheckRole(self.document)
+        self.trends = Trends(self.document)
         self.setFocusProxy(self.title_field)
         form = QGridLayout()
-        form.setSpacing(8)
-        form.setRowStretch(2, 1)
-        for row, field in enumerate((self.title_field, self.identifier, self.description)):
-            name = label(field.accessibleName(), "muted")
-            name.setMinimumHeight(self.identifier.sizeHint().height() + 6)
-            form.addWidget(name, row, 0, Qt.AlignmentFlag.AlignTop)
+        form.setSpacing(6)
+        for row, field in enumerate((self.title_field, self.identifier)):
+            form.addWidget(label(field.accessibleName(), "muted"), row, 0)
             form.addWidget(field, row, 1)
-        columns = QHBoxLayout(self.content)
-        columns.setContentsMargins(16, 12, 16, 12)
-        columns.setSpacing(24)
-        columns.addLayout(form, 3)
-        columns.addWidget(self.states, 2)
+        form.addWidget(self.description, 2, 0, 1, 2)
+        page = QWidget()
+        self._columns = QBoxLayout(QBoxLayout.Direction.LeftToRight, page)
+        self._columns.setContentsMargins(16, 10, 16, 10)
+        self._columns.setSpacing(16)
+        self._columns.addLayout(form, 19)
+        for upper, lower, stretch in (
+            (self.states, self.numbers, 24),
+            (self.check, self.trends, 17),
+        ):
+            column = QVBoxLayout()
+            column.setSpacing(6)
+            column.addWidget(upper, upper is self.states)
+            column.addWidget(lower, lower is self.trends)
+            self._columns.addLayout(column, stretch)
+        scroller = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setWidget(page)
+        outer = QVBoxLayout(self.content)
+        outer.setContentsMargins(0, 0, 0, 0)
+        outer.addWidget(scroller)
+        Intercept(scroller, QEvent.Type.Resize, self._fit)
+
+    def _fit(self, event: QResizeEvent) -> None:
+        """In a side dock, the columns stand one above the other."""
+        ways = QBoxLayout.Direction
+        is_wide = event.size().width() >= _COLUMNS_WIDTH
+        self._columns.setDirection(ways.LeftToRight if is_wide else ways.TopToBottom)
 
     def refresh(self, update: Update) -> str | None:
         key = self.document.selection.node
         if key != self._key:
             # Half-typed text belongs to the node that it was typed for.
-            for field in (self.title_field, self.identifier, self.description):
+            for field in (*self.findChildren(Field), self.description):
                 field.commit()
         self._key = key
         if key is None:
-            return "Select a node to edit its title, description and states."
+            return "Select a node to edit its names, states and roles."
         node = self.document.network.node(key)
         self.title_field.show_value(node.title)
         self.title_field.setPlaceholderText(node.name)
         self.identifier.show_value(node.name)
         self.description.show_value(node.description)
-        self.states.show_node(node)
+        for part in (self.states, self.numbers, self.check, self.trends):
+            part.show_node(node)
         return None
 
     def _enter(

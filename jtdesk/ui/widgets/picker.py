@@ -1,7 +1,8 @@
 """A popup for choosing one of many things by mouse or by typing."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QModelIndex, QPoint, QRectF, QStringListModel, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
@@ -15,19 +16,36 @@ from PySide6.QtWidgets import (
 )
 
 from jtdesk.document.document import Document
+from jtdesk.document.states import observe
+from jtdesk.document.typed_levels import looks_measured, measured_finding
+from jtdesk.model.errors import JtdeskError
 from jtdesk.model.findings import Is
-from jtdesk.model.node import NodeKey
+from jtdesk.model.node import NodeKey, StateKey
+from jtdesk.model.numeric import is_numeric, number_text, with_unit
 from jtdesk.model.phrases import percent
+from jtdesk.ui.icons import draw_icon
 from jtdesk.ui.theme import colours
 from jtdesk.ui.widgets.fields import ENTER_KEYS, SearchBox
-from jtdesk.ui.widgets.plain import RIGHT, draw_line
+from jtdesk.ui.widgets.plain import RIGHT, draw_line, label
 from jtdesk.ui.widgets.views import Index
 
 
 class Choice(NamedTuple):
     text: str
-    value: int
+    value: Any
+    """None makes it a remark, which cannot be picked."""
     note: str = ""
+    icon: str = ""
+
+
+def fitting(choices: Iterable[Choice], query: str) -> list[Choice]:
+    """Those that hold every typed word: first an exact fit, then those that begin so."""
+    typed = query.casefold().strip()
+    words = typed.split()
+    texts = ((choice.text.casefold(), choice) for choice in choices)
+    found = [(text, choice) for text, choice in texts if all(word in text for word in words)]
+    found.sort(key=lambda each: (each[0] != typed, not each[0].startswith(typed)))
+    return [choice for _, choice in found]
 
 
 class Picker(QFrame):
@@ -36,18 +54,22 @@ class Picker(QFrame):
         parent: QWidget,
         at: QPoint,
         prompt: str,
-        choices: Sequence[Choice],
-        pick: Callable[[int], None],
+        choices: Sequence[Choice] | Callable[[str], list[Choice]],
+        pick: Callable[[Any], object],
         current: int = 0,
+        width: int = 310,
     ) -> None:
+        """`choices` are filtered as the user types, or else worked out from what is typed."""
         super().__init__(parent, Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setObjectName("picker")
-        self._choices, self._pick = choices, pick
-        self.shown = list(choices)
+        self._offer = choices if callable(choices) else partial(fitting, choices)
+        self._pick = pick
+        self.shown: list[Choice] = []
         self._model = QStringListModel(self)
         self.list = QListView(uniformItemSizes=True)
         self.list.setModel(self._model)
+        self.list.setAccessibleName(prompt)
         self.list.setItemDelegate(_Row(self))
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
@@ -61,21 +83,29 @@ class Picker(QFrame):
         rows.setContentsMargins(8, 8, 8, 8)
         rows.addWidget(search)
         rows.addWidget(self.list)
+        self.remark = label("", "muted", wraps=True)
+        self.remark.setMargin(8)
+        self.remark.setAlignment(Qt.AlignmentFlag.AlignTop)
+        rows.addWidget(self.remark, 1)
         self._filter("")
-        height = self.list.sizeHintForRow(0) * min(len(choices), 12) + 64
+        count = min(max(len(self.shown), 3 if callable(choices) else 1), 12)
+        height = max(self.list.sizeHintForRow(0), self.fontMetrics().height() + 8) * count + 64
         room = parent.screen().availableGeometry()
         self.setGeometry(
-            min(at.x(), room.right() - 310), min(at.y(), room.bottom() - height), 310, height
+            min(at.x(), room.right() - width), min(at.y(), room.bottom() - height), width, height
         )
         self.show()
         self.list.setCurrentIndex(self._model.index(current))
         search.setFocus()
 
     def _filter(self, query: str) -> None:
-        typed = query.casefold().strip()
-        found = (each for each in self._choices if typed in each.text.casefold())
-        self.shown = sorted(found, key=lambda each: each.text.casefold() != typed)
-        self._model.setStringList([each.text for each in self.shown])
+        offered = self._offer(query)
+        self.shown = [each for each in offered if each.value is not None]
+        self.remark.setText(offered[0].text if offered else "Nothing fits.")
+        self.remark.setVisible(not self.shown)
+        self.list.setVisible(bool(self.shown))
+        # The rows are painted from `shown`; these texts are what a screen reader says.
+        self._model.setStringList([f"{each.text} {each.note}".strip() for each in self.shown])
         self.list.setCurrentIndex(self._model.index(0))
 
     def _steer(self, event: QKeyEvent) -> None:
@@ -101,6 +131,10 @@ class _Row(QStyledItemDelegate):
         if index.row() == self._picker.list.currentIndex().row():
             painter.fillRect(rect, palette.accent_soft)
         rect.adjust(8, 0, -8, 0)
+        if choice.icon:
+            square = QRectF(rect.left(), rect.center().y() - 8, 16, 16)
+            draw_icon(painter, square, choice.icon, palette.muted)
+            rect.adjust(24, 0, 0, 0)
         draw_line(painter, rect, choice.note, font, palette.muted, RIGHT)
         rect.adjust(0, 0, -painter.fontMetrics().horizontalAdvance(choice.note) - 8, 0)
         draw_line(painter, rect, choice.text, font, palette.text)
@@ -117,4 +151,24 @@ def pick_state(parent: QWidget, at: QPoint, document: Document, key: NodeKey) ->
     current = node.state_positions[finding.state] if isinstance(finding, Is) else 0
     if isinstance(finding, Is):
         choices[current] = choices[current]._replace(note="retract")
-    Picker(parent, at, "Find a state", choices, lambda state: document.toggle(key, state), current)
+
+    def offer(typed: str) -> list[Choice]:
+        if not looks_measured(typed, node):
+            return fitting(choices, typed)
+        try:
+            found = measured_finding(node, typed)
+        except JtdeskError as error:
+            return [Choice(str(error), None)]
+        text = with_unit(number_text(found.measured or 0), node.unit)
+        return [Choice(text, found, node.state(found.state).label)]
+
+    def pick(value: Is | StateKey) -> None:
+        if isinstance(value, Is):
+            observe(document, key, value)
+        else:
+            document.toggle(key, value)
+
+    if is_numeric(node):
+        Picker(parent, at, "Type a measured value or a state", offer, pick, current)
+    else:
+        Picker(parent, at, "Find a state", choices, pick, current)

@@ -1,0 +1,62 @@
+"""How tables follow a regrouping, so that the node keeps its mass and its children their priors."""
+
+import math
+
+import numpy as np
+
+from jtdesk.model.edits.regrouping import Regrouping, scaled
+from jtdesk.model.node import Family
+from jtdesk.model.table import RowStatus, Table
+
+
+def own_table(table: Table, regrouping: Regrouping) -> Table:
+    shares = regrouping.shares
+    rows = table.probabilities @ shares
+    rows[table.unfilled_rows] = 1 / shares.shape[1]
+    is_mixed = np.count_nonzero(shares, axis=0) > 1
+    is_touched = (np.count_nonzero(shares, axis=1) > 1) | shares[:, is_mixed].any(axis=1)
+    is_derived = table.probabilities[:, is_touched].any(axis=1)
+    status = np.where(is_derived, np.minimum(table.status, RowStatus.DERIVED), table.status)
+    drafts = {row: tuple((cells @ shares).tolist()) for row, cells in table.drafts.items()}
+    # A sum of shares can round to just over 1.
+    return Table(np.minimum(rows, 1), status.astype(np.uint8), table.sources, table.worth, drafts)
+
+
+def child_table(table: Table, family: Family, regrouping: Regrouping) -> Table:
+    """Rows that come together are weighed by their state's chance, given the other parents."""
+    axis = family.node.parents.index(regrouping.old.key)
+    shape = (math.prod(family.parent_sizes[:axis]), family.parent_sizes[axis], -1)
+    # The regrouped parent goes last, so that each new state is one step along the last axis.
+    numbers = np.moveaxis(np.arange(family.row_count).reshape(shape), 1, -1)
+    chances = None
+    if regrouping.joint and not regrouping.only_divides:
+        is_flat = (table.probabilities == table.probabilities[0]).all()
+        chances = None if is_flat else regrouping.joint(family.node.parents)
+    shares, count = regrouping.shares, len(regrouping.new.states)
+    blank = Table.unfilled(numbers[..., 0].size * count, len(family.node.states))
+    rows, status, sources, worth = (
+        array.copy() for array in (blank.probabilities, blank.status, blank.sources, blank.worth)
+    )
+    targets = np.moveaxis(np.arange(len(rows)).reshape(shape[0], count, -1), 1, -1)
+    drafts: dict[int, tuple[float, ...]] = {}
+    for position in np.flatnonzero(shares.any(axis=0)):
+        origins = np.flatnonzero(shares[:, position])
+        old, new = numbers[..., origins].reshape(-1, len(origins)), targets[..., position].ravel()
+        weights = np.full(old.shape, 1 / len(origins))
+        if chances is not None:
+            in_general = regrouping.origins[position, origins]
+            weights = scaled(chances[old] * shares[origins, position], in_general)
+        cells, first = table.probabilities[old], old[:, 0]
+        is_alike = (cells == cells[:, :1]).all(axis=(1, 2))
+        rows[new] = np.where(
+            is_alike[:, None], cells[:, 0], np.einsum("ro,ros->rs", weights, cells)
+        )
+        is_intact = len(origins) == 1 and shares[origins[0], position] == 1
+        highest = table.status[old].max(axis=1)
+        status[new] = highest if is_intact else np.minimum(highest, RowStatus.DERIVED)
+        is_one_source = (table.sources[old] == table.sources[first, None]).all(axis=1)
+        sources[new] = np.where(is_one_source, table.sources[first], "")
+        worth[new] = table.worth[old] @ shares[origins, position]
+        for at, origin in np.argwhere(np.isin(old, list(table.drafts))).tolist():
+            drafts.setdefault(int(new[at]), table.drafts[int(old[at, origin])])
+    return Table(rows, status, sources, worth, drafts)

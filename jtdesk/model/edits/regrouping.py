@@ -1,0 +1,74 @@
+"""Dealing a node's states out to other states, which is what merging and splitting share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from jtdesk.model.arrays import Floats
+from jtdesk.model.findings import Finding, Force, Hold, Is, IsNot, Likelihood, state_weights
+from jtdesk.model.node import Node, NodeKey
+from jtdesk.model.numeric import holder
+from jtdesk.model.trends import order_sign
+
+Joint = Callable[[Sequence[NodeKey]], Floats]
+"""The prior of some nodes' combinations of states before the edit, with the last node fastest."""
+
+
+@dataclass(frozen=True, eq=False)
+class Regrouping:
+    old: Node
+    new: Node
+    shares: Floats
+    """What part of each old state (a row) goes to each new one (a column). Rows sum to 1."""
+    joint: Joint | None = None
+    """Without it, states that come together weigh the same."""
+
+    @cached_property
+    def only_divides(self) -> bool:
+        return bool((np.count_nonzero(self.shares, axis=0) <= 1).all())
+
+    @cached_property
+    def sign(self) -> int:
+        """Whether the states keep their order (1), turn round (-1) or mix (0)."""
+        return order_sign(np.nonzero(self.shares)[1].tolist())
+
+    @cached_property
+    def origins(self) -> Floats:
+        """P(old state | new state), a row for each new state; zeros for one that has no past."""
+        is_weighed = self.joint is not None and not self.only_divides
+        prior = self.joint([self.old.key]) if self.joint and is_weighed else 1.0
+        return scaled(self.shares.T * prior, scaled(self.shares.T, 0.0))
+
+    def finding(self, finding: Finding) -> Finding | None:
+        """What a finding on the old states says of the new ones, if anything."""
+        keys, weights = self.new.state_keys, np.array(state_weights(finding, self.old))
+        dealt = weights @ self.shares
+        match finding:
+            case Force():
+                return Force(keys[int(dealt.argmax())])
+            case Hold():
+                return Hold(dict(zip(keys, dealt.tolist(), strict=True)))
+            case Likelihood():
+                mixed = self.origins @ weights
+                return (
+                    Likelihood(dict(zip(keys, mixed.tolist(), strict=True)))
+                    if mixed.any()
+                    else None
+                )
+            case Is(state, measured) if measured is not None:
+                if (found := holder(self.new, measured)) is not None:
+                    return replace(finding, state=found)
+                if self.old.state(state).interval is not None:
+                    return None
+        if isinstance(finding, Is) and np.count_nonzero(dealt) == 1:
+            return Is(keys[int(dealt.argmax())])
+        excluded = frozenset(key for key, share in zip(keys, dealt, strict=True) if not share)
+        return IsNot(excluded) if excluded else None
+
+
+def scaled(weights: Floats, otherwise: Floats | float) -> Floats:
+    """Each last axis scaled to sum to 1, or taken from `otherwise` where it is all zeros."""
+    totals = weights.sum(axis=-1, keepdims=True)
+    return np.where(totals > 0, weights / np.where(totals > 0, totals, 1), otherwise)

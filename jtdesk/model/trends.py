@@ -1,0 +1,31 @@
+"""The declaration that more of a parent means more, or less, of its child."""
+
+import itertools
+from collections.abc import Iterable
+
+from jtdesk.model.node import Node, State
+from jtdesk.model.numeric import spans
+
+_MOST = {"yes", "y", "true", "present", "positive", "on", "high", "large", "severe", "always"}
+
+
+def least_and_most(node: Node) -> tuple[State, State]:
+    """The node's end states. The last is the most, unless numbers or a name like "yes" say not."""
+    first, last = node.states[0], node.states[-1]
+    if stretches := spans(node):
+        is_falling = stretches[0] > stretches[-1]
+    else:
+        is_falling = first.label.casefold().removeprefix("very ") in _MOST
+    return (last, first) if is_falling else (first, last)
+
+
+def trend_of_more(parent: Node, child: Node) -> int:
+    """The entry of `Node.trends` that says "more of the parent means more of the child"."""
+    parent_rises, child_rises = (least_and_most(n)[1] is n.states[-1] for n in (parent, child))
+    return 1 if parent_rises == child_rises else -1
+
+
+def order_sign(positions: Iterable[int]) -> int:
+    """1 if the positions never fall, -1 if they never rise, and otherwise 0."""
+    steps = [later - earlier for earlier, later in itertools.pairwise(positions)]
+    return 1 if min(steps, default=0) >= 0 else -1 if max(steps) <= 0 else 0

@@ -1,0 +1,85 @@
+"""Finding any node or command by typing a part of its name."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton
+
+from jtdesk.document.search import search
+from jtdesk.model.node import NodeKey
+from jtdesk.ui.actions.action import Action
+from jtdesk.ui.icons import draw_icon
+from jtdesk.ui.theme import colours
+from jtdesk.ui.widgets.picker import Choice, Picker, fitting
+from jtdesk.ui.widgets.plain import RIGHT, draw_line
+from jtdesk.ui.widgets.views import draw_box
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+_PROMPT = "Find a node or command"
+_WIDTH = 440
+
+
+def _go_to(window: Window, key: NodeKey) -> None:
+    window.document.select([key])
+    window.canvas.reveal(key, least_scale=0.6)
+    if window.canvas.isVisible():
+        window.canvas.setFocus()
+
+
+def _find(window: Window) -> None:
+    commands = window.menus.commands()
+
+    def offer(query: str) -> list[Choice]:
+        matches = search(window.document.network.nodes, query) if query.strip() else []
+        nodes = [
+            Choice(node.label, partial(_go_to, window, node.key), "Node", "card-outline")
+            for node, state, measured in matches
+            if state is None and not measured
+        ]
+        close = fitting([*nodes, *commands], query)
+        # The search for nodes also knows identifiers, and passes over punctuation.
+        listed = set(map(id, close))
+        return close + [each for each in nodes if id(each) not in listed]
+
+    box = window.menus.toolbar.find_box
+    if box.isVisible():
+        at = box.mapToGlobal(QPoint(box.width() - _WIDTH + 4, -8))
+    else:
+        at = window.mapToGlobal(QPoint((window.width() - _WIDTH) // 2, 40))
+    Picker(window, at, _PROMPT, offer, lambda run: run(), width=_WIDTH)
+
+
+FINDING = (Action("find", "&Find a node or command…", _find, ("Ctrl+K",), needs_model=False),)
+
+
+class FindBox(QAbstractButton):
+    """Looks like the search box that opens over it. The keyboard stays where it was."""
+
+    def __init__(self, action: QAction) -> None:
+        super().__init__()
+        self._keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        metrics = self.fontMetrics()
+        self.setFixedSize(
+            metrics.horizontalAdvance(_PROMPT + self._keys) + 72, metrics.height() + 14
+        )
+        self.setAccessibleName(_PROMPT)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setCursor(Qt.CursorShape.IBeamCursor)
+        self.clicked.connect(lambda: action.trigger())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        rect, palette, font = QRectF(self.rect()).adjusted(0, 0, -6, 0), colours(), self.font()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            draw_box(painter, rect, 6, palette.canvas, palette.outline)
+            draw_icon(painter, QRectF(9, rect.center().y() - 9, 18, 18), "magnify", palette.muted)
+            rect.adjust(32, 0, -12, 0)
+            draw_line(painter, rect, _PROMPT, font, palette.muted)
+            font.setPointSizeF(font.pointSizeF() * 0.88)
+            draw_line(painter, rect, self._keys, font, palette.muted, RIGHT)

@@ -1,5 +1,35 @@
-"""PLACEHOLDER"""
+"""Defining the selected node by a recipe."""
 
-from jtdesk.ui.actions.action import Group
+from __future__ import annotations
 
-RECIPES: Group = ()
+from typing import TYPE_CHECKING
+
+from jtdesk.model.table import Table
+from jtdesk.ui.actions.action import Action, Group
+from jtdesk.ui.recipes.chooser import kind_entries
+from jtdesk.ui.recipes.editor import edit_recipe
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+
+def _can_be_defined(window: Window) -> bool:
+    document = window.document
+    return document.selection.node is not None and not document.network.is_undirected
+
+
+def _has_recipe(window: Window) -> bool:
+    network, key = window.document.network, window.document.selection.node
+    return key is not None and not isinstance(network.node(key).definition, Table)
+
+
+RECIPES: Group = (
+    Action(
+        "choose_recipe",
+        "Define &by",
+        entries=lambda window: [(text, run) for text, run, _ in kind_entries(window)],
+        is_enabled=_can_be_defined,
+        contexts=("node",),
+    ),
+    Action("edit_recipe", "&Edit recipe", edit_recipe, ("Ctrl+Alt+R",), is_enabled=_has_recipe),
+)

@@ -2,17 +2,157 @@
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QApplication, QSizePolicy, QVBoxLayout, QWidget
+
+from jtdesk.document.document import Update
+from jtdesk.document.typed_numbers import Scale, is_number
+from jtdesk.model.edits.numbers import define
+from jtdesk.model.errors import JtdeskError
+from jtdesk.model.node import Definition, Family
+from jtdesk.model.recipes.formula.formula import Formula
+from jtdesk.ui.recipes.controls import Controls
+from jtdesk.ui.recipes.formula_page import FormulaPage
+from jtdesk.ui.recipes.grid import Grid
+from jtdesk.ui.recipes.kinds import kind_of, selected_family
+from jtdesk.ui.settings import setting
+from jtdesk.ui.widgets.plain import label, plain_tip
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
 
+_SIZE = QSize(360, 90)
+_NOTE_LINES = 3
+
+
+def edit_recipe(window: Window) -> None:
+    """Give the keyboard to the selected node's recipe, or to its table."""
+    window.docks.show("Table")
+    editor = window.docks.panels["Table"].findChild(RecipeEditor)
+    if editor is not None and editor.isVisible():
+        editor.setFocus()
+
+
+def _chosen_scale() -> Scale:
+    is_plain = setting("table/scale", "") == Scale.PROBABILITY.value
+    return Scale.PROBABILITY if is_plain else Scale.PERCENT
+
 
 class RecipeEditor(QWidget):
-    """Its owner shows it while the node has a recipe. It needs about 360 by 150 pixels."""
+    """Its owner shows it while the node has a recipe."""
 
     def __init__(self, window: Window) -> None:
         super().__init__()
-        self.setMinimumWidth(360)
+        self._document = window.document
+        self._family: Family | None = None
+        self._scale = Scale.PERCENT
+        self.controls, self.grid = Controls(self._apply), Grid(self._apply)
+        self.formula = FormulaPage(self._document, self._say)
+        self.note = label("", "remark", wraps=True)
+        self.note.setMaximumHeight(self.fontMetrics().lineSpacing() * _NOTE_LINES + 6)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        self.setMinimumSize(_SIZE)
+        rows = QVBoxLayout(self)
+        rows.setContentsMargins(0, 0, 0, 0)
+        rows.setSpacing(4)
+        for each, stretch in (
+            (self.controls, 0),
+            (self.grid, 1),
+            (self.formula, 1),
+            (self.note, 0),
+        ):
+            rows.addWidget(each, stretch)
+        self._document.listen(self._follow)
+        # The choice of percent or probability is a setting, of which nobody gives notice.
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._follow_scale)
+
+    def sizeHint(self) -> QSize:
+        return _SIZE
+
+    def hasHeightForWidth(self) -> bool:
+        """A long note takes room from the grid, and never from the canvas."""
+        return False
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def _follow(self, update: Update) -> None:
+        if Update.REPLACED in update:
+            self.formula.box.document().setModified(False)
+        if update & (Update.MODEL | Update.SELECTION) and self.isVisible():
+            self.refresh()
+
+    def _follow_scale(self) -> None:
+        if self.isVisible() and _chosen_scale() is not self._scale:
+            self.refresh()
+
+    def refresh(self) -> None:
+        family, scale = selected_family(self._document), _chosen_scale()
+        if (family, scale) != (self._family, self._scale):
+            is_new = not (family and self._family and family.node.key == self._family.node.key)
+            self._family, self._scale = family, scale
+            self._show(family, is_new)
+
+    def _show(self, family: Family | None, is_new: bool) -> None:
+        is_formula = family is not None and isinstance(family.node.definition, Formula)
+        make_form = family and kind_of(family).form
+        form = (
+            make_form(family.node.definition, family, self._scale) if family and make_form else None
+        )
+        self._say("", "remark")
+        self.formula.show_family(family if is_formula else None)
+        self.formula.setVisible(is_formula)
+        self.controls.show_cells(form.controls() if form else (), is_new)
+        self.grid.setVisible(form is not None)
+        self.setFocusProxy(self.formula if is_formula else self.grid)
+        if form is not None:
+            self.grid.show_form(form)
+            for earlier, later in itertools.pairwise([self.grid, *self.controls.stops, self.grid]):
+                self.setTabOrder(earlier, later)
+            problem = form.recipe.problem
+            self._say(problem or form.remark(), "problem" if problem else "remark")
+
+    def _say(self, text: str, tone: str) -> None:
+        self.note.setText(text)
+        self.note.setToolTip(plain_tip(text))
+        self.note.setVisible(bool(text))
+        if tone != self.note.property("kind"):
+            self.note.setProperty("kind", tone)
+            self.note.style().polish(self.note)
+
+    def _apply(self, make: Callable[[], Definition], typed: str) -> bool:
+        """Put a changed recipe to use, or say in place why not."""
+        if (family := self._family) is None:
+            return True
+        try:
+            recipe = make()
+            recipe.validate(family)
+        except JtdeskError as error:
+            self._say(str(error), "mistake")
+            return False
+        node, old = family.node, family.node.definition
+        self._document.edit(
+            f"Edit the recipe of {node.label}", lambda n: define(n, node.key, recipe)
+        )
+        self._show(self._family, is_new=False)
+        if self._scale is Scale.PERCENT and is_number(typed):
+            self._warn_of_scale(typed, recipe, old, family)
+        return True
+
+    def _warn_of_scale(self, typed: str, new: Definition, old: Definition, family: Family) -> None:
+        """Whoever thinks in probabilities would otherwise be out by a factor of 100."""
+        number, is_bare = self._scale.read(typed)
+        shares = [
+            [each.value for each in recipe.numbers(family) if each.high == 1]
+            for recipe in (old, new)
+        ]
+        if is_bare and 0 < number < 1 and shares[0] != shares[1]:
+            shown = self._scale.shown(float(number / 100))
+            self._say(f"Read as {shown}. To type probabilities, switch from Percent.", "remark")

@@ -53,7 +53,7 @@ class Evaluation:
     def __init__(
         self, program: Sequence[Instruction], scales: Mapping[NodeKey, Scale], if_true: StateKey
     ) -> None:
-        self._program = program
+        self.program = program
         used = (each.parent for each in program if each.name in (PARENT, PARENT_STATE))
         self.states = {key: sorted(scales[key]) for key in (*dict.fromkeys(used), OWN)}
         self.parents = list(self.states)[:-1]
@@ -75,8 +75,8 @@ class Evaluation:
         work = self._row_count * each_point
         counts = _POINT_COUNTS if self._varying else (1,)
         self._point_count = next((n for n in counts if n * work <= _EASY_WORK), counts[-1])
-        self.work = work * self._point_count + self._row_count * pieces
-        if self.work > MOST_WORK:
+        total = work * self._point_count + self._row_count * pieces
+        if total > MOST_WORK:
             raise FormulaError(
                 "The formula would take too long. Use fewer parents or states, or work out a "
                 "part of it in a node of its own."
@@ -88,7 +88,7 @@ class Evaluation:
         if self._varying:
             ends = (*points.argmin(axis=1), *points.argmax(axis=1))
             points = points[:, [*range(0, self._point_count, 199), *ends]]
-        count = max(_GLANCE_WORK // (points.shape[1] * len(self._program)), 2)
+        count = max(_GLANCE_WORK // (points.shape[1] * len(self.program)), 2)
         rows = np.linspace(0, self._row_count - 1, min(count, self._row_count)).astype(np.int64)
         with np.errstate(all="ignore"):
             list(self._outcomes(self._values(rows, points), rows))
@@ -105,7 +105,7 @@ class Evaluation:
             with np.errstate(all="ignore"):
                 values = self._values(rows, points)
                 for outcome in self._outcomes(values, rows):
-                    if (step := self._program[outcome.at]).name == OWN_STATE:
+                    if (step := self.program[outcome.at]).name == OWN_STATE:
                         result[rows, int(step.value)] += outcome.weight.mean(axis=1)
                     elif step.is_plain:
                         pieces += self._counted(outcome, values[outcome.at], len(rows))
@@ -117,7 +117,7 @@ class Evaluation:
         totals = result.sum(axis=1, keepdims=True)
         if not (is_sound := np.abs(totals - 1) < 1e-6).all():
             fault = "The numbers here are too large or too small to work with."
-            raise FormulaError(fault, self._program[-1].words, int(is_sound.argmin()))
+            raise FormulaError(fault, self.program[-1].words, int(is_sound.argmin()))
         return result / totals, outside
 
     def _points(self) -> Floats:
@@ -129,7 +129,7 @@ class Evaluation:
         for key, size in zip(self.parents[::-1], self.sizes[::-1], strict=True):
             rest, given[key] = np.divmod(rest, size)
         values: list[Floats] = []
-        for step in self._program:
+        for step in self.program:
             parts = [values[at] for at in step.operands]
             if step.function is not None:
                 value = step.function.apply(*parts)
@@ -149,9 +149,9 @@ class Evaluation:
         return values
 
     def _outcomes(self, values: list[Floats], rows: Integers) -> Iterator[_Outcome]:
-        waiting = [_Outcome(len(self._program) - 1, _ONE, _ZERO, _ONE)]
+        waiting = [_Outcome(len(self.program) - 1, _ONE, _ZERO, _ONE)]
         for outcome in waiting:
-            step = self._program[outcome.at]
+            step = self.program[outcome.at]
             weight, shift, scale = outcome.weight, outcome.shift, outcome.scale
             is_choice = step.name in CHOICES
             if step.is_plain and not is_choice:
@@ -174,7 +174,7 @@ class Evaluation:
             elif step.is_plain or step.name == OWN_STATE:
                 yield outcome
             else:
-                is_first = not self._program[step.operands[0]].is_plain
+                is_first = not self.program[step.operands[0]].is_plain
                 other, drawn = parts[-1 if is_first else 0], step.operands[0 if is_first else 1]
                 if step.name == "/":
                     _require(other != 0, outcome, step, "divides by zero", rows)
@@ -197,7 +197,7 @@ class Evaluation:
             return float(array[row % array.shape[0], point % array.shape[1]])
 
         while True:
-            step = self._program[at]
+            step = self.program[at]
             parts = step.operands
             if step.name == "if" and value(parts[0]) in (0, 1):
                 parts = (parts[2 - int(value(parts[0]))],)
@@ -216,10 +216,10 @@ class Evaluation:
             pieces + count * np.arange(row_count)[:, None], outcome.weight
         )
         sums = np.bincount(cells.ravel(), weight.ravel(), row_count * count)
-        return sums.reshape(row_count, count) / cells.shape[1]
+        return np.asarray(sums.reshape(row_count, count) / cells.shape[1])
 
     def _drawn(self, outcome: _Outcome, values: list[Floats], deadline: float) -> Floats:
-        step, bins = self._program[outcome.at], self._bins
+        step, bins = self.program[outcome.at], self._bins
         kind, shift, scale = DISTRIBUTIONS[step.name], outcome.shift, outcome.scale
         parts = [values[at] for at in step.operands]
         if step.name == "normal":
@@ -244,7 +244,7 @@ class Evaluation:
             )
             total = total + np.where(weight > 0, weight * masses, 0).sum(axis=1)
             _check_time(deadline)
-        return total / count
+        return np.asarray(total / count)
 
 
 def _require(

@@ -16,8 +16,14 @@ from jtdesk.model.node import Family, FamilyChange, NodeKey, RecipeNumber, State
 from jtdesk.model.numeric import spans
 from jtdesk.model.recipes.formula.binding import bind
 from jtdesk.model.recipes.formula.evaluation import Evaluation
-from jtdesk.model.recipes.formula.program import PARAMETERS, compile_words, number_of
-from jtdesk.model.recipes.formula.scales import Scale, own_scale, parent_scale
+from jtdesk.model.recipes.formula.program import (
+    OWN_STATE,
+    PARAMETERS,
+    compile_words,
+    number_of,
+    results,
+)
+from jtdesk.model.recipes.formula.scales import Scale, has_numbers, own_scale, parent_scale
 from jtdesk.model.recipes.formula.steps import CALL, WORD, parse
 from jtdesk.model.recipes.formula.words import (
     OWN,
@@ -114,6 +120,16 @@ class Formula(Recipe):
             return None
         part = "".join(self.words[at].text for at in fault.words)
         return f"{fault} (At “{part[:60]}” in the formula.)" if part else str(fault)
+
+    @property
+    def gives_verdicts(self) -> bool:
+        """Whether `if_true` is in use."""
+        evaluation = self._checked
+        return (
+            isinstance(evaluation, Evaluation)
+            and not has_numbers(self.scales[OWN])
+            and any(part.name != OWN_STATE for part in results(evaluation.program))
+        )
 
     def fault(self, family: Family) -> FormulaError | None:
         """The `problem`, with its place."""

@@ -75,6 +75,14 @@ def compile_words(
     return checker.program
 
 
+def results(program: Sequence[Instruction]) -> list[Instruction]:
+    """The instructions at which the formula's choices end."""
+    reached = [program[-1]]
+    for part in reached:
+        reached += [program[at] for at in part.operands[1:] if part.name in CHOICES]
+    return [part for part in reached if part.name not in CHOICES]
+
+
 class _Checker:
     def __init__(self, words: Sequence[Word], scales: Mapping[NodeKey, Scale]) -> None:
         self.words, self.scales = words, scales
@@ -166,25 +174,25 @@ class _Checker:
         return Instruction(name, Sort.CONDITION, step.words, operands, COMPARISONS[name])
 
     def _need_numbers(self, positions: Sequence[int]) -> None:
-        for part in (self.program[at] for at in positions):
-            name = self.words[part.words.start].name
-            if part.name == LIST:
-                fault = "A list in brackets belongs after “in”. Write decimals with a point."
-            elif part.sort is Sort.RANDOM:
-                fault = (
-                    "A distribution can only be shifted and scaled. For more, give it a node "
-                    "of its own."
-                )
-            elif part.sort is Sort.STATE or (part.name == CONSTANT and part.parent != UNBOUND):
-                fault = "A number is needed here, not a state."
-            elif part.name == PARENT and not has_numbers(self.scales[part.parent]):
-                fault = (
-                    f"“{name}” has no numbers. {_NEEDS_NUMBERS}, or compare it with a state, "
-                    f'as in {name} = "…".'
-                )
-            else:
-                continue
-            raise FormulaError(fault, part.words)
+        for at in positions:
+            self._need_number(self.program[at])
+
+    def _need_number(self, part: Instruction) -> None:
+        word = self.words[part.words.start]
+        if part.name == LIST:
+            fault = "A list in brackets belongs after “in”. Write decimals with a point."
+        elif part.sort is Sort.RANDOM:
+            fault = "A distribution can only be shifted and scaled. For more, give it its own node."
+        elif part.sort is Sort.STATE or (part.name == CONSTANT and part.parent != UNBOUND):
+            fault = "A number is needed here, not a state."
+        elif part.name == PARENT and not has_numbers(self.scales[part.parent]):
+            fault = (
+                f"“{word.name}” has no numbers. {_NEEDS_NUMBERS}, or compare it with a state, "
+                f'as in {word.text} = "…".'
+            )
+        else:
+            return
+        raise FormulaError(fault, part.words)
 
     def _need_conditions(self, positions: Sequence[int]) -> None:
         for part in (self.program[at] for at in positions):
@@ -196,14 +204,9 @@ class _Checker:
     def check_result(self, if_true: StateKey) -> None:
         """A node without numbers takes only its states or, if it has two, true and false."""
         own = self.scales[OWN]
-        results = [len(self.program) - 1]
-        for at in results:
-            part = self.program[at]
-            if part.name in CHOICES:
-                results += part.operands[1:]
-                continue
+        for part in results(self.program):
             if part.is_plain:
-                self._need_numbers([at])
+                self._need_number(part)
             is_verdict = part.sort is Sort.CONDITION or part.name == "bernoulli"
             if part.name == OWN_STATE or has_numbers(own):
                 continue

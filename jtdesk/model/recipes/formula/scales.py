@@ -19,7 +19,9 @@ Scale = Mapping[StateKey, Interval | None]
 
 def parent_scale(node: Node) -> Scale:
     """Finite stretches, over which the parent is taken as uniform."""
-    return dict(zip(node.state_keys, spans(node) or [None] * len(node.states), strict=True))
+    if (stretches := spans(node)) is None:
+        return dict.fromkeys(node.state_keys)
+    return dict(zip(node.state_keys, stretches, strict=True))
 
 
 def own_scale(node: Node) -> Scale:

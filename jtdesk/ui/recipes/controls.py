@@ -1,0 +1,88 @@
+"""The line of controls above a form's grid."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+
+from jtdesk.ui.recipes.forms.form import Cell
+from jtdesk.ui.recipes.grid import Apply
+from jtdesk.ui.recipes.menus import offer
+from jtdesk.ui.widgets.fields import Field
+from jtdesk.ui.widgets.plain import button, label, menu_text, plain_tip
+
+_WIDEST_TEXT = 190
+
+
+class Controls(QWidget):
+    def __init__(self, apply: Apply) -> None:
+        super().__init__()
+        self._apply = apply
+        self._cells: Sequence[Cell] = ()
+        self._widgets: dict[str, QWidget] = {}
+        self._line = QHBoxLayout(self)
+        self._line.setContentsMargins(0, 0, 0, 0)
+        self._line.setSpacing(5)
+        self._line.addStretch()
+
+    def show_cells(self, cells: Sequence[Cell], is_new: bool) -> None:
+        """A control that stays keeps its widget, and with that the keyboard."""
+        self._cells = cells
+        names = [cell.name or cell.text for cell in cells]
+        for name in [name for name in self._widgets if name not in names]:
+            gone = self._widgets.pop(name)
+            if isinstance(gone, Field):
+                gone.setModified(False)
+            self._line.removeWidget(gone)
+            gone.hide()
+            gone.deleteLater()
+        for position, (name, cell) in enumerate(zip(names, cells, strict=True)):
+            if name not in self._widgets:
+                self._widgets[name] = self._make(cell)
+                self._line.insertWidget(position, self._widgets[name])
+                self._widgets[name].show()
+            self._fill(self._widgets[name], cell, is_new)
+        self.setVisible(bool(cells))
+
+    @property
+    def stops(self) -> list[QWidget]:
+        """Where Tab stops, in order."""
+        return [self._widgets[cell.name] for cell in self._cells if cell.is_editable]
+
+    def _make(self, cell: Cell) -> QWidget:
+        if not cell.is_editable:
+            return label(cell.text, "muted")
+        if cell.enter is not None:
+            made: QWidget = Field(cell.name, partial(self._enter, cell.name))
+            made.setFixedWidth(54)
+        else:
+            made = button("", partial(self._offer, cell.name))
+            made.setAccessibleName(cell.name)
+            made.setMinimumWidth(40)
+        made.setProperty("kind", "recipe")
+        return made
+
+    def _fill(self, widget: QWidget, cell: Cell, is_new: bool) -> None:
+        widget.setToolTip(plain_tip(cell.tip))
+        if isinstance(widget, Field):
+            widget.setModified(widget.isModified() and not is_new)
+            widget.show_value(cell.text)
+        elif isinstance(widget, QPushButton):
+            width = _WIDEST_TEXT if cell.tip.startswith(cell.text) else _WIDEST_TEXT // 2
+            text = self.fontMetrics().elidedText(cell.text, Qt.TextElideMode.ElideRight, width)
+            widget.setText(f"{menu_text(text)} ▾")
+            widget.setAccessibleDescription(cell.text)
+
+    def _cell(self, name: str) -> Cell:
+        return next(cell for cell in self._cells if cell.name == name)
+
+    def _enter(self, name: str, text: str) -> bool:
+        enter = self._cell(name).enter
+        return enter is not None and self._apply(partial(enter, text), text)
+
+    def _offer(self, name: str) -> None:
+        widget, choices = self._widgets[name], self._cell(name).choices
+        assert choices is not None
+        entries = [(c.text, partial(self._apply, c.make, ""), c.is_chosen) for c in choices()]
+        offer(widget, widget.rect().bottomLeft(), entries)

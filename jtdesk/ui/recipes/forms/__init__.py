@@ -1,0 +1,1 @@
+"""What each kind of recipe asks for. No form touches Qt."""

@@ -1,0 +1,96 @@
+"""The contract of a form: a line of controls above a grid of cells."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Generic, TypeVar
+
+from jtdesk.document.typed_numbers import Scale, quoted
+from jtdesk.model.errors import ModelError
+from jtdesk.model.node import Definition, Family, Node, StateKey
+
+_Recipe = TypeVar("_Recipe", bound=Definition)
+
+
+@dataclass(frozen=True)
+class Choice:
+    text: str
+    make: Callable[[], Definition]
+    is_chosen: bool = False
+
+
+@dataclass(frozen=True)
+class Cell:
+    """Fixed text, unless it has `enter` or `choices`. Both may raise ModelError."""
+
+    text: str = ""
+    enter: Callable[[str], Definition] | None = None
+    choices: Callable[[], Sequence[Choice]] | None = None
+    typed: str = ""
+    """What editing starts from."""
+    bar: float = 0.0
+    colour: str = "text"
+    is_heading: bool = False
+    name: str = ""
+    """A control's accessible name."""
+    tip: str = ""
+
+    @property
+    def is_editable(self) -> bool:
+        return self.enter is not None or self.choices is not None
+
+
+class Form(ABC, Generic[_Recipe]):
+    """Made afresh after every change, so it never holds an old recipe."""
+
+    def __init__(self, recipe: _Recipe, family: Family, scale: Scale) -> None:
+        self.recipe, self.family, self.node, self.scale = recipe, family, family.node, scale
+
+    def controls(self) -> list[Cell]:
+        return []
+
+    @abstractmethod
+    def headings(self) -> list[Cell]: ...
+
+    @abstractmethod
+    def row_count(self) -> int: ...
+
+    @abstractmethod
+    def cell(self, row: int, column: int) -> Cell: ...
+
+    def remark(self) -> str:
+        """Something to know that is no problem."""
+        return ""
+
+    def share_cell(self, share: float, make: Callable[[float], Definition]) -> Cell:
+        return Cell(
+            self.scale.shown(share),
+            lambda text: make(float(self.scale.parse(text))),
+            typed=self.scale.plain(share),
+            bar=share,
+        )
+
+
+def state_cell(
+    node: Node, chosen: Collection[StateKey], make: Callable[[StateKey], Definition]
+) -> Cell:
+    """Shows the chosen states, and offers them all."""
+    labels = [state.label for state in node.states if state.key in chosen]
+    cell = Cell(
+        " or ".join(labels),
+        choices=lambda: [
+            Choice(s.label, partial(make, s.key), s.key in chosen) for s in node.states
+        ],
+    )
+    return cell if labels else replace(cell, text="choose", colour="warning")
+
+
+def plain_number(text: str, most: float, what: str) -> float:
+    try:
+        number = Scale.PROBABILITY.read(text)[0]
+    except ModelError:
+        number = None
+    if number is None or number > most:
+        raise ModelError(f"{quoted(text)} is not {what} from 0 to {most:,.0f}.")
+    return float(number)

@@ -1,0 +1,140 @@
+"""The forms of ranked and interpolated recipes: a direction and a weight for each parent."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from jtdesk.model.node import Node, StateKey
+from jtdesk.model.recipes.interpolated import ROWS, Interpolated
+from jtdesk.model.recipes.meanings import low_to_high
+from jtdesk.model.recipes.ranked import Blend, Ranked
+from jtdesk.model.recipes.recipe import with_share
+from jtdesk.model.recipes.weighted import MOST_WEIGHT, Ranks, Weighted, peak_of, peaking_at
+from jtdesk.ui.recipes.forms.form import Cell, Choice, Form, plain_number, state_cell
+
+_Recipe = TypeVar("_Recipe", bound=Weighted)
+_WEIGHT = Cell("Weight", bar=1, tip="How much the parent matters, compared with the others.")
+_BLENDS = {
+    Blend.MEAN: "Mean: a good parent makes up for a poor one",
+    Blend.MINIMUM: "Minimum: the poorest parent decides",
+    Blend.MAXIMUM: "Maximum: the best parent decides",
+}
+_SPREAD_TIP = "How uncertain the result is: the standard deviation, as a share of the whole scale."
+
+
+class _WeightedForm(Form[_Recipe]):
+    def row_count(self) -> int:
+        return len(self.family.parents)
+
+    def cell(self, row: int, column: int) -> Cell:
+        recipe, parent = self.recipe, self.family.parents[row]
+        if column == 0:
+            return Cell(parent.label)
+        if column == 1:
+            ranks = recipe.ranks[parent.key]
+            cell = state_cell(parent, [peak_of(ranks)], partial(self._with_peak, parent))
+            return replace(cell, tip=_scale_text(parent, ranks))
+        weight = recipe.weights[parent.key]
+
+        def weighed(text: str) -> Weighted:
+            return recipe.with_number(self.family, row, plain_number(text, MOST_WEIGHT, "a weight"))
+
+        cell = Cell(f"{weight:.4g}", weighed, typed=f"{weight:.12g}")
+        if weight:
+            return replace(cell, bar=weight / max(recipe.weights.values()))
+        return replace(cell, colour="warning", tip="This parent has no effect yet.")
+
+    def _with_peak(self, parent: Node, key: StateKey) -> Weighted:
+        return replace(
+            self.recipe, ranks={**self.recipe.ranks, parent.key: peaking_at(parent, key)}
+        )
+
+    def _scales(self) -> list[tuple[Node, Ranks]]:
+        return [(parent, self.recipe.ranks[parent.key]) for parent in self.family.parents]
+
+    def remark(self) -> str:
+        for node, ranks in self._scales():
+            if ranks != peaking_at(node, peak_of(ranks)):
+                return (
+                    f"{node.label} still counts as {_scale_text(node, ranks)}. For its new "
+                    "order, choose its state again."
+                )
+        return ""
+
+
+def _scale_text(node: Node, ranks: Ranks) -> str:
+    steps: dict[int, list[str]] = {}
+    for state in node.states:
+        steps.setdefault(ranks[state.key], []).append(state.label)
+    return " < ".join(", ".join(steps[rank]) for rank in sorted(steps))
+
+
+class RankedForm(_WeightedForm[Ranked]):
+    def controls(self) -> list[Cell]:
+        recipe, keys = self.recipe, low_to_high(self.node)
+        blends = [
+            Choice(text, partial(replace, recipe, blend=blend), blend is recipe.blend)
+            for blend, text in _BLENDS.items()
+        ]
+        top = peak_of(recipe.levels)
+        ends = [
+            Choice(
+                self.node.state(key).label,
+                partial(replace, recipe, levels=peaking_at(self.node, key)),
+                key == top,
+            )
+            for key in dict.fromkeys((keys[-1], keys[0]))
+        ]
+        spread = self.share_cell(recipe.spread, lambda value: replace(recipe, spread=value))
+        return [
+            Cell(
+                recipe.blend.title(),
+                choices=lambda: blends,
+                name="Blend",
+                tip=_BLENDS[recipe.blend],
+            ),
+            Cell("Spread"),
+            replace(spread, name="Spread", tip=_SPREAD_TIP),
+            Cell("Top:"),
+            Cell(
+                self.node.state(top).label,
+                choices=lambda: ends,
+                name="Top state",
+                tip=_scale_text(self.node, recipe.levels),
+            ),
+        ]
+
+    def headings(self) -> list[Cell]:
+        top = self.node.state(peak_of(self.recipe.levels)).label
+        return [Cell("Parent"), Cell(f"favours {top} when"), _WEIGHT]
+
+    def _scales(self) -> list[tuple[Node, Ranks]]:
+        return [(self.node, self.recipe.levels), *super()._scales()]
+
+
+class InterpolatedForm(_WeightedForm[Interpolated]):
+    def headings(self) -> list[Cell]:
+        return [Cell("Parent"), Cell("is best when"), _WEIGHT]
+
+    def row_count(self) -> int:
+        return len(self.family.parents) + 1 + len(self.node.states)
+
+    def cell(self, row: int, column: int) -> Cell:
+        at = row - len(self.family.parents) - 1
+        if at < -1:
+            return super().cell(row, column)
+        if at == -1:
+            text = (self.node.label, "All parents best", "All worst")[column]
+            return Cell(text, is_heading=True, bar=min(column, 1))
+        if column == 0:
+            return Cell(self.node.states[at].label)
+        name = ROWS[column - 1]
+        shares = self.recipe.row(name, self.node)
+        # The states below give way, so that a column typed from the top comes out as typed.
+        below = range(at + 1, len(shares))
+        return self.share_cell(
+            shares[at],
+            lambda value: self.recipe.with_row(
+                name, self.node, with_share(shares, at, value, below)
+            ),
+        )

@@ -1,8 +1,66 @@
-"""PLACEHOLDER"""
+"""jtdesk batch: beliefs for every row of a case file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 import click
 
+from jtdesk.cli import case_options, options
+from jtdesk.cli.output import print_json, print_lines, print_notices
+from jtdesk.document.case_files import check_apart, write_batch
+from jtdesk.model.named_findings import node_named
+from jtdesk.model.phrases import counted
+
 
 @click.command("batch")
-def command() -> None:
-    """Not built yet."""
+@options.model
+@case_options.cases
+@click.option(
+    "--target",
+    "targets",
+    metavar="NODE",
+    multiple=True,
+    required=True,
+    help="The node whose beliefs are wanted. Repeatable.",
+)
+@case_options.output
+@case_options.mends
+@options.memory_mb
+@options.encoding
+@options.as_json
+def command(
+    model: Path,
+    cases: Path,
+    targets: Sequence[str],
+    output: Path,
+    memory_mb: float | None,
+    encoding: str | None,
+    as_json: bool,
+    **mends: Any,
+) -> None:
+    """Write each row of CASES to OUT, with the beliefs of the targets.
+
+    A target's own column is never used as a finding. An impossible row is marked as such.
+    """
+    check_apart(output, model, cases)
+    network, earlier = case_options.opened_model(model, encoding)
+    keys = [node_named(network, name).key for name in dict.fromkeys(targets)]
+    with (
+        case_options.opened_cases(cases, network, **mends) as file,
+        case_options.shown_progress("Answering") as progress,
+    ):
+        totals = write_batch(file, keys, output, memory_mb, progress)
+    print_notices(notices := [*file.notices(), *totals.notices])
+    if as_json:
+        print_json(
+            {
+                "written": str(output),
+                "cases": totals.case_count,
+                "impossible": totals.impossible.count,
+                "too_wide": totals.too_wide.count,
+                "notices": [*earlier, *notices],
+            }
+        )
+    else:
+        print_lines([f"Wrote {counted(totals.case_count, 'case')} to “{output}”."])

@@ -1,8 +1,101 @@
-"""PLACEHOLDER"""
+"""jtdesk learn: tables from a case file, with the model's own as the prior."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
 
 import click
+import numpy as np
+
+from jtdesk.analysis.data.learning import Learned, Settings, learn
+from jtdesk.analysis.data.stages import stage
+from jtdesk.cli import case_options, options
+from jtdesk.cli.output import print_json, print_lines, print_notices
+from jtdesk.document.case_files import check_apart
+from jtdesk.document.files import save_model
+from jtdesk.model.named_findings import node_named
+from jtdesk.model.network import Network
+from jtdesk.model.phrases import percent
+
+_LISTED = 10
 
 
 @click.command("learn")
-def command() -> None:
-    """Not built yet."""
+@options.model
+@case_options.cases
+@case_options.output
+@case_options.prior_weight
+@case_options.keep
+@case_options.seed
+@case_options.mends
+@options.memory_mb
+@options.encoding
+@options.as_json
+def command(
+    model: Path,
+    cases: Path,
+    output: Path,
+    prior_weight: float | None,
+    keep: Sequence[str],
+    seed: int,
+    memory_mb: float | None,
+    encoding: str | None,
+    as_json: bool,
+    **mends: Any,
+) -> None:
+    """Write MODEL to OUT, with its tables learned from CASES.
+
+    Each row becomes W × its old values + the counts, scaled to 1. Missing values and hidden nodes
+    are inferred (EM). Recipes are left as they are.
+    """
+    check_apart(output, model, cases)
+    network, earlier = case_options.opened_model(model, encoding, tells_unfinished=False)
+    kept = {node_named(network, name).key for name in keep}
+    settings = Settings(kept, prior_weight, seed, memory_mb)
+    with (
+        case_options.opened_cases(cases, network, **mends) as file,
+        case_options.shown_progress("Learning") as progress,
+    ):
+        rows = file.all_cases(stage(progress, 0, 0.2))
+        learned = learn(network, rows, settings, cases.name, stage(progress, 0.2, 1))
+    losses = save_model(learned.applied_to(network), output)
+    print_notices(notices := [*file.notices(), *learned.notices, *losses])
+    if as_json:
+        result = _as_json(learned, network)
+        print_json({"written": str(output), **result, "notices": [*earlier, *notices]})
+    else:
+        print_lines([*_as_text(learned, network), f"Wrote the learned model to “{output}”."])
+
+
+def _as_json(learned: Learned, network: Network) -> dict[str, object]:
+    return {
+        "cases": learned.case_count,
+        "method": "em" if learned.passes else "counting",
+        "passes": learned.passes,
+        "objective": learned.objectives,
+        "left_out": learned.left_out.tolist(),
+        "changes": [
+            {
+                "node": network.node(change.node).name,
+                "rows": int(np.count_nonzero(change.counts)),
+                "largest_move": float(change.moves.max()),
+            }
+            for change in learned.changes
+        ],
+    }
+
+
+def _as_text(learned: Learned, network: Network) -> Iterator[str]:
+    yield learned.summary
+    if learned.changes:
+        yield (
+            "The largest move in each table:"
+            if len(learned.changes) <= _LISTED
+            else "The largest moves:"
+        )
+    for change in learned.changes[:_LISTED]:
+        family, row = network.family(change.node), int(change.moves.argmax())
+        old, new = change.old.probabilities[row], change.new.probabilities[row]
+        at = int(np.abs(new - old).round(12).argmax())
+        move = f"{percent(old[at]):>8} → {percent(new[at]):>6}"
+        yield f"{move}  {family.node.states[at].label} in {family.describe_row(row)}"

@@ -1,8 +1,66 @@
-"""PLACEHOLDER"""
+"""jtdesk simulate: made-up cases that follow the model."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import BinaryIO
 
 import click
 
+from jtdesk.analysis.data.simulation import simulate
+from jtdesk.cli import case_options, findings, options
+from jtdesk.cli.output import print_json, print_lines
+from jtdesk.document.case_files import check_apart, write_cases
+from jtdesk.model.phrases import counted
+
 
 @click.command("simulate")
-def command() -> None:
-    """Not built yet."""
+@options.model
+@case_options.output
+@click.option(
+    "-n",
+    "--cases",
+    "count",
+    type=click.IntRange(1),
+    metavar="N",
+    default=1000,
+    help="How many cases.  [default: 1000]",
+)
+@click.option(
+    "--missing",
+    type=float,
+    metavar="SHARE",
+    default=0.0,
+    help="The chance that a value is left blank, such as 0.3.  [default: 0]",
+)
+@case_options.seed
+@findings.options
+@options.memory_mb
+@options.encoding
+@options.as_json
+def command(
+    model: Path,
+    output: Path,
+    count: int,
+    missing: float,
+    seed: int,
+    pairs: Sequence[str],
+    findings_file: BinaryIO | None,
+    case: str | None,
+    memory_mb: float | None,
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Write cases drawn from MODEL to OUT, exactly as likely as they are given the findings.
+
+    OUT's suffix names its format: .csv, .tsv, .xlsx, .cas (Netica), .dat (HUGIN) or .txt (GeNIe).
+    """
+    check_apart(output, model, Path(str(getattr(findings_file, "name", model))))
+    network, notices = case_options.opened_model(model, encoding)
+    evidence = findings.gather(network, pairs, findings_file, case)
+    with case_options.shown_progress("Simulating") as progress:
+        blocks = simulate(network, count, evidence, missing, seed, memory_mb, progress)
+        write_cases(network, count, blocks, output)
+    if as_json:
+        print_json({"written": str(output), "cases": count, "seed": seed, "notices": notices})
+    else:
+        print_lines([f"Wrote {counted(count, 'case')} to “{output}”."])

@@ -18,16 +18,16 @@ from jtdesk.inference.propagation.products import Scratch
 from jtdesk.inference.propagation.propagator import Propagator, drop_zeros
 from jtdesk.inference.refusals import too_wide
 from jtdesk.inference.rings import LOG_SUMS, SUMS, in_ring, plus
-from jtdesk.model.arrays import Floats, Integers
+from jtdesk.model.arrays import Flags, Floats, Integers
+from jtdesk.model.case_rows import MISSING, States
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.model.progress import UNWATCHED, Progress
 
-MISSING = -1
-"""In a matrix of cases: one row a case, one column a node, each entry a state's position."""
-
 _PRODUCTS_PER_CALL = 5e7
 _MOST_THREADS = 4
+_SLOW_TREE = 1e9
+"""Entries. Past this, a small tree for each case is quicker even if the whole one fits."""
 _UNDONE = 1e300
 """In place of a case's log weight: it must be redone in log space."""
 
@@ -54,7 +54,8 @@ class CaseRunner:
         self._network, self._graph = network, factor_graph(network)
         self._budget, self._counting = memory_budget(memory_mb), counting
         try:
-            compiled = Compiler("best", self._budget).compile(self._graph, progress)
+            most = _SLOW_TREE if self._graph.is_directed else math.inf
+            compiled = Compiler("best", self._budget).compile(self._graph, progress, (), most)
         except NoRoom as error:
             raise too_wide(network, error, self._budget) from None
         self._dense = with_messages_to_tables(compiled.plan) if counting else compiled.plan
@@ -75,7 +76,7 @@ class CaseRunner:
         self._threads = int(max(1, min(cpu_count() or 1, _MOST_THREADS, self._budget / needed / 2)))
 
     def posteriors(
-        self, cases: Integers, targets: Sequence[NodeKey], progress: Progress = UNWATCHED
+        self, cases: States, targets: Sequence[NodeKey], progress: Progress = UNWATCHED
     ) -> tuple[Floats, Floats]:
         """For each case, the targets' beliefs side by side, and ln P(findings).
 
@@ -83,11 +84,21 @@ class CaseRunner:
         """
         spans = [self._graph.span(self._network.index[key]) for key in targets]
         states = np.array([at for span in spans for at in range(span.start, span.stop)], np.int64)
-        return self._run(cases, np.zeros(len(cases)), states, progress)[:2]
+        return self._run(cases, np.zeros(len(cases)), np.zeros((0, 0), bool), states, progress)[:2]
 
-    def count(self, cases: Integers, weights: Floats, progress: Progress = UNWATCHED) -> Counted:
-        """The expectation step of learning. `weights` says how often each case occurred."""
-        _, log_evidence, cells = self._run(cases, weights, np.zeros(0, np.int64), progress)
+    def count(
+        self,
+        cases: States,
+        weights: Floats,
+        counted: Flags | None = None,
+        progress: Progress = UNWATCHED,
+    ) -> Counted:
+        """The expectation step of learning. `weights` says how often each case occurred.
+
+        `counted` has the shape of `cases`, and says to which nodes' tables each case adds.
+        """
+        counted = np.ones(cases.shape, bool) if counted is None else np.ascontiguousarray(counted)
+        _, log_evidence, cells = self._run(cases, weights, counted, np.zeros(0, np.int64), progress)
         ends = np.cumsum([len(table) for table in self._graph.tables])
         counts = {
             node.key: table.reshape(-1, len(node.states))
@@ -97,11 +108,14 @@ class CaseRunner:
         return Counted(counts, log_evidence)
 
     def _run(
-        self, cases: Integers, weights: Floats, states: Integers, progress: Progress
+        self, cases: States, weights: Floats, counted: Flags, states: Integers, progress: Progress
     ) -> tuple[Floats, Floats, Floats]:
         graph = self._graph
         # One more case, without findings, gives the total weight of a Markov random field.
-        cases = np.vstack([cases, np.full(len(self._network.nodes), MISSING)]).astype(np.int64)
+        nothing = np.full((1, len(self._network.nodes)), MISSING)
+        cases = np.concatenate(
+            [cases, nothing], out=np.empty((len(cases) + 1, nothing.size), np.int16)
+        )
         weights = np.append(weights, 0.0)
         beliefs, logs = np.full((len(cases), len(states)), np.nan), np.full(len(cases), _UNDONE)
         chunk = (
@@ -120,7 +134,7 @@ class CaseRunner:
                     _run_cases(
                         ring,
                         share[start : start + chunk],
-                        (cases, weights, states),
+                        (cases, weights, counted, states),
                         (beliefs, logs, counts),
                         graph.no_findings(),
                         own.plan,
@@ -140,14 +154,14 @@ class CaseRunner:
 def _run_cases(
     ring: int,
     chosen: Integers,
-    inputs: tuple[Integers, Floats, Integers],
+    inputs: tuple[States, Floats, Flags, Integers],
     outputs: tuple[Floats, Floats, Floats],
     findings: Floats,
     plan: Plan,
     work: sweep.Work,
     scratch: Scratch,
 ) -> None:
-    (cases, weights, states), (beliefs, logs, counts) = inputs, outputs
+    (cases, weights, counted, states), (beliefs, logs, counts) = inputs, outputs
     for case in chosen:
         for variable in range(cases.shape[1]):
             own = findings[plan.state_starts[variable] : plan.state_starts[variable + 1]]
@@ -158,7 +172,9 @@ def _run_cases(
             logs[case] = -np.inf
         if outcome != sweep.DONE:
             continue
-        if weights[case] > 0 and not _add_counts(ring, weights[case], plan, work, counts):
+        if weights[case] > 0 and not _add_counts(
+            ring, weights[case], counted[case], plan, work, counts
+        ):
             continue
         logs[case] = log_weight
         for at in range(len(states)):
@@ -166,20 +182,24 @@ def _run_cases(
 
 
 @inlined
-def _add_counts(ring: int, weight: float, plan: Plan, work: sweep.Work, counts: Floats) -> bool:
-    """Add each table's posterior over its cells; or nothing, if that needs log space."""
-    leaves = plan.leaves[len(plan.sizes) :]
+def _add_counts(
+    ring: int, weight: float, counted: Flags, plan: Plan, work: sweep.Work, counts: Floats
+) -> bool:
+    """Add each counted table's posterior over its cells; or nothing, if that needs log space."""
+    leaves = plan.leaves[len(plan.sizes) : len(plan.sizes) + len(counted)]
     for leaf in leaves:
         if not sweep.is_in_range(
             ring, work.messages[leaf, sweep.UP], work.messages[leaf, sweep.DOWN]
         ):
             return False
     start = 0
-    for leaf in leaves:
-        link = plan.links[leaf]
+    for table in range(len(leaves)):
+        link = plan.links[leaves[table]]
         own = counts[start : start + link.size]
         up, down = work.space[link.up :], work.space[link.down :]
         start += link.size
+        if not counted[table]:
+            continue
         if ring == SUMS:
             total = 0.0
             for cell in range(len(own)):

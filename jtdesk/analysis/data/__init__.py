@@ -1,0 +1,1 @@
+"""Questions about many cases: batches, learning, validation and simulation."""

@@ -1,0 +1,56 @@
+"""The beliefs of some nodes for every case."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from jtdesk.model.arrays import Flags, Floats
+from jtdesk.model.case_rows import MISSING, States
+from jtdesk.model.network import Network
+from jtdesk.model.node import NodeKey
+from jtdesk.model.progress import UNWATCHED, Progress
+
+
+@dataclass(frozen=True)
+class Answers:
+    beliefs: Floats
+    """A row for each case, with the targets' states side by side. NaN if it has no answer."""
+    is_impossible: Flags
+    is_too_wide: Flags
+
+
+def relevant_part(network: Network, keys: Iterable[NodeKey]) -> tuple[Network, list[int]]:
+    """These nodes and their ancestors, with their positions. The rest sums to 1 in any case."""
+    if network.is_undirected:
+        return network, list(range(len(network.nodes)))
+    positions = sorted(network.index[key] for key in network.with_ancestors(keys))
+    return Network(tuple(network.nodes[at] for at in positions)), positions
+
+
+class Batch:
+    """`known` are the nodes that cases may have findings on. A target's own is never used."""
+
+    def __init__(
+        self,
+        network: Network,
+        targets: Sequence[NodeKey],
+        known: Iterable[NodeKey],
+        memory_mb: float | None = None,
+        progress: Progress = UNWATCHED,
+    ) -> None:
+        from jtdesk.inference.case_by_case import runner_for
+
+        self._targets = targets
+        self._part, self._positions = relevant_part(network, [*targets, *known])
+        self._runner = runner_for(self._part, False, memory_mb, progress)
+
+    def reload(self, network: Network) -> None:
+        """Take up other numbers for the same structure."""
+        self._runner.reload(relevant_part(network, self._part.index)[0])
+
+    def answer(self, cases: States, progress: Progress = UNWATCHED) -> Answers:
+        findings = cases[:, self._positions]
+        findings[:, [self._part.index[key] for key in self._targets]] = MISSING
+        beliefs, logs = self._runner.posteriors(findings, self._targets, progress)
+        return Answers(beliefs, logs == -np.inf, np.isnan(logs))

@@ -1,0 +1,115 @@
+"""Expectation maximisation, with the expert's tables as the prior.
+
+Its objective is the log likelihood of the cases plus Σ prior × log(cell). A plain step never lowers
+it. Two steps are extrapolated to a longer one (SQUAREM), which is kept only if it does not either.
+"""
+
+import itertools
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from jtdesk.analysis.data.counting import Cells, Gaps
+from jtdesk.model.arrays import Flags, Floats
+from jtdesk.model.node import NodeKey
+from jtdesk.model.progress import Progress
+
+_MOST_ROUNDS = 300
+_SETTLED_MOVE = 1e-7
+_SETTLED_GAIN = 1e-10
+"""As a share of the objective."""
+_STARTS, _TRIAL_ROUNDS = 4, 6
+_CRACK = 1e-30
+"""What a zero becomes, to find which zeros stand in the way of a case."""
+
+
+class Step(NamedTuple):
+    """What one pass over the cases makes of some numbers."""
+
+    cells: Floats
+    objective: float
+    counts: Floats
+    following: Floats
+
+
+class Fitting:
+    def __init__(self, cells: Cells, gaps: Gaps, certain: Floats, start: Floats) -> None:
+        """`certain` holds the prior, and the counts of the cases that need no inference."""
+        self._cells, self._gaps, self._certain = cells, gaps, certain
+        self.passes = 1
+        self.objectives: list[float] = []
+        self.is_settled = False
+        self.is_possible: Flags = gaps.expect(start)[1] > -np.inf
+        """For each different case. One that only a learned zero rules out overrules that zero."""
+        if not self.is_possible.all():
+            counts, logs = gaps.expect(cells.scaled(start + _CRACK), ~self.is_possible)
+            self.is_possible[~self.is_possible] = logs > -np.inf
+            start = cells.scaled(start + 0.1 * np.minimum(counts, 1) * (start == 0))
+        self._start = start
+
+    def run(self, hidden: list[NodeKey], seed: int, progress: Progress) -> Step:
+        """Climb from the start, or from the best of a few if hidden states start out alike."""
+        tied = [key for key in hidden if _has_twin_states(self._cells, self._start, key)]
+        rng = np.random.default_rng(seed)
+        starts = [self._shaken(tied, rng) for _ in range(_STARTS)] if tied else [self._start]
+        climbs = [self._climb(start) for start in starts]
+        trials = [list(itertools.islice(climb, _TRIAL_ROUNDS if tied else 1)) for climb in climbs]
+        best = max(range(len(trials)), key=lambda at: trials[at][-1].objective)
+        last, share = trials[best][-1], 0.0
+        self.objectives = [step.objective for step in trials[best]]
+        for step in itertools.islice(climbs[best], _MOST_ROUNDS):
+            gain = (step.objective - last.objective) / (abs(step.objective) or 1)
+            self.objectives.append((last := step).objective)
+            if gain < _SETTLED_GAIN or np.abs(step.following - step.cells).max() < _SETTLED_MOVE:
+                self.is_settled = True
+                break
+            # The gain shrinks by about the same factor each round.
+            done = max(math.log(gain) / math.log(_SETTLED_GAIN), 0) ** 2
+            progress.advance(share := max(share, done, len(self.objectives) / (_MOST_ROUNDS + 9)))
+        return last
+
+    def step(self, cells: Floats) -> Step:
+        self.passes += 1
+        counts, logs = self._gaps.expect(cells)
+        possible, counted = self.is_possible, self._certain > 0
+        with np.errstate(divide="ignore"):
+            objective = self._certain[counted] @ np.log(cells[counted])
+        objective += self._gaps.weights[possible] @ logs[possible]
+        return Step(cells, float(objective), counts, self._cells.scaled(self._certain + counts))
+
+    def _climb(self, start: Floats) -> Iterator[Step]:
+        here, longest = self.step(start), 4.0
+        while True:
+            yield here
+            plain = self.step(here.following)
+            move = plain.cells - here.cells
+            bend = plain.following - plain.cells - move
+            stride = min(max(math.sqrt((move @ move) / (bend @ bend or 1)), 1), longest)
+            leap = here.cells + 2 * stride * move + stride**2 * bend
+            # A row that would leave the probabilities, or gain a zero, takes the plain step.
+            is_wrong = (leap <= 0) != (plain.following == 0)
+            is_wrong = self._cells.row_sums((is_wrong | (leap < 0)).astype(np.float64)) > 0
+            far = self.step(self._cells.scaled(np.where(is_wrong, plain.following, leap)))
+            is_kept = far.objective >= plain.objective
+            longest = longest * (2 if stride == longest else 1) if is_kept else max(stride / 2, 2)
+            here = far if is_kept else plain
+
+    def _shaken(self, tied: list[NodeKey], rng: np.random.Generator) -> Floats:
+        cells, children = self._start.copy(), self._cells.network.children
+        tables = self._cells.split(cells)
+        for child in sorted({child for key in tied for child in children[key]} & tables.keys()):
+            tables[child] *= rng.lognormal(0, 0.6, tables[child].shape)
+        return self._cells.scaled(cells)
+
+
+def _has_twin_states(cells: Cells, values: Floats, key: NodeKey) -> bool:
+    """Whether two states act alike on all the learned children, so that no step could part them."""
+    network, tables = cells.network, cells.split(values)
+    size, effects = len(network.node(key).states), []
+    for child in (child for child in network.children[key] if child in tables):
+        family = network.family(child)
+        before = math.prod(family.parent_sizes[: family.node.parents.index(key)])
+        effects.append(tables[child].reshape(before, size, -1).swapaxes(0, 1).reshape(size, -1))
+    return bool(effects) and len({row.tobytes() for row in np.hstack(effects).round(6)}) < size

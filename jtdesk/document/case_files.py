@@ -1,0 +1,112 @@
+"""Work that ends in a file of cases, the same for the window and the commands."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from jtdesk.analysis.data.batch import Answers, Batch
+from jtdesk.analysis.data.stages import silent
+from jtdesk.formats.cases.cells import Cell
+from jtdesk.formats.cases.mismatches import Occurrences
+from jtdesk.formats.cases.reader import Block, CaseFile
+from jtdesk.formats.cases.writers import Columns, check_writable, missing_mark, write_table
+from jtdesk.model.case_rows import MISSING, States
+from jtdesk.model.errors import FileError
+from jtdesk.model.names import unused
+from jtdesk.model.network import Network
+from jtdesk.model.node import NodeKey
+from jtdesk.model.progress import UNWATCHED, Progress
+from jtdesk.storage.disk import stamp
+from jtdesk.storage.streaming import replacing
+
+IMPOSSIBLE, TOO_WIDE = "impossible", "too wide for an exact answer"
+
+
+@dataclass
+class BatchTotals:
+    case_count: int = 0
+    impossible: Occurrences = field(default_factory=Occurrences)
+    too_wide: Occurrences = field(default_factory=Occurrences)
+
+    def add(self, block: Block, answers: Answers) -> None:
+        self.case_count += len(block.cases)
+        for number in block.cases.numbers[answers.is_impossible].tolist():
+            self.impossible.add(number)
+        for number in block.cases.numbers[answers.is_too_wide].tolist():
+            self.too_wide.add(number)
+
+    @property
+    def notices(self) -> list[str]:
+        reasons = {
+            "The model rules out the findings of": self.impossible,
+            "An exact answer needs too much memory in": self.too_wide,
+        }
+        return [f"{reason} {rows}." for reason, rows in reasons.items() if rows.count]
+
+
+def check_apart(output: Path, *inputs: Path | None) -> None:
+    for each in inputs:
+        if each and stamp(output) and stamp(each) and output.samefile(each):
+            raise FileError(f"“{output}” is also being read. Give the result another name.")
+
+
+def answered_blocks(
+    file: CaseFile, targets: Sequence[NodeKey], memory_mb: float | None, progress: Progress
+) -> Iterator[tuple[Block, Answers]]:
+    batch, quiet = None, silent(progress)
+    for block in file.blocks(progress, unread=targets):
+        # Not before, so that a file that does not match is told without waiting for the engine.
+        batch = batch or Batch(file.network, targets, file.nodes, memory_mb, quiet)
+        yield block, batch.answer(block.cases.states, quiet)
+
+
+def write_batch(
+    file: CaseFile,
+    targets: Sequence[NodeKey],
+    output: Path,
+    memory_mb: float | None = None,
+    progress: Progress = UNWATCHED,
+) -> BatchTotals:
+    """Each case's own cells, then its beliefs, and a note if it has none."""
+    check_apart(output, file.path)
+    check_writable(output)
+    nodes = [file.network.node(key) for key in targets]
+    added = [f"P({node.name}={state})" for node in nodes for state in node.state_names]
+    kept = {column.label: column.position for column in file.columns if column.label not in added}
+    totals = BatchTotals()
+
+    def blocks() -> Iterator[Columns]:
+        for block, answers in answered_blocks(file, targets, memory_mb, progress):
+            totals.add(block, answers)
+            beliefs = answers.beliefs.astype(object)
+            beliefs[np.isnan(answers.beliefs)] = ""
+            notes = np.select(
+                [answers.is_impossible, answers.is_too_wide], [IMPOSSIBLE, TOO_WIDE], ""
+            )
+            own = [block.columns[position] for position in kept.values()]
+            yield [*own, *beliefs.T.tolist(), notes.tolist()]
+
+    with replacing(output) as stream:
+        write_table(stream, output, [*kept, *added, unused("Note", kept, " #")], blocks())
+    return totals
+
+
+def write_cases(network: Network, count: int, blocks: Iterable[States], output: Path) -> None:
+    check_writable(output, count, len(network.nodes))
+    # MISSING is -1, and so picks the last of each node's texts.
+    texts = [
+        np.array([*node.state_names, missing_mark(output, node.state_names)], object)
+        for node in network.nodes
+    ]
+
+    def columns(cases: States) -> Columns:
+        cells: list[list[Cell]] = [own[cases[:, at]].tolist() for at, own in enumerate(texts)]
+        # A row of blanks would be read back as no case at all.
+        for row in np.flatnonzero((cases == MISSING).all(axis=1)):
+            cells[0][row] = missing_mark(output, network.nodes[0].state_names, visible=True)
+        return cells
+
+    with replacing(output) as stream:
+        write_table(stream, output, list(network.by_name), map(columns, blocks))

@@ -1,0 +1,1 @@
+"""Case files: reading them as people save them, matching them to a model, and writing them."""

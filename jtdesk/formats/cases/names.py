@@ -1,0 +1,69 @@
+"""Finding nodes and states by what people call them."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+
+from jtdesk.model.names import identifier_for
+from jtdesk.model.node import Node
+
+_GAPS = re.compile(r"[\s_]+|(?<=[^\W\d])-(?=[^\W\d])")
+_TYPOGRAPHY = str.maketrans("‘’“”–−", "''\"\"--", "\u200b\ufeff\u00ad")
+
+
+def loose(text: str) -> str:
+    """Without letter case, quotes around it, or any difference between a space, _ and a hyphen."""
+    plain = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY).casefold()
+    return _GAPS.sub(" ", plain).strip(" '\"")
+
+
+def _unguarded(text: str) -> str:
+    """An apostrophe in front tells a spreadsheet that what follows is text."""
+    return text.strip().removeprefix("'")
+
+
+def _without_signs(text: str) -> str:
+    return loose(identifier_for(text)) if any(map(str.isalnum, text)) else text
+
+
+class Names:
+    """Finds positions by name. An exact match counts first, and an identifier before a title."""
+
+    def __init__(self, ways: Sequence[tuple[Callable[[str], str], Sequence[Sequence[str]]]]):
+        """Each way has a folding of text, and the names of each position."""
+        self._ways: list[tuple[Callable[[str], str], dict[str, list[int]]]] = []
+        for fold, names in ways:
+            found: dict[str, list[int]] = {}
+            for position, own in enumerate(names):
+                for name in {fold(name) for name in own} - {""}:
+                    found.setdefault(name, []).append(position)
+            self._ways.append((fold, found))
+
+    def find(self, text: str) -> list[int]:
+        """More than one means that the text is ambiguous."""
+        for fold, found in self._ways:
+            if positions := found.get(fold(text)):
+                return positions
+        return []
+
+
+def _usual(
+    names: Sequence[str], titles: Sequence[Sequence[str]]
+) -> list[tuple[Callable[[str], str], Sequence[Sequence[str]]]]:
+    own = [[name] for name in names]
+    both = [[name, *others] for name, others in zip(names, titles, strict=True)]
+    return [(str, own), (_unguarded, own), (_unguarded, titles), (loose, both)]
+
+
+def state_names(node: Node) -> Names:
+    return Names(_usual(node.state_names, [[state.title] for state in node.states]))
+
+
+def node_names(nodes: Sequence[Node]) -> Names:
+    """A heading may add the node's own unit, as in "Temperature (°C)"."""
+    titles = [
+        [node.title, *(f"{name} ({node.unit})" for name in (node.name, node.label) if node.unit)]
+        for node in nodes
+    ]
+    ways = _usual([node.name for node in nodes], titles)
+    return Names([*ways, (lambda text: _without_signs(text).replace(" ", ""), ways[-1][1])])

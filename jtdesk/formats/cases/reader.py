@@ -1,0 +1,223 @@
+"""A case file matched to a model, and read block by block in constant memory."""
+
+import itertools
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+
+from jtdesk.formats.cases.cells import Cell, Row, filled_width, quoted, text_of
+from jtdesk.formats.cases.columns import UNUSED, WEIGHTS, Column, Mends, match_columns
+from jtdesk.formats.cases.header import find_header, named_sheet, sheets_of
+from jtdesk.formats.cases.mismatches import MismatchError, Mismatches, Occurrences
+from jtdesk.formats.cases.names import node_names
+from jtdesk.formats.cases.values import UNMATCHED, NodeValues, Values
+from jtdesk.model.arrays import Floats
+from jtdesk.model.case_rows import MISSING, CaseRows
+from jtdesk.model.errors import FileError
+from jtdesk.model.network import Network
+from jtdesk.model.node import NodeKey
+from jtdesk.model.progress import UNWATCHED, Progress
+
+_CELLS_PER_BLOCK = 100_000
+_REMEMBERED_CELLS = 200_000
+_LISTED = 8
+
+
+@dataclass(frozen=True)
+class Block:
+    cases: CaseRows
+    columns: Sequence[Sequence[Cell]]
+    """All the cells of these rows as the file has them, column by column."""
+
+
+@dataclass
+class Tally:
+    """What one reading of the file has met so far."""
+
+    case_count: int = 0
+    mismatches: Mismatches = field(default_factory=Mismatches)
+    skipped: Occurrences = field(default_factory=Occurrences)
+    """Comments, and repeats of the header."""
+    missing: dict[str, None] = field(default_factory=dict)
+    """The texts that were taken for a missing value."""
+    decimal_marks: dict[str, str] = field(default_factory=dict)
+    """By column, where other numbers in the file settled one such as 1,234."""
+
+
+class _Codes(dict[Cell, float]):
+    """A column's cells and their codes. Each is worked out once, as most columns repeat a few."""
+
+    def __init__(self, values: Values, tally: Tally, room: int) -> None:
+        self.values, self._tally, self._room = values, tally, room
+        self.meaning = cache(values.meaning)
+
+    def __missing__(self, cell: Cell) -> float:
+        if len(self) > self._room:
+            self.clear()
+            self.meaning.cache_clear()
+        code = self[cell] = self.meaning(cell).code
+        if code == MISSING and len(self._tally.missing) < _LISTED and text_of(cell):
+            self._tally.missing[text_of(cell)] = None
+        return code
+
+    def of(self, cells: Sequence[Cell]) -> Floats:
+        return np.fromiter(map(self.__getitem__, cells), np.float64, len(cells))
+
+
+class CaseFile:
+    """Opening one reads only its first rows. It belongs to one thread at a time."""
+
+    def __init__(self, path: Path, network: Network, mends: Mends | None = None) -> None:
+        self.path, self.network = path, network
+        self.mends = mends = mends or Mends()
+        sheets, names = sheets_of(path, mends.encoding), node_names(network.nodes)
+        self.sheet_names = [sheet.name for sheet in sheets if sheet.name]
+        self.header, self._rival_sheets = find_header(
+            path,
+            [named_sheet(path, sheets, mends.sheet)] if mends.sheet else sheets,
+            mends.encoding,
+            cache(lambda text: text in mends.columns or bool(names.find(text))),
+        )
+        self.columns = match_columns(self.header, network, names, mends)
+        self.tally = Tally()
+        self._marks: dict[int, set[str]] | None = None
+        self._progress = UNWATCHED
+
+    @property
+    def nodes(self) -> list[NodeKey]:
+        """Those that have a column."""
+        return [column.use for column in self.columns if column.node]
+
+    def blocks(
+        self, progress: Progress = UNWATCHED, unread: Collection[NodeKey] = ()
+    ) -> Iterator[Block]:
+        """Ends with a MismatchError, and yields no block that has one, unless all cells match."""
+        if not self.nodes:
+            headings = ", ".join(quoted(column.label) for column in self.columns[:_LISTED])
+            some = ", ".join(quoted(node.name) for node in self.network.nodes[:_LISTED])
+            raise MismatchError(
+                f"“{self.path}”, row {self.header.number}: No heading matches a node. The "
+                f"headings begin {headings}; the nodes begin {some}."
+            )
+        is_sound = not any(column.problem for column in self.columns)
+        for block in self.all_blocks(progress, unread):
+            if is_sound and not self.tally.mismatches:
+                yield block
+        if self.tally.mismatches or not is_sound:
+            raise self.tally.mismatches.error(self.path, self.columns)
+        if not self.tally.case_count:
+            raise FileError(f"“{self.path}” has no cases below its headings.")
+
+    def all_cases(self, progress: Progress = UNWATCHED) -> CaseRows:
+        return CaseRows.joined(block.cases for block in self.blocks(progress))
+
+    def all_blocks(self, progress: Progress, unread: Collection[NodeKey] = ()) -> Iterator[Block]:
+        """Goes on past mismatches, which `tally` collects."""
+        self.tally = tally = Tally()
+        self._progress = replace(progress, on_advance=None)
+        used = [c for c in self.columns if c.use != UNUSED and c.use not in unread]
+        room = _REMEMBERED_CELLS // (len(used) + 1) + 100
+        coded = [(column, _Codes(self.values_of(column), tally, room)) for column in used]
+        for numbers, cells in self._cells(progress, tally):
+            states = np.full((len(numbers), len(self.network.nodes)), MISSING, np.int16)
+            weights = np.ones(len(numbers))
+            for column, known in coded:
+                codes = known.of(own := cells[column.position])
+                for at in np.flatnonzero(codes == UNMATCHED).tolist():
+                    problem = known.meaning(own[at]).problem
+                    tally.mismatches.add(column, text_of(own[at]), problem, numbers[at])
+                if column.use == WEIGHTS:
+                    weights = codes
+                else:
+                    states[:, self.network.index[column.use]] = codes
+            tally.case_count += len(numbers)
+            yield Block(CaseRows(states, weights, np.array(numbers)), cells)
+
+    def values_of(self, column: Column) -> Values:
+        mark: Callable[[], str] = partial(self._decimal_mark, column)
+        if column.node is None:
+            return Values(mark)
+        mends = self.mends
+        return NodeValues(column.node, mends.values.get(column.use, {}), mends.missing, mark)
+
+    def notices(self) -> list[str]:
+        """What the last reading left out or took for granted."""
+        tally, told = self.tally, []
+        if self._rival_sheets:
+            others = ", ".join(map(quoted, self._rival_sheets))
+            told.append(f"The sheet {quoted(self.header.sheet.name)} was read, and not {others}.")
+        unused = [
+            quoted(column.label)
+            for column, cell in zip(self.columns, self.header.cells, strict=True)
+            if column.use == UNUSED and text_of(cell) and column.label not in self.mends.columns
+        ]
+        if unused:
+            more = f" and {len(unused) - _LISTED:,} more" * (len(unused) > _LISTED)
+            told.append(f"Not used, as they match no node: {', '.join(unused[:_LISTED])}{more}.")
+        if tally.missing:
+            told.append(f"Taken for a missing value: {', '.join(map(quoted, tally.missing))}.")
+        if tally.skipped.count:
+            told.append(f"Skipped as comments or repeated headings: {tally.skipped}.")
+        for label, mark in tally.decimal_marks.items():
+            told.append(f"In {quoted(label)} the decimal mark is “{mark}”, as other numbers show.")
+        return told
+
+    def _cells(
+        self, progress: Progress, tally: Tally
+    ) -> Iterator[tuple[list[int], list[tuple[Cell, ...]]]]:
+        """The rows' numbers and their cells by column, a block at a time."""
+        header, width = self.header, len(self.columns)
+        rows = itertools.islice(
+            enumerate(header.sheet.rows(progress.advance), 1), header.number, None
+        )
+        size = _CELLS_PER_BLOCK // max(width, len(self.network.nodes), 20) + 1
+        first = header.cells[0]
+        while block := list(itertools.islice(rows, size)):
+            progress.check()
+            numbers, kept = [], []
+            for number, row in block:
+                is_plain = len(row) == width and row[0] != first and text_of(row[-1])
+                if mended := (row if is_plain else self._squared(number, row, tally)):
+                    numbers.append(number)
+                    kept.append(mended)
+            if kept:
+                yield numbers, list(zip(*kept, strict=True))
+
+    def _squared(self, number: int, row: Row, tally: Tally) -> Row | None:
+        """The row with one cell for each column, or None if it is not a case."""
+        filled, width, header = filled_width(row), len(self.columns), self.header
+        if not filled:
+            return None
+        is_comment = len(row) < width and text_of(row[0]).startswith(("# ", "// "))
+        if is_comment or (width > 1 and row == header.cells):
+            tally.skipped.add(number)
+            return None
+        # Between spaces a blank cannot be seen, so a short row does not say which cell it lacks.
+        if filled > width or (filled < width and header.sheet.separator == " "):
+            tally.mismatches.misshapen.add(number)
+            return None
+        return row if len(row) == width else [*row[:width], *[""] * (width - len(row))]
+
+    def _decimal_mark(self, column: Column) -> str:
+        """The one that the column's other numbers prove, or else the file's; or ""."""
+        if given := self.mends.decimal_mark or self.header.sheet.decimal_mark:
+            return given
+        if self._marks is None:
+            self._marks = self._proven_marks()
+        marks = self._marks[column.position] or set().union(*self._marks.values())
+        if len(marks) != 1:
+            return ""
+        return self.tally.decimal_marks.setdefault(column.label, min(marks))
+
+    def _proven_marks(self) -> dict[int, set[str]]:
+        used = {c.position: self.values_of(c) for c in self.columns if c.use != UNUSED}
+        marks: dict[int, set[str]] = {position: set() for position in used}
+        for _, cells in self._cells(self._progress, Tally()):
+            for position, values in used.items():
+                for cell in set(cells[position]):
+                    if isinstance(cell, str) and len(found := values.readings(cell)) == 1:
+                        marks[position].update(found)
+        return marks

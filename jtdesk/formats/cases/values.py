@@ -1,0 +1,120 @@
+"""What a cell means in the column of a node, or in a column of weights."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
+
+from jtdesk.formats.cases.cells import Cell, text_of
+from jtdesk.formats.cases.names import loose, state_names
+from jtdesk.formats.cases.numbers import readings
+from jtdesk.model.case_rows import MISSING
+from jtdesk.model.errors import FindingError
+from jtdesk.model.named_findings import state_holding
+from jtdesk.model.node import Node, StateKey
+
+UNMATCHED = -2
+
+_MISSING = {"", "*", "?", ".", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "\\n"}
+_MISSING |= {"missing", "unknown", "<empty>"}
+_MISSING_OR_NO = {"none", "-", "--", "—"}
+_YES, _NO = {"yes", "true", "y", "t"}, {"no", "false", "n", "f"}
+_ABSENT = {"no", "false", "absent", "negative", "neg", "never", "nil"}
+_LISTED_STATES = 12
+
+
+class Meaning(NamedTuple):
+    code: float
+    """A state's position or a weight; or MISSING, or UNMATCHED."""
+    problem: str = ""
+    """Why it is unmatched, as the end of a sentence about the value."""
+
+
+class Values:
+    """`decimal_mark` is asked only if the answer matters. It gives "" if that is unknown."""
+
+    def __init__(self, decimal_mark: Callable[[], str], unit: str = "") -> None:
+        self._decimal_mark, self._unit = decimal_mark, unit
+
+    def meaning(self, cell: Cell) -> Meaning:
+        """As a weight."""
+        return self._as_number(cell) or Meaning(UNMATCHED, "is not a number of cases")
+
+    def _holding(self, number: float) -> Meaning:
+        return Meaning(number) if 0 <= number < 1e15 else Meaning(UNMATCHED, "cannot be a count")
+
+    def readings(self, text: str) -> dict[str, float]:
+        return readings(text.strip().removesuffix(self._unit))
+
+    def _as_number(self, cell: Cell) -> Meaning | None:
+        numbers = self.readings(cell) if isinstance(cell, str) else {".": cell}
+        meanings = {number: self._holding(number) for number in set(numbers.values())}
+        if len({each.code for each in meanings.values()}) < 2:
+            return next(iter(meanings.values()), None)
+        if mark := self._decimal_mark():
+            return meanings[numbers[mark]]
+        small, large = sorted(meanings, key=abs)
+        return Meaning(
+            UNMATCHED,
+            f"could be about {small:.1f} or {large:.0f}. Say whether the decimal mark is a point "
+            "or a comma",
+        )
+
+
+class NodeValues(Values):
+    """A cell is a state by its text first; only then can it be missing, or a number."""
+
+    def __init__(
+        self,
+        node: Node,
+        mended: Mapping[str, StateKey | None],
+        missing: Collection[str],
+        decimal_mark: Callable[[], str],
+    ) -> None:
+        super().__init__(decimal_mark, node.unit)
+        self._node, self._mended, self._names = node, mended, state_names(node)
+        self._missing = _MISSING | set(map(loose, missing))
+        words = [loose(name) for name in node.state_names]
+        self._has_absent = not _ABSENT.isdisjoint(words)
+        sides = [_YES if word in _YES else _NO if word in _NO else set() for word in words]
+        is_yes_no = sides in ([_YES, _NO], [_NO, _YES])
+        self._synonyms = {word: at for at, side in enumerate(sides) if is_yes_no for word in side}
+        self._is_numeric = any(s.value is not None or s.interval for s in node.states)
+        self._numerals: dict[float, list[int]] = {}
+        for position, name in enumerate(node.state_names):
+            if (number := readings(name).get(".")) is not None:
+                self._numerals.setdefault(number, []).append(position)
+
+    def meaning(self, cell: Cell) -> Meaning:
+        text, positions = text_of(cell), self._node.state_positions
+        if text in self._mended and (state := self._mended[text]) in (None, *positions):
+            return Meaning(MISSING if state is None else positions[state])
+        if found := self._names.find(cell if isinstance(cell, str) else text):
+            return self._one_of(found)
+        word = loose(text)
+        if word in self._missing or (word in _MISSING_OR_NO and not self._has_absent):
+            return Meaning(MISSING)
+        if word in _MISSING_OR_NO:
+            return Meaning(UNMATCHED, f"could be a missing value, or a state of {self._listing()}")
+        if word in self._synonyms:
+            return Meaning(self._synonyms[word])
+        return self._as_number(cell) or self._one_of([])
+
+    def _holding(self, number: float) -> Meaning:
+        if not self._is_numeric:
+            return self._one_of(self._numerals.get(number, []))
+        try:
+            return Meaning(self._node.state_positions[state_holding(self._node, number)])
+        except FindingError as error:
+            return Meaning(UNMATCHED, f"fits no state. {error}".removesuffix("."))
+
+    def _one_of(self, positions: list[int]) -> Meaning:
+        if len(positions) == 1:
+            return Meaning(positions[0])
+        if positions:
+            names = " or ".join(f"“{self._node.state_names[at]}”" for at in positions[:5])
+            return Meaning(UNMATCHED, f"could be the state {names}")
+        return Meaning(UNMATCHED, f"is no state of {self._listing()}")
+
+    def _listing(self) -> str:
+        names = self._node.state_names
+        more = f" and {len(names) - _LISTED_STATES:,} more" * (len(names) > _LISTED_STATES)
+        return f"“{self._node.name}”, whose states are: {', '.join(names[:_LISTED_STATES])}{more}"

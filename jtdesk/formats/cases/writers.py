@@ -1,0 +1,132 @@
+"""Writing rows of cells in the format that a file's suffix names, in constant memory."""
+
+import re
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+from jtdesk.formats.cases.cells import Cell
+from jtdesk.model.errors import FileError, LimitError
+
+Columns = Sequence[Sequence[Cell]]
+"""A block of rows, column by column. "" is a missing value."""
+
+_SHEET_ROWS, _SHEET_COLUMNS = 1_048_576, 16_384
+_FORMULA = re.compile(r"(?![-+]?\d+([.,]\d+)?([eE][-+]?\d+)?\Z)(\s*[-+=@]|[\t\r])")
+_MARKS_OF_MISSING = ("*", "N/A", "?", "<EMPTY>", "#N/A")
+
+
+@dataclass(frozen=True)
+class _Text:
+    separator: str
+    missing: str = ""
+    preamble: str = ""
+
+
+_TEXTS = {
+    ".csv": _Text(","),
+    ".tsv": _Text("\t"),
+    ".cas": _Text("\t", "*", "// ~->[CASE-1]->~\r\n"),
+    ".dat": _Text(",", "N/A"),
+    ".txt": _Text(" ", "*"),
+}
+SUFFIXES = (*_TEXTS, ".xlsx")
+
+
+def check_writable(path: Path, row_count: int = 0, column_count: int = 0) -> None:
+    suffix = path.suffix.lower()
+    if suffix not in SUFFIXES:
+        raise FileError(f"“{path}” must end in one of {', '.join(SUFFIXES)}, to name its format.")
+    if suffix == ".xlsx" and (row_count >= _SHEET_ROWS or column_count > _SHEET_COLUMNS):
+        raise LimitError(
+            f"“{path}” cannot be written: a sheet holds {_SHEET_ROWS - 1:,} cases and "
+            f"{_SHEET_COLUMNS:,} columns. A .csv file has no limit."
+        )
+
+
+def missing_mark(path: Path, states: Sequence[str], visible: bool = False) -> str:
+    """What stands for a missing value beside these states. It is never one of them."""
+    text = _TEXTS.get(path.suffix.lower())
+    usual = text.missing if text else ""
+    taken = {state.casefold() for state in states}
+    marks = (each for each in (usual, *_MARKS_OF_MISSING) if each or not visible)
+    return next((each for each in marks if each.casefold() not in taken), "")
+
+
+def write_table(
+    file: BinaryIO, path: Path, headings: Sequence[str], blocks: Iterable[Columns]
+) -> None:
+    """`path` names the format. No spreadsheet takes any of the text for a formula."""
+    check_writable(path, 0, len(headings))
+    text = _TEXTS.get(path.suffix.lower())
+    write = partial(_write_text, text) if text else partial(_write_sheet, path)
+    write(file, headings, blocks)
+
+
+def _write_text(
+    form: _Text, file: BinaryIO, headings: Sequence[str], blocks: Iterable[Columns]
+) -> None:
+    def written(cell: str) -> str:
+        cell = f"'{cell}" if _FORMULA.match(cell) else cell or form.missing
+        # Other separators are quoted too, as a spreadsheet may split at any of them.
+        if re.search(rf'["\r\n\t;{form.separator}]|^ |//|/\*', cell):
+            return '"' + cell.replace('"', '""') + '"'
+        return cell
+
+    def texts(cells: Sequence[Cell]) -> Iterable[str]:
+        changed = {c: written(c) if isinstance(c, str) else _digits(c) for c in set(cells)}
+        return map(changed.__getitem__, cells)
+
+    def write(columns: Columns) -> None:
+        lines = map(form.separator.join, zip(*map(texts, columns), strict=True))
+        file.write(("\r\n".join(lines) + "\r\n").encode("utf-8", "replace"))
+
+    file.write(form.preamble.encode())
+    write([[heading] for heading in headings])
+    for columns in blocks:
+        write(columns)
+
+
+def _digits(number: float) -> str:
+    return repr(number).removesuffix(".0")
+
+
+def _write_sheet(
+    path: Path, file: BinaryIO, headings: Sequence[str], blocks: Iterable[Columns]
+) -> None:
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        book = Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        sheet, bold, number = book.add_worksheet("Cases"), book.add_format({"bold": True}), 0
+        sheet.freeze_panes(1, 0)
+
+        def write_text(row: int, column: int, text: str, look: object = None) -> None:
+            if text.startswith("<r>") and text.endswith("</r>"):
+                # The library would pass this on as its own markup.
+                sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
+            else:
+                sheet.write_string(row, column, text, look)
+
+        try:
+            for column, heading in enumerate(headings):
+                sheet.set_column(column, column, min(max(len(heading) + 2, 10), 40))
+                write_text(0, column, heading, bold)
+            for columns in blocks:
+                check_writable(path, number + len(columns[0]))
+                for row in zip(*columns, strict=True):
+                    number += 1
+                    for column, cell in enumerate(row):
+                        if not isinstance(cell, str):
+                            sheet.write_number(number, column, cell)
+                        elif cell:
+                            write_text(number, column, cell)
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+        finally:
+            sheet.row_data_fh.close()

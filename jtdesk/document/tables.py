@@ -1,35 +1,23 @@
-"""Edits to a node's numbers, as the table editor makes them."""
+"""Edits to a node's whole table."""
 
-from collections.abc import Iterable
-from fractions import Fraction
+from collections.abc import Hashable
 
 from jtdesk.document.document import Document
-from jtdesk.document.typed_numbers import cells_of, normalised, row_with
-from jtdesk.model.edits.numbers import define, set_rows
-from jtdesk.model.network import Network
+from jtdesk.model.edits.numbers import define, move_parent, set_table
 from jtdesk.model.node import NodeKey
 from jtdesk.model.table import Table
 
 
-def type_cell(document: Document, key: NodeKey, row: int, position: int, value: Fraction) -> None:
-    def typed(network: Network) -> Network:
-        return set_rows(network, key, {row: row_with(network.table(key), row, position, value)})
-
-    document.edit(f"Edit the table of {document.network.node(key).label}", typed)
-
-
-def normalise_rows(document: Document, key: NodeKey, rows: Iterable[int]) -> None:
-    def scaled(network: Network) -> Network:
-        table = network.table(key)
-        return set_rows(network, key, {row: normalised(cells_of(table, row)) for row in rows})
-
-    document.edit("Normalise", scaled)
+def put_table(
+    document: Document, key: NodeKey, label: str, table: Table, merge: Hashable = None
+) -> None:
+    """Make an edited version of the node's table its own. `label` is followed by the node's."""
+    named = f"{label} {document.network.node(key).label}"
+    document.edit(named, lambda network: set_table(network, key, table), merge)
 
 
-def normalise_drafts(document: Document, key: NodeKey) -> None:
-    """Rows of zeros are passed over, unless there are no others, when the user is told why."""
-    drafts = document.network.table(key).drafts
-    normalise_rows(document, key, [row for row, cells in drafts.items() if any(cells)] or drafts)
+def put_parent(document: Document, key: NodeKey, parent: NodeKey, position: int) -> None:
+    document.edit("Reorder parents", lambda network: move_parent(network, key, parent, position))
 
 
 def make_plain(document: Document, key: NodeKey) -> None:

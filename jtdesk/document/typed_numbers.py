@@ -3,14 +3,16 @@
 import math
 import re
 import unicodedata
+from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 
 from jtdesk.model.errors import ModelError
-from jtdesk.model.table import RowStatus, Table
 
 _NUMBER = r"((?:\d{1,40}[.,]?\d{0,400}|[.,]\d{1,400})(?:e[-+]?\d{1,3})?)"
 _TYPED = re.compile(rf"([-+−]?)\s*{_NUMBER}\s*(?:(%)|[/⁄]\s*{_NUMBER})?", re.IGNORECASE)
+_MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_MOST_CASES = 10**15
 
 
 class Scale(Enum):
@@ -21,56 +23,87 @@ class Scale(Enum):
 
     def plain(self, probability: float, digits: int = 12) -> str:
         """The number alone. Only a true 0 or 1 looks like one."""
-        whole = 100 if self is Scale.PERCENT else 1
+        whole = self.whole
         texts = (f"{probability * whole:.{count}g}" for count in range(digits, 17))
         return next((t for t in texts if probability == 1 or float(t) != whole), str(whole))
 
     def shown(self, probability: float, digits: int = 4) -> str:
         return self.plain(probability, digits) + "%" * (self is Scale.PERCENT)
 
+    def exact(self, probability: float) -> str:
+        """With every digit, so that `parse` gives the same number back."""
+        if self is Scale.PROBABILITY:
+            return repr(probability)
+        percentage = Decimal(repr(probability)).scaleb(2)
+        return f"{percentage:f}%" if percentage.adjusted() > -12 else f"{percentage:E}%"
+
+    @property
+    def whole(self) -> int:
+        """The bare number that means certainty."""
+        return 100 if self is Scale.PERCENT else 1
+
     def parse(self, text: str) -> Fraction:
         """Read "0.25", "0,25", "25%" or "1/4". Exact, so that a complement is exact too."""
         text = text.strip()
-        match = _TYPED.fullmatch(unicodedata.normalize("NFKC", text))
-        if match is None:
-            example = "25" if self is Scale.PERCENT else "0.25"
-            raise ModelError(f"“{text}” is not a number. Type {example}, 25% or 1/4.")
-        sign, number, percent, divisor = match.groups()
-        value = Fraction(number.replace(",", "."))
-        if divisor is not None:
-            if not (by := Fraction(divisor.replace(",", "."))):
-                raise ModelError(f"“{text}” divides by zero.")
-            value /= by
-        elif percent or self is Scale.PERCENT:
-            value /= 100
-        if value and sign in ("-", "−"):
-            raise ModelError(f"“{text}” is negative, which a probability cannot be.")
+        number, is_bare = self.read(text)
+        value = number / self.whole if is_bare else number
         if value > 1:
-            if self is Scale.PERCENT or percent or divisor:
-                raise ModelError(f"“{text}” is more than 100%.")
-            raise ModelError(f"“{text}” is more than 1. For a percentage, add a % sign.")
+            if self is Scale.PERCENT or not is_bare:
+                raise ModelError(f"{quoted(text)} is more than 100%.")
+            raise ModelError(f"{quoted(text)} is more than 1. For a percentage, add a % sign.")
         return value
 
+    def read(self, text: str) -> tuple[Fraction, bool]:
+        """The number, and whether it is bare: only then does its meaning depend on the scale."""
+        match = _match(text)
+        if match is None:
+            example = "25" if self is Scale.PERCENT else "0.25"
+            raise ModelError(f"{quoted(text)} is not a number. Type {example}, 25% or 1/4.")
+        sign, number, percent, divisor = match.groups()
+        value = _fraction(number)
+        if divisor is not None:
+            if not (by := _fraction(divisor)):
+                raise ModelError(f"{quoted(text)} divides by zero.")
+            value /= by
+        elif percent:
+            value /= 100
+        if value and sign in ("-", "−"):
+            raise ModelError(f"{quoted(text)} is negative, which a probability cannot be.")
+        return value, not (percent or divisor)
 
-def cells_of(table: Table, row: int) -> tuple[float, ...]:
-    """The row as the user left it: its draft, if it has one."""
-    return table.drafts.get(row) or tuple(table.probabilities[row].tolist())
+
+def _match(text: str) -> re.Match[str] | None:
+    return _TYPED.fullmatch(unicodedata.normalize("NFKC", text).strip())
 
 
-def row_with(table: Table, row: int, column: int, value: Fraction) -> list[float]:
-    """The row after typing one cell. Of two states, the other follows."""
-    cells = list(cells_of(table, row))
-    if len(cells) == 2:
-        cells[1 - column] = float(1 - value)
-    elif table.status[row] == RowStatus.UNFILLED and row not in table.drafts:
-        # The placeholders were never the user's numbers, so they must not count towards 1.
-        cells = [0.0] * len(cells)
-    cells[column] = float(value)
-    return cells
+def _fraction(number: str) -> Fraction:
+    return Fraction(Decimal(number.replace(",", ".")))
 
 
-def normalised(cells: tuple[float, ...]) -> list[float]:
-    total = math.fsum(cells)
-    if total == 0:
-        raise ModelError("A row of zeros cannot be scaled to 1. Type a number into it.")
-    return [cell / total for cell in cells]
+def is_number(text: str) -> bool:
+    return _match(text) is not None
+
+
+def quoted(text: str) -> str:
+    """Typed or pasted text, short enough for a message."""
+    line = " ".join(text[:200].split())
+    return f"“{line[:40]}{'…' * (len(line) > 40)}”"
+
+
+def parse_worth(text: str) -> float:
+    """A number of cases, or NaN for no text."""
+    if not (text := text.strip()):
+        return math.nan
+    if _MAYBE_THOUSANDS.fullmatch(text):
+        plain = re.sub("[.,]", "", text)
+        raise ModelError(f"{quoted(text)} can be read in two ways. Write {plain} or {text}0.")
+    match = _match("".join(text.split()))
+    if match is None or match[1] or match[3] or match[4] or _fraction(match[2]) > _MOST_CASES:
+        raise ModelError(f"{quoted(text)} is not a number of cases, such as 50.")
+    return float(_fraction(match[2]))
+
+
+def worth_text(worth: float) -> str:
+    """What `parse_worth` reads back as this number."""
+    text = "" if math.isnan(worth) else repr(worth).removesuffix(".0")
+    return text + "0" * bool(_MAYBE_THOUSANDS.fullmatch(text))

@@ -49,7 +49,7 @@ def _compare_nodes(old: Node, new: Node) -> Change:
         # A gate enters the junction tree in stages, a table whole.
         return Change.STRUCTURE
     if isinstance(before, Table) and isinstance(after, Table):
-        same = before.probabilities.tobytes() == after.probabilities.tobytes()
+        same = before.has_numbers_of(after)
     else:
         same = before == after
     if same:

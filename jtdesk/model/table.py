@@ -5,19 +5,22 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from enum import IntEnum
+from enum import Enum, IntEnum
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from jtdesk.model import limits
-from jtdesk.model.arrays import Floats, Integers, frozen
+from jtdesk.model.arrays import Flags, Floats, Integers, frozen
 from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Definition, Family, FamilyChange
 
 ROW_TOLERANCE = 1e-9
 """How far from 1 the sum of a row in use may be."""
+_ROUNDING = 1e-14
+"""A row that is this close to 1 is kept bit for bit."""
 
 
 class RowStatus(IntEnum):
@@ -28,6 +31,14 @@ class RowStatus(IntEnum):
     ESTIMATED = 2
     REVIEWED = 3
     MEASURED = 4
+
+
+class Note(Enum):
+    """What a table keeps about each row beside its numbers, by the name of its array."""
+
+    SOURCE = "sources"
+    STATUS = "status"
+    WORTH = "worth"
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,12 +84,23 @@ class Table(Definition):
     def __eq__(self, other: object) -> bool:
         return self is other or (
             isinstance(other, Table)
-            and np.array_equal(self.probabilities, other.probabilities)
-            and np.array_equal(self.status, other.status)
-            and np.array_equal(self.sources, other.sources)
-            and np.array_equal(self.worth, other.worth, equal_nan=True)
-            and self.drafts == other.drafts
+            and self.has_numbers_of(other)
+            and (self.status is other.status or np.array_equal(self.status, other.status))
+            and (self.sources is other.sources or np.array_equal(self.sources, other.sources))
+            and (self.worth is other.worth or np.array_equal(self.worth, other.worth, True))
+            and (self.drafts is other.drafts or self.drafts == other.drafts)
         )
+
+    def has_numbers_of(self, other: Table) -> bool:
+        """Whether the two give the same beliefs."""
+        mine, theirs = self.probabilities, other.probabilities
+        return mine is theirs or np.array_equal(mine, theirs)
+
+    @cached_property
+    def is_draft(self) -> Flags:
+        flags = np.zeros(len(self.status), np.bool_)
+        flags[list(self.drafts)] = True
+        return frozen(flags)
 
     @cached_property
     def unfilled_rows(self) -> Integers:
@@ -182,17 +204,42 @@ class Table(Definition):
         self, rows: Mapping[int, tuple[float, ...]], status: RowStatus = RowStatus.ESTIMATED
     ) -> Table:
         """The table with these rows entered. One that does not sum to 1 becomes a draft."""
-        probabilities, statuses = self.probabilities.copy(), self.status.copy()
+        cells = np.array(list(rows.values()), np.float64).reshape(-1, self.probabilities.shape[1])
+        return self.entered(np.array(list(rows), np.int64), cells, status)
+
+    def entered(self, rows: Integers, cells: Floats, status: ArrayLike) -> Table:
+        """`typed` for arrays. `status` holds one value, or one for each of the rows."""
+        with np.errstate(over="ignore"):
+            totals = cells.sum(axis=1)
+        fits = np.abs(totals - 1) <= ROW_TOLERANCE
         drafts = dict(self.drafts)
-        for row, cells in rows.items():
-            total = math.fsum(cells) if max(cells) <= 2 else math.inf  # fsum raises on overflow
-            if abs(total - 1) > ROW_TOLERANCE:
-                drafts[row] = cells
-                continue
-            drafts.pop(row, None)
-            probabilities[row] = cells if abs(total - 1) < 1e-15 else np.divide(cells, total)
-            statuses[row] = status
-        if np.array_equal(probabilities, self.probabilities):
-            # The same array tells the engine that there is nothing to reload.
-            probabilities = self.probabilities
-        return replace(self, probabilities=probabilities, status=statuses, drafts=drafts)
+        for row in drafts.keys() & rows[fits].tolist() if drafts else ():
+            del drafts[row]
+        drafts.update(zip(rows[~fits].tolist(), map(tuple, cells[~fits].tolist()), strict=True))
+        divisors = np.where(np.abs(totals - 1) < _ROUNDING, 1, totals)[fits, None]
+        return replace(
+            self,
+            probabilities=_with(self.probabilities, rows[fits], cells[fits] / divisors),
+            status=_with(self.status, rows[fits], np.broadcast_to(status, len(rows))[fits]),
+            drafts=drafts,
+        )
+
+    def emptied(self, rows: Integers) -> Table:
+        """The table with these rows unfilled again."""
+        states = self.probabilities.shape[1]
+        return self.entered(rows, np.full((len(rows), states), 1 / states), RowStatus.UNFILLED)
+
+    def noted(self, note: Note, rows: Integers, values: ArrayLike) -> Table:
+        """The table with one value, or one for each of the rows, as their note."""
+        old = getattr(self, note.value)
+        new: Any = _with(old, rows, np.asarray(values, old.dtype))
+        return replace(self, **{note.value: new})
+
+
+def _with(array: NDArray[Any], rows: Integers, values: NDArray[Any]) -> NDArray[Any]:
+    """The same array if nothing changes, so that undo stores and the engine reloads nothing."""
+    if (array[rows] == values).all():
+        return array
+    result = array.copy()
+    result[rows] = values
+    return result

@@ -1,10 +1,9 @@
-from fractions import Fraction
-
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from jtdesk.document.typed_numbers import Scale, row_with
+from jtdesk.document.typed_numbers import Scale, parse_worth, worth_text
 from jtdesk.model.errors import ModelError
-from jtdesk.model.table import Table
 
 
 @pytest.mark.parametrize("text", ["0.25", "0,25", ".25", " 25 % ", "1/4", "2.5e-1", "¼", "０.２５"])
@@ -39,9 +38,17 @@ def test_only_a_true_zero_or_one_is_shown_as_one():
     assert shown == ["0%", "1e-10%", "7%", "99.9999999%", "100%"]
 
 
-def test_the_other_of_two_cells_follows_exactly():
-    assert row_with(Table.unfilled(1, 2), 0, 0, Fraction(9, 10)) == [0.9, 0.1]
+@given(st.floats(0, 1), st.sampled_from(Scale))
+def test_exact_text_reads_back_bit_for_bit(probability, scale):
+    assert float(scale.parse(scale.exact(probability))) == probability
 
 
-def test_placeholders_do_not_count_towards_a_row():
-    assert row_with(Table.unfilled(1, 4), 0, 1, Fraction(1, 4)) == [0, 0.25, 0, 0]
+@pytest.mark.parametrize("worth", [0.0, 50.0, 2.5, 1.125, 12000.0])
+def test_worth_reads_back(worth):
+    assert parse_worth(worth_text(worth)) == worth
+
+
+@pytest.mark.parametrize("text", ["1,000", "1.000", "-3", "5%", "many", "1e999"])
+def test_what_is_not_clearly_a_number_of_cases_is_refused(text):
+    with pytest.raises(ModelError, match=text):
+        parse_worth(text)

@@ -20,10 +20,10 @@ def gate(count):
 def test_tab_and_enter_move_as_in_a_spreadsheet(user):
     user.start_with(three_states())
     user.select("A")
-    assert user.table_row(0)[-1] == "Unfilled" and user.card("A").is_provisional
+    assert user.table_row(0)[-2] == "Unfilled" and user.card("A").is_provisional
     user.click_cell(0, 0)
     user.type("20\t30\t50\n1/3\t1/3\t1/3\n")
-    assert user.table_row(0) == ["yes", "20%", "30%", "50%", ""]
+    assert user.table_row(0) == ["yes", "20%", "30%", "50%", "", "Estimated", ""]
     assert user.reads("A", "x") == "26.7%" and not user.card("A").is_provisional
 
 
@@ -32,31 +32,31 @@ def test_a_row_that_does_not_sum_to_one_is_unused_until_normalised(user):
     user.select("A")
     user.click_cell(0, 0)
     user.type("60\t20\n")
-    assert user.table_row(0)[-1] == "Sums to 80%, not used"
+    assert user.table_row(0)[-2] == "Sums to 80%"
     assert user.reads("A", "x") == "33.3%"
     view = user.panel("Table").view
-    user.click(view.viewport(), view.normalise_link(0).center())
-    assert user.table_row(0) == ["yes", "75%", "25%", "0%", ""]
+    user.click(view.viewport(), view.link(0).center())
+    assert user.table_row(0) == ["yes", "75%", "25%", "0%", "", "Estimated", ""]
     assert user.reads("A", "x") == "54.2%"
 
 
 def test_a_bad_number_is_explained_and_can_be_retyped(user):
     user.start_with(clinic())
     user.fill_table("Cancer", "150")
-    assert "more than 100%" in user.panel("Table").heading.text
+    assert "more than 100%" in user.panel("Table").footer.text
     assert user.document.undo_label is None
     user.type("15\n")
-    assert user.table_row(0) == ["yes", "15%", "85%", ""]
+    assert user.table_row(0)[:3] == ["yes", "15%", "85%"]
 
 
 def test_probabilities_can_be_shown_and_typed(user):
     user.start_with(clinic())
     user.fill_table("Smoker", "0.3")
-    assert "Read as 0.3%" in user.panel("Table").heading.text
+    assert "Read as 0.3%" in user.panel("Table").footer.text
     user.push("Percent or probability")
     user.pick("Probability")
     user.fill_table("Smoker", "0.3")
-    assert user.table_row(0) == ["0.3", "0.7", ""]
+    assert user.table_row(0)[:2] == ["0.3", "0.7"]
 
 
 def test_typing_belongs_to_the_node_that_it_began_on(user):
@@ -93,7 +93,7 @@ def test_a_recipe_is_read_only_until_it_is_made_plain(user):
     user.start_with(gate(2))
     user.fill_table("Gate", 50)
     assert user.table_row(0)[2] == "96%"
-    user.push("Turn into a plain table")
+    user.menu("Network", "Turn into a plain table")
     user.fill_table("Gate", 50)
     assert user.table_row(0)[2] == "50%"
 
@@ -102,7 +102,7 @@ def test_a_gate_too_large_to_show_says_so(user):
     user.start_with(gate(40))
     user.press("Ctrl+PgUp")
     assert not user.panel("Table").view.isVisible()
-    user.push("Turn into a plain table")
+    user.menu("Network", "Turn into a plain table")
     assert "the limit is" in user.told
 
 
@@ -113,4 +113,4 @@ def test_the_last_of_a_hundred_thousand_rows_can_be_edited(user):
     user.press("Ctrl+PgUp")
     user.press("Ctrl+T", "Ctrl+Down")
     user.type("7\n")
-    assert user.table_row(99_999) == [*"99999", "7%", "93%", ""]
+    assert user.table_row(99_999)[:7] == [*"99999", "7%", "93%"]

@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from jtdesk.model.edits.families import with_nodes
+from jtdesk.model.edits.families import with_nodes, with_reshaped
 from jtdesk.model.errors import ModelError
 from jtdesk.model.factor import Factor
 from jtdesk.model.network import Network
 from jtdesk.model.node import Definition, NodeKey
-from jtdesk.model.table import RowStatus
+from jtdesk.model.table import RowStatus, Table
 from jtdesk.model.validation import validate_factor
 
 
@@ -40,8 +40,20 @@ def set_rows(
                 "none of them negative."
             )
     typed = {row: tuple(map(float, cells)) for row, cells in rows.items()}
-    table = network.table(key).typed(typed, status)
-    return with_nodes(network, [replace(family.node, definition=table)])
+    return set_table(network, key, network.table(key).typed(typed, status))
+
+
+def set_table(network: Network, key: NodeKey, table: Table) -> Network:
+    """`define` for a table made from the node's own, which needs no checking again."""
+    return with_nodes(network, [replace(network.node(key), definition=table)])
+
+
+def move_parent(network: Network, key: NodeKey, parent: NodeKey, position: int) -> Network:
+    """Give a parent another place among the node's parents. No belief moves."""
+    node = network.node(key)
+    parents = [each for each in node.parents if each != parent]
+    parents.insert(position, parent)
+    return with_reshaped(network, replace(node, parents=tuple(parents)))
 
 
 def set_factor(network: Network, position: int, values: ArrayLike) -> Network:

@@ -1,34 +1,79 @@
-"""Whole-table changes to the selected node."""
+"""Changes to the selected node's table. Each brings the table panel to the front."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
-from jtdesk.document.tables import make_plain, normalise_drafts
+from jtdesk.document.sheets.row_filter import Work
+from jtdesk.document.tables import make_plain
 from jtdesk.model.node import Definition
 from jtdesk.model.table import Table
-from jtdesk.ui.actions.action import Action
+from jtdesk.ui.actions.action import Action, Entry
+from jtdesk.ui.tables.commands import COMMANDS, Command
+from jtdesk.ui.tables.panel import TablePanel
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
 
 
 def _definition(window: Window) -> Definition | None:
-    key = window.document.selection.node
-    return None if key is None else window.document.network.node(key).definition
+    key, network = window.document.selection.node, window.document.network
+    return None if key is None or network.is_undirected else network.node(key).definition
 
 
-def _has_drafts(window: Window) -> bool:
+def _table(window: Window) -> Table | None:
     definition = _definition(window)
-    return isinstance(definition, Table) and bool(definition.drafts)
+    return definition if isinstance(definition, Table) else None
+
+
+def _panel(window: Window) -> TablePanel:
+    panel = window.docks.show(TablePanel.title)
+    assert isinstance(panel, TablePanel)
+    return panel
+
+
+def _run(window: Window, command: Command) -> None:
+    view = _panel(window).view
+    if view.isVisible():
+        view.setFocus()
+        command.run_in(view)
+
+
+def _cell_commands(window: Window) -> Iterator[Entry]:
+    for command in COMMANDS:
+        hint = f" ({command.hint})" * bool(command.keys)
+        yield command.title + hint, partial(_run, window, command)
 
 
 TABLES = (
     Action(
+        "ask_rows",
+        "Ask me row b&y row",
+        lambda w: _panel(w).toggle_asking(),
+        ("Ctrl+Shift+T",),
+        is_enabled=_table,
+        contexts=("node",),
+    ),
+    Action("table_cells", "Table &cells", entries=_cell_commands, is_enabled=_definition),
+    Action(
+        "filter_rows",
+        "&Filter rows, reorder parents…",
+        lambda w: _panel(w).offer_filters(),
+        is_enabled=_definition,
+    ),
+    Action(
         "normalise",
         "N&ormalise rows",
-        lambda w: normalise_drafts(w.document, w.document.selection.nodes[-1]),
-        is_enabled=_has_drafts,
+        lambda w: _panel(w).normalise_shown(),
+        is_enabled=lambda w: (table := _table(w)) and table.drafts,
+    ),
+    Action(
+        "accept_rows",
+        "Accept deri&ved rows",
+        lambda w: _panel(w).accept_shown(),
+        is_enabled=lambda w: (table := _table(w)) and Work.REVIEW.needed_by(table).any(),
     ),
     Action(
         "make_plain",

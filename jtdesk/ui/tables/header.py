@@ -1,26 +1,30 @@
-"""The table's heading row, where states are renamed, moved and deleted."""
+"""The table's heading row, where columns are selected and moved, and states renamed."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import partial
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QContextMenuEvent, QPainter
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView
 
 from jtdesk.document import states
 from jtdesk.document.document import Document
 from jtdesk.document.removal import delete_state
-from jtdesk.ui.tables.model import TableModel
+from jtdesk.document.tables import put_parent
+from jtdesk.ui.tables.grid import Grid
 from jtdesk.ui.theme import colours, strong
 from jtdesk.ui.widgets.fields import InlineEditor
 from jtdesk.ui.widgets.plain import LEFT, RIGHT, draw_line, popup_menu
 
 
 class Header(QHeaderView):
-    def __init__(self, document: Document, model: TableModel) -> None:
+    def __init__(self, document: Document, grid: Grid, offer_filters: Callable[[int], None]):
         super().__init__(Qt.Orientation.Horizontal)
-        self._document, self._model = document, model
-        self.setStretchLastSection(True)
+        self._document, self._grid, self._model = document, grid, grid.cells
+        self._offer_filters = offer_filters
+        self._held: int | None = None
+        self._drop: int | None = None
+        """The place to which a parent is being dragged."""
         self.setFixedHeight(self.fontMetrics().height() + 12)
         self.sectionDoubleClicked.connect(self.rename)
 
@@ -31,7 +35,49 @@ class Header(QHeaderView):
         font = strong(self.font())
         font.setPointSizeF(font.pointSizeF() * 0.94)
         inner = QRectF(rect).adjusted(12, 0, -12 if is_state else 0, 0)
-        draw_line(painter, inner, self._model.heading(column), font, colour, side)
+        draw_line(painter, inner, self._model.sheet.heading(column), font, colour, side)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._held is not None and self._drop not in (None, self._held):
+            assert self._drop is not None
+            edge = self.sectionViewportPosition(self._drop + (self._drop > self._held))
+            with QPainter(self.viewport()) as painter:
+                painter.fillRect(QRect(max(edge - 1, 0), 0, 3, self.height()), colours().accent)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        x = int(event.position().x())
+        column, grid = self.logicalIndexAt(x), self._grid
+        is_on_edge = self.logicalIndexAt(x - 3) != self.logicalIndexAt(x + 3)
+        if is_on_edge or column < 0 or event.button() != Qt.MouseButton.LeftButton:
+            super().mousePressEvent(event)
+            return
+        self._held = column
+        extends = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        grid.select(
+            (0, grid.cursor_cell[1] if extends else column), (self._model.rowCount(), column)
+        )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        column, parents = (
+            self.logicalIndexAt(int(event.position().x())),
+            self._model.state_columns.start,
+        )
+        if self._held is None:
+            super().mouseMoveEvent(event)
+        elif column >= 0 and self._held < parents:
+            self._drop = min(column, parents - 1)
+            self.viewport().update()
+        elif column >= 0:
+            self._grid.select(self._grid.cursor_cell, (self._model.rowCount(), column))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        held, drop, self._held, self._drop = self._held, self._drop, None, None
+        node = self._model.family.node
+        if held is not None and drop is not None and held != drop and held < len(node.parents):
+            put_parent(self._document, node.key, node.parents[held], drop)
+        self.viewport().update()
 
     def rename(self, column: int, step: Hashable = None) -> None:
         if column not in self._model.state_columns:
@@ -49,6 +95,7 @@ class Header(QHeaderView):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         column, columns = self.logicalIndexAt(event.pos()), self._model.state_columns
         if column not in columns:
+            self._offer_filters(column)
             return
         node = self._model.family.node
         target = self._document, node.key, node.state_keys[column - columns.start]

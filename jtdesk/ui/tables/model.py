@@ -1,43 +1,65 @@
-"""A node's table as a virtual Qt model: the parents, then the states, then a remark."""
+"""A node's table as a virtual Qt model: the parents, then the states, then the notes."""
 
 import math
 
+import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
-from jtdesk.document.typed_numbers import Scale, cells_of
+from jtdesk.document.sheets.row_filter import Given
+from jtdesk.document.sheets.sheet import STATUS_WORDS, Sheet
+from jtdesk.document.typed_numbers import Scale, worth_text
+from jtdesk.model.arrays import Integers
 from jtdesk.model.node import Family
-from jtdesk.model.table import RowStatus, Table
+from jtdesk.model.table import Note, RowStatus, Table
 from jtdesk.ui.widgets.plain import plain_tip
 from jtdesk.ui.widgets.views import ROOT, Index
 
 _Role = Qt.ItemDataRole
+_NOTE_TIPS = {
+    Note.SOURCE: "Where the row’s numbers come from.",
+    Note.STATUS: "How far the row can be trusted.",
+    Note.WORTH: "How many cases the row is worth (its equivalent sample size). "
+    "Learning weighs the row against new cases by this.",
+}
 
 
 class TableModel(QAbstractTableModel):
-    family: Family
-    table: Table
+    """A line is a row of the editor. It differs from the table's row while a filter is on."""
+
+    sheet: Sheet
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.scale = Scale.PERCENT
         self.state_columns = range(0)
+        self.shown: Integers = np.arange(0)
+        """The table's row in each line."""
+        self.known: Given = {}
+        """The parents that have a finding."""
+        self.is_editable = False
+        self.is_stale = False
+        """Whether this is a recipe's last table, with the next still being worked out."""
         self._shape = 0, 0
 
-    def show(self, family: Family, table: Table) -> None:
-        first = len(family.parents)
-        shape = family.row_count, first + len(family.node.states) + 1
+    def show(self, sheet: Sheet, shown: Integers) -> None:
+        self.is_editable = sheet.table is sheet.family.node.definition
+        shape = len(shown), sheet.column_count if self.is_editable else sheet.state_columns.stop
         is_reshaped = shape != self._shape
         if is_reshaped:
             self.beginResetModel()
-        self.family, self.table, self._shape = family, table, shape
-        self.state_columns = range(first, shape[1] - 1)
+        self.sheet, self.shown, self._shape = sheet, shown, shape
+        self.state_columns = sheet.state_columns
         if is_reshaped:
             self.endResetModel()
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, shape[1] - 1)
 
     @property
-    def is_editable(self) -> bool:
-        return self.table is self.family.node.definition
+    def family(self) -> Family:
+        return self.sheet.family
+
+    @property
+    def table(self) -> Table:
+        return self.sheet.table
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return self._shape[0]
@@ -45,45 +67,76 @@ class TableModel(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return self._shape[1]
 
-    def is_unfilled(self, row: int) -> bool:
-        return bool(self.table.status[row] == RowStatus.UNFILLED) and row not in self.table.drafts
+    def row(self, line: int) -> int:
+        return int(self.shown[line])
 
-    def value(self, row: int, column: int) -> float:
-        position = column - self.state_columns.start
+    def status(self, line: int) -> RowStatus | None:
+        """None for a row that does not sum to 1."""
+        row = self.row(line)
+        return None if row in self.table.drafts else RowStatus(int(self.table.status[row]))
+
+    def matches_findings(self, line: int) -> bool:
+        if not self.known:
+            return False
+        pairs = zip(self.family.parents, self.family.given(self.row(line)), strict=True)
+        return all(self.known.get(parent.key, state.key) == state.key for parent, state in pairs)
+
+    def is_locked(self, line: int, column: int) -> bool:
+        columns = self.state_columns
+        return column in columns and bool(self.sheet.locks[self.row(line), column - columns.start])
+
+    def value(self, line: int, column: int) -> float:
+        row, position = self.row(line), column - self.state_columns.start
         draft = self.table.drafts.get(row)
         return draft[position] if draft else float(self.table.probabilities[row, position])
 
-    def text(self, row: int, column: int) -> str:
+    def text(self, line: int, column: int) -> str:
         if column in self.state_columns:
-            return self.scale.shown(self.value(row, column))
-        if column < self.state_columns.start:
+            return self.scale.shown(self.value(line, column))
+        row, note = self.row(line), self.sheet.note_in(column)
+        if note is None:
             return self.family.given(row)[column].label
-        if row in self.table.drafts:
-            return f"Sums to {self.scale.shown(math.fsum(cells_of(self.table, row)))}, not used"
-        return "Unfilled" if self.is_unfilled(row) else str(self.table.sources[row])
-
-    def heading(self, column: int) -> str:
-        if column in self.state_columns:
-            return self.family.node.states[column - self.state_columns.start].label
-        return self.family.parents[column].label if column < self.state_columns.start else ""
+        if note is Note.SOURCE:
+            return str(self.table.sources[row])
+        if note is Note.WORTH:
+            return worth_text(float(self.table.worth[row]))
+        if (status := self.status(line)) is None:
+            return f"Sums to {self.scale.shown(math.fsum(self.sheet.row(row)))}"
+        return STATUS_WORDS[status]
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> str | None:
+        line, column = index.row(), index.column()
         if role == _Role.AccessibleTextRole:
-            return self.text(index.row(), index.column())
-        if role != _Role.ToolTipRole:
-            return None
-        if index.column() in self.state_columns:
-            return self.scale.shown(self.value(index.row(), index.column()), digits=12)
-        return plain_tip(self.text(index.row(), index.column()))
+            return self.text(line, column) + ", locked" * self.is_locked(line, column)
+        return plain_tip(self._tip(line, column)) if role == _Role.ToolTipRole else None
+
+    def _tip(self, line: int, column: int) -> str:
+        if column in self.state_columns:
+            number = self.scale.shown(self.value(line, column), digits=12)
+            return number + " (locked)" * self.is_locked(line, column)
+        text = self.text(line, column)
+        if column < self.state_columns.start:
+            return text + "\nThis row matches the findings." * self.matches_findings(line)
+        if self.sheet.note_in(column) is not Note.STATUS:
+            return text
+        return {
+            None: "Until this row sums to 100%, its last valid numbers are used.",
+            RowStatus.UNFILLED: "This row is not filled in. Its states count as equally likely.",
+            RowStatus.DERIVED: "An edit worked out this row. Check it, then accept or retype it.",
+        }.get(self.status(line), text)
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
     ) -> str | None:
-        if orientation != Qt.Orientation.Horizontal:
+        if orientation != Qt.Orientation.Horizontal or not 0 <= section < self._shape[1]:
             return None
         if role == _Role.DisplayRole:
-            return self.heading(section)
-        if role == _Role.ToolTipRole:
-            advice = "\nDouble-click to rename; right-click to move or delete."
-            return plain_tip(self.heading(section) + advice * (section in self.state_columns))
-        return None
+            return self.sheet.heading(section)
+        if role != _Role.ToolTipRole:
+            return None
+        if (note := self.sheet.note_in(section)) is not None:
+            return plain_tip(_NOTE_TIPS[note])
+        advice = "Drag to reorder the parents; right-click to filter."
+        if section in self.state_columns:
+            advice = "Double-click to rename; right-click to move or delete."
+        return plain_tip(f"{self.sheet.heading(section)}\n{advice}")

@@ -1,22 +1,31 @@
 """The table panel: the selected node's numbers."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from jtdesk.document import states
 from jtdesk.document.answer import joined
 from jtdesk.document.document import Update
-from jtdesk.document.tables import make_plain, normalise_drafts, normalise_rows, type_cell
-from jtdesk.document.typed_numbers import Scale
-from jtdesk.model.errors import ModelError
-from jtdesk.model.node import Family
+from jtdesk.document.lane import Job
+from jtdesk.document.sheets.locks import Locks, grid_of
+from jtdesk.document.sheets.questions import Question
+from jtdesk.document.sheets.row_filter import RowFilter, Work, known_parents
+from jtdesk.document.sheets.sheet import Sheet
+from jtdesk.model.node import Family, NodeKey
+from jtdesk.model.phrases import counted
 from jtdesk.model.table import Table
 from jtdesk.ui.panels.panel import Panel, Side
-from jtdesk.ui.settings import remember, setting
+from jtdesk.ui.recipes.editor import RecipeEditor
+from jtdesk.ui.tables.asking import Asker
+from jtdesk.ui.tables.filtering import FilterMenu
+from jtdesk.ui.tables.footer import Choices, Footer
+from jtdesk.ui.tables.top_bar import TopBar, below
 from jtdesk.ui.tables.view import TableView
-from jtdesk.ui.widgets.fields import InlineEditor
-from jtdesk.ui.widgets.plain import Line, button, label, popup_menu
+from jtdesk.ui.widgets.plain import label
 
 _MOST_PREVIEWED_CELLS = 1_000_000
 
@@ -24,147 +33,226 @@ _MOST_PREVIEWED_CELLS = 1_000_000
 class TablePanel(Panel):
     title = "Table"
     side = Side.BOTTOM
-    follows = Update.MODEL | Update.SELECTION
+    follows = Update.MODEL | Update.SELECTION | Update.FINDINGS
     shortcut = "Ctrl+T"
 
     def build(self) -> None:
         self._family: Family | None = None
-        self.heading = Line(colour="muted")
-        self.view = TableView(self.document, self._enter, self._normalise)
-        self._too_large = label("", "muted", wraps=True)
-        self._plain = button(
-            "Turn into a plain table", lambda: make_plain(self.document, self._key)
-        )
-        self._normalise_all = button("Normalise all", self._normalise_drafts)
-        self._normalise_all.setToolTip("Scale each row that does not sum to 1, so that it does.")
-        self._scale = button("", self._offer_scales)
-        self._scale.setAccessibleName("Percent or probability")
+        self._grid: object = None
+        """What the cells of the grid stand for, or None while it has none to show."""
+        self._filter = RowFilter()
+        self._preview: Job | None = None
+        self._wanted: tuple[int | None, int | None] | None = None
+        """The cell to go to once a recipe's table is worked out."""
+        self.footer = Footer()
+        self.view = TableView(self.document, self.footer, self._offer_filters)
+        self.asker = Asker(self.view.editing, self._stop_asking)
+        self.recipe = RecipeEditor(self.main_window)
+        self._absent = label("", "muted", wraps=True)
+        self._absent.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.bar = TopBar(self.main_window, self.view, self.toggle_asking, self.offer_filters)
         self.setFocusProxy(self.view)
-        above = QHBoxLayout()
-        above.addWidget(self.heading, 1)
-        add_state = button("Add state", self._add_state)
-        for each in (self._normalise_all, self._plain, add_state, self._scale):
-            above.addWidget(each)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        middle = QHBoxLayout()
+        middle.setSpacing(14)
+        for part, share in ((self.recipe, 4), (self.view, 3), (self._absent, 3), (self.asker, 1)):
+            middle.addWidget(part, share)
+            part.hide()
         rows = QVBoxLayout(self.content)
         rows.setContentsMargins(16, 8, 16, 6)
-        rows.setSpacing(8)
-        rows.addLayout(above)
-        rows.addWidget(self.view, 1)
-        rows.addWidget(self._too_large, 1)
-        is_plain = setting("table/scale", "") == Scale.PROBABILITY.value
-        self._use_scale(Scale.PROBABILITY if is_plain else Scale.PERCENT)
+        rows.setSpacing(6)
+        rows.addWidget(self.bar)
+        rows.addLayout(middle, 1)
+        rows.addWidget(self.footer)
 
-    @property
-    def _key(self) -> int:
-        assert self._family is not None
-        return self._family.node.key
-
-    def go_to(self, key: int, row: int | None = None, column: int | None = None) -> None:
-        """Show a node's table, at a row and at a state's position."""
+    def go_to(self, key: NodeKey, row: int | None = None, column: int | None = None) -> None:
+        """Show a node's table, at a row of it and at the state with this position."""
         self.document.select([key])
         self.main_window.docks.show(self.title)
-        if self.view.isVisible():
-            self.view.go_to(row or 0, self.view.cells.state_columns.start + (column or 0))
-            self.view.setFocus()
+        if not self._is_built or self._family is None:
+            return
+        self._stop_asking()
+        if self._grid is None:
+            self._wanted = row, column
+            return
+        cells = self.view.cells
+        if row is not None and row not in cells.shown:
+            self._use_filter(RowFilter())
+        line = 0 if row is None else int(np.searchsorted(cells.shown, row))
+        self._settle_layout()
+        self.view.go_to(line, cells.state_columns.start + (column or 0))
+
+    def _settle_layout(self) -> None:
+        """Scrolling to a cell needs the size that the grid is about to get."""
+        if (layout := self.content.layout()) is not None:
+            layout.activate()
+        self.view.executeDelayedItemsLayout()
+
+    # Following the document
 
     def refresh(self, update: Update) -> str | None:
         network, key = self.document.network, self.document.selection.node
         family = None if key is None or network.is_undirected else network.family(key)
-        old, self._family = self._family, family
-        is_same_grid = old is not None and family is not None and _grid(old) == _grid(family)
-        if not is_same_grid:
-            # What was being typed no longer has a cell to go to.
-            for editor in self.view.viewport().findChildren(InlineEditor):
-                editor.dismiss()
+        if Update.REPLACED in update:
+            self.view.editing.locks, self._family, self._grid = Locks(), None, None
+        if family != self._family or family is None:
+            self._show(family)
         if network.is_undirected:
-            return "A Markov random field has factors instead of tables."
+            return "A Markov random field has factors instead of tables. See View ▸ Factors."
         if family is None:
             return "Select a node to see its table and type its numbers."
-        if family != old:
-            self._show(family, is_same_grid)
+        self.view.cells.known = known_parents(family, self.document.findings)
+        self.view.viewport().update()
         return None
 
-    def _show(self, family: Family, is_same_grid: bool) -> None:
-        definition = family.node.definition
-        is_plain = isinstance(definition, Table)
-        is_shown = is_plain or family.cell_count <= _MOST_PREVIEWED_CELLS
-        self._show_heading(family)
-        self._plain.setVisible(not is_plain)
-        self._normalise_all.setVisible(isinstance(definition, Table) and bool(definition.drafts))
-        self._too_large.setVisible(not is_shown)
-        self.view.setVisible(is_shown)
-        self.view.setEnabled(is_shown)
-        if not is_shown:
-            count = len(family.parents)
-            self._too_large.setText(f"With {count} parents, the table is too large to show.")
+    def _show(self, family: Family | None) -> None:
+        self._family, self._wanted = family, None
+        self.footer.forget()
+        if self._preview is not None:
+            stale, self._preview = self._preview, None
+            self.document.cancel(stale)
+        if family is None or _meaning(family) != self._grid:
+            self._grid, self._filter = None, RowFilter()
+            self.view.stop_editing()
+            self.asker.stop()
+        if family is None:
             return
-        self.view.cells.show(family, definition.table(family))
-        self.view.viewport().update()
-        if not is_same_grid:
-            self.view.size_columns()
-            self.view.go_to(0, 0)
-            self.view.scrollToTop()
-            self.view.horizontalScrollBar().setValue(0)
-
-    def _show_heading(self, family: Family) -> None:
-        parts = (
-            [f"given {joined([each.label for each in family.parents])}"] if family.parents else []
-        )
-        if not isinstance(family.node.definition, Table):
-            parts.append("worked out by a recipe, so read-only")
-        self.heading.set("  ·  ".join(parts), family.node.label)
-
-    def _enter(self, row: int, position: int, text: str) -> bool:
-        if self._family is None or not text.strip():
-            return True
-        scale = self.view.cells.scale
-        try:
-            value = scale.parse(text)
-        except ModelError as error:
-            self.heading.set(str(error), self._family.node.label, ("alert-circle-outline", "error"))
-            return False
-        type_cell(self.document, self._key, row, position, value)
-        self._show_heading(self._family)
-        if scale is Scale.PERCENT and 0 < value * 100 < 1 and not {"%", "/"} & set(text):
-            # Whoever thinks in probabilities would otherwise be out by a factor of 100.
-            note = (
-                f"Read as {scale.shown(float(value))}. To type probabilities, switch from Percent."
+        given = f"given {joined([each.label for each in family.parents])}" * bool(family.parents)
+        self.bar.heading.set(given, family.node.label)
+        definition = family.node.definition
+        if isinstance(definition, Table):
+            self._show_table(family, definition)
+        elif family.cell_count > _MOST_PREVIEWED_CELLS:
+            count = counted(len(family.parents), "parent")
+            self._show_nothing(f"With {count}, the table is too large to show.")
+        else:
+            self.view.cells.is_stale = True
+            self._absent.setText("Working out the table…")
+            self._arrange()
+            self._preview = self.document.live.clicks.start(
+                "",
+                lambda _: definition.table(family),
+                partial(self._show_table, family),
+                lambda error: self._show_nothing(str(error)),
             )
-            self.heading.set(note, self._family.node.label, ("information-outline", "accent"))
-        return True
 
-    def _normalise(self, row: int) -> None:
-        normalise_rows(self.document, self._key, [row])
+    def _show_nothing(self, reason: str) -> None:
+        self._grid = None
+        self._absent.setText(reason)
+        self._arrange()
 
-    def _normalise_drafts(self) -> None:
+    def _show_table(self, family: Family, table: Table) -> None:
+        view, is_new = self.view, self._grid is None
+        self._grid, view.cells.is_stale = _meaning(family), False
+        # A filter's rows stay while they are edited, as in a spreadsheet.
+        shown = self._filter.rows(family, table) if is_new else view.cells.shown
+        view.cells.show(Sheet(family, table, view.editing.locks.of(family)), shown)
+        view.viewport().update()
+        self.asker.refresh()
+        self._arrange()
+        if is_new:
+            self._start_at_the_top()
+        if (wanted := self._wanted) is not None:
+            self._wanted = None
+            self.go_to(family.node.key, *wanted)
+
+    def _start_at_the_top(self) -> None:
+        view, start = self.view, (0, self.view.cells.state_columns.start)
+        view.size_columns()
+        view.select(start, start)
+        view.scrollToTop()
+        view.horizontalScrollBar().setValue(0)
+
+    def _arrange(self) -> None:
+        is_plain = self._family is not None and isinstance(self._family.node.definition, Table)
+        has_cells, is_asking = self._grid is not None, self.asker.question is not None
+        is_grid = has_cells and not is_asking
+        parts: dict[QWidget, bool] = {
+            self.view: is_grid,
+            self.asker: is_asking,
+            self.recipe: not is_plain,
+            self._absent: not has_cells,
+        }
+        for part, is_shown in parts.items():
+            part.setVisible(is_shown)
+        self.view.setEnabled(is_grid)
+        self.bar.arrange(is_plain, is_grid, is_asking)
+        self.setFocusProxy(self.asker if is_asking else self.view if is_plain else self.recipe)
+        self.footer.stand(*self._remarks() if is_grid else ("", {}))
+
+    def _remarks(self) -> tuple[str, Choices]:
+        cells, texts = self.view.cells, []
+        choices: dict[str, Callable[[], object]] = {}
+        if which := self._filter.describe(cells.family):
+            texts.append(
+                f"{len(cells.shown):,} of {counted(cells.family.row_count, 'row')}: {which}."
+            )
+            choices["Show all"] = partial(self._use_filter, RowFilter())
+        # A single row has its remedy beside it.
+        if cells.is_editable:
+            if (count := int(cells.table.is_draft[cells.shown].sum())) > 1:
+                texts.append(f"{count:,} rows do not sum to 100%, and are not used.")
+                choices["Normalise all"] = self.normalise_shown
+            if (count := int(Work.REVIEW.needed_by(cells.table)[cells.shown].sum())) > 1:
+                texts.append(f"An edit derived {count:,} rows. Check them.")
+                choices["Accept all"] = self.accept_shown
+        return " ".join(texts), choices
+
+    # What the buttons and menus do
+
+    def normalise_shown(self) -> None:
+        self.setFocus()
+        self.view.editing.normalise(self.view.cells.shown)
+
+    def accept_shown(self) -> None:
+        self.setFocus()
+        self.view.editing.accept(self.view.cells.shown)
+
+    def toggle_asking(self) -> None:
+        cells = self.view.cells
+        if self.asker.question is not None:
+            self._stop_asking()
+        elif len(cells.state_columns) < 2 or not len(cells.shown):
+            self.footer.tell("There is nothing to ask: that takes a row with two states or more.")
+        else:
+            self.asker.question = Question.first(cells.sheet, cells.shown, self.view.cursor_cell[0])
+            self._arrange()
+            self.asker.ask(self.asker.question.in_row(cells.sheet, self.asker.question.at))
+
+    def _stop_asking(self) -> None:
+        if (question := self.asker.question) is not None:
+            self.main_window.finish_typing()
+            self.asker.stop()
+            self._arrange()
+            self._settle_layout()
+            cells = self.view.cells
+            self.view.go_to(
+                int(np.searchsorted(cells.shown, question.row)), cells.state_columns.start
+            )
         self.view.setFocus()
-        normalise_drafts(self.document, self._key)
 
-    def _add_state(self) -> None:
+    def offer_filters(self) -> None:
+        if self.view.isVisible():
+            self._filter_menu().for_table().popup(below(self.bar.filters))
+
+    def _offer_filters(self, column: int) -> None:
+        is_parent, menus = 0 <= column < self.view.cells.state_columns.start, self._filter_menu()
+        (menus.for_parent(column) if is_parent else menus.for_table()).popup(QCursor.pos())
+
+    def _filter_menu(self) -> FilterMenu:
+        return FilterMenu(self.document, self.view, self._filter, self._use_filter)
+
+    def _use_filter(self, chosen: RowFilter) -> None:
+        cells, self._filter = self.view.cells, chosen
+        self.view.stop_editing()
+        cells.show(cells.sheet, chosen.rows(cells.family, cells.table))
+        self.footer.forget()
+        self._arrange()
+        self._start_at_the_top()
         self.view.setFocus()
-        if (step := states.add(self.document, self._key)) is not None and self.view.isVisible():
-            column = self.view.cells.state_columns[-1]
-            self.view.scrollTo(self.view.cells.index(0, column))
-            self.view.header.rename(column, step)
-
-    def _offer_scales(self) -> None:
-        below = self._scale.mapToGlobal(self._scale.rect().bottomLeft())
-        popup_menu(self, below, {each.value: partial(self._choose_scale, each) for each in Scale})
-
-    def _choose_scale(self, scale: Scale) -> None:
-        remember("table/scale", scale.value)
-        self._use_scale(scale)
-        self.view.setFocus()
-        if self._family is not None:
-            self._show_heading(self._family)
-
-    def _use_scale(self, scale: Scale) -> None:
-        self.view.cells.scale = scale
-        self._scale.setText(f"{scale.value}  ▾")
-        self.view.viewport().update()
 
 
-def _grid(family: Family) -> list[object]:
-    """What gives each cell its meaning."""
-    kind = type(family.node.definition)
-    return [kind, *((node.key, node.state_keys) for node in (family.node, *family.parents))]
+def _meaning(family: Family) -> list[object]:
+    return [isinstance(family.node.definition, Table), *grid_of(family)]

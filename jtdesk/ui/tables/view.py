@@ -1,189 +1,245 @@
-"""The grid of numbers: how it looks, and how the keyboard moves through it."""
+"""What the keyboard and the mouse do in the grid."""
 
 from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent
 
 from jtdesk.document.document import Document
-from jtdesk.ui.icons import draw_icon
+from jtdesk.model.table import Note
+from jtdesk.ui.tables import commands, painting
+from jtdesk.ui.tables.bar_drag import BarDrag, is_on_grip
+from jtdesk.ui.tables.editing import Editing
+from jtdesk.ui.tables.footer import Footer
+from jtdesk.ui.tables.grid import Cell, Grid
 from jtdesk.ui.tables.header import Header
-from jtdesk.ui.tables.model import TableModel
-from jtdesk.ui.theme import colours
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.fields import ENTER_KEYS, InlineEditor
-from jtdesk.ui.widgets.plain import RIGHT, draw_line
-from jtdesk.ui.widgets.views import PaintedTable, draw_box
+from jtdesk.ui.widgets.plain import RIGHT
 
-_Key = Qt.Key
+_Key, _Modifier = Qt.Key, Qt.KeyboardModifier
 _TABS = (_Key.Key_Tab, _Key.Key_Backtab)
 _EXITS = (*ENTER_KEYS, *_TABS, _Key.Key_Up, _Key.Key_Down)
-_JUMPS: dict[int, int] = {_Key.Key_Up: 0, _Key.Key_Home: 0, _Key.Key_Down: 1, _Key.Key_End: 1}
-_NORMALISE = "Normalise"
-_REMARK_WIDTH = 270
+_ARROWS: dict[int, Cell] = {
+    _Key.Key_Up: (-1, 0),
+    _Key.Key_Down: (1, 0),
+    _Key.Key_Left: (0, -1),
+    _Key.Key_Right: (0, 1),
+}
+_PAGES: dict[int, int] = {_Key.Key_PageUp: -1, _Key.Key_PageDown: 1}
+_FAR = 10**9
 
 
-class TableView(PaintedTable):
-    def __init__(
-        self,
-        document: Document,
-        enter: Callable[[int, int, str], bool],
-        normalise: Callable[[int], None],
-    ) -> None:
-        """`enter` takes a row, a state's position and the typed text."""
-        super().__init__(row_padding=14)
-        self._enter, self._normalise = enter, normalise
+class TableView(Grid):
+    def __init__(self, document: Document, footer: Footer, offer_filters: Callable[[int], None]):
+        """`offer_filters` takes the column whose heading was right-clicked."""
+        super().__init__()
+        self.editing: Editing = Editing(document, self, footer)
+        self.header = Header(document, self, offer_filters)
         self._tabbed_from: int | None = None
-        self.cells = TableModel(self)
-        self.header = Header(document, self.cells)
+        self._drag: BarDrag | None = None
+        self._is_selecting = False
         self.setHorizontalHeader(self.header)
         self.header.setFocusProxy(self)
-        self.setModel(self.cells)
-        self.setAccessibleName("Table")
-        self.setMinimumHeight(60)
+        self.setMouseTracking(True)
         Intercept(self, QEvent.Type.KeyPress, lambda e: e.key() in _TABS and self._move_on(e))
+        Intercept(self, QEvent.Type.ShortcutOverride, self._claim)
 
-    def go_to(self, row: int, column: int) -> None:
-        columns = self.cells.state_columns
-        row = min(max(row, 0), self.cells.rowCount() - 1)
-        self.setCurrentIndex(self.cells.index(row, min(max(column, columns[0]), columns[-1])))
+    def stop_editing(self) -> None:
+        """What was being typed or dragged no longer has a cell to go to."""
+        self._drag, self._is_selecting, self.gripped = None, False, None
+        for editor in self.editors:
+            editor.dismiss()
 
-    def size_columns(self) -> None:
-        if not (columns := self.cells.state_columns):
-            return
-        metrics, room = self.fontMetrics(), self.viewport().width() - _REMARK_WIDTH
-        for column, parent in enumerate(self.cells.family.parents):
-            labels = (parent.label, *(state.label for state in parent.states[:30]))
-            width = min(max(90, *(metrics.horizontalAdvance(each) + 30 for each in labels)), 190)
-            self.setColumnWidth(column, width)
-            room -= width
-        width = min(max(room // len(columns), metrics.horizontalAdvance("0.00012345") + 18), 170)
-        for column in columns:
-            self.setColumnWidth(column, width)
-        self.setColumnWidth(columns.stop, _REMARK_WIDTH)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.size_columns()
-
-    # Painting
-
-    def paint_cell(self, painter: QPainter, rect: QRectF, row: int, column: int) -> None:
-        cells, palette, font = self.cells, colours(), self.font()
-        is_draft, is_unfilled = row in cells.table.drafts, cells.is_unfilled(row)
-        if is_draft:
-            painter.fillRect(rect, palette.warning_soft)
-        painter.fillRect(QRectF(rect.left(), rect.bottom() - 1, rect.width(), 1), palette.border)
-        text, inner = cells.text(row, column), rect.adjusted(12, 0, -10, -1)
-        if column < cells.state_columns.start:
-            draw_line(painter, inner, text, font, palette.text)
-        elif column in cells.state_columns:
-            bar = rect.adjusted(6, 4, -6, -5)
-            bar.setWidth(bar.width() * min(cells.value(row, column), 1))
-            if bar.width() >= 0.5:
-                draw_box(painter, bar, 4, palette.track if is_unfilled else palette.accent_soft)
-            font.setItalic(is_unfilled)
-            colour = palette.muted if is_unfilled else palette.text
-            draw_line(painter, inner.adjusted(-6, 0, -2, 0), text, font, colour, RIGHT)
-            current = self.currentIndex()
-            if (row, column) == (current.row(), current.column()) and self.hasFocus():
-                draw_box(painter, rect.adjusted(2, 0, -2, -1), 6, None, palette.accent, 2)
-        else:
-            font.setPointSizeF(font.pointSizeF() * 0.94)
-            if is_draft or is_unfilled:
-                square = QRectF(inner.left(), inner.center().y() - 8, 16, 16)
-                sign = "alert-outline" if is_draft else "progress-pencil"
-                draw_icon(painter, square, sign, palette.warning)
-                inner.adjust(21, 0, 0, 0)
-            if link := self.normalise_link(row):
-                draw_line(painter, link, _NORMALISE, font, palette.accent, RIGHT)
-                inner.setRight(link.left())
-            draw_line(painter, inner, text, font, palette.warning if is_draft else palette.muted)
-
-    def normalise_link(self, row: int) -> QRectF | None:
-        if not any(self.cells.table.drafts.get(row, ())):
-            return None
-        rect = QRectF(self.visualRect(self.cells.index(row, self.cells.state_columns.stop)))
-        rect.setWidth(min(rect.width(), _REMARK_WIDTH) - 8)
-        rect.setHeight(rect.height() - 1)
-        rect.setLeft(rect.right() - self.fontMetrics().horizontalAdvance(_NORMALISE) - 6)
-        return rect
-
-    # Typing
+    # The keyboard
 
     def start_typing(self, typed: str = "") -> None:
-        """Open the current cell with `typed` in it, or else with its number."""
-        cells, index = self.cells, self.currentIndex()
-        row, column = index.row(), index.column()
-        if column not in cells.state_columns or not cells.is_editable:
+        """Open the cursor's cell with `typed` in it, or else with what it holds."""
+        cells, (line, column) = self.cells, self.cursor_cell
+        if not cells.rowCount() or not self.editing.may_type():
             return
-        self.scrollTo(index)
-        position = column - cells.state_columns.start
+        self.reveal(self.cursor_cell)
+        note = cells.sheet.note_in(column)
+        if note is Note.STATUS:
+            commands.offer_status(self)
+            return
+        if note is None:
+            text = cells.scale.plain(cells.value(line, column))
+            enter = partial(self.editing.type_number, cells.row(line), column)
+        else:
+            text, enter = cells.text(line, column), partial(self.editing.type_note, note, self.rows)
         editor = InlineEditor(
             self.viewport(),
-            self.visualRect(index).adjusted(2, 0, -2, -1),
-            cells.scale.plain(cells.value(row, column)),
-            lambda text: self._enter(row, position, text),
+            self.cell_rect(line, column).adjusted(2, 0, -2, -1).toRect(),
+            text,
+            enter,
             self._move_on,
-            (*_EXITS, _Key.Key_Left, _Key.Key_Right) if typed else _EXITS,
+            (*_EXITS, _Key.Key_Left, _Key.Key_Right) if typed and note is None else _EXITS,
         )
-        editor.setAlignment(RIGHT)
+        editor.setAccessibleName(cells.sheet.heading(column))
+        if note is None:
+            editor.setAlignment(RIGHT)
         if typed:
             editor.insert(typed)
+        elif note is not None and text and len(self.lines) > 1:
+            # Enter gives this row's note to the other selected rows.
+            editor.setModified(True)
+
+    def _claim(self, event: QKeyEvent) -> bool:
+        """In the grid, Ctrl+C and the like mean cells, whatever the menus make of them."""
+        if commands.for_key(event) is None and not (self._drag and event.key() == _Key.Key_Escape):
+            return False
+        event.accept()
+        return True
 
     def _move_on(self, event: QKeyEvent) -> bool:
         """Move as a spreadsheet does. False if Tab has run off the table."""
-        row, column = self.currentIndex().row(), self.currentIndex().column()
-        columns, key = self.cells.state_columns, event.key()
+        (line, column), cells = self.cursor_cell, self.cells
+        columns, key = cells.state_columns, event.key()
+        if column >= columns.stop:
+            columns = range(columns.stop, cells.columnCount())
         tabbed_from, self._tabbed_from = self._tabbed_from, None
         if key in _TABS:
             step = 1 if key == _Key.Key_Tab else -1
-            row, position = divmod(row * len(columns) + column - columns[0] + step, len(columns))
-            if not 0 <= row < self.cells.rowCount():
+            at = max(column - columns.start, -1) + step
+            line, position = divmod(line * len(columns) + at, len(columns))
+            if not 0 <= line < cells.rowCount():
                 return False
             if position:
                 self._tabbed_from = column if tabbed_from is None else tabbed_from
             column = columns[position]
         elif key in ENTER_KEYS:
-            row += -1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+            line += -1 if event.modifiers() & _Modifier.ShiftModifier else 1
+            states = cells.state_columns
             if tabbed_from is not None:
                 column = tabbed_from
-            elif row == self.cells.rowCount() and len(columns) > 2 and column < columns[-1]:
-                row, column = 0, column + 1
+            elif line == cells.rowCount() and len(states) > 2 and column in states[:-1]:
+                line, column = 0, column + 1
         else:
-            row += (key == _Key.Key_Down) - (key == _Key.Key_Up)
-            column += (key == _Key.Key_Right) - (key == _Key.Key_Left)
-        self.go_to(row, column)
+            line, column = line + _ARROWS[key][0], column + _ARROWS[key][1]
+        self.go_to(line, column)
+        return True
+
+    def _steer(self, event: QKeyEvent) -> bool:
+        key, modifiers = event.key(), event.modifiers()
+        extends, jumps = modifiers & _Modifier.ShiftModifier, modifiers & _Modifier.ControlModifier
+        line, column = self.corner if extends else self.cursor_cell
+        states = self.cells.state_columns
+        if key in _ARROWS:
+            down, across = (each * (_FAR if jumps else 1) for each in _ARROWS[key])
+            # A jump stops at the edge of the numbers before it goes on to the notes or parents.
+            edge = states[-1] if across > 0 else states[0]
+            stops = jumps and across * (edge - column) > 0
+            line, column = line + down, edge if stops else column + across
+        elif key in _PAGES:
+            line += _PAGES[key] * max(self.viewport().height() // self.rowHeight(0), 1)
+        elif key == _Key.Key_Home:
+            line, column = 0 if jumps else line, states[0]
+        elif key == _Key.Key_End:
+            line, column = _FAR if jumps else line, states[-1]
+        else:
+            return False
+        self._tabbed_from = None
+        (self.extend_to if extends else self.go_to)(line, column)
         return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in ENTER_KEYS:
+        if self._drag is not None:
+            if event.key() == _Key.Key_Escape:
+                self._drag.cancel()
+                self.stop_editing()
+        elif not self.cells.rowCount():
+            event.ignore()
+        elif (command := commands.for_key(event)) is not None:
+            command.run_in(self)
+        elif event.key() in ENTER_KEYS:
             self._move_on(event)
-        elif event.key() in _JUMPS and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.go_to(_JUMPS[event.key()] * self.cells.rowCount(), self.currentIndex().column())
-        elif event.key() == _Key.Key_F2:
-            self.start_typing()
+        elif event.key() == _Key.Key_Escape:
+            self.go_to(*self.cursor_cell)
+            self.editing.footer.forget()
         elif event.text().isprintable() and event.text().strip():
             self.start_typing(event.text())
-        else:
-            self._tabbed_from = None
-            super().keyPressEvent(event)
-            self.go_to(self.currentIndex().row(), self.currentIndex().column())
+        elif not self._steer(event):
+            event.ignore()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._drag, self._is_selecting = None, False
+        super().focusOutEvent(event)
+
+    # The mouse
+
+    def _cell_at(self, point: QPointF) -> Cell | None:
+        index = self.indexAt(point.toPoint())
+        return (index.row(), index.column()) if index.isValid() else None
+
+    def _is_on_link(self, cell: Cell, point: QPointF) -> bool:
+        link = self.link(cell[0])
+        return link is not None and link.contains(point)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        index = self.indexAt(event.position().toPoint())
-        self._tabbed_from = None
-        if not index.isValid():
+        point, self._tabbed_from = event.position(), None
+        if (cell := self._cell_at(point)) is None:
             return
-        link = self.normalise_link(index.row())
-        if link is not None and link.contains(event.position()):
-            self._normalise(index.row())
+        if event.button() != Qt.MouseButton.LeftButton:
+            if cell[0] not in self.lines or cell[1] not in self.columns:
+                self.go_to(*cell)
+        elif event.modifiers() & _Modifier.ShiftModifier:
+            self.extend_to(*cell)
+        elif self._is_on_link(cell, point):
+            is_draft = painting.link_text(self.cells, cell[0]) == painting.NORMALISE
+            remedy = self.editing.normalise if is_draft else self.editing.accept
+            remedy(self.cells.shown[cell[0] : cell[0] + 1])
         else:
-            self.go_to(index.row(), index.column())
+            self._drag = (
+                BarDrag(self.editing, cell, point) if is_on_grip(self, cell, point) else None
+            )
+            self._is_selecting = True
+            self.go_to(*cell)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        """Nothing: there is no range to drag out."""
+        point, is_fine = event.position(), bool(event.modifiers() & _Modifier.ShiftModifier)
+        if not event.buttons() & Qt.MouseButton.LeftButton:
+            self._hover(point)
+        elif self._drag is not None and not self._drag.move(point, is_fine):
+            self._drag = self.gripped = None
+        if self._is_selecting and self._drag is None:
+            line, column = self.rowAt(int(point.y())), self.columnAt(int(point.x()))
+            self.extend_to(
+                line if line >= 0 else _FAR * (point.y() > 0),
+                column if column >= 0 else _FAR * (point.x() > 0),
+            )
+
+    def _hover(self, point: QPointF) -> None:
+        self._drag, self._is_selecting = None, False
+        cell, shape = self._cell_at(point), Qt.CursorShape.ArrowCursor
+        if cell is not None and is_on_grip(self, cell, point):
+            shape = Qt.CursorShape.SizeHorCursor
+        elif cell is not None and self._is_on_link(cell, point):
+            shape = Qt.CursorShape.PointingHandCursor
+        self.viewport().setCursor(shape)
+        is_free = cell is not None and self.cells.is_editable and not self.cells.is_locked(*cell)
+        self._show_grip(cell if is_free else None)
+
+    def _show_grip(self, cell: Cell | None) -> None:
+        for each in filter(None, {cell} ^ {self.gripped}):
+            self.viewport().update(self.cell_rect(*each).toRect())
+        self.gripped = cell
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._show_grip(None)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._drag, self._is_selecting = None, False
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self.indexAt(event.position().toPoint()) == self.currentIndex():
+        point = event.position()
+        if self._cell_at(point) == self.cursor_cell and not self._is_on_link(
+            self.cursor_cell, point
+        ):
+            self.stop_editing()
             self.start_typing()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.cells.rowCount():
+            commands.menu(self).popup(event.globalPos())

@@ -1,0 +1,1 @@
+"""A node's table as a spreadsheet: editing ranges, filtering, copying and pasting."""

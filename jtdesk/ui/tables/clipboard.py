@@ -1,0 +1,102 @@
+"""Copying and pasting the grid's cells. Large blocks are worked on in the background."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from PySide6.QtCore import QLocale, QMimeData
+from PySide6.QtWidgets import QApplication
+
+from jtdesk.document.sheets import pasting
+from jtdesk.document.sheets.copying import Copied, copy_cells
+from jtdesk.document.typed_numbers import Scale
+from jtdesk.model.errors import JtdeskError
+from jtdesk.ui.tables.editing import Editing
+
+_MOST_CELLS_AT_ONCE = 2000
+_CHARACTERS_PER_CELL = 4
+_Result = TypeVar("_Result")
+
+
+def copy(editing: Editing, has_headings: bool = False) -> None:
+    grid, cells = editing.grid, editing.grid.cells
+    first, chosen = cells.state_columns.start, grid.columns
+    has_headings |= (len(grid.lines), len(chosen)) == (cells.rowCount(), cells.columnCount())
+    # Only all the parents together name a row.
+    parents = range(first if has_headings or chosen.start < first < chosen.stop else 0)
+    columns = sorted({*parents, *chosen})
+    mark = "," if QLocale().decimalPoint() == "," else "."
+    work = partial(copy_cells, cells.sheet, grid.rows, columns, cells.scale)
+
+    def done(copied: Copied) -> None:
+        data = QMimeData()
+        data.setText(copied.text)
+        if copied.markup:
+            data.setHtml(copied.markup)
+        QApplication.clipboard().setMimeData(data)
+
+    # A paste that comes before the copy is ready must not bring back something older.
+    QApplication.clipboard().clear()
+    size = len(grid.lines) * len(columns)
+    _run(
+        editing,
+        "Copying…",
+        size,
+        partial(work, has_headings=has_headings, decimal_mark=mark),
+        done,
+        editing.document.report,
+    )
+
+
+def cut(editing: Editing) -> None:
+    copy(editing)
+    editing.clear()
+
+
+def paste(editing: Editing) -> None:
+    text, sheet, target = (
+        QApplication.clipboard().text(),
+        editing.grid.cells.sheet,
+        editing.grid.target,
+    )
+    document, key = editing.document, sheet.family.node.key
+
+    def done(pasted: pasting.Pasted) -> None:
+        is_shown = document.selection.node == key and editing.grid.isVisible()
+        if not is_shown or editing.grid.cells.sheet.family != sheet.family:
+            document.report(JtdeskError("Nothing was pasted, because the table changed meanwhile."))
+        elif editing.change("Paste into", lambda _: pasted.table):
+            editing.footer.tell(pasted.report)
+
+    def failed(error: JtdeskError) -> None:
+        choices: dict[str, Callable[[], object]] = {}
+        if isinstance(error, pasting.AmbiguousScaleError):
+            choices["Paste as probabilities"] = partial(attempt, Scale.PROBABILITY)
+            choices["Paste as percentages"] = partial(attempt, Scale.PERCENT)
+        editing.footer.refuse(f"{error} Nothing was changed.", choices)
+
+    def attempt(meant: Scale | None) -> None:
+        editing.grid.setFocus()
+        work = partial(pasting.paste, text, sheet, target, editing.grid.cells.scale, meant)
+        # One pasted line fills all the selected rows.
+        size = max(len(text) // _CHARACTERS_PER_CELL, len(target.lines))
+        _run(editing, "Pasting…", size, work, done, failed)
+
+    attempt(None)
+
+
+def _run(
+    editing: Editing,
+    label: str,
+    cell_count: int,
+    work: Callable[[], _Result],
+    done: Callable[[_Result], None],
+    failed: Callable[[JtdeskError], None],
+) -> None:
+    if cell_count > _MOST_CELLS_AT_ONCE:
+        editing.document.live.clicks.start(label, lambda _: work(), done, failed, label)
+        return
+    try:
+        done(work())
+    except JtdeskError as error:
+        failed(error)

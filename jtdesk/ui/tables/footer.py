@@ -1,0 +1,73 @@
+"""The line under the table, which is there only while it has something to say."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QHBoxLayout
+
+from jtdesk.ui.widgets.plain import IconButton, button, label
+
+Choices = Mapping[str, Callable[[], object]]
+
+
+@dataclass(frozen=True)
+class _Remark:
+    text: str = ""
+    choices: Choices = field(default_factory=dict)
+    kind: str = "note"
+
+
+class Footer(QFrame):
+    """A standing remark describes the table. What the user is told takes its place for a time."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("table_footer")
+        self._standing = self._told = self._shown = _Remark()
+        self._label = label("", wraps=True)
+        self._label.setMinimumWidth(40)
+        self._links = [button("", partial(self._choose, at), "link") for at in range(3)]
+        self._close = IconButton("close", "Dismiss", self.forget)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(10, 1, 2, 1)
+        row.setSpacing(2)
+        row.addWidget(self._label, 1)
+        for each in (*self._links, self._close):
+            row.addWidget(each)
+        self.hide()
+
+    @property
+    def text(self) -> str:
+        return self._shown.text
+
+    def stand(self, text: str, choices: Choices) -> None:
+        self._standing = _Remark(text, choices)
+        self._show()
+
+    def tell(self, text: str, choices: Choices | None = None) -> None:
+        self._told = _Remark(text, choices or {})
+        self._show()
+
+    def refuse(self, text: str, choices: Choices | None = None) -> None:
+        self._told = _Remark(text, choices or {}, "error")
+        self._show()
+
+    def forget(self) -> None:
+        self.tell("")
+
+    def _choose(self, at: int) -> None:
+        list(self._shown.choices.values())[at]()
+
+    def _show(self) -> None:
+        self._shown = remark = self._told if self._told.text else self._standing
+        self._label.setText(remark.text)
+        texts = list(remark.choices)
+        for at, link in enumerate(self._links):
+            link.setText(texts[at] if at < len(texts) else "")
+            link.setVisible(at < len(texts))
+        self._close.setVisible(remark is self._told)
+        if self.property("kind") != remark.kind:
+            self.setProperty("kind", remark.kind)
+            self.style().polish(self)
+        self.setVisible(bool(remark.text))

@@ -1,0 +1,149 @@
+"""The grid of a table: its columns, its cursor and its selected range."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QResizeEvent
+
+from jtdesk.document.sheets.pasting import Target
+from jtdesk.model.arrays import Integers
+from jtdesk.model.table import Note
+from jtdesk.ui.tables import painting
+from jtdesk.ui.tables.model import TableModel
+from jtdesk.ui.theme import colours
+from jtdesk.ui.widgets.fields import InlineEditor
+from jtdesk.ui.widgets.views import PaintedTable, draw_box
+
+Cell = tuple[int, int]
+"""(line, column)"""
+
+
+class Grid(PaintedTable):
+    """The range is two corners. Qt's own selection would visit every row of a large table."""
+
+    def __init__(self) -> None:
+        super().__init__(row_padding=14)
+        self.cells = TableModel(self)
+        self.cursor_cell: Cell = 0, 0
+        self._corner: Cell = 0, 0
+        self.gripped: Cell | None = None
+        """The cell whose bar shows its grip."""
+        self.setModel(self.cells)
+        self.setAccessibleName("Table")
+        self.setMinimumHeight(60)
+        self.setAutoScroll(False)
+
+    # The selection
+
+    def _within(self, line: int, column: int) -> Cell:
+        cells = self.cells
+        return max(min(line, cells.rowCount() - 1), 0), max(min(column, cells.columnCount() - 1), 0)
+
+    def go_to(self, line: int, column: int) -> None:
+        self.select((line, column), (line, column))
+        self.reveal(self.cursor_cell)
+
+    def extend_to(self, line: int, column: int) -> None:
+        self.select(self.cursor_cell, (line, column))
+        self.reveal(self._corner)
+
+    def select(self, cursor: Cell, corner: Cell) -> None:
+        self.cursor_cell, self._corner = self._within(*cursor), self._within(*corner)
+        self.setCurrentIndex(self.cells.index(*self.cursor_cell))
+        self.viewport().update()
+
+    def select_all(self) -> None:
+        self.select((0, 0), (self.cells.rowCount(), self.cells.columnCount()))
+
+    def reveal(self, cell: Cell) -> None:
+        self.scrollTo(self.cells.index(*cell))
+        bar = self.horizontalScrollBar()
+        if cell[1] == self.cells.state_columns.start and bar.value():
+            # The parents say which row this is, so they come back into sight if they fit.
+            right = self.columnViewportPosition(cell[1]) + self.columnWidth(cell[1])
+            bar.setValue(bar.value() + right - self.viewport().width())
+
+    @property
+    def corner(self) -> Cell:
+        return self._corner
+
+    @property
+    def lines(self) -> range:
+        first, last = sorted((self.cursor_cell[0], self._corner[0]))
+        return range(first, last + 1)
+
+    @property
+    def columns(self) -> range:
+        first, last = sorted((self.cursor_cell[1], self._corner[1]))
+        return range(first, last + 1)
+
+    @property
+    def rows(self) -> Integers:
+        """The table's rows that are selected."""
+        return self.cells.shown[self.lines.start : self.lines.stop]
+
+    @property
+    def positions(self) -> list[int]:
+        """The states that are selected."""
+        states = self.cells.state_columns
+        return [column - states.start for column in self.columns if column in states]
+
+    @property
+    def target(self) -> Target:
+        return Target(self.cells.shown, self.lines, self.columns)
+
+    # The look
+
+    def cell_rect(self, line: int, column: int) -> QRectF:
+        return QRectF(self.visualRect(self.cells.index(line, column)))
+
+    def link(self, line: int) -> QRectF | None:
+        """Where the row offers to be normalised or accepted."""
+        if not (text := painting.link_text(self.cells, line)):
+            return None
+        cell = self.cell_rect(line, self.cells.sheet.column_of(Note.SOURCE))
+        return painting.link_box(cell, text, self.font())
+
+    def size_columns(self) -> None:
+        if not (columns := self.cells.state_columns):
+            return
+        cells, measure = self.cells, self.fontMetrics().horizontalAdvance
+        widths = {}
+        for column, parent in enumerate(cells.family.parents):
+            labels = (parent.label, *(state.label for state in parent.states[:30]))
+            widths[column] = min(max(64, *(measure(each) + 24 for each in labels)), 190)
+        source = cells.sheet.column_of(Note.SOURCE)
+        if cells.is_editable:
+            widths[source] = measure("Normalise") + 50
+            widths[cells.sheet.column_of(Note.STATUS)] = measure("Sums to 100.5%") + 12
+            widths[cells.sheet.column_of(Note.WORTH)] = measure("Cases") + 22
+        room = self.viewport().width() - sum(widths.values())
+        share = room // (len(columns) + cells.is_editable)
+        longest = max(measure(state.label) for state in cells.family.node.states[:100]) + 26
+        width = min(max(share, measure("0.0001234") + 18, min(longest, 140)), 170)
+        widths |= dict.fromkeys(columns, width)
+        if cells.is_editable:
+            widths[source] += max(room - width * len(columns), 0)
+        for column, width in widths.items():
+            self.setColumnWidth(column, width)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self.size_columns()
+        if 0 <= self.rowViewportPosition(self.cursor_cell[0]) < event.oldSize().height():
+            # A message below the grid must not cover the cell that it is about.
+            self.reveal(self.cursor_cell)
+        for editor in self.editors:
+            editor.setGeometry(self.cell_rect(*self.cursor_cell).adjusted(2, 0, -2, -1).toRect())
+
+    @property
+    def editors(self) -> list[InlineEditor]:
+        return [each for each in self.viewport().findChildren(InlineEditor) if each.isVisible()]
+
+    def paint_cell(self, painter: QPainter, rect: QRectF, row: int, column: int) -> None:
+        is_range = self.cursor_cell != self._corner
+        is_selected = is_range and row in self.lines and column in self.columns
+        painting.paint_cell(painter, rect, self.cells, row, column, self.font(), is_selected)
+        if (row, column) == self.cursor_cell and self.hasFocus():
+            draw_box(painter, rect.adjusted(2, 0, -2, -1), 6, None, colours().accent, 2)
+        if (row, column) == self.gripped and column in self.cells.state_columns:
+            painting.paint_grip(painter, rect, self.cells.value(row, column))

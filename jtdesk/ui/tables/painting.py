@@ -1,0 +1,124 @@
+"""How the cells of a table look."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QFont, QFontMetrics, QPainter
+
+from jtdesk.model.table import Note, RowStatus
+from jtdesk.ui.icons import draw_icon
+from jtdesk.ui.tables.model import TableModel
+from jtdesk.ui.theme import colours, faded, strong
+from jtdesk.ui.widgets.plain import RIGHT, draw_line
+from jtdesk.ui.widgets.views import draw_box
+
+NORMALISE, ACCEPT = "Normalise", "Accept"
+_SIGNS = {RowStatus.UNFILLED: "progress-pencil", RowStatus.DERIVED: "eye-outline"}
+
+
+def bar_track(cell: QRectF) -> QRectF:
+    """What a bar of 100% fills."""
+    return cell.adjusted(6, 4, -6, -5)
+
+
+def link_text(cells: TableModel, line: int) -> str:
+    """The one-click remedy that a row offers, if any."""
+    status = cells.status(line)
+    if not cells.is_editable:
+        return ""
+    if status is None:
+        return NORMALISE * any(cells.sheet.row(cells.row(line)))
+    return ACCEPT * (status is RowStatus.DERIVED)
+
+
+def link_box(source_cell: QRectF, text: str, font: QFont) -> QRectF:
+    box = source_cell.adjusted(0, 0, -6, -1)
+    box.setLeft(box.right() - QFontMetrics(font).horizontalAdvance(text) - 6)
+    return box
+
+
+def paint_cell(
+    painter: QPainter,
+    rect: QRectF,
+    cells: TableModel,
+    line: int,
+    column: int,
+    font: QFont,
+    is_selected: bool,
+) -> None:
+    palette, status, matches = colours(), cells.status(line), cells.matches_findings(line)
+    if status is None:
+        painter.fillRect(rect, palette.warning_soft)
+    elif matches:
+        painter.fillRect(rect, faded(palette.finding, 0.09))
+    if is_selected:
+        painter.fillRect(rect, faded(palette.accent, 0.1))
+    painter.fillRect(QRectF(rect.left(), rect.bottom() - 1, rect.width(), 1), palette.border)
+    if column in cells.state_columns:
+        _paint_number(painter, rect, cells, line, column, font, is_selected)
+    elif column > cells.state_columns.start:
+        _paint_note(painter, rect, cells, line, column, font)
+    else:
+        if matches and column == 0:
+            draw_box(
+                painter,
+                QRectF(rect.left(), rect.top() + 4, 3, rect.height() - 9),
+                1.5,
+                palette.finding,
+            )
+        is_found = matches and cells.family.parents[column].key in cells.known
+        font, colour = (strong(font), palette.finding) if is_found else (font, palette.text)
+        draw_line(painter, rect.adjusted(12, 0, -4, -1), cells.text(line, column), font, colour)
+
+
+def _paint_number(
+    painter: QPainter,
+    rect: QRectF,
+    cells: TableModel,
+    line: int,
+    column: int,
+    font: QFont,
+    is_selected: bool,
+) -> None:
+    palette = colours()
+    is_pale = cells.is_stale or cells.status(line) is RowStatus.UNFILLED
+    bar, inner = bar_track(rect), rect.adjusted(6, 0, -12, -1)
+    bar.setWidth(bar.width() * min(cells.value(line, column), 1))
+    if bar.width() >= 0.5:
+        fill = faded(palette.accent, 0.2) if is_selected else palette.accent_soft
+        draw_box(painter, bar, 4, palette.track if is_pale else fill)
+    if cells.is_locked(line, column):
+        draw_icon(
+            painter, QRectF(rect.left() + 9, inner.center().y() - 7, 14, 14), "lock", palette.muted
+        )
+    font.setItalic(is_pale)
+    colour = palette.muted if is_pale else palette.text
+    draw_line(painter, inner, cells.text(line, column), font, colour, RIGHT)
+
+
+def _paint_note(
+    painter: QPainter, rect: QRectF, cells: TableModel, line: int, column: int, font: QFont
+) -> None:
+    palette, note, text = colours(), cells.sheet.note_in(column), cells.text(line, column)
+    inner, colour = rect.adjusted(12, 0, -4, -1), palette.muted
+    link = link_text(cells, line) if note is Note.SOURCE else ""
+    box = link_box(rect, link, font)
+    font.setPointSizeF(font.pointSizeF() * 0.94)
+    if link:
+        draw_line(painter, box, link, font, palette.accent, RIGHT)
+        inner.setRight(box.left())
+    if note is Note.STATUS:
+        status = cells.status(line)
+        if status is None or status in _SIGNS:
+            colour = palette.warning
+        if status in _SIGNS:
+            square = QRectF(inner.left(), inner.center().y() - 8, 16, 16)
+            draw_icon(painter, square, _SIGNS[status], colour)
+            inner.adjust(21, 0, 0, 0)
+    if text:
+        draw_line(painter, inner, text, font, colour)
+
+
+def paint_grip(painter: QPainter, rect: QRectF, value: float) -> None:
+    """The end of a bar, where it can be dragged."""
+    track = bar_track(rect)
+    left = track.left() + track.width() * min(value, 1) - 2
+    draw_box(painter, QRectF(left, track.top(), 4, track.height()), 2, colours().accent)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QWidget
 
 from jtdesk.document.document import Document, Update
 from jtdesk.document.model_file import ModelFile
+from jtdesk.document.problem_watch import ProblemWatch
 from jtdesk.ui.actions.menus import Menus
 from jtdesk.ui.banner import Banner
 from jtdesk.ui.canvas.canvas import Canvas
@@ -38,6 +39,7 @@ class Window(QMainWindow):
         self.has_model = False
         """False while the start page shows."""
         self.file: ModelFile = ModelFile(document, workspace.post)
+        self.problems: ProblemWatch = ProblemWatch(document, workspace.post)
         self.saving: Saving = Saving(self)
         self.canvas: Canvas = Canvas(self)
         self.docks: Docks = Docks(self)
@@ -122,6 +124,7 @@ class Window(QMainWindow):
             self._overdue.stop()
             self.document.close()
             self.file.close()
+            self.problems.close()
             self.workspace.forget(self)
 
 

@@ -1,5 +1,26 @@
-"""PLACEHOLDER"""
+"""Walking through the model's problems."""
 
-from jtdesk.ui.actions.action import Group
+from __future__ import annotations
 
-PROBLEMS: Group = ()
+from functools import partial
+from typing import TYPE_CHECKING
+
+from jtdesk.ui.actions.action import Action, Group
+from jtdesk.ui.panels.problems import ProblemsPanel
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+
+def _step(direction: int, window: Window) -> None:
+    panel = window.docks.panels[ProblemsPanel.title]
+    if window.problems.problems and isinstance(panel, ProblemsPanel):
+        panel.step(direction)
+    else:
+        window.docks.show(ProblemsPanel.title)
+
+
+PROBLEMS: Group = (
+    Action("next_problem", "Next &problem", partial(_step, 1), ("F8",)),
+    Action("previous_problem", "Previous problem", partial(_step, -1), ("Shift+F8",)),
+)

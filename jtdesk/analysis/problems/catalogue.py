@@ -1,0 +1,106 @@
+"""The table of checks, and running them all on a model."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from jtdesk.analysis.problems import (
+    dead_states,
+    idle_arcs,
+    plain_tables,
+    trends,
+    unconnected,
+    unfinished,
+)
+from jtdesk.analysis.problems.problem import Kind, Problem, Subject
+from jtdesk.model.network import Network
+from jtdesk.model.node import Family, NodeKey
+from jtdesk.model.phrases import counted
+from jtdesk.model.progress import UNWATCHED, Progress
+
+KINDS = (
+    unfinished.BROKEN_RECIPE,
+    unfinished.INVALID,
+    unfinished.UNFILLED,
+    trends.BROKEN_TREND,
+    idle_arcs.IDLE_ARC,
+    unconnected.UNCONNECTED,
+    dead_states.DEAD_STATE,
+    plain_tables.CERTAINTY,
+    plain_tables.LARGE_TABLE,
+)
+"""In the order shown: errors, then the advice that most likely points at a mistake."""
+
+FAMILY_CHECKS: tuple[Callable[[Subject], Problem | None], ...] = (
+    unfinished.invalid_rows,
+    unfinished.unfilled_rows,
+    trends.broken_trends,
+    idle_arcs.idle_arcs,
+    plain_tables.certainties,
+    plain_tables.large_table,
+)
+NETWORK_CHECKS: tuple[Callable[[Network], Iterable[Problem]], ...] = (
+    unconnected.unconnected_nodes,
+)
+
+
+@dataclass(frozen=True)
+class Review:
+    """What can be told without the engine."""
+
+    problems: list[Problem]
+    suspects: list[NodeKey]
+    """The nodes to hand to `dead_states`."""
+
+
+class Checker:
+    """Remembers each family's result, so that after an edit only what changed is examined."""
+
+    def __init__(self) -> None:
+        self._known: dict[NodeKey, tuple[Family, Review]] = {}
+
+    def review(self, network: Network, progress: Progress = UNWATCHED) -> Review:
+        whole = Review([problem for check in NETWORK_CHECKS for problem in check(network)], [])
+        if network.factors is not None:
+            has_zeros = not all(factor.values.all() for factor in network.factors)
+            return Review(whole.problems, list(network.index) if has_zeros else [])
+        for node in network.nodes:
+            progress.check()
+            family, known = network.family(node.key), self._known.get(node.key)
+            if known is None or not _is_same(known[0], family):
+                known = self._known[node.key] = family, _examined(Subject(family))
+            whole.problems.extend(known[1].problems)
+            whole.suspects.extend(known[1].suspects)
+        self._known = {key: self._known[key] for key in network.index}
+        return whole
+
+
+def _is_same(old: Family, new: Family) -> bool:
+    return old.node is new.node and all(
+        a is b for a, b in zip(old.parents, new.parents, strict=True)
+    )
+
+
+def _examined(subject: Subject) -> Review:
+    if broken := unfinished.broken_recipe(subject):
+        return Review([broken], [])
+    problems = [problem for check in FAMILY_CHECKS if (problem := check(subject))]
+    is_suspect = dead_states.may_have_dead_states(subject)
+    return Review(problems, [subject.family.node.key] if is_suspect else [])
+
+
+def by_kind(problems: Iterable[Problem]) -> dict[Kind, list[Problem]]:
+    """In the order of KINDS, without the kinds that do not occur."""
+    groups: dict[Kind, list[Problem]] = {kind: [] for kind in KINDS}
+    for problem in problems:
+        groups[problem.kind].append(problem)
+    return {kind: group for kind, group in groups.items() if group}
+
+
+def tally(problems: list[Problem]) -> str:
+    """Such as "2 errors, 1 piece of advice"."""
+    errors = sum(problem.kind.is_error for problem in problems)
+    advice = len(problems) - errors
+    if not problems:
+        return "No problems found"
+    first = counted(errors, "error") if errors else "No errors"
+    return f"{first}, {counted(advice, 'piece')} of advice" if advice else first

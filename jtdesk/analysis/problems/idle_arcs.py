@@ -1,0 +1,56 @@
+"""Advice: an arc that changes nothing."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from jtdesk.analysis.problems.problem import (
+    NAMED_AT_MOST,
+    TOLERANCE,
+    Kind,
+    Place,
+    Problem,
+    Subject,
+)
+from jtdesk.model.arrays import Floats
+from jtdesk.model.phrases import joined
+from jtdesk.model.recipes.gate import Gate
+
+IDLE_ARC = Kind(
+    "idle-arc",
+    "Arcs that change nothing",
+    "Make the numbers depend on that parent, or delete the arc.",
+    Place.ARCS,
+)
+
+
+def idle_arcs(subject: Subject) -> Problem | None:
+    family = subject.family
+    if family.node.definition.is_provisional:
+        return None
+    idle = [
+        parent
+        for parent, rows in zip(family.parents, _by_each_parent(subject), strict=True)
+        # Relative, because a failure rate of 1e-12 against 1e-10 is a real effect.
+        if (np.abs(rows - rows[:, :1]) <= TOLERANCE * rows[:, :1]).all()
+    ]
+    if not idle:
+        return None
+    names = joined([f"“{parent.label}”" for parent in idle], NAMED_AT_MOST)
+    text = f"Its numbers are the same for every state of {names}."
+    return Problem(IDLE_ARC, family.node.key, text, parents=tuple(each.key for each in idle))
+
+
+def _by_each_parent(subject: Subject) -> Iterator[Floats]:
+    """For each parent, the numbers in which it could show, with its states on the middle axis."""
+    family, gate = subject.family, subject.family.node.definition
+    if subject.table is not None:
+        sizes = family.parent_sizes
+        for at, size in enumerate(sizes):
+            yield subject.table.probabilities.reshape(math.prod(sizes[:at]), size, -1)
+    elif isinstance(gate, Gate):
+        is_reached = gate.start(family) > 0
+        for stage in gate.stages(family):
+            yield stage[is_reached]
+            is_reached = stage[is_reached].any(axis=(0, 1))

@@ -1,0 +1,57 @@
+"""Advice on tables that were typed: certainties, and sizes that call for a recipe."""
+
+import numpy as np
+
+from jtdesk.analysis.problems.problem import Kind, Problem, Subject
+from jtdesk.model.table import RowStatus, Table
+
+CERTAINTY = Kind(
+    "zero-or-one",
+    "0% or 100% in a typed table",
+    "No finding can overrule these. If you mean rare, type a small number; "
+    "if you mean never, mark the row as reviewed.",
+)
+LARGE_TABLE = Kind(
+    "large-table",
+    "Tables that a recipe would serve better",
+    "A recipe asks for a few numbers for each parent. If the table is right as it is, "
+    "mark its rows as reviewed.",
+)
+_MOST_TYPED_CELLS = 1000
+"""A larger table was worked out by some program, and its zeros are meant."""
+_MANY_ROWS, _MANY_ROWS_OF_TWO_PARENTS = 32, 100
+
+
+def certainties(subject: Subject) -> Problem | None:
+    node = subject.family.node
+    table = node.definition
+    if not isinstance(table, Table) or table.probabilities.size > _MOST_TYPED_CELLS:
+        return None
+    is_zero = table.probabilities == 0
+    is_unconfirmed = (table.status > RowStatus.UNFILLED) & (table.status < RowStatus.REVIEWED)
+    # A state that is zero in every row is told as one that can never occur.
+    cells = np.argwhere(is_zero & is_unconfirmed[:, None] & ~is_zero.all(axis=0))
+    if not len(cells):
+        return None
+    row, column = cells[0].tolist()
+    if ((~is_zero).sum(axis=1) == 1).all():
+        text = "Every row is certain. If this is a rule, a logic recipe would say so."
+    else:
+        text = f"“{node.states[column].label}” is 0%{subject.given(row)}"
+        text += f". In all, {len(cells):,} cells are." if len(cells) > 1 else "."
+    return Problem(CERTAINTY, node.key, text, row, column)
+
+
+def large_table(subject: Subject) -> Problem | None:
+    family = subject.family
+    table = family.node.definition
+    if not isinstance(table, Table) or len(family.parents) < 2:
+        return None
+    many = _MANY_ROWS if len(family.parents) > 2 else _MANY_ROWS_OF_TWO_PARENTS
+    if np.count_nonzero(table.status < RowStatus.REVIEWED) < many:
+        return None
+    text = (
+        f"Its {len(family.parents):,} parents make {family.row_count:,} rows, "
+        f"with {family.cell_count:,} numbers in all."
+    )
+    return Problem(LARGE_TABLE, family.node.key, text)

@@ -1,0 +1,62 @@
+"""Errors: numbers that are missing, or cannot be used."""
+
+from jtdesk.analysis.problems.problem import Kind, Problem, Subject
+from jtdesk.model.errors import JtdeskError
+
+UNFILLED = Kind(
+    "unfilled",
+    "Unfilled rows",
+    "Until a row is filled in, all its states count as equally likely.",
+    is_error=True,
+)
+INVALID = Kind(
+    "invalid",
+    "Rows that do not sum to 100%",
+    "Until a row sums to 100%, its last valid numbers stay in use.",
+    is_error=True,
+)
+BROKEN_RECIPE = Kind(
+    "broken-recipe",
+    "Recipes that cannot be used",
+    "Mend the recipe, or turn it into a plain table.",
+    is_error=True,
+)
+
+
+def broken_recipe(subject: Subject) -> Problem | None:
+    node = subject.family.node
+    try:
+        why = node.definition.problem
+        if why is None and subject.table is None and node.definition.is_provisional:
+            why = "Its recipe is not finished."
+    except JtdeskError as error:
+        why = str(error)
+    return None if why is None else Problem(BROKEN_RECIPE, node.key, why)
+
+
+def unfilled_rows(subject: Subject) -> Problem | None:
+    table = subject.table
+    if table is None:
+        return None
+    # A row that is being typed for the first time is told as invalid.
+    rows = [row for row in table.unfilled_rows.tolist() if row not in table.drafts]
+    if not rows:
+        return None
+    if len(rows) == len(table.status):
+        text = "Its table is not filled in."
+    elif len(rows) == 1:
+        text = f"The row{subject.given(rows[0])} is unfilled."
+    else:
+        count = f"{len(rows):,} of {len(table.status):,} rows"
+        text = f"{count} are unfilled, the first{subject.given(rows[0])}."
+    return Problem(UNFILLED, subject.family.node.key, text, rows[0])
+
+
+def invalid_rows(subject: Subject) -> Problem | None:
+    if subject.table is None or not (drafts := subject.table.drafts):
+        return None
+    row = min(drafts)
+    text = f"The row{subject.given(row)} sums to {100 * sum(drafts[row]):.10g}%."
+    if len(drafts) > 1:
+        text += f" In all, {len(drafts):,} rows do not sum to 100%."
+    return Problem(INVALID, subject.family.node.key, text, row)

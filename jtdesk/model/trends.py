@@ -4,19 +4,13 @@ import itertools
 from collections.abc import Iterable
 
 from jtdesk.model.node import Node, State
-from jtdesk.model.numeric import spans
-
-_MOST = {"yes", "y", "true", "present", "positive", "on", "high", "large", "severe", "always"}
+from jtdesk.model.recipes.meanings import low_to_high
 
 
 def least_and_most(node: Node) -> tuple[State, State]:
-    """The node's end states. The last is the most, unless numbers or a name like "yes" say not."""
-    first, last = node.states[0], node.states[-1]
-    if stretches := spans(node):
-        is_falling = stretches[0] > stretches[-1]
-    else:
-        is_falling = first.label.casefold().removeprefix("very ") in _MOST
-    return (last, first) if is_falling else (first, last)
+    """The node's first and last states, the one that seems to be the least of it first."""
+    first, last, rising = node.states[0], node.states[-1], low_to_high(node)
+    return (last, first) if rising.index(first.key) > rising.index(last.key) else (first, last)
 
 
 def trend_of_more(parent: Node, child: Node) -> int:

@@ -11,8 +11,13 @@ from jtdesk.model.edits.regrouping import Regrouping
 from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Definition, FamilyChange
 from jtdesk.model.recipes.chosen import UNCHOSEN, Chosen
+from jtdesk.model.recipes.formula.formula import Formula
+from jtdesk.model.recipes.formula.words import OWN, UNBOUND
 from jtdesk.model.recipes.gate import Gate
+from jtdesk.model.recipes.interpolated import Interpolated
+from jtdesk.model.recipes.logic import Logic
 from jtdesk.model.recipes.noisy_max import Effect, NoisyMax
+from jtdesk.model.recipes.weighted import Weighted
 from jtdesk.model.table import RowStatus, Table
 from jtdesk.model.trends import order_sign
 
@@ -23,28 +28,31 @@ _GATE_CELLS = 100_000
 def regrouped(change: FamilyChange, regrouping: Regrouping) -> Definition:
     """The definition of the regrouped node, or of one of its children."""
     old, is_own = change.old.node.definition, change.old.node.key == regrouping.old.key
-    recipe = None if isinstance(old, Table) else _followed(old, change, regrouping, is_own)
-    if isinstance(old, Gate) and change.new.cell_count > _GATE_CELLS:
-        return _large_gate(old, recipe, change, regrouping)
-    if recipe is not None and old.problem is not None:
+    recipe = _followed(old, change, regrouping, is_own)
+    is_large_gate = isinstance(old, Gate) and change.new.cell_count > _GATE_CELLS
+    if old.problem is not None:
+        return recipe or old.follow(change)
+    if recipe is not None and (is_large_gate or _reads_only_numbers(old, regrouping, is_own)):
         return recipe
+    if is_large_gate:
+        raise ModelError(
+            f"The recipe of “{change.old.node.label}” cannot follow this change of states, and is "
+            "too large to become a plain table. Nothing was changed."
+        )
     limits.check_cell_count(change.new.node.label, change.new.cell_count)
     before = old.table(change.old)
     table = own_table(before, regrouping) if is_own else child_table(before, change.old, regrouping)
-    if recipe is not None and recipe.problem is None:
-        rows = recipe.table(change.new).probabilities
-        if _same(rows, table.probabilities):
-            return recipe
-        # How a recipe shares a state among its parts is its own affair, if each gets some.
-        if (
-            is_own
-            and regrouping.only_divides
-            and _same(rows @ (regrouping.shares.T > 0), before.probabilities)
-            and (rows.any(axis=0) >= table.probabilities.any(axis=0)).all()
-        ):
-            return recipe
     if isinstance(old, Table):
         return table
+    if recipe is not None and recipe.problem is None:
+        rows = recipe.table(change.new).probabilities
+        if isinstance(old, NoisyMax) and is_own and regrouping.only_divides:
+            # A noisy gate shares a level among its parts in its own way, and keeps their sum.
+            parts = regrouping.shares.T > 0
+            if _same(rows @ parts, before.probabilities):
+                return recipe
+        if _same(rows, table.probabilities):
+            return recipe
     is_filled = table.status != RowStatus.UNFILLED
     if isinstance(old, Chosen) and (table.probabilities[is_filled].max(axis=1) == 1).all():
         keys = np.array(change.new.node.state_keys)[table.probabilities.argmax(axis=1)]
@@ -56,30 +64,57 @@ def _same(a: Floats, b: Floats) -> bool:
     return np.allclose(a, b, rtol=1e-9, atol=0)
 
 
+def _reads_only_numbers(old: Definition, regrouping: Regrouping, is_own: bool) -> bool:
+    """A formula about a quantity says the same however the quantity is cut into intervals."""
+    key = OWN if is_own else regrouping.old.key
+    return (
+        isinstance(old, Formula)
+        and all(state.interval for state in regrouping.new.states)
+        and not any(word.node == key and word.state != UNBOUND for word in old.words)
+    )
+
+
 def _followed(
     old: Definition, change: FamilyChange, regrouping: Regrouping, is_own: bool
 ) -> Definition | None:
-    if isinstance(old, NoisyMax):
-        return _with_levels(old, regrouping) if is_own else _with_cause(old, regrouping)
+    """The nearest recipe for the new states, if there is one."""
+    match old:
+        case Table() | Chosen():
+            return None
+        case NoisyMax():
+            return _with_levels(old, regrouping) if is_own else _with_cause(old, regrouping)
+        case Logic():
+            return _with_outcomes(old, regrouping) if is_own else _with_input(old, regrouping)
+        case Weighted() if not is_own and regrouping.shares.any(axis=0).all():
+            return _with_ranks(old, regrouping)
+        case Interpolated() if is_own:
+            return replace(old, best=regrouping.dealt(old.best), worst=regrouping.dealt(old.worst))
     return old.follow(change)
 
 
-def _large_gate(
-    old: Gate, recipe: Definition | None, change: FamilyChange, regrouping: Regrouping
-) -> Definition:
-    if isinstance(recipe, NoisyMax):
-        return recipe
-    parents = change.old.node.parents
-    if isinstance(recipe, Gate) and regrouping.old.key in parents:
-        at = parents.index(regrouping.old.key)
-        before, after = old.stages(change.old)[at], recipe.stages(change.new)[at]
-        origins, targets = np.nonzero(regrouping.shares)
-        if np.array_equal(before[:, origins], after[:, targets]):
-            return recipe
-    raise ModelError(
-        f"The recipe of “{change.old.node.label}” cannot follow this change of states, and is too "
-        "large to become a plain table. Nothing was changed."
-    )
+def _with_outcomes(gate: Logic, regrouping: Regrouping) -> Logic | None:
+    match regrouping.heirs([gate.if_true]), regrouping.heirs([gate.if_false]):
+        case [if_true], [if_false]:
+            return replace(gate, if_true=if_true, if_false=if_false)
+    return None
+
+
+def _with_input(gate: Logic, regrouping: Regrouping) -> Logic | None:
+    """None if states that count as true come together with states that do not."""
+    key = regrouping.old.key
+    counting = regrouping.heirs(gate.inputs[key])
+    others = regrouping.heirs(set(regrouping.old.state_keys) - set(gate.inputs[key]))
+    if set(counting) & set(others):
+        return None
+    return replace(gate, inputs={**gate.inputs, key: tuple(sorted(counting))})
+
+
+def _with_ranks(recipe: Weighted, regrouping: Regrouping) -> Weighted:
+    old = regrouping.old
+    before = np.array([recipe.ranks[old.key][key] for key in old.state_keys])
+    steps = np.unique(before[regrouping.shares.argmax(axis=0)], return_inverse=True)[1]
+    ranks = dict(zip(regrouping.new.state_keys, steps.tolist(), strict=True))
+    return replace(recipe, ranks={**recipe.ranks, old.key: ranks})
 
 
 def _with_levels(gate: NoisyMax, regrouping: Regrouping) -> NoisyMax | None:
@@ -108,8 +143,9 @@ def _with_cause(gate: NoisyMax, regrouping: Regrouping) -> NoisyMax:
     listed = gate.effects.get(regrouping.old.key)
     if not listed:
         return gate
-    nothing = (1.0,) + (0.0,) * (len(gate.levels) - 1)
-    mixed = regrouping.origins @ [listed.get(key, nothing) for key in regrouping.old.state_keys]
+    mixed = regrouping.origins @ [
+        listed.get(key, gate.nothing) for key in regrouping.old.state_keys
+    ]
     effects = {
         key: tuple(effect)
         for key, effect in zip(regrouping.new.state_keys, mixed.tolist(), strict=True)

@@ -1,6 +1,6 @@
 """Dealing a node's states out to other states, which is what merging and splitting share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from jtdesk.model.arrays import Floats
 from jtdesk.model.findings import Finding, Force, Hold, Is, IsNot, Likelihood, state_weights
-from jtdesk.model.node import Node, NodeKey
+from jtdesk.model.node import Node, NodeKey, StateKey
 from jtdesk.model.numeric import holder
 from jtdesk.model.trends import order_sign
 
@@ -41,6 +41,15 @@ class Regrouping:
         prior = self.joint([self.old.key]) if self.joint and is_weighed else 1.0
         return scaled(self.shares.T * prior, scaled(self.shares.T, 0.0))
 
+    def dealt(self, masses: Mapping[StateKey, float]) -> dict[StateKey, float]:
+        """A distribution over the old states as one over the new."""
+        before = [masses.get(key, 0.0) for key in self.old.state_keys]
+        return dict(zip(self.new.state_keys, (before @ self.shares).tolist(), strict=True))
+
+    def heirs(self, states: Iterable[StateKey]) -> list[StateKey]:
+        """The new states that take a share of these old ones."""
+        return [key for key, share in self.dealt(dict.fromkeys(states, 1.0)).items() if share]
+
     def finding(self, finding: Finding) -> Finding | None:
         """What a finding on the old states says of the new ones, if anything."""
         keys, weights = self.new.state_keys, np.array(state_weights(finding, self.old))
@@ -48,8 +57,8 @@ class Regrouping:
         match finding:
             case Force():
                 return Force(keys[int(dealt.argmax())])
-            case Hold():
-                return Hold(dict(zip(keys, dealt.tolist(), strict=True)))
+            case Hold(masses):
+                return Hold(self.dealt(masses))
             case Likelihood():
                 mixed = self.origins @ weights
                 return (

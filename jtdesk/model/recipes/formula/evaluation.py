@@ -31,7 +31,7 @@ MOST_WORK = 2_000_000_000
 """In steps of plain arithmetic on one number."""
 MOST_SECONDS = 30
 _POINT_COUNTS = (4000, 2000, 1000, 400)
-_EASY_WORK = 100_000_000
+_EASY_WORK = 300_000_000
 _GLANCE_WORK = 300_000
 _CHUNK = 1_000_000
 _ONE, _ZERO = np.ones((1, 1)), np.zeros((1, 1))

@@ -16,6 +16,8 @@ from jtdesk.model.recipes.formula.functions import CLOSE
 Scale = Mapping[StateKey, Interval | None]
 """What each state stands for, or None in a node without numbers. A value has equal ends."""
 
+_GOLDEN_SHARE = 0.381966
+
 
 def parent_scale(node: Node) -> Scale:
     """Finite stretches, over which the parent is taken as uniform."""
@@ -77,13 +79,15 @@ def spread_points(count: int, dimensions: int) -> Floats:
     """
     order = np.arange(count)
     strides = [k for k in range(1, count // 2) if math.gcd(k, count) == 1]
-    turns = np.outer(strides[:: len(strides) // 64 + 1], order) % count
+    turns = np.outer(strides[:: len(strides) // 128 + 1], order) % count
     shares = order / count
-    roughness = (1 + 3 * (shares * shares - shares + 1 / 6))[turns]
+    roughness = (1 + 10 * (shares * shares - shares + 1 / 6))[turns]
     chosen, product = [0], roughness[0]
     while len(chosen) < dimensions:
         errors = (roughness * product).sum(axis=1)
         errors[chosen] = math.inf
         chosen.append(int(errors.argmin()))
         product = product * roughness[chosen[-1]]
-    return np.abs(2 * (turns[chosen[:dimensions]] + 0.25) / count - 1)
+    # Without a shift for each axis, folding would lay the points on each other in pairs.
+    shifts = (np.arange(dimensions) * _GOLDEN_SHARE * count).astype(np.int64)[:, None]
+    return np.abs(2 * ((turns[chosen] + shifts) % count + 0.25) / count - 1)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from jtdesk.document.layout.cards import card_size
+from jtdesk.document.layout.cards import drawn_size, note_size
 from jtdesk.document.layout.floor import GAP, Floor
 from jtdesk.model.diagram import Point
 from jtdesk.model.edits.layout import move_nodes
@@ -39,7 +39,7 @@ def in_rows(network: Network) -> dict[NodeKey, Point]:
     positions, top = {}, 0.0
     for keys in generations.values():
         for start in range(0, len(keys), across):
-            sizes = {key: card_size(network.node(key)) for key in keys[start : start + across]}
+            sizes = {key: drawn_size(network, key) for key in keys[start : start + across]}
             left = -sum(width + 2 * GAP for width, _ in sizes.values()) / 2
             for key, (width, height) in sizes.items():
                 positions[key] = left + width / 2, top + height / 2
@@ -52,7 +52,7 @@ def is_crowded(network: Network) -> bool:
     """Whether so many cards overlap that the picture was made for smaller ones."""
     floor, overlaps = Floor(), 0
     for key, centre in network.diagram.positions.items():
-        size = card_size(network.node(key))
+        size = drawn_size(network, key)
         overlaps += not floor.is_free(centre, size, gap=0)
         floor.add(centre, size)
     return overlaps > max(1, len(network.nodes) // 4)
@@ -61,7 +61,7 @@ def is_crowded(network: Network) -> bool:
 def spread(network: Network) -> Network:
     """Enlarge another tool's picture until our cards fit, and push aside any that still collide."""
     diagram = network.diagram
-    sizes = {key: card_size(network.node(key)) for key in diagram.positions}
+    sizes = {key: drawn_size(network, key) for key in diagram.positions}
     scale = _needed_scale(list(diagram.positions.values()), list(sizes.values()))
     floor = Floor()
     positions = {
@@ -69,8 +69,9 @@ def spread(network: Network) -> Network:
         for key, (x, y) in diagram.positions.items()
     }
     notes = tuple(
-        replace(note, centre=(note.centre[0] * scale, note.centre[1] * scale))
+        replace(note, centre=floor.place((x * scale, y * scale), note_size(note)))
         for note in diagram.notes
+        for x, y in [note.centre]
     )
     return replace(network, diagram=replace(diagram, positions=positions, notes=notes))
 
@@ -102,5 +103,5 @@ def with_all_placed(network: Network) -> Network:
         if node.key not in positions:
             relatives = (*node.parents, *network.children[node.key])
             near = next((positions[key] for key in relatives if key in positions), last)
-            positions[node.key] = last = floor.place(near, card_size(node))
+            positions[node.key] = last = floor.place(near, drawn_size(network, node.key))
     return move_nodes(network, positions)

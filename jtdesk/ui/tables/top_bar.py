@@ -79,13 +79,13 @@ class TopBar(QWidget):
     def _choose_scale(self, scale: Scale) -> None:
         remember("table/scale", scale.value)
         self._use_scale(scale)
+        self._view.viewport().update()
         self._view.setFocus()
         self._view.editing.footer.forget()
 
     def _use_scale(self, scale: Scale) -> None:
         self._view.cells.scale = scale
         self._scale.setText(f"{scale.value}  ▾")
-        self._view.viewport().update()
 
 
 def below(widget: QWidget) -> QPoint:

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 from jtdesk.document.answer import joined
 from jtdesk.document.document import Document
 from jtdesk.document.message import Message, Tone
+from jtdesk.document.picking import named
 from jtdesk.document.selection import Selection
 from jtdesk.model.arrays import Floats
 from jtdesk.model.change import Change, compare
 from jtdesk.model.edits.families import with_nodes
+from jtdesk.model.edits.layout import remove_notes
 from jtdesk.model.edits.nodes import ParentJoint, remove_nodes, without_parents
 from jtdesk.model.edits.states import remove_state
 from jtdesk.model.errors import JtdeskError
@@ -25,13 +27,13 @@ if TYPE_CHECKING:
 
 
 def delete(document: Document, chosen: Selection) -> None:
-    """Delete nodes and arcs. If rows must be weighed, that happens once the engine answers."""
+    """Delete nodes, arcs and notes. If rows must be weighed, that waits for the engine."""
     network = document.network
     chosen = chosen.within(network)
     if not chosen:
         return
-    label = f"Delete {_named(chosen, network)}"
-    weighed = [key for key in _lost_parents(network, chosen) if _needs_weights(network, key)]
+    label = f"Delete {named(chosen, network)}"
+    weighed = [key for key in _lost_parents(network, chosen) if needs_weights(network, key)]
 
     def weigh(engine: Engine, progress: Progress) -> dict[NodeKey, Floats]:
         return {key: engine.row_probabilities(key, progress) for key in weighed}
@@ -54,13 +56,6 @@ def delete(document: Document, chosen: Selection) -> None:
         finish({})
 
 
-def _named(chosen: Selection, network: Network) -> str:
-    if chosen.node is not None and chosen == Selection((chosen.node,)):
-        return network.node(chosen.node).label
-    counts = ((len(chosen.nodes), "node"), (len(chosen.arcs), "arc"))
-    return joined([counted(count, noun) for count, noun in counts if count])
-
-
 def _lost_parents(network: Network, chosen: Selection) -> dict[NodeKey, set[NodeKey]]:
     """For each node that stays, the parents that it loses."""
     gone = set(chosen.nodes)
@@ -72,7 +67,7 @@ def _lost_parents(network: Network, chosen: Selection) -> dict[NodeKey, set[Node
     return lost
 
 
-def _needs_weights(network: Network, key: NodeKey) -> bool:
+def needs_weights(network: Network, key: NodeKey) -> bool:
     definition = network.node(key).definition
     if isinstance(definition, Table):
         return bool((definition.probabilities != definition.probabilities[0]).any())
@@ -85,7 +80,7 @@ def _without(network: Network, chosen: Selection, weights: dict[NodeKey, Floats]
 
     lost = _lost_parents(network, chosen)
     children = [without_parents(network, key, lost[key], joint(key)) for key in lost]
-    return remove_nodes(with_nodes(network, children), chosen.nodes)
+    return remove_notes(remove_nodes(with_nodes(network, children), chosen.nodes), chosen.notes)
 
 
 def delete_state(document: Document, key: NodeKey, state: StateKey) -> None:

@@ -1,31 +1,74 @@
-"""The nodes and arcs that the user has picked."""
+"""The nodes, arcs, notes and groups that the user has picked."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TypeVar
 
+from jtdesk.model.diagram import Group
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 
 Arc = tuple[NodeKey, NodeKey]
 """(parent, child)"""
+_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
 class Selection:
     nodes: tuple[NodeKey, ...] = ()
     arcs: tuple[Arc, ...] = ()
+    notes: tuple[int, ...] = ()
+    groups: tuple[int, ...] = ()
+    """Those picked as a whole. Their members are among `nodes`."""
 
     def __bool__(self) -> bool:
-        return bool(self.nodes or self.arcs)
+        return bool(self.nodes or self.arcs or self.notes)
+
+    def __or__(self, other: Selection) -> Selection:
+        first = self - other
+        return Selection(
+            first.nodes + other.nodes,
+            first.arcs + other.arcs,
+            first.notes + other.notes,
+            first.groups + other.groups,
+        )
+
+    def __sub__(self, other: Selection) -> Selection:
+        return Selection(
+            _without(self.nodes, other.nodes),
+            _without(self.arcs, other.arcs),
+            _without(self.notes, other.notes),
+            _without(self.groups, other.groups),
+        )
+
+    @staticmethod
+    def of_group(group: Group) -> Selection:
+        return Selection(tuple(sorted(group.nodes)), groups=(group.key,))
+
+    @staticmethod
+    def of_all(network: Network) -> Selection:
+        return Selection(tuple(network.index), notes=tuple(network.diagram.notes_by_key))
 
     @property
     def node(self) -> NodeKey | None:
         """The node that the editors show: the one picked last."""
         return self.nodes[-1] if self.nodes else None
 
-    def within(self, network: Network) -> "Selection":
+    def within(self, network: Network) -> Selection:
         """Without what the network lacks."""
-        index = network.index
+        index, diagram = network.index, network.diagram
+        nodes = tuple(key for key in self.nodes if key in index)
+        members = set(nodes)
+        whole = {group.key for group in diagram.groups if group.nodes <= members}
         return Selection(
-            tuple(key for key in self.nodes if key in index),
+            nodes,
             tuple((a, b) for a, b in self.arcs if b in index and a in network.node(b).parents),
+            tuple(key for key in self.notes if key in diagram.notes_by_key),
+            tuple(key for key in self.groups if key in whole),
         )
+
+
+def _without(items: tuple[_Item, ...], others: tuple[_Item, ...]) -> tuple[_Item, ...]:
+    gone = set(others)
+    return tuple([each for each in items if each not in gone])

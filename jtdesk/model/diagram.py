@@ -3,8 +3,9 @@
 Coordinates are canvas pixels at full size, with y growing downward. Colours are "#rrggbb".
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from jtdesk.model.node import NodeKey
 
@@ -42,6 +43,18 @@ class Diagram:
     compact: frozenset[NodeKey] = frozenset()
     """The nodes that are drawn without bars."""
 
+    @cached_property
+    def notes_by_key(self) -> dict[int, Note]:
+        return {note.key: note for note in self.notes}
+
+    @cached_property
+    def groups_by_key(self) -> dict[int, Group]:
+        return {group.key: group for group in self.groups}
+
+    @cached_property
+    def group_of(self) -> dict[NodeKey, Group]:
+        return {key: group for group in self.groups for key in group.nodes}
+
     def without(self, nodes: Collection[NodeKey]) -> "Diagram":
         groups = (replace(group, nodes=group.nodes.difference(nodes)) for group in self.groups)
         return replace(
@@ -51,3 +64,7 @@ class Diagram:
             compact=self.compact.difference(nodes),
             groups=tuple(group for group in groups if group.nodes),
         )
+
+
+def next_key(items: Iterable[Note | Group]) -> int:
+    return max((item.key for item in items), default=-1) + 1

@@ -17,6 +17,10 @@ import time
 from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from jtdesk.document.layout.pieces import box_around
+from jtdesk.document.relatives import descendants
+from jtdesk.model.diagram import Note
+from jtdesk.model.edits.layout import colour_nodes, group_nodes, with_note
 from jtdesk.ui.app import prepare
 from tests.journeys.user import User, wait_until
 from tests.shared_data import SHARED
@@ -89,11 +93,33 @@ def frames(user, scale):
     user.settle()
     path = [at - QPointF(6 * step, 3 * step) for step in range(1, 40)]
     drags = [timed(lambda to=to: user.move(canvas, to)) for to in path]
+    user.press("Escape")
     user.let_go(canvas, at)
     pans = [timed(lambda by=by: user.scroll(middle, by)) for by in [-0.4] * 20 + [0.4] * 20]
     control = Qt.KeyboardModifier.ControlModifier
     zooms = [timed(lambda by=by: user.scroll(middle, by, control)) for by in [0.3] * 9 + [-0.3] * 9]
     return f"drag {summary(drags)}   pan {summary(pans)}   zoom {summary(zooms)}"
+
+
+def print_frames(user):
+    for scale in (1, 0.7, 0.4, 0.2, None):
+        print(f"  {f'at {scale:.0%}' if scale else 'fitted':8} {frames(user, scale)}")
+
+
+def decorate(user):
+    places, document = user.canvas.places, user.document
+    network = colour_nodes(document.network, list(document.network.index)[::3], "#52ab5a")
+    for count, node in enumerate(random.Random(2).sample(network.nodes, 12)):
+        centre = places.centre(node.key)
+        cards = places.cards_in(box_around(centre, (800, 500)))
+        network = group_nodes(network, [network.nodes[at].key for at in cards])
+        network = with_note(network, Note(count, "Ask about this node. " * 6, centre))
+    document.edit("Decorate", lambda _: network)
+    document.light(
+        descendants(network, [max(network.index, key=lambda k: len(network.children[k]))])
+    )
+    user.canvas.setFocus()
+    user.press("W", "Shift+M", "Ctrl+A")
 
 
 def main(names):
@@ -108,8 +134,11 @@ def main(names):
         presses, releases = clicks(user)
         print(f"  select a node             {summary(presses)}")
         print(f"  click to repainted bars   {summary(releases)}")
-        for scale in (1, 0.7, 0.4, 0.2, None):
-            print(f"  {f'at {scale:.0%}' if scale else 'fitted':8} {frames(user, scale)}")
+        print_frames(user)
+        print("  with groups, notes, colours, a grid, arc widths, a highlight, and all selected")
+        decorate(user)
+        print_frames(user)
+        user.press("W", "Shift+M")
         user.leave()
 
 

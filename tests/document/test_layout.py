@@ -6,11 +6,14 @@ from threading import Event
 import pytest
 
 from jtdesk.document import filing
-from jtdesk.document.layout.cards import card_size
+from jtdesk.document.layout.cards import card_size, note_lines, note_size
+from jtdesk.document.layout.floor import Floor
 from jtdesk.document.layout.graphviz import arranged, is_quick
+from jtdesk.document.layout.pieces import pieces_of
 from jtdesk.document.layout.placing import in_rows, spread, with_all_placed
+from jtdesk.document.selection import Selection
 from jtdesk.model.diagram import Diagram, Note
-from jtdesk.model.edits.layout import move_nodes
+from jtdesk.model.edits.layout import group_nodes, move_nodes
 from jtdesk.model.errors import CancelledError
 from jtdesk.model.progress import Progress
 from tests.networks import build, random_field, random_network, yes_no
@@ -47,11 +50,14 @@ def test_a_hub_with_many_children_is_not_one_long_row():
 def test_another_tools_picture_is_enlarged_and_keeps_its_shape():
     network = random_network(2, 16)
     tight = {key: (90.0 * (key % 4), 50.0 * (key // 4)) for key in range(15)} | {15: (91, 50)}
-    result = spread(replace(network, diagram=Diagram(tight, notes=(Note(0, "", (90, 50)),))))
+    notes = Note(0, "", (90, -200)), Note(1, "", (90, 50))
+    result = spread(replace(network, diagram=Diagram(tight, notes=notes)))
     positions = result.diagram.positions
     assert overlaps(result) == 0
     assert all(positions[key][0] < positions[key + 1][0] for key in (0, 1, 2, 8, 9, 10))
-    assert result.diagram.notes[0].centre == positions[5]
+    above, between = result.diagram.notes
+    assert above.centre == pytest.approx((positions[5][0], -4 * positions[5][1]))
+    assert Floor.of(move_nodes(network, positions)).is_free(between.centre, note_size(between), 0)
 
 
 def test_nodes_without_a_place_get_a_free_one():
@@ -79,3 +85,19 @@ def test_cancelling_a_layout_ends_its_process():
     with pytest.raises(CancelledError):
         arranged(hub(130), Progress(stop))
     assert multiprocessing.active_children() == []
+
+
+def test_no_stranger_is_laid_out_inside_a_group():
+    network = group_nodes(group_nodes(random_network(4, 18), range(5)), range(9, 15))
+    network = move_nodes(network, arranged(network))
+    boxes = [piece.box for piece in pieces_of(network, Selection.of_all(network))]
+    assert len(boxes) == 9 and overlaps(network) == 0
+    for a, b in itertools.combinations(boxes, 2):
+        assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
+
+
+def test_a_notes_text_is_wrapped_and_none_of_it_is_lost():
+    text = "Ask the site engineer about " + "温" * 30 + " " + "x" * 90 + "\n\nthe end"
+    lines = note_lines(text, 160)
+    assert "".join(lines) == text.replace("\n", "") and lines[-2:] == ("", "the end")
+    assert lines[0] == "Ask the site engineer " and max(map(len, lines)) == 22

@@ -112,7 +112,7 @@ def test_zoom_keeps_the_point_under_the_pointer_and_fit_brings_all_back(user):
     user.scroll(box.center(), 3, Qt.KeyboardModifier.ControlModifier)
     assert user.box("Cancer").width() > 1.5 * box.width()
     assert (user.box("Cancer").center() - box.center()).manhattanLength() < 2
-    user.drag(user.canvas, QPointF(10, 10), QPointF(900, 300))
+    user.scroll(box.center(), 13, Qt.KeyboardModifier.ShiftModifier)
     assert user.box("Cancer").left() > 1000
     user.press("Ctrl+0")
     assert user.box("Cancer") == box

@@ -1,32 +1,49 @@
 """Automatic layout of an open model, in the background."""
 
-from collections.abc import Callable
-
-import numpy as np
+from collections.abc import Callable, Collection
+from dataclasses import replace
 
 from jtdesk.document.document import Document, Update
+from jtdesk.document.layout.cards import note_size
+from jtdesk.document.layout.floor import Floor
 from jtdesk.document.layout.graphviz import arranged
+from jtdesk.document.layout.pieces import Box, bounds_of, middle, pieces_of, size_of
+from jtdesk.document.selection import Selection
 from jtdesk.model.diagram import Point
-from jtdesk.model.edits.layout import move_nodes
+from jtdesk.model.edits.layout import move_nodes, shift, with_note
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 
 Positions = dict[NodeKey, Point]
 
 
-def arrange(document: Document) -> None:
-    """Lay out every node, as one undo step."""
+def arrange(document: Document, keys: Collection[NodeKey] | None = None) -> None:
+    """Lay out these nodes, or all, as one undo step."""
 
     def apply(positions: Positions) -> None:
-        old = document.network.diagram.positions
-        if keys := [key for key in positions if key in old]:
-            # Around the old middle, so that Undo does not take the nodes out of sight.
-            shift = np.mean([np.subtract(old[key], positions[key]) for key in keys], axis=0)
-            across, down = shift.round().tolist()
-            moved = {key: (positions[key][0] + across, positions[key][1] + down) for key in keys}
-            document.edit("Arrange nodes", lambda network: move_nodes(network, moved))
+        document.edit("Arrange nodes", lambda network: _with_layout(network, positions))
 
-    _start(document, apply)
+    _start(document, apply, keys)
+
+
+def _with_layout(network: Network, positions: Positions) -> Network:
+    """Near the old middle, so that Undo leaves the nodes in sight, and clear of all else."""
+    keys = tuple(key for key in positions if key in network.diagram.positions)
+    if not keys:
+        return network
+
+    def extent(drawn: Network) -> Box:
+        return bounds_of(piece.box for piece in pieces_of(drawn, Selection(keys)))
+
+    result = move_nodes(network, {key: positions[key] for key in keys})
+    box, others = extent(result), replace(network.diagram.without(set(keys)), notes=())
+    spot = Floor.of(replace(network, diagram=others)).place(middle(extent(network)), size_of(box))
+    by = round(spot[0] - middle(box)[0]), round(spot[1] - middle(box)[1])
+    result = shift(result, dict.fromkeys(keys, by), {})
+    floor = Floor.of(replace(result, diagram=replace(result.diagram, notes=())))
+    for note in network.diagram.notes:
+        result = with_note(result, replace(note, centre=floor.place(note.centre, note_size(note))))
+    return result
 
 
 def improve_first_picture(document: Document) -> None:
@@ -41,19 +58,22 @@ def improve_first_picture(document: Document) -> None:
 
         document.rewrite(improved)
 
-    _start(document, apply)
+    _start(document, apply, None)
 
 
-def _start(document: Document, apply: Callable[[Positions], None]) -> None:
+def _start(
+    document: Document, apply: Callable[[Positions], None], keys: Collection[NodeKey] | None
+) -> None:
     network = document.network
 
     def done(positions: Positions) -> None:
         apply(positions)
-        document.notify(Update.ARRANGED)
+        if keys is None:
+            document.notify(Update.ARRANGED)
 
     document.layouts.start(
         "Arranging the nodes…",
-        lambda progress: arranged(network, progress),
+        lambda progress: arranged(network, progress, keys),
         done,
         document.report,
         key="arrange",

@@ -1,9 +1,13 @@
-"""The measures of a node's card, in canvas pixels. They need no font, so layouts repeat."""
+"""The measures of cards, notes and groups in canvas pixels. No font is used, so layouts repeat."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
-from jtdesk.model.node import Node
+from jtdesk.model.diagram import Note
+from jtdesk.model.network import Network
+from jtdesk.model.node import Node, NodeKey
+from jtdesk.model.numeric import is_numeric
 
 Size = tuple[float, float]
 
@@ -14,19 +18,56 @@ FOOT = 9
 VALUE_WIDTH = 56
 MOST_ROWS = 7
 """A node with more states gives its last row to a link to all of them."""
-_NARROWEST, _WIDEST = 196, 280
+SUMMARY = 19
+"""The height of the line with a numeric node's mean, or a compact node's likeliest state."""
+GROUP_HEADER, GROUP_MARGIN = 38, 14
+COLLAPSED_GROUP = 220, 58
+NOTE_LINE = 18
+NOTE_WIDTHS = 90, 1200
+_MOST_NOTE_LINES = 80
+_NARROWEST, _NARROWEST_COMPACT, _WIDEST = 196, 132, 280
 
 
-def card_size(node: Node) -> Size:
+def drawn_size(network: Network, key: NodeKey) -> Size:
+    return card_size(network.node(key), key in network.diagram.compact)
+
+
+def card_size(node: Node, is_compact: bool = False) -> Size:
     title = _text_width(node.label) * 1.08 + 2 * PADDING + 22
+    if is_compact:
+        width = min(max(title, _NARROWEST_COMPACT), _WIDEST)
+        return 2 * round(width / 2), HEADER + SUMMARY
     rows = label_width(node) + 64 + VALUE_WIDTH + 2 * PADDING
     width = min(max(title, rows, _NARROWEST), _WIDEST)
-    return 2 * round(width / 2), HEADER + ROW * min(len(node.states), MOST_ROWS) + FOOT
+    height = HEADER + ROW * min(len(node.states), MOST_ROWS) + SUMMARY * is_numeric(node) + FOOT
+    return 2 * round(width / 2), height
 
 
 def label_width(node: Node) -> float:
     """The width of the column of state names."""
     return min(max(28, *(_text_width(state.label) for state in node.states[:50])) + 6, 132)
+
+
+def note_size(note: Note) -> Size:
+    width = min(max(note.width, NOTE_WIDTHS[0]), NOTE_WIDTHS[1])
+    return width, NOTE_LINE * len(note_lines(note.text, width)) + 2 * PADDING
+
+
+@lru_cache(maxsize=1024)
+def note_lines(text: str, width: float) -> tuple[str, ...]:
+    """The text, wrapped. That of a very long note is cut short."""
+    room, lines = (width - 2 * PADDING) * 1.04, []
+    for paragraph in text[:20_000].splitlines() or [""]:
+        lines.append("")
+        used = 0.0
+        for word in re.findall(r"\S{1,40}|\s", paragraph):
+            for part in [word] if _text_width(word) <= room else word:
+                if used + _text_width(part) > room and not part.isspace():
+                    lines.append("")
+                    used = 0
+                lines[-1] += part
+                used += _text_width(part)
+    return (*lines[:_MOST_NOTE_LINES], *["…"] * (len(lines) > _MOST_NOTE_LINES))
 
 
 @lru_cache(maxsize=8192)

@@ -1,11 +1,11 @@
-"""Finding room for a card among those already placed."""
+"""Finding room for a card, or for something larger, among those already placed."""
 
 import itertools
 import math
 from collections import defaultdict
 from collections.abc import Iterator
 
-from jtdesk.document.layout.cards import Size, card_size
+from jtdesk.document.layout.cards import Size, drawn_size, note_size
 from jtdesk.model.diagram import Point
 from jtdesk.model.network import Network
 
@@ -17,25 +17,32 @@ _CELL = 320
 class Floor:
     def __init__(self) -> None:
         self._cells: dict[tuple[int, int], list[tuple[Point, Size]]] = defaultdict(list)
+        self._large: list[tuple[Point, Size]] = []
 
     @staticmethod
     def of(network: Network) -> "Floor":
         floor = Floor()
         for key, centre in network.diagram.positions.items():
-            floor.add(centre, card_size(network.node(key)))
+            if key in network.index:
+                floor.add(centre, drawn_size(network, key))
+        for note in network.diagram.notes:
+            floor.add(note.centre, note_size(note))
         return floor
 
     def add(self, centre: Point, size: Size) -> None:
-        self._cells[int(centre[0] // _CELL), int(centre[1] // _CELL)].append((centre, size))
+        cell = int(centre[0] // _CELL), int(centre[1] // _CELL)
+        (self._large if _is_large(size) else self._cells[cell]).append((centre, size))
 
     def is_free(self, centre: Point, size: Size, gap: float = GAP) -> bool:
         x, y = centre
         column, row = int(x // _CELL), int(y // _CELL)
+        beside = itertools.product((column - 1, column, column + 1), (row - 1, row, row + 1))
+        cells = self._cells if _is_large(size) else beside
         return not any(
             abs(x - other_x) < (size[0] + width) / 2 + gap
             and abs(y - other_y) < (size[1] + height) / 2 + gap
-            for cell in itertools.product((column - 1, column, column + 1), (row - 1, row, row + 1))
-            for (other_x, other_y), (width, height) in self._cells.get(cell, ())
+            for taken in itertools.chain([self._large], map(self._cells.get, cells))
+            for (other_x, other_y), (width, height) in taken or ()
         )
 
     def place(self, near: Point, size: Size) -> Point:
@@ -43,6 +50,10 @@ class Floor:
         spot = next(spot for spot in _around(near) if self.is_free(spot, size))
         self.add(spot, size)
         return spot
+
+
+def _is_large(size: Size) -> bool:
+    return max(size) + GAP > _CELL
 
 
 def _around(centre: Point) -> Iterator[Point]:

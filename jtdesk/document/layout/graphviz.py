@@ -2,15 +2,18 @@
 
 import math
 import multiprocessing
+import os
 import threading
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 
 import numpy as np
 
-from jtdesk.document.layout.cards import Size, card_size
+from jtdesk.document.layout.cards import Size, drawn_size
 from jtdesk.document.layout.floor import GAP, Floor
+from jtdesk.document.layout.pieces import bounds_of, box_around, group_box, middle, size_of
 from jtdesk.document.layout.placing import depths_of
 from jtdesk.model.diagram import Point
 from jtdesk.model.errors import JtdeskError
@@ -21,6 +24,7 @@ from jtdesk.model.progress import UNWATCHED, Progress
 _POINTS_PER_INCH = 72
 _SHAPE, _WIDE_ENOUGH = 2.0, 1600
 """The width to height that suits a window, and the width that needs no narrowing."""
+_TANGLE_NODES, _TANGLE_LENGTH, _WEB_LENGTH = 150, 1000, 430
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -29,6 +33,7 @@ class _Graph:
     sizes: dict[NodeKey, Size]
     links: list[tuple[NodeKey, NodeKey]]
     is_directed: bool
+    groups: tuple[frozenset[NodeKey], ...] = ()
 
 
 def is_quick(network: Network) -> bool:
@@ -40,10 +45,15 @@ def is_quick(network: Network) -> bool:
     return sum(depths[child] - depths[parent] for parent, child in network.arcs()) <= 400
 
 
-def arranged(network: Network, progress: Progress = UNWATCHED) -> dict[NodeKey, Point]:
-    sizes = {node.key: card_size(node) for node in network.nodes}
-    graph = _Graph(sizes, _links(network), not network.is_undirected)
-    if is_quick(network):
+def arranged(
+    network: Network, progress: Progress = UNWATCHED, keys: Collection[NodeKey] | None = None
+) -> dict[NodeKey, Point]:
+    """Centres for these nodes, or for all."""
+    sizes = {key: drawn_size(network, key) for key in sorted(keys or ()) or network.index}
+    links = [(a, b) for a, b in _links(network) if a in sizes and b in sizes]
+    groups = (group.nodes.intersection(sizes) for group in network.diagram.groups)
+    graph = _Graph(sizes, links, not network.is_undirected, tuple(filter(None, groups)))
+    if len(sizes) <= 20 or is_quick(network):
         with _ONE_AT_A_TIME:
             return _lay_out(graph)
     context = multiprocessing.get_context("spawn")
@@ -70,10 +80,55 @@ def _links(network: Network) -> list[tuple[NodeKey, NodeKey]]:
 
 
 def _serve(connection: Connection) -> None:
+    # Graphviz prints errors about parts of itself that are missing, though none of them is used.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     connection.send(_lay_out(connection.recv()))
 
 
 def _lay_out(graph: _Graph) -> dict[NodeKey, Point]:
+    """Each group is laid out by itself, and then takes part as one large card."""
+    sizes, heads, offsets = dict(graph.sizes), {}, {}
+    for members in graph.groups:
+        own = {key: sizes.pop(key) for key in sorted(members)}
+        links = [link for link in graph.links if members.issuperset(link)]
+        inside = _flat(_Graph(own, links, graph.is_directed))
+        frame = group_box(bounds_of(box_around(inside[key], own[key]) for key in own), False)
+        (x, y), head = middle(frame), min(members)
+        sizes[head] = size_of(frame)
+        heads |= dict.fromkeys(members, head)
+        offsets |= {key: (at[0] - x, at[1] - y) for key, at in inside.items()}
+    outer = ((heads.get(a, a), heads.get(b, b)) for a, b in graph.links)
+    centres = _flat(_Graph(sizes, [(a, b) for a, b in outer if a != b], graph.is_directed))
+    return centres | {
+        key: (centres[heads[key]][0] + x, centres[heads[key]][1] + y)
+        for key, (x, y) in offsets.items()
+    }
+
+
+def _flat(graph: _Graph) -> dict[NodeKey, Point]:
+    """Causes above their effects, unless that makes a tangle which a web of short arcs avoids."""
+    if not graph.is_directed:
+        return _parted(_drawn(graph, "neato"), graph.sizes)
+    layered = _folded(_drawn(graph, "dot"), graph.sizes)
+    usual = _usual_length(graph, layered)
+    if len(graph.sizes) < _TANGLE_NODES or usual < _TANGLE_LENGTH:
+        return layered
+    springs = _drawn(graph, "sfdp")
+    scale = _WEB_LENGTH / max(_usual_length(graph, springs), 1)
+    web = _parted({key: (x * scale, y * scale) for key, (x, y) in springs.items()}, graph.sizes)
+    return web if _usual_length(graph, web) < 0.55 * usual else layered
+
+
+def _usual_length(graph: _Graph, centres: dict[NodeKey, Point]) -> float:
+    return float(np.median([math.dist(centres[a], centres[b]) for a, b in graph.links] or [0]))
+
+
+def _parted(centres: dict[NodeKey, Point], sizes: dict[NodeKey, Size]) -> dict[NodeKey, Point]:
+    floor = Floor()
+    return {key: floor.place(centre, sizes[key]) for key, centre in centres.items()}
+
+
+def _drawn(graph: _Graph, program: str) -> dict[NodeKey, Point]:
     import pygraphviz
 
     # Arcs are drawn straight, so routing them would be wasted.
@@ -86,14 +141,10 @@ def _lay_out(graph: _Graph) -> dict[NodeKey, Point]:
     for key, (width, height) in graph.sizes.items():
         drawing.add_node(key, width=width / _POINTS_PER_INCH, height=height / _POINTS_PER_INCH)
     drawing.add_edges_from(graph.links)
-    drawing.layout("dot" if graph.is_directed else "neato")
+    drawing.layout(program)
     places = {key: drawing.get_node(key).attr["pos"].split(",") for key in graph.sizes}
     drawing.close()
-    centres = {key: (float(x), -float(y)) for key, (x, y) in places.items()}
-    if graph.is_directed:
-        return _folded(centres, graph.sizes)
-    floor = Floor()
-    return {key: floor.place(centre, graph.sizes[key]) for key, centre in centres.items()}
+    return {key: (float(x), -float(y)) for key, (x, y) in places.items()}
 
 
 def _folded(centres: dict[NodeKey, Point], sizes: dict[NodeKey, Size]) -> dict[NodeKey, Point]:

@@ -1,5 +1,68 @@
-"""PLACEHOLDER"""
+"""Cut, copy, paste and duplicate. Their keys work on the canvas, since editors have their own."""
 
-from jtdesk.ui.actions.action import Group
+from __future__ import annotations
 
-CLIPBOARD: Group = ()
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QApplication
+
+from jtdesk.document.copying import copy, duplicate, paste_from
+from jtdesk.document.removal import delete
+from jtdesk.ui.actions.action import Action, Keys
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+MIME_TYPE = "application/x-jtdesk"
+_CONTEXTS = ("node", "nodes", "note", "group")
+
+
+def _copy(window: Window, cuts: bool = False) -> None:
+    document = window.document
+    network, chosen = document.network, document.selection.within(document.network)
+    lines = [network.node(key).label for key in chosen.nodes]
+    lines += [network.diagram.notes_by_key[key].text for key in chosen.notes]
+
+    def offer(data: bytes) -> None:
+        content = QMimeData()
+        content.setData(MIME_TYPE, data)
+        content.setText("\n".join(lines))
+        QApplication.clipboard().setMimeData(content)
+        # After an edit meanwhile, the copy would not be what is deleted.
+        if cuts and document.network.nodes is network.nodes:
+            delete(document, chosen)
+
+    copy(document, offer)
+
+
+def _on_clipboard() -> bytes:
+    content = QApplication.clipboard().mimeData()
+    return bytes(content.data(MIME_TYPE).data()) if content else b""
+
+
+def _paste(window: Window) -> None:
+    canvas = window.canvas
+    paste_from(window.document, _on_clipboard, canvas.attention(), canvas.reveal_selection)
+
+
+def _duplicate(window: Window) -> None:
+    duplicate(window.document)
+    window.canvas.reveal_selection()
+
+
+def _has_something(window: Window) -> object:
+    return window.document.selection.nodes or window.document.selection.notes
+
+
+_on_selection = partial(Action, is_enabled=_has_something, on_canvas=True, contexts=_CONTEXTS)
+
+CLIPBOARD = (
+    _on_selection("cut", "Cu&t from canvas", partial(_copy, cuts=True), (Keys.Cut,)),
+    _on_selection("copy", "&Copy from canvas", _copy, (Keys.Copy,)),
+    Action(
+        "paste", "&Paste on canvas", _paste, (Keys.Paste,), on_canvas=True, contexts=("canvas",)
+    ),
+    _on_selection("duplicate", "Dup&licate", _duplicate, ("Ctrl+D",)),
+)

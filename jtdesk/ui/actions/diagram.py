@@ -1,6 +1,156 @@
-"""PLACEHOLDER"""
+"""How the model is drawn: notes, groups, colours, compact nodes, and what the canvas points out."""
 
-from jtdesk.ui.actions.action import Group
+from __future__ import annotations
 
-DRAWING: Group = ()
-SHOWING: Group = ()
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from jtdesk.document import relatives
+from jtdesk.document.grouping import fold, groups_in_play
+from jtdesk.document.picking import pick
+from jtdesk.document.selection import Selection
+from jtdesk.document.spotlight import Spotlight
+from jtdesk.model.edits import layout
+from jtdesk.model.network import Network
+from jtdesk.model.node import NodeKey
+from jtdesk.ui.actions.action import Action, has_node, has_nodes
+from jtdesk.ui.canvas.naming import rename_group
+from jtdesk.ui.canvas.note_editor import add_note
+from jtdesk.ui.canvas.swatches import offer_colours
+from jtdesk.ui.canvas.switches import Switch
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+_Relatives = Callable[[Network, Sequence[NodeKey]], Spotlight]
+
+
+def _group(window: Window) -> None:
+    """Making the group and typing its first title are one undo step."""
+    document, step = window.document, object()
+    keys, known = document.selection.nodes, document.network.diagram.groups_by_key
+    document.edit("Group nodes", lambda network: layout.group_nodes(network, keys), step)
+    group = document.network.diagram.group_of[keys[0]]
+    pick(document, Selection.of_group(group))
+    if group.key not in known:
+        rename_group(window.canvas, group.key, step)
+
+
+def _ungroup(window: Window) -> None:
+    keys = window.document.selection.nodes
+    window.document.edit("Ungroup nodes", lambda network: layout.ungroup_nodes(network, keys))
+
+
+def _colour(window: Window) -> None:
+    document = window.document
+    chosen = document.selection.within(document.network)
+
+    def use(colour: str | None) -> None:
+        if chosen.groups:
+            change = partial(layout.change_groups, keys=chosen.groups, colour=colour)
+        else:
+            change = partial(layout.colour_nodes, keys=chosen.nodes, colour=colour)
+        document.edit("Change colour", change)
+
+    offer_colours(window, window.canvas.below(chosen.nodes[-1]), use)
+
+
+def _selected_or_all(window: Window) -> Sequence[NodeKey]:
+    return window.document.selection.nodes or tuple(window.document.network.index)
+
+
+def _is_compact(window: Window) -> bool:
+    compact = window.document.network.diagram.compact
+    return bool(compact) and compact.issuperset(_selected_or_all(window))
+
+
+def _switch_bars(window: Window) -> None:
+    keys, hides = _selected_or_all(window), not _is_compact(window)
+    label = "Hide bars" if hides else "Show bars"
+    window.document.edit(label, lambda network: layout.set_compact(network, keys, hides))
+
+
+def _highlight(
+    name: str, title: str, find: _Relatives, key: str, needs_arcs: bool = True
+) -> Action:
+    def run(window: Window) -> None:
+        document = window.document
+        spotlight = find(document.network, document.selection.nodes)
+        document.light(None if spotlight == document.spotlight else spotlight)
+
+    def is_enabled(window: Window) -> bool:
+        return has_node(window) and not (needs_arcs and window.document.network.is_undirected)
+
+    return Action(
+        name, title, run, (key,), is_enabled=is_enabled, on_canvas=True, contexts=("node",)
+    )
+
+
+def _switch(name: str, title: str, switch: Switch, key: str) -> Action:
+    return Action(
+        name,
+        title,
+        lambda w: w.canvas.flip(switch),
+        (key,),
+        is_checked=lambda w: switch in w.canvas.switches,
+        on_canvas=True,
+    )
+
+
+DRAWING = (
+    Action(
+        "add_note",
+        "Add no&te",
+        lambda w: add_note(w.canvas, w.canvas.attention()),
+        ("Shift+N",),
+        "note-text-outline",
+        "Note",
+        on_canvas=True,
+        contexts=("canvas",),
+    ),
+    Action(
+        "colour",
+        "Co&lour…",
+        _colour,
+        ("Shift+C",),
+        is_enabled=has_node,
+        on_canvas=True,
+        contexts=("node", "nodes", "group"),
+    ),
+    Action("group", "Gro&up", _group, ("Ctrl+G",), is_enabled=has_node, contexts=("nodes",)),
+    Action(
+        "ungroup",
+        "Ungrou&p",
+        _ungroup,
+        ("Ctrl+Shift+G",),
+        is_enabled=lambda w: has_node(w) and groups_in_play(w.document),
+        contexts=("group",),
+    ),
+)
+SHOWING = (
+    Action(
+        "compact",
+        "Hide or s&how bars",
+        _switch_bars,
+        ("B",),
+        is_enabled=has_nodes,
+        on_canvas=True,
+        contexts=("node", "nodes", "group", "canvas"),
+    ),
+    Action(
+        "fold",
+        "Collapse or e&xpand groups",
+        lambda w: fold(w.document, groups_in_play(w.document)),
+        ("G",),
+        is_enabled=lambda w: groups_in_play(w.document),
+        on_canvas=True,
+        contexts=("group",),
+    ),
+    _highlight("ancestors", "Highlight a&ncestors", relatives.ancestors, "Shift+Up"),
+    _highlight("descendants", "Highlight d&escendants", relatives.descendants, "Shift+Down"),
+    _highlight("blanket", "Highlight Markov &blanket", relatives.markov_blanket, "Shift+B", False),
+    _switch("strengths", "Arc &width by influence", Switch.STRENGTHS, "W"),
+    _switch("overview", "Overview &map", Switch.OVERVIEW, "M"),
+    _switch("grid", "Snap to &grid", Switch.GRID, "Shift+M"),
+)

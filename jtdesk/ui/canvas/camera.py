@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, QSize
 
+from jtdesk.document.layout.pieces import Box
 from jtdesk.model.diagram import Point
-from jtdesk.ui.canvas.geometry import Box
 
 STEPS = (0.01, 0.02, 0.05, 0.1, 0.15, 0.25, 0.33, 0.5, 0.67, 0.8, 1.0, 1.25, 1.5, 2.0, 3.0)
 TEXT_SCALE = 0.38
 """Below this, cards have no text."""
+EDITING_SCALE = 0.85
+"""Text that is being typed is never smaller than at this scale."""
 
 
 @dataclass

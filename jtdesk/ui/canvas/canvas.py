@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import (
     QContextMenuEvent,
+    QFocusEvent,
     QHelpEvent,
     QKeyEvent,
     QMouseEvent,
@@ -16,17 +17,25 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QGridLayout, QToolTip
 
 from jtdesk.document.document import Document, Update
+from jtdesk.document.layout.pieces import bounds_of
 from jtdesk.document.message import Tone
+from jtdesk.document.picking import pick
+from jtdesk.document.selection import Selection
 from jtdesk.model.diagram import Point
-from jtdesk.model.edits.layout import move_nodes
+from jtdesk.model.edits.layout import shift
 from jtdesk.model.node import NodeKey
 from jtdesk.ui.canvas.caption import Caption
 from jtdesk.ui.canvas.card import Cards
+from jtdesk.ui.canvas.emphasis import Emphasis
 from jtdesk.ui.canvas.gestures.catalogue import GESTURES
 from jtdesk.ui.canvas.gestures.gesture import Gesture, Press
 from jtdesk.ui.canvas.hit import Hit, Part, hit_at
 from jtdesk.ui.canvas.layers import LAYERS
+from jtdesk.ui.canvas.overview import Overview
 from jtdesk.ui.canvas.paint_cards import Picture
+from jtdesk.ui.canvas.snapping import GRID
+from jtdesk.ui.canvas.strengths import Strengths
+from jtdesk.ui.canvas.switches import Switch
 from jtdesk.ui.canvas.tips import tip_for
 from jtdesk.ui.canvas.viewport import Viewport
 from jtdesk.ui.canvas.zoom_control import ZoomControl
@@ -42,7 +51,10 @@ _CURSORS = {
     Part.STATE: Qt.CursorShape.PointingHandCursor,
     Part.MORE: Qt.CursorShape.PointingHandCursor,
     Part.EDGE: Qt.CursorShape.CrossCursor,
+    Part.FOLD: Qt.CursorShape.PointingHandCursor,
+    Part.NOTE_EDGE: Qt.CursorShape.SizeHorCursor,
 }
+_NUDGE = 10
 _ARROWS: dict[int, Point] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -59,6 +71,13 @@ class Canvas(Viewport):
         self.cards = Cards(self.document)
         self.pictures: dict[NodeKey, Picture] = {}
         self.hover = Hit()
+        self.emphasis = Emphasis(self.document, self.places)
+        self.strengths = Strengths(self.document, self.update)
+        self.switches = {switch for switch in Switch if switch.was_on()}
+        self.overview = Overview(self)
+        self._has_space = False
+        self._scrolling = QTimer(self, interval=16)
+        self._scrolling.timeout.connect(self._scroll_after_pointer)
         self._gesture: Gesture | None = None
         self._pointer: QPointF | None = None
         self._blamed: list[NodeKey] = []
@@ -77,6 +96,7 @@ class Canvas(Viewport):
         self.caption = Caption(self, self.document, self._window)
         grid = QGridLayout(self)
         grid.addWidget(self.caption, 1, 0)
+        grid.addWidget(self.overview, 0, 2, corner)
         grid.addWidget(control, 1, 2, corner)
         grid.setRowStretch(0, 1)
         grid.setColumnStretch(0, 1000)
@@ -91,17 +111,48 @@ class Canvas(Viewport):
         at = QRectF(self.rect()).center() if self._pointer is None else self._pointer
         return self.camera.to_world(at)
 
+    def movable(self) -> Selection:
+        """The selection, with all of any collapsed group that it reaches into."""
+        network = self.document.network
+        chosen = self.document.selection.within(network)
+        for group in network.diagram.groups:
+            if group.collapsed and not group.nodes.isdisjoint(chosen.nodes):
+                chosen = Selection(tuple(group.nodes)) | chosen
+        return chosen
+
+    def reveal_selection(self) -> None:
+        chosen, places = self.movable(), self.places
+        boxes = [*map(places.box, chosen.nodes), *(places.notes[key] for key in chosen.notes)]
+        if boxes:
+            self.reveal_box(bounds_of([*boxes, *(places.groups[key] for key in chosen.groups)]))
+
+    def flip(self, switch: Switch) -> None:
+        self.switches ^= {switch}
+        switch.remember(switch in self.switches)
+        if Switch.STRENGTHS in self.switches:
+            self.strengths.refresh()
+        else:
+            self.strengths.forget()
+        self.overview.follow_view()
+        self.update()
+
     def _follow(self, update: Update) -> None:
         document = self.document
         if Update.MODEL in update:
-            if document.network.nodes is not self.places.network.nodes:
-                self._end_gesture()
-                self.hover = Hit()
+            self._end_gesture()
+            self.hover = Hit()
             self.places.follow(document.network)
         if update & (Update.MODEL | Update.FINDINGS | Update.BELIEFS | Update.SPOTLIGHT):
             self.cards.forget()
+        if update & (Update.MODEL | Update.FINDINGS | Update.SELECTION | Update.SPOTLIGHT):
+            self.emphasis = Emphasis(document, self.places)
+            self.overview.redraw()
         if Update.ARRANGED in update:
             self.go_home()
+        if Update.REPLACED in update:
+            self.strengths.forget()
+        if update & (Update.MODEL | Update.BELIEFS) and Switch.STRENGTHS in self.switches:
+            self.strengths.refresh()
         errors = (each for each in document.messages if each.tone is Tone.ERROR)
         blamed = [key for each in errors for key in each.nodes if key in self.places.network.index]
         if update & ~(Update.JOBS | Update.MESSAGE | Update.FILE) or blamed != self._blamed:
@@ -125,7 +176,8 @@ class Canvas(Viewport):
         self.is_at_home = False
         is_double = event.type() == QEvent.Type.MouseButtonDblClick
         at = event.position()
-        press = Press(at, hit_at(self, at), event.button(), event.modifiers(), is_double)
+        hit = hit_at(self, at)
+        press = Press(at, hit, event.button(), event.modifiers(), is_double, self._has_space)
         kind = next((each for each in GESTURES if each.takes(press)), None)
         self._gesture = kind(self, press) if kind else None
 
@@ -138,14 +190,26 @@ class Canvas(Viewport):
         elif self._gesture.follow(self._pointer):
             self.hover = Hit()
             self.update()
+            if not (self._scrolling.isActive() or QRectF(self.rect()).contains(self._pointer)):
+                self._scrolling.start()
+
+    def _scroll_after_pointer(self) -> None:
+        """A drag past the canvas's edge brings in what lies beyond."""
+        gesture, at = self._gesture, self._pointer
+        if not (gesture and gesture.scrolls_at_edges and at) or QRectF(self.rect()).contains(at):
+            self._scrolling.stop()
+            return
+        inside = QPointF(min(max(at.x(), 0), self.width()), min(max(at.y(), 0), self.height()))
+        self.pan((inside - at) / 4)
+        gesture.follow(at)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         gesture, self._gesture = self._gesture, None
         if gesture is not None:
             gesture.release(event.position())
             if gesture.is_dragging:
-                self.unsetCursor()
-                self.update()
+                self._hold_space(self._has_space)
+            self.update()
 
     def leaveEvent(self, event: QEvent) -> None:
         # A context menu's actions are about the place where it was opened.
@@ -154,7 +218,7 @@ class Canvas(Viewport):
         self._hover_over(Hit())
 
     def _hover_over(self, hit: Hit) -> None:
-        if hit != self.hover:
+        if hit != self.hover and not self._has_space:
             self.hover = hit
             self.setCursor(_CURSORS.get(hit.part, Qt.CursorShape.ArrowCursor))
             self.update()
@@ -177,35 +241,57 @@ class Canvas(Viewport):
                 document.light(None)
             else:
                 document.select()
+        elif event.key() == Qt.Key.Key_Space:
+            self._hold_space(True)
         elif event.key() in _ARROWS:
             self._nudge(*_ARROWS[event.key()])
         else:
             super().keyPressEvent(event)
 
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
+            self._hold_space(False)
+        super().keyReleaseEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._hold_space(False)
+        super().focusOutEvent(event)
+
+    def _hold_space(self, is_held: bool) -> None:
+        self._has_space = is_held
+        self.setCursor(Qt.CursorShape.OpenHandCursor if is_held else Qt.CursorShape.ArrowCursor)
+
     def _nudge(self, across: float, down: float) -> None:
-        """Move the selected nodes, or the view if there are none."""
-        keys = self.document.selection.nodes
-        if not keys:
+        """Move the selection, or the view if nothing is selected."""
+        chosen, step = self.movable(), GRID if Switch.GRID in self.switches else _NUDGE
+        if not (chosen.nodes or chosen.notes):
             self.pan(QPointF(across, down) * -60)
             return
-        centres = {key: self.places.centre(key) for key in keys}
-        moved = {key: (x + 10 * across, y + 10 * down) for key, (x, y) in centres.items()}
-        self.document.edit("Move", lambda network: move_nodes(network, moved), ("nudge", keys))
-        self.reveal(keys[-1])
+        by = step * across, step * down
+        nodes, notes = dict.fromkeys(chosen.nodes, by), dict.fromkeys(chosen.notes, by)
+        self.document.edit("Move", lambda network: shift(network, nodes, notes), ("nudge", chosen))
+        if len(nodes) + len(notes) == 1:
+            self.reveal_selection()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        selection = self.document.selection
+        document = self.document
         if event.reason() == QContextMenuEvent.Reason.Mouse:
             hit = hit_at(self, QPointF(event.pos()))
-            if hit.node not in selection.nodes and hit.arc not in selection.arcs:
-                self.document.select(
-                    [] if hit.node is None else [hit.node], filter(None, [hit.arc])
-                )
-        selection = self.document.selection
-        context = "node" if selection.nodes else "arc" if selection.arcs else "canvas"
-        self._window.menus.show_context(context, event.globalPos())
+            under = hit.selection(document.network)
+            if not under or under.groups or under - document.selection:
+                pick(document, under)
+        self._window.menus.show_context(_context(document.selection), event.globalPos())
 
     def _show_tip(self, event: QHelpEvent) -> bool:
         tip = tip_for(self, hit_at(self, QPointF(event.pos())))
         QToolTip.showText(event.globalPos(), plain_tip(tip), self)
         return True
+
+
+def _context(chosen: Selection) -> str:
+    """Which context menu suits a selection."""
+    if len(chosen.groups) == 1:
+        return "group"
+    if len(chosen.nodes) + len(chosen.notes) > 1:
+        return "nodes"
+    return "node" if chosen.nodes else "note" if chosen.notes else "arc" if chosen else "canvas"

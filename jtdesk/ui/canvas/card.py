@@ -1,13 +1,20 @@
 """What each node's card shows, worked out from the document when it is first needed."""
 
 import heapq
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
 
 from jtdesk.document.document import Document
-from jtdesk.document.layout.cards import MOST_ROWS, Size, card_size, label_width
-from jtdesk.model.findings import Force, Is
+from jtdesk.document.layout.cards import MOST_ROWS, Size, drawn_size, label_width
+from jtdesk.model.findings import Finding, Force, Hold, Is, IsNot, Likelihood, state_weights
 from jtdesk.model.node import Node, NodeKey, StateKey
+from jtdesk.model.numeric import is_numeric, spread_text, with_unit
+from jtdesk.model.phrases import percent, percents
 from jtdesk.model.table import Table
+
+ERRORS_SHOWN = 2
+"""How many standard errors an error bar reaches to either side."""
+_Item = TypeVar("_Item")
 
 
 class Badge(NamedTuple):
@@ -25,9 +32,13 @@ class Face(NamedTuple):
     labels: tuple[str, ...]
     hidden: int
     """How many states have no row."""
-    observed: int | None
-    """The row of the observed state."""
-    badge: Badge | None
+    is_compact: bool
+    is_unfinished: bool
+    colour: str | None
+    badges: tuple[Badge, ...]
+    kind: type[Finding] | None
+    weights: tuple[float, ...]
+    """The finding's number for each row. Those of a report are scaled so that the largest is 1."""
 
 
 class Card(NamedTuple):
@@ -35,13 +46,27 @@ class Card(NamedTuple):
     states: tuple[StateKey, ...]
     """The state in each row."""
     beliefs: list[float] | None
+    figures: list[str] | None
+    """The beliefs as text, and last, the sum of those that have no row."""
     ticks: list[float] | None
+    errors: list[float] | None
+    summary: tuple[str, str] | None
+    """A name and a figure for the last line."""
     colour: str
     is_provisional: bool
+    is_estimate: bool
 
 
-_OBSERVED = Badge("check-circle", "finding", "Observed.")
-_UNFINISHED = Badge("progress-pencil", "warning", "Its table has unfinished rows.")
+_FINDINGS: dict[type[Finding], Badge] = {
+    Is: Badge("check-circle", "finding", "Observed."),
+    IsNot: Badge("minus-circle", "finding", "The states that are struck out are ruled out."),
+    Likelihood: Badge(
+        "comment-question", "finding", "An unreliable report. The triangles mark how well it fits."
+    ),
+    Hold: Badge("lock", "finding", "Held at these probabilities, whatever else is found."),
+    Force: Badge("hand-back-right", "finding", "Forced, so its parents have no say in it."),
+}
+_UNFINISHED = Badge("progress-pencil", "warning", "Its table is not finished.")
 _CAUSE = Badge("target", "cause", "A cause to be diagnosed.")
 _CHECK = Badge("eye-outline", "muted", "Something that can be checked.")
 _RECIPE = Badge("function-variant", "muted", "Its table comes from a recipe.")
@@ -65,44 +90,94 @@ class Cards:
 
     def _make(self, node: Node) -> Card:
         document, finding = self._document, self._findings.get(node.key)
-        observed = finding.state if isinstance(finding, Is | Force) else None
-        beliefs = document.answer.of(node) if document.answer else None
-        ticks = document.previous.of(node) if document.previous and observed is None else None
-        if observed is not None and document.problem is None:
-            beliefs = [float(key == observed) for key in node.state_keys]
+        answer = document.answer
+        known = finding.state if isinstance(finding, Is | Force) else None
+        marked = document.spotlight.states.get(node.key) if document.spotlight else None
+        beliefs = answer.of(node) if answer else None
+        ticks = document.previous.of(node) if document.previous and known is None else None
+        is_estimate, errors = False, None
+        if known is not None and document.problem is None:
+            beliefs = [float(key == known) for key in node.state_keys]
+        elif answer and beliefs and not answer.beliefs.exact:
+            is_estimate = True
+            if answer.network.node(node.key).state_keys == node.state_keys:
+                errors = answer.beliefs.errors_of(node.key)
         states = node.state_keys
         if len(states) > MOST_ROWS:
-            states = self._rows[node.key] = self._likeliest(node, beliefs, observed)
-            positions = [node.state_positions[key] for key in states]
-            beliefs = beliefs and [beliefs[at] for at in positions]
-            ticks = ticks and [ticks[at] for at in positions]
+            states = self._rows[node.key] = self._likeliest(node, beliefs, known, marked)
+        rows = [node.state_positions[key] for key in states]
+        face = self._face(node, rows, finding)
+        prefix, figures, summary = "≈" * is_estimate, None, None
+        if beliefs:
+            texts = percents(beliefs, exact=not is_estimate)
+            figures = [prefix + texts[row] for row in rows]
+            if face.hidden:
+                rest = sum(belief for row, belief in enumerate(beliefs) if row not in rows)
+                figures.append(prefix + percent(max(rest, 1e-9 * is_estimate)))
+            if isinstance(finding, Is) and finding.measured is not None:
+                summary = "measured", with_unit(f"{finding.measured:.6g}", node.unit)
+            elif is_numeric(node) and (spread := spread_text(node, beliefs)):
+                summary = "mean", prefix + spread
+            if face.is_compact and (summary is None or marked is not None):
+                best = beliefs.index(max(beliefs))
+                best = best if marked is None else node.state_positions.get(marked, best)
+                summary = node.states[best].label, prefix + texts[best]
         is_cause = any(state.is_cause for state in node.states)
-        badges = (
-            (finding is not None, _OBSERVED),
-            (node.definition.is_provisional and not document.network.is_undirected, _UNFINISHED),
-            (is_cause, _CAUSE),
+        return Card(
+            face,
+            states,
+            _picked(beliefs, rows),
+            figures,
+            _picked(ticks, rows),
+            _picked(errors, rows),
+            summary,
+            "finding" if finding else "cause" if is_cause else "accent",
+            node.key in document.provisional,
+            is_estimate,
+        )
+
+    def _face(self, node: Node, rows: list[int], finding: Finding | None) -> Face:
+        network = self._document.network
+        is_unfinished = node.definition.is_provisional and not network.is_undirected
+        roles = (
+            (any(state.is_cause for state in node.states), _CAUSE),
             (node.check is not None, _CHECK),
             (not isinstance(node.definition, Table), _RECIPE),
         )
-        face = Face(
-            card_size(node),
+        badges = [_UNFINISHED] * is_unfinished + ([_FINDINGS[type(finding)]] if finding else [])
+        weights = state_weights(finding, node) if finding else []
+        most = max(weights) if isinstance(finding, Likelihood) else 1
+        return Face(
+            drawn_size(network, node.key),
             label_width(node),
             node.label,
-            tuple([node.state(key).label for key in states]),
-            len(node.states) - len(states),
-            None if observed is None else states.index(observed),
-            next((badge for applies, badge in badges if applies), None),
+            tuple([node.states[row].label for row in rows]),
+            len(node.states) - len(rows),
+            node.key in network.diagram.compact,
+            is_unfinished,
+            network.diagram.colours.get(node.key),
+            tuple(badges or [badge for applies, badge in roles if applies][:1]),
+            type(finding) if finding else None,
+            tuple(weight / (most or 1) for weight in _picked(weights, rows) or ()),
         )
-        colour = "finding" if finding else "cause" if is_cause else "accent"
-        return Card(face, states, beliefs, ticks, colour, node.key in document.provisional)
 
     def _likeliest(
-        self, node: Node, beliefs: list[float] | None, observed: StateKey | None
+        self,
+        node: Node,
+        beliefs: list[float] | None,
+        known: StateKey | None,
+        marked: StateKey | None,
     ) -> tuple[StateKey, ...]:
         """The states that get a row. Observing one moves none, so a second click retracts it."""
-        shown = self._rows.get(node.key, ())
-        if observed in shown and all(key in node.state_positions for key in shown):
+        shown, keys = self._rows.get(node.key, ()), node.state_keys
+        if known in shown and marked in (None, *shown) and set(shown) <= set(keys):
             return tuple(sorted(shown, key=node.state_positions.__getitem__))
-        weights = beliefs or [float(key == observed) for key in node.state_keys]
+        weights = list(beliefs or [0.0] * len(keys))
+        for key in node.state_positions.keys() & {known, marked}:
+            weights[keys.index(key)] = 2
         best = heapq.nlargest(MOST_ROWS - 1, range(len(weights)), key=weights.__getitem__)
-        return tuple(node.state_keys[at] for at in sorted(best))
+        return tuple(keys[at] for at in sorted(best))
+
+
+def _picked(values: Sequence[_Item] | None, rows: list[int]) -> list[_Item] | None:
+    return [values[row] for row in rows] if values else None

@@ -1,95 +1,146 @@
-"""Where the cards and arcs lie, as arrays, so that a frame costs only what is in sight."""
+"""Where everything lies, as arrays, so that a frame costs only what is in sight."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 
 import numpy as np
 
-from jtdesk.document.layout.cards import Size, card_size
+from jtdesk.document.layout.cards import Size, card_size, note_size
+from jtdesk.document.layout.pieces import Box, bounds_of, box_around, group_box, middle, size_of
 from jtdesk.document.layout.placing import with_all_placed
-from jtdesk.document.selection import Arc
+from jtdesk.document.selection import Arc, Selection
 from jtdesk.model.arrays import Floats, Integers
 from jtdesk.model.diagram import Point
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey
 
-Box = tuple[float, float, float, float]
-"""Left, top, right, bottom."""
+Mask = np.typing.NDArray[np.bool_]
 
 _ARC_GAP = 3
 
 
 class Geometry:
-    """Cards are in the order of the network's nodes."""
+    """Cards are in the order of the network's nodes. One in a collapsed group takes its box."""
 
     def __init__(self) -> None:
         self.network = Network()
         self.centres: Floats = np.zeros((0, 2))
         self.halves: Floats = np.zeros((0, 2))
+        self.shown: Mask = np.zeros(0, bool)
+        """False for the cards in collapsed groups."""
         self.ends: Integers = np.zeros((0, 2), np.int64)
         """Each arc's two cards."""
         self.lines: Floats = np.zeros((0, 4))
         """Each arc from edge to edge: x1, y1, x2, y2."""
-        self._sizes: dict[NodeKey, tuple[Node, Size]] = {}
+        self.groups: dict[int, Box] = {}
+        self.notes: dict[int, Box] = {}
+        self._homes = self._own_halves = self.centres
+        self._members: dict[int, Integers] = {}
+        self._has_length = self.shown
+        self._sizes: dict[NodeKey, tuple[Node, bool, Size]] = {}
 
     def follow(self, network: Network) -> None:
-        if (network.nodes is not self.network.nodes) or network.factors is not self.network.factors:
-            known = self._sizes
-            self._sizes = {
-                n.key: old if (old := known.get(n.key)) and old[0] is n else (n, card_size(n))
-                for n in network.nodes
-            }
-            self.halves = np.array([size for _, size in self._sizes.values()]).reshape(-1, 2) / 2
+        old, self.network = self.network, network
+        is_same = network.nodes is old.nodes and network.factors is old.factors
+        if not is_same:
             index = network.index
             links = network.edges() if network.is_undirected else network.arcs()
             self.ends = np.array([(index[a], index[b]) for a, b in links], np.int64).reshape(-1, 2)
-        self.network = network
+        if not is_same or network.diagram.compact != old.diagram.compact:
+            self._measure()
         positions = with_all_placed(network).diagram.positions
-        self.centres = np.array([positions[n.key] for n in network.nodes], float).reshape(-1, 2)
-        self._connect()
+        self._homes = np.array([positions[n.key] for n in network.nodes], float).reshape(-1, 2)
+        members = ((group.key, self.positions(group.nodes)) for group in network.diagram.groups)
+        self._members = {key: cards for key, cards in members if len(cards)}
+        self.shift()
 
-    def shift(self, positions: Mapping[NodeKey, Point]) -> None:
-        """Show nodes elsewhere until the next `follow`, as while they are dragged."""
-        for key, centre in positions.items():
-            self.centres[self.network.index[key]] = centre
+    def _measure(self) -> None:
+        known, self._sizes = self._sizes, {}
+        for node in self.network.nodes:
+            is_compact, old = node.key in self.network.diagram.compact, known.get(node.key)
+            if old is None or old[0] is not node or old[1] != is_compact:
+                old = node, is_compact, card_size(node, is_compact)
+            self._sizes[node.key] = old
+        self._own_halves = np.array([each[2] for each in self._sizes.values()]).reshape(-1, 2) / 2
+
+    def shift(self, moving: Selection | None = None, by: Point = (0, 0)) -> None:
+        """Show some things away from their places, as while they are dragged, and no others."""
+        moving, diagram = moving or Selection(), self.network.diagram
+        self.centres, self.halves = self._homes.copy(), self._own_halves.copy()
+        self.centres[self.positions(moving.nodes)] += by
+        self.shown, self.groups, self.notes = np.ones(len(self.centres), bool), {}, {}
+        lows, highs = self.centres - self.halves, self.centres + self.halves
+        for key, cards in self._members.items():
+            (left, top), (right, bottom) = lows[cards].min(0).tolist(), highs[cards].max(0).tolist()
+            is_collapsed = diagram.groups_by_key[key].collapsed
+            self.groups[key] = box = group_box((left, top, right, bottom), is_collapsed)
+            if is_collapsed:
+                self.centres[cards], self.halves[cards] = middle(box), np.divide(size_of(box), 2)
+                self.shown[cards] = False
+        for note in diagram.notes:
+            across, down = by if note.key in moving.notes else (0, 0)
+            centre = note.centre[0] + across, note.centre[1] + down
+            self.notes[note.key] = box_around(centre, note_size(note))
         self._connect()
 
     def _connect(self) -> None:
         a, b = self.ends.T
         way = self.centres[b] - self.centres[a]
         span = np.maximum(np.abs(way), 1e-9)
-        leaves = ((self.halves[a] + _ARC_GAP) / span).min(axis=1, keepdims=True)
-        enters = ((self.halves[b] + _ARC_GAP) / span).min(axis=1, keepdims=True)
+        leaves = np.minimum(*((self.halves[a] + _ARC_GAP) / span).T)[:, None]
+        enters = np.minimum(*((self.halves[b] + _ARC_GAP) / span).T)[:, None]
         # Cards that overlap leave no room for an arc.
         squeeze = np.maximum(leaves + enters, 1)
         starts = self.centres[a] + way * leaves / squeeze
         self.lines = np.hstack([starts, self.centres[b] - way * enters / squeeze])
+        self._has_length = (way[:, 0] != 0) | (way[:, 1] != 0)
+
+    def positions(self, keys: Iterable[NodeKey]) -> Integers:
+        index = self.network.index
+        return np.array([index[key] for key in keys if key in index], np.int64)
+
+    def mask(self, keys: Iterable[NodeKey]) -> Mask:
+        result = np.zeros(len(self.centres), bool)
+        result[self.positions(keys)] = True
+        return result
+
+    def arc_mask(self, arcs: Iterable[Arc]) -> Mask:
+        index, count = self.network.index, len(self.centres)
+        pairs = [(index[a], index[b]) for a, b in arcs if a in index and b in index]
+        codes = [code for a, b in pairs for code in (a * count + b, b * count + a)]
+        return np.isin(self.ends @ (count, 1), codes) if codes else np.zeros(len(self.ends), bool)
 
     def centre(self, key: NodeKey) -> Point:
         x, y = self.centres[self.network.index[key]].tolist()
         return x, y
 
     def box(self, key: NodeKey) -> Box:
-        (x, y), (width, height) = self.centre(key), self._sizes[key][1]
-        return x - width / 2, y - height / 2, x + width / 2, y + height / 2
+        across, down = self.halves[self.network.index[key]].tolist()
+        return box_around(self.centre(key), (2 * across, 2 * down))
 
     def bounds(self) -> Box:
-        if not len(self.centres):
-            return -1, -1, 1, 1
-        left, top = (self.centres - self.halves).min(axis=0).tolist()
-        right, bottom = (self.centres + self.halves).max(axis=0).tolist()
-        return left, top, right, bottom
+        boxes = [*self.groups.values(), *self.notes.values()]
+        if len(self.centres):
+            left, top = (self.centres - self.halves).min(axis=0).tolist()
+            right, bottom = (self.centres + self.halves).max(axis=0).tolist()
+            boxes.append((left, top, right, bottom))
+        return bounds_of(boxes or [(-1, -1, 1, 1)])
+
+    def touched_by(self, box: Box) -> Mask:
+        """For each card, whether it or its collapsed group reaches into the box."""
+        near = (self.centres + self.halves >= box[:2]) & (self.centres - self.halves <= box[2:])
+        touched: Mask = near[:, 0] & near[:, 1]
+        return touched
 
     def cards_in(self, box: Box) -> Integers:
-        near = (self.centres + self.halves >= box[:2]) & (self.centres - self.halves <= box[2:])
-        return np.flatnonzero(near.all(axis=1))
+        return np.flatnonzero(self.touched_by(box) & self.shown)
 
     def arcs_in(self, box: Box) -> Integers:
         """The arcs that pass through the box."""
-        middle, half = np.add(box[:2], box[2:]) / 2, np.subtract(box[2:], box[:2]) / 2
+        centre, half = np.array(middle(box)), np.array(size_of(box)) / 2
         reach = (self.lines[:, 2:] - self.lines[:, :2]) / 2
-        offset = self.lines[:, :2] + reach - middle
+        offset = self.lines[:, :2] + reach - centre
         sideways = np.abs(offset[:, 0] * reach[:, 1] - offset[:, 1] * reach[:, 0])
-        overlaps = (np.abs(offset) <= half + np.abs(reach)).all(axis=1)
+        overlaps = np.logical_and(*(np.abs(offset) <= half + np.abs(reach)).T) & self._has_length
         return np.flatnonzero(overlaps & (sideways <= np.abs(reach) @ half[::-1]))
 
     def arc(self, position: int) -> Arc:
@@ -98,6 +149,8 @@ class Geometry:
 
     def busiest(self, size: Size) -> Point:
         """The centre of the view of this size with the most whole cards. Hubs count more."""
+        if not len(self.centres):
+            return middle(next(iter(self.notes.values())))
         weights = np.sqrt(1 + np.bincount(self.ends.ravel(), minlength=len(self.centres)))
         tried = self.centres[np.argsort(-weights)[:60]]
         room = np.array(size) / 2 - self.halves
@@ -106,3 +159,13 @@ class Geometry:
         chosen = self.centres[inside] if inside.any() else tried[:1]
         x, y = ((chosen.min(axis=0) + chosen.max(axis=0)) / 2).tolist()
         return x, y
+
+
+def meeting(boxes: dict[int, Box], other: Box) -> list[int]:
+    """The keys of the boxes that reach into another, in their order."""
+    left, top, right, bottom = other
+    return [
+        key
+        for key, box in boxes.items()
+        if box[0] <= right and box[2] >= left and box[1] <= bottom and box[3] >= top
+    ]

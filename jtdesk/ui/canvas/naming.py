@@ -1,27 +1,34 @@
-"""Adding a node and typing a title, in place on the canvas."""
+"""Adding a node and typing titles, in place on the canvas."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSizeF
+from PySide6.QtCore import QRectF, QSizeF
 
+from jtdesk.document.grouping import fold
 from jtdesk.document.layout.cards import HEADER, card_size
 from jtdesk.document.layout.floor import Floor
+from jtdesk.document.layout.pieces import Box
+from jtdesk.document.selection import Selection
 from jtdesk.model.diagram import Point
-from jtdesk.model.edits.layout import move_nodes
+from jtdesk.model.edits.layout import change_groups, move_nodes
 from jtdesk.model.edits.nodes import add_node, retitle_node
 from jtdesk.model.names import unused
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
-from jtdesk.ui.canvas.camera import TEXT_SCALE
-from jtdesk.ui.canvas.paint_cards import TITLE_PIXELS
+from jtdesk.ui.canvas.camera import EDITING_SCALE, TEXT_SCALE
+from jtdesk.ui.canvas.note_editor import NoteEditor
+from jtdesk.ui.canvas.paint_faces import TITLE_PIXELS
+from jtdesk.ui.canvas.paint_groups import FOLD
 from jtdesk.ui.theme import canvas_font
-from jtdesk.ui.widgets.fields import InlineEditor
+from jtdesk.ui.widgets.fields import Enter, InlineEditor
 
 if TYPE_CHECKING:
     from jtdesk.ui.canvas.canvas import Canvas
+
+_WIDEST_TITLE = 300
 
 
 def add_and_name(canvas: Canvas, near: Point) -> None:
@@ -41,19 +48,46 @@ def add_and_name(canvas: Canvas, near: Point) -> None:
         rename(canvas, key, step)
 
 
+def retype(canvas: Canvas, chosen: Selection) -> None:
+    """Edit the text of the last group, node or note among these."""
+    if chosen.groups:
+        rename_group(canvas, chosen.groups[-1])
+    elif chosen.nodes:
+        rename(canvas, chosen.nodes[-1])
+    elif chosen.notes:
+        NoteEditor(canvas, canvas.document.network.diagram.notes_by_key[chosen.notes[-1]])
+
+
 def rename(canvas: Canvas, key: NodeKey, step: Hashable = None) -> None:
     document = canvas.document
-    canvas.reveal(key, least_scale=TEXT_SCALE)
-    scale = max(canvas.camera.scale, 0.85)
-    rect = canvas.camera.rect(canvas.places.box(key))
-    rect.setSize(QSizeF(rect.width() * scale / canvas.camera.scale, HEADER * scale))
+    if (group := document.network.diagram.group_of.get(key)) and group.collapsed:
+        fold(document, [group.key])
 
-    def enter(text: str) -> bool:
-        title = text.strip()
-        if not title or key not in document.network.index:
-            return True
-        return document.edit("Rename node", lambda now: retitle_node(now, key, title), step)
+    def enter(title: str) -> bool:
+        is_gone = key not in document.network.index
+        return is_gone or document.edit("Rename node", lambda n: retitle_node(n, key, title), step)
 
-    box = rect.adjusted(4, 4, -4, 0).toRect()
-    editor = InlineEditor(canvas, box, document.network.node(key).label, enter)
+    _edit_title(canvas, canvas.places.box(key), document.network.node(key).label, enter)
+
+
+def rename_group(canvas: Canvas, key: int, step: Hashable = None) -> None:
+    document = canvas.document
+
+    def enter(title: str) -> bool:
+        return document.edit("Rename group", lambda n: change_groups(n, [key], title=title), step)
+
+    left, top, right, _ = canvas.places.groups[key]
+    box = left + FOLD - 10, top, min(right, left + _WIDEST_TITLE), top + HEADER
+    _edit_title(canvas, box, document.network.diagram.groups_by_key[key].title, enter)
+
+
+def _edit_title(canvas: Canvas, box: Box, title: str, enter: Enter) -> None:
+    """An editor across the top of the box. An empty text leaves the title as it was."""
+    canvas.reveal_box(box, least_scale=TEXT_SCALE)
+    scale = max(canvas.camera.scale, EDITING_SCALE)
+    rect = QRectF(canvas.camera.to_screen(box[:2]), QSizeF(box[2] - box[0], HEADER) * scale)
+    inside = rect.adjusted(4, 4, -4, 0).toRect()
+    editor = InlineEditor(
+        canvas, inside, title, lambda text: not text.strip() or enter(text.strip())
+    )
     editor.setFont(canvas_font(round(TITLE_PIXELS * scale), True))

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from jtdesk.model.arrays import Floats
+from jtdesk.model.arrays import Floats, Integers
+from jtdesk.ui.canvas.geometry import Mask
 from jtdesk.ui.theme import colours, faded
 
 if TYPE_CHECKING:
@@ -17,65 +18,113 @@ if TYPE_CHECKING:
 _MOST_THICK = 30
 """Wide lines are slow to draw and crowd the picture, so more arcs than this are hairlines."""
 _MOST_SMOOTH = 300
+_MOST_HEADS = 250
 _HEAD = 11
+_STRENGTH_STEPS = 5
+
+
+class _Look(NamedTuple):
+    arcs: Mask
+    colour: QColor
+    weight: float
+    """A multiple of the usual width, or 0 for a hairline."""
 
 
 def paint_arcs(painter: QPainter, canvas: Canvas) -> None:
-    places, camera, palette = canvas.places, canvas.camera, colours()
-    document, index = canvas.document, places.network.index
+    places, camera = canvas.places, canvas.camera
     visible = places.arcs_in(canvas.in_sight())
-    ends = places.ends[visible]
     lines = places.lines[visible] * camera.scale + (camera.x, camera.y) * 2
-
-    picked = np.zeros(len(visible), bool)
-    for parent, child in filter(None, (*document.selection.arcs, canvas.hover.arc)):
-        picked |= (ends == (index[parent], index[child])).all(axis=1)
-    touching = np.isin(ends, [index[key] for key in document.selection.nodes]).any(axis=1)
-    blamed = np.isin(ends, [index[key] for key in canvas.blamed()]).all(axis=1)
-    lit, dim = np.zeros((2, len(visible)), bool)
-    if (spotlight := document.spotlight) and spotlight.lit:
-        lit[:] = [places.arc(at) in spotlight.arcs for at in visible.tolist()]
-        among = np.isin(ends, [index[key] for key in spotlight.lit]).all(axis=1)
-        dim[:] = ~lit if spotlight.arcs else ~among
-        touching[:] = False
-    is_busy = len(visible) > _MOST_THICK
     head = 0 if places.network.is_undirected else _HEAD * camera.scale**0.7
-    width = 1.4 * max(camera.scale, 0.7)
-    for chosen, colour, thickness in (
-        (
-            ~(picked | touching | blamed | lit | dim),
-            faded(palette.arc, 0.8 if is_busy else 1),
-            1 if is_busy else width,
-        ),
-        (dim, faded(palette.arc, 0.25), 1),
-        (lit, palette.accent, width * 1.6),
-        (touching, palette.accent, width),
-        (blamed, palette.error, width * 1.4),
-        (picked, palette.accent, width * 2),
-    ):
-        if chosen.any():
-            draw_arrows(painter, lines[chosen], colour, thickness, head)
+    width, is_cut = 1.4 * max(camera.scale, 0.7), canvas.emphasis.cut_arcs[visible]
+    strengths = canvas.strengths.listed(places.network)
+    looks = _looks(canvas, visible)
+    chosen = np.select([look.arcs for look in looks], range(len(looks)))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(visible) <= _MOST_SMOOTH)
+    for at in np.unique(chosen)[::-1].tolist():
+        _, colour, weight = looks[at]
+        own = (chosen == at) & ~is_cut
+        if strengths is None:
+            thickness = weight * width if weight and own.sum() <= _MOST_THICK else 1
+            draw_arrows(painter, lines[own], colour, thickness, head)
+        else:
+            steps = np.round(strengths[visible] * _STRENGTH_STEPS)
+            for step in np.unique(steps[own]).tolist():
+                thickness = 1 + step * 1.2 * min(camera.scale, 1.5) ** 0.7
+                size = head and head + step * 1.2 * camera.scale
+                draw_arrows(painter, lines[own & (steps == step)], colour, thickness, size)
+        _draw_cut(painter, lines[(chosen == at) & is_cut], colour, width, head)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def _looks(canvas: Canvas, visible: Integers) -> list[_Look]:
+    """An arc takes the first look that applies. In a crowd, those from far away fade."""
+    places, emphasis, palette, hover = canvas.places, canvas.emphasis, colours(), canvas.hover
+    a, b = places.ends[visible].T
+    is_busy = len(visible) > _MOST_THICK
+    picked = emphasis.selected_arcs | places.arc_mask(filter(None, [hover.arc]))
+    blamed = places.mask(canvas.blamed())
+    pointed = places.mask([hover.node] if is_busy and hover.node is not None else [])
+    in_sight = places.touched_by(canvas.in_sight())
+    left, top, right, bottom = canvas.in_sight()
+    across, down = (right - left) / 3, (bottom - top) / 3
+    is_near = places.touched_by((left - across, top - down, right + across, bottom + down))
+    return [
+        _Look(picked[visible], palette.accent, 2),
+        _Look(blamed[a] & blamed[b], palette.error, 1.4),
+        _Look(emphasis.lit_arcs[visible], palette.accent, 1.6),
+        _Look(pointed[a] | pointed[b], palette.text, 1),
+        _Look(emphasis.dimmed_arcs[visible], faded(palette.arc, 0.22), 0),
+        _Look(emphasis.selected[a] | emphasis.selected[b], palette.accent, 1),
+        _Look(~(in_sight[a] | in_sight[b]) & is_busy, faded(palette.arc, 0.12), 0),
+        _Look(~(is_near[a] & is_near[b]) & is_busy, faded(palette.arc, 0.35), 0),
+        _Look(np.ones(len(a), bool), faded(palette.arc, 0.85 if is_busy else 1), 1 - is_busy),
+    ]
+
+
+def _directions(lines: Floats) -> Floats:
+    way = lines[:, 2:] - lines[:, :2]
+    directions: Floats = way / np.maximum(np.hypot(*way.T), 1e-9)[:, None]
+    return directions
+
+
+def _draw_lines(painter: QPainter, starts: Floats, ends: Floats, pen: QPen) -> None:
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    painter.setPen(pen)
+    painter.drawLines([QLineF(*line) for line in np.hstack([starts, ends]).tolist()])
 
 
 def draw_arrows(
     painter: QPainter, lines: Floats, colour: QColor, width: float, head: float
 ) -> None:
     """`lines` holds x1, y1, x2, y2 in the widget. Heads too small to see are left out."""
-    tips, way = lines[:, 2:], lines[:, 2:] - lines[:, :2]
-    way = way / np.maximum(np.hypot(*way.T), 1e-9)[:, None]
-    has_heads = head >= 3.5
+    if not len(lines):
+        return
+    tips, way, viewport = lines[:, 2:], _directions(lines), painter.viewport()
+    in_sight = ((tips > -head) & (tips < (viewport.width() + head, viewport.height() + head))).all(
+        1
+    )
+    has_heads = head >= 3.5 and in_sight.sum() <= _MOST_HEADS
     bases = tips - way * head if has_heads else tips
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(lines) <= _MOST_SMOOTH)
-    painter.setPen(QPen(colour, width if len(lines) <= _MOST_THICK else 1))
-    painter.drawLines([QLineF(*line) for line in np.hstack([lines[:, :2], bases]).tolist()])
+    _draw_lines(painter, lines[:, :2], bases, QPen(colour, width))
     if has_heads:
         wing = way[:, ::-1] * (1, -1) * (head * 0.36 + width * 0.3)
-        viewport = painter.viewport()
-        in_sight = (
-            (tips > -head) & (tips < (viewport.width() + head, viewport.height() + head))
-        ).all(1)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
         for corners in np.stack([tips, bases + wing, bases - wing], axis=1)[in_sight].tolist():
             painter.drawConvexPolygon([QPointF(x, y) for x, y in corners])
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def _draw_cut(painter: QPainter, lines: Floats, colour: QColor, width: float, head: float) -> None:
+    """A dashed arc that stops short of its child, at two strokes across it."""
+    if not len(lines):
+        return
+    way = _directions(lines)
+    stop, stroke = (
+        lines[:, 2:] - way * head * 1.4,
+        (way[:, ::-1] * (1, -1) + way * 0.4) * head * 0.6,
+    )
+    _draw_lines(painter, lines[:, :2], stop, QPen(colour, 1, Qt.PenStyle.DashLine))
+    strokes = np.vstack([stop, stop + way * head * 0.5])
+    reach = np.vstack([stroke, stroke])
+    ink = faded(colours().finding, colour.alphaF())
+    _draw_lines(painter, strokes - reach, strokes + reach, QPen(ink, width * 1.3))

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from jtdesk.document.layout.cards import HEADER, PADDING, ROW
+from jtdesk.document.layout.cards import PADDING
 from jtdesk.ui.canvas.camera import TEXT_SCALE
-from jtdesk.ui.canvas.paint_cards import RADIUS
+from jtdesk.ui.canvas.paint_faces import RADIUS
+from jtdesk.ui.canvas.paint_marks import row_band
 from jtdesk.ui.theme import colours, faded
 from jtdesk.ui.widgets.views import draw_box
 
@@ -37,7 +38,6 @@ def paint_spotlight(painter: QPainter, canvas: Canvas) -> None:
             length = max((rect.width() - 2 * PADDING * scale) * tint, 2)
             gauge = QRectF(rect.left() + PADDING * scale, rect.top(), length, 4 * scale)
             painter.fillRect(gauge, palette.cause)
-        if is_near and (state := spotlight.states.get(key)) in (rows := canvas.cards[key].states):
-            top = rect.top() + (HEADER + rows.index(state) * ROW) * scale
-            band = QRectF(rect.left() + 5 * scale, top, rect.width() - 10 * scale, ROW * scale)
+        if is_near and (state := spotlight.states.get(key)) in canvas.cards[key].states:
+            band = row_band(canvas, key, state)
             draw_box(painter, band, 5 * scale, faded(palette.accent, 0.1), palette.accent, 1.5)

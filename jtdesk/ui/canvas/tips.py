@@ -4,33 +4,68 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from jtdesk.model.findings import Is
+from jtdesk.document.answer import joined
+from jtdesk.document.selection import Arc
+from jtdesk.model.findings import Force, Is
+from jtdesk.model.node import Node, StateKey
 from jtdesk.model.phrases import percent
+from jtdesk.ui.canvas.card import ERRORS_SHOWN
 from jtdesk.ui.canvas.hit import Hit, Part
 
 if TYPE_CHECKING:
     from jtdesk.ui.canvas.canvas import Canvas
 
+_HINTS = {
+    Part.EDGE: "Drag to another node to draw an arc.",
+    Part.NOTE: "Double-click to edit the note.",
+    Part.NOTE_EDGE: "Drag to change the note's width.",
+}
+
 
 def tip_for(canvas: Canvas, hit: Hit) -> str:
     network = canvas.document.network
     if hit.arc is not None:
-        return " → ".join(network.node(key).label for key in hit.arc)
-    if hit.node is None:
-        return ""
-    if hit.part is Part.EDGE:
-        return "Drag to another node to draw an arc."
+        return "\n".join(_arc_lines(canvas, hit.arc))
+    if hit.group is not None:
+        group = network.diagram.groups_by_key[hit.group]
+        if hit.part is Part.FOLD:
+            return "Expand the group." if group.collapsed else "Collapse the group."
+        return f"{group.title}\n{joined([network.node(key).label for key in sorted(group.nodes)])}"
+    if hit.node is None or hit.part in _HINTS:
+        return _HINTS.get(hit.part, "")
     node, card = network.node(hit.node), canvas.cards[hit.node]
     if hit.state is None:
-        lines = [node.label, node.description, card.face.badge.meaning if card.face.badge else ""]
+        lines = [node.label, node.description, *(badge.meaning for badge in card.face.badges)]
     else:
-        row, line = card.states.index(hit.state), node.state(hit.state).label
-        if card.beliefs:
-            line += f": {card.beliefs[row] * 100:.6g}%"
-        if card.ticks:
-            line += f" (was {percent(card.ticks[row])})"
-        is_observed = canvas.document.findings.get(node.key) == Is(hit.state)
-        lines = [line, "Click to retract." if is_observed else "Click to observe."]
+        lines = _state_lines(canvas, node, hit.state)
+    if card.is_estimate:
+        lines.append("An estimate, not an exact value.")
     if card.is_provisional:
         lines.append("Provisional: this belief rests on rows that are not finished.")
     return "\n".join(filter(None, lines))
+
+
+def _arc_lines(canvas: Canvas, arc: Arc) -> list[str]:
+    parent, child = (canvas.document.network.node(key).label for key in arc)
+    lines = [f"{parent} → {child}"]
+    if (strength := canvas.strengths.of(arc)) is not None:
+        lines.append(
+            f"Strength of influence {strength:.2f}: in a typical case, changing {parent} can "
+            f"move {child} by {100 * strength:.0f} percentage points."
+        )
+    if isinstance(canvas.document.findings.get(arc[1]), Force):
+        lines.append(f"Cut, because {child} is forced.")
+    return lines
+
+
+def _state_lines(canvas: Canvas, node: Node, state: StateKey) -> list[str]:
+    card, finding = canvas.cards[node.key], canvas.document.findings.get(node.key)
+    row, line = card.states.index(state), node.state(state).label
+    if card.beliefs:
+        line += f": {card.beliefs[row] * 100:.6g}%"
+    if card.errors:
+        line += f" ± {ERRORS_SHOWN * card.errors[row] * 100:.2g} ({ERRORS_SHOWN} standard errors)"
+    if card.ticks:
+        line += f" (was {percent(card.ticks[row])})"
+    is_observed = isinstance(finding, Is) and finding.state == state
+    return [line, "Click to retract." if is_observed else "Click to observe."]

@@ -4,12 +4,13 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QNativeGestureEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
+from jtdesk.document.layout.pieces import Box, middle
 from jtdesk.model.diagram import Point
 from jtdesk.model.node import NodeKey
 from jtdesk.ui.canvas.camera import STEPS, Camera, fitting_scale
-from jtdesk.ui.canvas.geometry import Box, Geometry
+from jtdesk.ui.canvas.geometry import Geometry
 from jtdesk.ui.widgets.events import Intercept
-from jtdesk.ui.widgets.fields import InlineEditor
+from jtdesk.ui.widgets.fields import InlineEditor, Paragraphs
 
 _LEAST_READABLE, _READABLE = 0.55, 0.75
 
@@ -34,7 +35,7 @@ class Viewport(QWidget):
 
     def look_at(self, point: Point, scale: float, at: QPointF | None = None) -> None:
         # An editor would be left floating over some other node.
-        for editor in self.findChildren(InlineEditor):
+        for editor in (*self.findChildren(InlineEditor), *self.findChildren(Paragraphs)):
             editor.commit()
         self.is_at_home = False
         self.camera.put(point, self._middle if at is None else at, scale)
@@ -42,8 +43,8 @@ class Viewport(QWidget):
         self.update()
 
     def fit(self) -> None:
-        left, top, right, bottom = bounds = self.places.bounds()
-        self.look_at(((left + right) / 2, (top + bottom) / 2), fitting_scale(bounds, self.size()))
+        bounds = self.places.bounds()
+        self.look_at(middle(bounds), fitting_scale(bounds, self.size()))
 
     def go_home(self) -> None:
         """Show everything if it can then be read, and otherwise the busiest part."""
@@ -67,13 +68,16 @@ class Viewport(QWidget):
         self.look_at(self.camera.to_world(QPointF()), self.camera.scale, by)
 
     def reveal(self, key: NodeKey, least_scale: float = 0) -> None:
-        """Bring a node into sight, moving no more than it takes."""
-        rect, room = self.camera.rect(self.places.box(key)), QRectF(self.rect())
+        self.reveal_box(self.places.box(key), least_scale)
+
+    def reveal_box(self, box: Box, least_scale: float = 0) -> None:
+        """Bring something into sight, moving no more than it takes."""
+        rect, room = self.camera.rect(box), QRectF(self.rect())
         self.is_at_home = False
         if self.camera.scale < least_scale:
-            self.look_at(self.places.centre(key), _READABLE)
+            self.look_at(middle(box), _READABLE)
         elif not room.intersects(rect):
-            self.look_at(self.places.centre(key), self.camera.scale)
+            self.look_at(middle(box), self.camera.scale)
         elif not room.contains(rect):
             room.adjust(16, 16, -16, -16)
             across = max(room.left() - rect.left(), min(0, room.right() - rect.right()))
@@ -88,6 +92,8 @@ class Viewport(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.is_at_home:
             self.go_home()
+        else:
+            self.zoomed.emit(self.camera.scale)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:

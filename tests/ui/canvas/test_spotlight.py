@@ -3,10 +3,7 @@ from PySide6.QtCore import QPointF
 from jtdesk.document.spotlight import Spotlight
 from jtdesk.ui.theme import colours
 from tests.networks import clinic
-
-
-def colour_at(user, point):
-    return user.canvas.grab().toImage().pixelColor(point.toPoint())
+from tests.ui.canvas.hands import colour_at
 
 
 def blank_spot(user, label):

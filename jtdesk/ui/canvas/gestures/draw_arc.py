@@ -16,12 +16,11 @@ from jtdesk.ui.theme import colours
 class DrawArc(Gesture):
     @staticmethod
     def takes(press: Press) -> bool:
-        return press.is_left and press.hit.part is Part.EDGE
+        return press.is_plain and press.hit.part is Part.EDGE
 
     def start(self) -> None:
         assert self.press.hit.node is not None
         self._parent = self.press.hit.node
-        self._origin = self.canvas.camera.to_world(self.press.at)
         self._tip = self.press.at
         self._child: NodeKey | None = None
         self._looping = self.document.network.with_ancestors([self._parent])
@@ -44,6 +43,6 @@ class DrawArc(Gesture):
         colour = colours().error if self._child in self._looping else colours().accent
         if self._child is not None:
             outline(painter, self.canvas, self._child, colour)
-        origin = self.canvas.camera.to_screen(self._origin)
+        origin = self.canvas.camera.to_screen(self.grip)
         line = np.array([[origin.x(), origin.y(), self._tip.x(), self._tip.y()]])
         draw_arrows(painter, line, colour, 1.8, 11)

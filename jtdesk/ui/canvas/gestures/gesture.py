@@ -21,19 +21,35 @@ class Press(NamedTuple):
     button: Qt.MouseButton
     modifiers: Qt.KeyboardModifier
     is_double: bool
+    has_space: bool
+    """Whether the space bar is held."""
 
     @property
     def is_left(self) -> bool:
         return self.button == Qt.MouseButton.LeftButton
 
+    @property
+    def extends(self) -> bool:
+        """Whether it adds to the selection, or takes from it."""
+        keys = Qt.KeyboardModifier
+        return bool(self.modifiers & (keys.ShiftModifier | keys.ControlModifier))
+
+    @property
+    def is_plain(self) -> bool:
+        return self.is_left and not self.extends
+
 
 class Gesture:
     """It ends in one of `click`, `drop` and `cancel`. Points are in the widget."""
+
+    scrolls_at_edges = True
 
     def __init__(self, canvas: Canvas, press: Press) -> None:
         self.canvas = canvas
         self.document = canvas.document
         self.press = press
+        self.grip = canvas.camera.to_world(press.at)
+        """The point of the diagram that was pressed."""
         self.is_dragging = False
         self.start()
 
@@ -66,7 +82,7 @@ class Gesture:
         """The button came up after a drag."""
 
     def cancel(self) -> None:
-        """Escape was pressed, or the nodes changed meanwhile."""
+        """Escape was pressed, or the model changed meanwhile."""
 
     def paint(self, painter: QPainter) -> None:
         """Draw over the layers."""

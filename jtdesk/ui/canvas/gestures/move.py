@@ -1,36 +1,72 @@
-"""Press a node to select it, and drag to move the selection."""
+"""Press a node, note or group to select it, and drag to move the selection."""
 
-from PySide6.QtCore import QPointF
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QPainter, QPen
+from PySide6.QtWidgets import QApplication
 
-from jtdesk.model.diagram import Point
-from jtdesk.model.edits.layout import move_nodes
-from jtdesk.model.node import NodeKey
+from jtdesk.document.layout.pieces import Box
+from jtdesk.document.picking import pick
+from jtdesk.model.edits.layout import shift
+from jtdesk.ui.canvas.camera import TEXT_SCALE
 from jtdesk.ui.canvas.gestures.gesture import Gesture, Press
+from jtdesk.ui.canvas.hit import Part
+from jtdesk.ui.canvas.snapping import REACH_PIXELS, Snap, snapped
+from jtdesk.ui.canvas.switches import Switch
+from jtdesk.ui.theme import colours
 
 
 class Move(Gesture):
     @staticmethod
     def takes(press: Press) -> bool:
-        return press.is_left and press.hit.node is not None
+        return press.is_left and press.hit.part not in (Part.NOTHING, Part.ARC)
 
     def start(self) -> None:
-        assert self.press.hit.node is not None
-        self.key = self.press.hit.node
-        if self.key not in self.document.selection.nodes:
-            self.document.select([self.key])
-        self._grip = self.canvas.camera.to_world(self.press.at)
-        self._from = {key: self.canvas.places.centre(key) for key in self.document.selection.nodes}
+        old = self.document.selection
+        self._pressed = self.press.hit.selection(self.document.network)
+        self._was_selected = not (self._pressed - old)
+        if not self._was_selected:
+            pick(self.document, old | self._pressed if self.press.extends else self._pressed)
+        self._moving = self.canvas.movable()
+        self._stays = ~self.canvas.places.mask(self._moving.nodes)
+        self._box = self._pressed_box()
+        self._snap = Snap((0, 0), [])
 
-    def _positions(self, point: QPointF) -> dict[NodeKey, Point]:
-        x, y = self.canvas.camera.to_world(point)
-        across, down = round(x - self._grip[0]), round(y - self._grip[1])
-        return {key: (at[0] + across, at[1] + down) for key, at in self._from.items()}
+    def _pressed_box(self) -> Box:
+        hit, places = self.press.hit, self.canvas.places
+        if hit.note is not None:
+            return places.notes[hit.note]
+        return places.box(self._pressed.nodes[0]) if hit.group is None else places.groups[hit.group]
+
+    def click(self) -> None:
+        if not self.press.extends:
+            pick(self.document, self._pressed)
+        elif self._was_selected:
+            pick(self.document, self.document.selection - self._pressed)
 
     def drag(self, point: QPointF) -> None:
-        self.canvas.places.shift(self._positions(point))
+        canvas, places, scale = self.canvas, self.canvas.places, self.canvas.camera.scale
+        x, y = canvas.camera.to_world(point)
+        self._snap = Snap((round(x - self.grip[0]), round(y - self.grip[1])), [])
+        if not QApplication.keyboardModifiers() & Qt.KeyboardModifier.AltModifier:
+            near = places.touched_by(canvas.in_sight()) & self._stays & (scale >= TEXT_SCALE)
+            centres, halves = places.centres[near], places.halves[near]
+            others = np.hstack([centres - halves, centres + halves])
+            has_grid = Switch.GRID in canvas.switches
+            self._snap = snapped(self._box, self._snap.by, others, REACH_PIXELS / scale, has_grid)
+        places.shift(self._moving, self._snap.by)
 
     def drop(self, point: QPointF) -> None:
-        self.document.edit("Move", lambda network: move_nodes(network, self._positions(point)))
+        nodes = dict.fromkeys(self._moving.nodes, self._snap.by)
+        notes = dict.fromkeys(self._moving.notes, self._snap.by)
+        self.cancel()
+        self.document.edit("Move", lambda network: shift(network, nodes, notes))
 
     def cancel(self) -> None:
-        self.canvas.places.shift(self._from)
+        self.canvas.places.shift()
+
+    def paint(self, painter: QPainter) -> None:
+        on_screen = self.canvas.camera.to_screen
+        painter.setPen(QPen(colours().accent, 1, Qt.PenStyle.DashLine))
+        for guide in self._snap.guides:
+            painter.drawLine(QLineF(on_screen(guide[:2]), on_screen(guide[2:])))

@@ -9,11 +9,14 @@ from jtdesk.ui.widgets.picker import pick_state
 class Observe(Move):
     @staticmethod
     def takes(press: Press) -> bool:
-        return press.is_left and press.hit.part in (Part.STATE, Part.MORE)
+        return press.is_plain and press.hit.part in (Part.STATE, Part.MORE)
 
     def click(self) -> None:
-        if self.press.hit.state is not None:
-            self.document.toggle(self.key, self.press.hit.state)
+        super().click()
+        key, state = self.press.hit.node, self.press.hit.state
+        assert key is not None
+        if state is not None:
+            self.document.toggle(key, state)
         else:
             at = self.canvas.mapToGlobal(self.press.at.toPoint())
-            pick_state(self.canvas, at, self.document, self.key)
+            pick_state(self.canvas, at, self.document, key)

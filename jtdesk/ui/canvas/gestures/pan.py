@@ -1,4 +1,4 @@
-"""Drag the canvas to pan. A click selects an arc, or nothing."""
+"""Drag with the middle button, or with the space bar held, to pan."""
 
 from PySide6.QtCore import QPointF, Qt
 
@@ -6,17 +6,12 @@ from jtdesk.ui.canvas.gestures.gesture import Gesture, Press
 
 
 class Pan(Gesture):
+    scrolls_at_edges = False
+
     @staticmethod
     def takes(press: Press) -> bool:
-        return press.is_left or press.button == Qt.MouseButton.MiddleButton
-
-    def start(self) -> None:
-        self._grip = self.canvas.camera.to_world(self.press.at)
-
-    def click(self) -> None:
-        if self.press.is_left:
-            self.document.select(arcs=filter(None, [self.press.hit.arc]))
+        return (press.is_left and press.has_space) or press.button == Qt.MouseButton.MiddleButton
 
     def drag(self, point: QPointF) -> None:
         self.canvas.setCursor(Qt.CursorShape.ClosedHandCursor)
-        self.canvas.look_at(self._grip, self.canvas.camera.scale, point)
+        self.canvas.look_at(self.grip, self.canvas.camera.scale, point)

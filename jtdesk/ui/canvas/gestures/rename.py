@@ -1,20 +1,23 @@
-"""Double-click a node's title to retype it. From afar, that zooms in on the node."""
+"""Double-click a title or a note to retype it. From afar, that zooms in on a node."""
 
+from jtdesk.document.grouping import fold
 from jtdesk.ui.canvas.camera import TEXT_SCALE
 from jtdesk.ui.canvas.gestures.gesture import Gesture, Press
 from jtdesk.ui.canvas.hit import Part
-from jtdesk.ui.canvas.naming import rename
+from jtdesk.ui.canvas.naming import retype
 
 
 class Rename(Gesture):
     @staticmethod
     def takes(press: Press) -> bool:
-        return press.is_left and press.is_double and press.hit.part is Part.BODY
+        is_text = press.hit.part in (Part.BODY, Part.NOTE, Part.GROUP)
+        return press.is_plain and press.is_double and is_text
 
     def start(self) -> None:
-        key = self.press.hit.node
-        assert key is not None
-        if self.canvas.camera.scale < TEXT_SCALE:
-            self.canvas.reveal(key, least_scale=TEXT_SCALE)
+        hit, network = self.press.hit, self.document.network
+        if hit.node is not None and self.canvas.camera.scale < TEXT_SCALE:
+            self.canvas.reveal(hit.node, least_scale=TEXT_SCALE)
+        elif hit.group is not None and network.diagram.groups_by_key[hit.group].collapsed:
+            fold(self.document, [hit.group])
         else:
-            rename(self.canvas, key)
+            retype(self.canvas, hit.selection(network))

@@ -1,0 +1,144 @@
+"""Copying nodes with their tables and recipes, within a model or into another."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from jtdesk.model import limits
+from jtdesk.model.arrays import Floats
+from jtdesk.model.diagram import Diagram, next_key
+from jtdesk.model.edits.nodes import remove_nodes, without_parents
+from jtdesk.model.errors import ModelError
+from jtdesk.model.factor import Factor
+from jtdesk.model.names import unused
+from jtdesk.model.network import Network
+from jtdesk.model.node import Family, FamilyChange, Node, NodeKey
+
+
+def clipping_of(network: Network, keys: Collection[NodeKey], notes: Collection[int]) -> Network:
+    """A model in which only the copied nodes have positions.
+
+    Their ancestors come along, since they say how to weigh the rows if a parent must be dropped.
+    """
+    chosen = set(keys)
+    others = network.index.keys() - chosen
+    drawn = network.diagram.without(others)
+    diagram = replace(
+        drawn,
+        notes=tuple(note for note in drawn.notes if note.key in notes),
+        groups=tuple(group for group in network.diagram.groups if group.nodes <= chosen),
+    )
+    if network.is_undirected and chosen:
+        field = remove_nodes(network, others)
+        return Network(field.nodes, field.factors, diagram=diagram)
+    needed = network.with_ancestors(chosen)
+    return Network(tuple(node for node in network.nodes if node.key in needed), diagram=diagram)
+
+
+def copied_nodes(clipping: Network) -> list[Node]:
+    return [node for node in clipping.nodes if node.key in clipping.diagram.positions]
+
+
+def stand_ins(network: Network, clipping: Network) -> dict[NodeKey, Node]:
+    """For parents that were not copied: the model's node with that identifier and those states."""
+    wanted = {key for node in copied_nodes(clipping) for key in node.parents}
+    found = {}
+    for parent in map(clipping.node, wanted - clipping.diagram.positions.keys()):
+        match = network.by_name.get(parent.name)
+        if match is not None and set(parent.state_names) <= set(match.state_names):
+            found[parent.key] = match
+    return found
+
+
+def dropped_parents(network: Network, clipping: Network) -> dict[NodeKey, set[NodeKey]]:
+    """The copied nodes that would lose parents in this model, and those parents."""
+    present = {*clipping.diagram.positions, *stand_ins(network, clipping)}
+    lost = {node.key: set(node.parents) - present for node in copied_nodes(clipping)}
+    return {key: parents for key, parents in lost.items() if parents}
+
+
+def paste(network: Network, clipping: Network, row_weights: Mapping[NodeKey, Floats]) -> Network:
+    """Append the copied nodes, notes and groups. `row_weights` goes by the clipping's keys."""
+    copies = copied_nodes(clipping)
+    limits.check_node_count(len(network.nodes) + len(copies))
+    if copies and network.nodes and network.is_undirected != clipping.is_undirected:
+        raise ModelError(
+            "Nodes cannot be pasted between a Bayesian network and a Markov random field."
+        )
+    renamed, outside = _renamed(network, copies), stand_ins(network, clipping)
+    dropped = dropped_parents(network, clipping)
+    counterparts = outside | renamed
+    keys = {old: node.key for old, node in counterparts.items()}
+    added = []
+    for node in copies:
+        if node.key in dropped:
+            joint = row_weights.__getitem__ if node.key in row_weights else None
+            node = without_parents(clipping, node.key, dropped[node.key], joint)
+        family = Family(node, tuple(map(clipping.node, node.parents)))
+        added.append(_adopted(family, counterparts, keys))
+    factors = clipping.factors if copies else network.factors
+    if copies and factors is not None:
+        new = (Factor(tuple(keys[key] for key in each.nodes), each.values) for each in factors)
+        factors = (*(network.factors or ()), *new)
+    diagram = _merged(network.diagram, clipping.diagram, keys)
+    return replace(network, nodes=(*network.nodes, *added), factors=factors, diagram=diagram)
+
+
+def _renamed(network: Network, copies: list[Node]) -> dict[NodeKey, Node]:
+    names, labels = set(network.by_name), {node.label for node in network.nodes}
+    result = {}
+    for key, node in enumerate(copies, max(network.index, default=-1) + 1):
+        title = node.title and unused(node.title, labels, " ")
+        result[node.key] = new = replace(node, key=key, name=unused(node.name, names), title=title)
+        names.add(new.name)
+        labels.add(new.label)
+    return result
+
+
+def _adopted(
+    family: Family, counterparts: Mapping[NodeKey, Node], keys: Mapping[NodeKey, NodeKey]
+) -> Node:
+    """The family's node, under its new key and with its parents' counterparts."""
+    parents = tuple(counterparts[parent.key] for parent in family.parents)
+    before = tuple(map(_with_keys_of, family.parents, parents))
+    definition = family.node.definition
+    if any(a.state_keys != b.state_keys for a, b in zip(family.parents, before, strict=True)):
+        # A recipe names states by key, and here the same states have other keys.
+        definition = definition.table(family)
+    node = replace(
+        counterparts[family.node.key],
+        parents=tuple(parent.key for parent in parents),
+        trends={keys[key]: way for key, way in family.node.trends.items()},
+        definition=definition.rekeyed(keys),
+    )
+    if all(a.states == b.states for a, b in zip(before, parents, strict=True)):
+        return node
+    change = FamilyChange(Family(node, before), Family(node, parents))
+    return replace(node, definition=node.definition.follow(change))
+
+
+def _with_keys_of(node: Node, other: Node) -> Node:
+    keys = dict(zip(other.state_names, other.state_keys, strict=True))
+    states = tuple(replace(state, key=keys[state.name]) for state in node.states)
+    return replace(node, key=other.key, states=states)
+
+
+def _merged(old: Diagram, new: Diagram, keys: Mapping[NodeKey, NodeKey]) -> Diagram:
+    copied = new.positions.keys()
+    titles = {group.title for group in old.groups}
+    notes = (replace(note, key=key) for key, note in enumerate(new.notes, next_key(old.notes)))
+    groups = (
+        replace(
+            group,
+            key=key,
+            title=unused(group.title, titles, " "),
+            nodes=frozenset(keys[member] for member in group.nodes & copied),
+        )
+        for key, group in enumerate(new.groups, next_key(old.groups))
+    )
+    return Diagram(
+        {**old.positions, **{keys[key]: at for key, at in new.positions.items()}},
+        {**old.colours, **{keys[key]: new.colours[key] for key in copied & new.colours}},
+        (*old.notes, *notes),
+        (*old.groups, *(group for group in groups if group.nodes)),
+        old.compact.union(keys[key] for key in copied & new.compact),
+    )

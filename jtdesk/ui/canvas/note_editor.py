@@ -1,0 +1,100 @@
+"""Typing a note, in place on the canvas."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QKeyEvent, QTextCursor
+
+from jtdesk.document.layout.cards import note_size
+from jtdesk.document.layout.floor import Floor
+from jtdesk.document.layout.pieces import box_around
+from jtdesk.document.picking import pick
+from jtdesk.document.selection import Selection
+from jtdesk.model.diagram import Note, Point, next_key
+from jtdesk.model.edits.layout import remove_notes, with_note
+from jtdesk.ui.canvas.camera import EDITING_SCALE, TEXT_SCALE
+from jtdesk.ui.canvas.paint_faces import TEXT_PIXELS
+from jtdesk.ui.theme import canvas_font
+from jtdesk.ui.widgets.fields import ENTER_KEYS, Paragraphs
+
+if TYPE_CHECKING:
+    from jtdesk.ui.canvas.canvas import Canvas
+
+_ROOM_TO_TYPE = 84
+
+
+def add_note(canvas: Canvas, near: Point) -> None:
+    """The note enters the model once it has a text."""
+    network = canvas.document.network
+    note = Note(next_key(network.diagram.notes), "\n\n", near)
+    centre = Floor.of(network).place((round(near[0]), round(near[1])), note_size(note))
+    NoteEditor(canvas, reshaped(replace(note, centre=centre), "", note.width))
+
+
+def reshaped(note: Note, text: str, width: float) -> Note:
+    """With its top left corner where it was."""
+    result = replace(note, text=text, width=width)
+    (x, y), old, new = note.centre, note_size(note), note_size(result)
+    centre = x + (new[0] - old[0]) / 2, y + (new[1] - old[1]) / 2
+    return replace(result, centre=centre, width=new[0])
+
+
+class NoteEditor(Paragraphs):
+    """Enter finishes, Shift+Enter starts a new line, and Escape leaves all as it was."""
+
+    def __init__(self, canvas: Canvas, note: Note) -> None:
+        super().__init__("Note", self._store)
+        self._canvas, self._note, self._is_done = canvas, note, False
+        box = box_around(note.centre, note_size(note))
+        canvas.reveal_box((*box[:3], box[1] + _ROOM_TO_TYPE), least_scale=TEXT_SCALE)
+        self._scale = max(canvas.camera.scale, EDITING_SCALE)
+        self._corner = canvas.camera.to_screen(box[:2])
+        self.setObjectName("note")
+        self.setParent(canvas)
+        self.setFont(canvas_font(round(TEXT_PIXELS * self._scale)))
+        self.setPlaceholderText("Type a note. Shift+Enter starts a new line.")
+        self.show_value(note.text)
+        self.moveCursor(QTextCursor.MoveOperation.End)
+        self.textChanged.connect(self._fit)
+        self._fit()
+        self.show()
+        self.setFocus()
+
+    def _fit(self) -> None:
+        width, height = note_size(replace(self._note, text=self.toPlainText()))
+        size = QSizeF(width, max(height + 6, _ROOM_TO_TYPE)) * self._scale
+        self.setGeometry(QRectF(self._corner, size).toRect() & self._canvas.rect())
+
+    def _store(self, text: str) -> bool:
+        document, note = self._canvas.document, self._note
+        if not text.strip():
+            return document.edit("Delete 1 note", lambda now: remove_notes(now, [note.key]))
+        label = "Edit note" if note.key in document.network.diagram.notes_by_key else "Add note"
+        document.edit(label, lambda now: with_note(now, reshaped(note, text.rstrip(), note.width)))
+        pick(document, Selection(notes=(note.key,)))
+        return True
+
+    def commit(self) -> None:
+        if not self._is_done:
+            self._dismiss()
+            super().commit()
+
+    def _dismiss(self) -> None:
+        self._is_done = True
+        if self.window().focusWidget() is self:
+            self._canvas.setFocus()
+        self.hide()
+        self.deleteLater()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._dismiss()
+        elif event.key() not in ENTER_KEYS:
+            super().keyPressEvent(event)
+        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.insertPlainText("\n")
+        else:
+            self.commit()

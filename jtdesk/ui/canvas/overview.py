@@ -1,0 +1,98 @@
+"""The overview map, which shows only while the model is larger than the view."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QWidget
+
+from jtdesk.document.layout.pieces import middle, size_of
+from jtdesk.ui.canvas.camera import Camera
+from jtdesk.ui.canvas.paint_afar import card_rects
+from jtdesk.ui.canvas.switches import Switch
+from jtdesk.ui.theme import Colours, colours, faded
+from jtdesk.ui.widgets.views import draw_box
+
+if TYPE_CHECKING:
+    from jtdesk.ui.canvas.canvas import Canvas
+
+_WIDTH, _HEIGHT, _MARGIN = 156, 104, 7
+_OVERFLOW = 1.15
+"""How much larger than the view the model must be."""
+
+
+class Overview(QWidget):
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__(canvas)
+        self._canvas = canvas
+        self._camera = Camera()
+        self._bounds = canvas.places.bounds()
+        self._picture: tuple[Colours, QPixmap] | None = None
+        self.setAccessibleName("Overview map")
+        self.setToolTip("Click or drag to move the view.")
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFixedSize(_WIDTH, _HEIGHT)
+        self.hide()
+        canvas.zoomed.connect(lambda _: self.follow_view())
+
+    def redraw(self) -> None:
+        self._picture, self._bounds = None, self._canvas.places.bounds()
+        width, height = size_of(self._bounds)
+        scale = min((_WIDTH - 2 * _MARGIN) / width, (_HEIGHT - 2 * _MARGIN) / height)
+        x, y = middle(self._bounds)
+        self._camera = Camera(scale, _WIDTH / 2 - x * scale, _HEIGHT / 2 - y * scale)
+        self.follow_view()
+
+    def follow_view(self) -> None:
+        canvas = self._canvas
+        whole = canvas.camera.rect(self._bounds)
+        overflow = max(whole.width() / canvas.width(), whole.height() / canvas.height())
+        self.setVisible(Switch.OVERVIEW in canvas.switches and overflow > _OVERFLOW)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        palette, canvas = colours(), self._canvas
+        if self._picture is None or self._picture[0] is not palette:
+            self._picture = palette, self._drawn(palette)
+        view = self._camera.rect(canvas.camera.sees(QRectF(canvas.rect()))).adjusted(-1, -1, 1, 1)
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._picture[1])
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            view &= QRectF(self.rect()).adjusted(2, 2, -2, -2)
+            draw_box(painter, view, 2, faded(palette.accent, 0.12), palette.accent)
+
+    def _drawn(self, palette: Colours) -> QPixmap:
+        places, emphasis, ratio = (
+            self._canvas.places,
+            self._canvas.emphasis,
+            self.devicePixelRatioF(),
+        )
+        pixmap = QPixmap(self.size() * ratio)
+        pixmap.setDevicePixelRatio(ratio)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            draw_box(painter, QRectF(self.rect()), 8, palette.surface, palette.outline)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            for key, box in places.groups.items():
+                colour = places.network.diagram.groups_by_key[key].colour
+                painter.fillRect(self._camera.rect(box), faded(QColor(colour or palette.arc), 0.25))
+            for box in places.notes.values():
+                painter.fillRect(self._camera.rect(box), faded(palette.warning, 0.3))
+            painter.setPen(Qt.PenStyle.NoPen)
+            for cards, fill in (
+                (places.shown, palette.faint),
+                (emphasis.lit | emphasis.selected, palette.accent),
+                (emphasis.observed, palette.finding),
+            ):
+                painter.setBrush(fill)
+                painter.drawRects(card_rects(places, self._camera, np.flatnonzero(cards)))
+        return pixmap
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._canvas.look_at(self._camera.to_world(event.position()), self._canvas.camera.scale)
+
+    mouseMoveEvent = mousePressEvent

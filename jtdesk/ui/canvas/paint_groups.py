@@ -1,0 +1,91 @@
+"""Painting groups: a frame behind the cards, or one box in their place."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter, QTransform
+
+from jtdesk.document.layout.cards import GROUP_HEADER, PADDING
+from jtdesk.model.diagram import Group
+from jtdesk.model.phrases import counted
+from jtdesk.ui.canvas.camera import TEXT_SCALE
+from jtdesk.ui.canvas.geometry import meeting
+from jtdesk.ui.canvas.paint_afar import DIMMED
+from jtdesk.ui.canvas.paint_faces import RADIUS, TEXT_PIXELS, TITLE_PIXELS
+from jtdesk.ui.icons import draw_icon
+from jtdesk.ui.theme import canvas_font, colours, faded
+from jtdesk.ui.widgets.plain import draw_line
+from jtdesk.ui.widgets.views import draw_box
+
+if TYPE_CHECKING:
+    from jtdesk.ui.canvas.canvas import Canvas
+
+FOLD = 32
+"""The width of the button, left of the title, that collapses and expands a group."""
+_LEAST_TITLED_PIXELS = 60
+
+
+def _in_sight(canvas: Canvas, is_collapsed: bool) -> Iterator[tuple[Group, QRectF, QColor]]:
+    places = canvas.places
+    for key in meeting(places.groups, canvas.in_sight()):
+        group = places.network.diagram.groups_by_key[key]
+        if group.collapsed == is_collapsed:
+            colour = QColor(group.colour) if group.colour else colours().arc
+            yield group, canvas.camera.rect(places.groups[key]), colour
+
+
+def paint_open_groups(painter: QPainter, canvas: Canvas) -> None:
+    scale, room = canvas.camera.scale, QRectF(canvas.rect()).adjusted(-60, -60, 60, 60)
+    for group, rect, colour in _in_sight(canvas, False):
+        is_picked = group.key in canvas.document.selection.groups
+        edge, radius = colours().accent if is_picked else faded(colour, 0.5), (RADIUS + 3) * scale
+        # A smooth fill of so large a shape is slow, and the edge hides the difference.
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        draw_box(painter, rect & room, radius, faded(colour, 0.09))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_box(painter, rect & room, radius, None, edge)
+        _paint_title(painter, group, rect, scale)
+
+
+def paint_collapsed_groups(painter: QPainter, canvas: Canvas) -> None:
+    document, scale, palette = canvas.document, canvas.camera.scale, colours()
+    for group, rect, colour in _in_sight(canvas, True):
+        members = canvas.places.positions(group.nodes)
+        painter.setOpacity(DIMMED if canvas.emphasis.dimmed[members].all() else 1)
+        draw_box(
+            painter, rect.translated(4 * scale, 4 * scale), RADIUS * scale, faded(colour, 0.35)
+        )
+        draw_box(painter, rect, RADIUS * scale, palette.surface)
+        draw_box(painter, rect, RADIUS * scale, faded(colour, 0.2), colour)
+        _paint_title(painter, group, rect, scale)
+        if scale >= TEXT_SCALE:
+            nodes = map(document.network.nodes.__getitem__, members.tolist())
+            facts = [counted(len(members), "node")]
+            if findings := int(canvas.emphasis.observed[members].sum()):
+                facts.append(counted(findings, "finding"))
+            elif not document.network.is_undirected:
+                facts += ["unfinished"] * any(node.definition.is_provisional for node in nodes)
+            painter.setTransform(QTransform(scale, 0, 0, scale, rect.x(), rect.y()))
+            line = QRectF(FOLD, GROUP_HEADER - 8, rect.width() / scale - FOLD - PADDING, 20)
+            draw_line(painter, line, " · ".join(facts), canvas_font(TEXT_PIXELS), palette.muted)
+            painter.resetTransform()
+    painter.setOpacity(1)
+
+
+def _paint_title(painter: QPainter, group: Group, rect: QRectF, scale: float) -> None:
+    """From afar, the title stands above the group at a size that can be read."""
+    palette = colours()
+    if scale < TEXT_SCALE:
+        if rect.width() >= _LEAST_TITLED_PIXELS:
+            above = QRectF(rect.x(), rect.y() - 17, rect.width(), 16)
+            draw_line(painter, above, group.title, canvas_font(12, True), palette.text)
+        return
+    painter.setTransform(QTransform(scale, 0, 0, scale, rect.x(), rect.y()))
+    chevron = "chevron-right" if group.collapsed else "chevron-down"
+    draw_icon(painter, QRectF(9, 9, 20, 20), chevron, palette.muted)
+    line = QRectF(FOLD, 0, rect.width() / scale - FOLD - PADDING, GROUP_HEADER)
+    draw_line(painter, line, group.title, canvas_font(TITLE_PIXELS, True), palette.text)
+    painter.resetTransform()

@@ -29,7 +29,7 @@ class Controls(QWidget):
     def show_cells(self, cells: Sequence[Cell], is_new: bool) -> None:
         """A control that stays keeps its widget, and with that the keyboard."""
         self._cells = cells
-        names = [cell.name or cell.text for cell in cells]
+        names = [cell.name or f"“{cell.text}”" for cell in cells]
         for name in [name for name in self._widgets if name not in names]:
             gone = self._widgets.pop(name)
             if isinstance(gone, Field):

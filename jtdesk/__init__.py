@@ -13,7 +13,7 @@ import warnings
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from jtdesk.model.errors import (
     CancelledError,
@@ -36,6 +36,7 @@ from jtdesk.storage.errors import (
 
 if TYPE_CHECKING:
     from jtdesk.inference.engine import Engine
+    from jtdesk.model.named_findings import NamedFindings
     from jtdesk.model.network import Network
 
 __all__ = [
@@ -54,6 +55,7 @@ __all__ = [
     "ReadOnlyError",
     "TooWideError",
     "compile",
+    "diagnose",
     "load",
     "save",
 ]
@@ -88,6 +90,30 @@ def compile(
 
     _warn(unfinished_notices(network))
     return compile_network(network, method, triangulation, memory_mb, seed)
+
+
+def diagnose(
+    engine: Engine,
+    findings: NamedFindings | None = None,
+    cause: str | tuple[str, str] | None = None,
+    *,
+    per_cost: bool = False,
+) -> dict[str, Any]:
+    """Causes, next checks, why and conflict, as `jtdesk diagnose --json` prints them.
+
+    `cause` is a whole node or a (node, state). Without it, the model's marked causes are used.
+    """
+    from jtdesk.analysis import diagnosis
+    from jtdesk.analysis.question import named_question
+    from jtdesk.model.named_findings import read_findings
+
+    if not (isinstance(cause, str | None) or (isinstance(cause, tuple) and len(cause) == 2)):
+        raise JtdeskError("The cause must be a node's identifier, or a tuple (node, state).")
+    node, state = cause if isinstance(cause, tuple) else (cause, None)
+    network = engine.network
+    evidence = read_findings(network, {} if findings is None else findings)
+    question = named_question(network, node, state, per_cost)
+    return diagnosis.diagnose(engine, network, evidence, question).as_dict()
 
 
 def _warn(notices: Iterable[str]) -> None:

@@ -1,15 +1,14 @@
 """What is being diagnosed, and what can be checked."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from jtdesk.model.findings import Evidence
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, StateKey
 
 
-@dataclass(frozen=True)
-class Cause:
+class Cause(NamedTuple):
     """A state against all the node's others; or with no state, the question which one it is."""
 
     node: NodeKey
@@ -27,8 +26,24 @@ class Cause:
 
     def states(self, network: Network) -> list["Cause"]:
         """The single states that this is about."""
-        keys = network.node(self.node).state_keys if self.state is None else (self.state,)
-        return [Cause(self.node, key) for key in keys]
+        if self.state is not None:
+            return [self]
+        return [Cause(self.node, key) for key in network.node(self.node).state_keys]
+
+    def position(self, network: Network) -> int:
+        """Of a single state, among the node's."""
+        assert self.state is not None
+        return network.node(self.node).state_positions[self.state]
+
+    def chance(self, network: Network, distribution: Sequence[float]) -> float:
+        """Of a single state, given the beliefs of its node."""
+        return distribution[self.position(network)]
+
+    def fits(self, network: Network) -> bool:
+        """Whether the network still has this node and state."""
+        return self.node in network.index and (
+            self.state is None or self.state in network.node(self.node).state_positions
+        )
 
 
 def marked_causes(network: Network) -> list[Cause]:
@@ -37,6 +52,6 @@ def marked_causes(network: Network) -> list[Cause]:
 
 def open_checks(network: Network, evidence: Evidence, causes: Iterable[Cause]) -> list[NodeKey]:
     """The checks that have no finding yet. Where none is marked, any node but a cause is one."""
-    closed = {cause.node for cause in causes} | evidence.keys()
+    closed = {cause.node for cause in (*causes, *marked_causes(network))} | evidence.keys()
     checks = [node for node in network.nodes if node.check is not None] or network.nodes
     return [node.key for node in checks if node.key not in closed]

@@ -1,11 +1,16 @@
 """Whether the findings fit together: ln(∏ P(finding) / P(findings))."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from jtdesk.inference.probe import Probe
 from jtdesk.model.findings import Evidence, Force
 from jtdesk.model.node import NodeKey
+
+if TYPE_CHECKING:
+    from jtdesk.inference.probe import Probe
 
 NOTABLE = math.log(1.5)
 """Above this, the findings are clearly rarer together than they would be by chance."""
@@ -21,17 +26,18 @@ class Conflict:
 def conflict(probe: Probe, evidence: Evidence) -> Conflict:
     """Forces are no observations: they stay in place throughout, and are never suspected."""
     keys = [key for key, finding in evidence.items() if not isinstance(finding, Force)]
+    if len(keys) < 2:
+        return Conflict(0.0, None)
     together = probe.solve().log_evidence or 0.0
     nothing = probe.suppose(dict.fromkeys(keys, 1.0), keys)
-    if len(keys) < 2 or nothing is None:
+    if nothing is None:
         return Conflict(0.0, None)
     alone = {}
     for key in keys:
         likelihood = probe.weights[probe.span(key)]
         top = likelihood.max()
-        alone[key] = math.log(nothing.marginals[probe.span(key)] @ (likelihood / top)) + math.log(
-            top
-        )
+        scaled = nothing.marginals[probe.span(key)] @ (likelihood / top)
+        alone[key] = math.log(scaled) + math.log(top)
     measure = math.fsum(alone.values()) - together + (nothing.log_evidence or 0.0)
     if measure <= NOTABLE:
         return Conflict(measure, None)

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import networkx as nx
-
 from jtdesk.model.findings import Evidence, Force, Is
 from jtdesk.model.network import Network, reachable
 from jtdesk.model.node import NodeKey
@@ -36,6 +34,8 @@ class Paths:
 
     def arcs(self, key: NodeKey) -> set[tuple[NodeKey, NodeKey]]:
         """The arcs, or edges, by which a finding acts."""
+        import networkx as nx  # Slow to load, and the window starts without it.
+
         walk = self._without(key) if isinstance(self._evidence[key], Force) else self
         ends = [visit for visit in (2 * key, 2 * key + 1) if visit in walk._visits]
         steps = nx.DiGraph((a, b) for a in walk._visits - set(ends) for b in walk._onward(a))

@@ -1,8 +1,114 @@
-"""PLACEHOLDER"""
+"""jtdesk diagnose: the likely causes, the best next checks, why, and conflict."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import BinaryIO
 
 import click
 
+from jtdesk.analysis.advice import Advice
+from jtdesk.analysis.diagnosis import Combination, Diagnosis, Fit, Unavailable, diagnose
+from jtdesk.analysis.question import named_question
+from jtdesk.analysis.why import Why
+from jtdesk.cli import findings, options
+from jtdesk.cli.output import Refusal, print_json, print_lines, print_notices
+from jtdesk.document.files import open_model
+from jtdesk.model.phrases import information, percent
+from jtdesk.model.unfinished import unfinished_notices
+
+_LISTED_AT_MOST = 10
+
 
 @click.command("diagnose")
-def command() -> None:
-    """Not built yet."""
+@options.model
+@click.option("--cause", metavar="NODE", help="This whole node, in place of the marked causes.")
+@click.option("--state", metavar="STATE", help="One state of that node, against all its others.")
+@click.option("--per-cost", is_flag=True, help="Rank the checks by bits per unit of cost.")
+@findings.options
+@options.triangulation("quick")
+@options.memory_mb
+@options.encoding
+@options.as_json
+def command(
+    model: Path,
+    cause: str | None,
+    state: str | None,
+    per_cost: bool,
+    pairs: Sequence[str],
+    findings_file: BinaryIO | None,
+    case: str | None,
+    triangulation: str,
+    memory_mb: float | None,
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Print the likely causes in MODEL, what to check next, and why.
+
+    Nodes and states go by their identifiers. Only the findings given here apply.
+    """
+    if state is not None and cause is None:
+        raise Refusal("--state needs --cause, to say whose state it is.")
+    opened = open_model(model, encoding=encoding)
+    network = opened.network
+    notices = [*opened.notices, *unfinished_notices(network)]
+    print_notices(notices)
+    evidence = findings.gather(network, pairs, findings_file, case)
+    question = named_question(network, cause, state, per_cost)
+
+    from jtdesk.inference.engine import compile_network
+
+    engine = compile_network(network, triangulation=triangulation, memory_mb=memory_mb)
+    found = diagnose(engine, network, evidence, question)
+    if as_json:
+        print_json({**found.as_dict(), "notices": notices})
+    else:
+        print_lines(_as_text(found, per_cost))
+    for part in (found.advice, found.why, found.fit):
+        if isinstance(part, Unavailable):
+            raise Refusal(f"Part of the diagnosis is missing. {part.reason}")
+
+
+def _as_text(found: Diagnosis, per_cost: bool) -> Iterator[str]:
+    yield "Most likely causes"
+    for each in found.causes[:_LISTED_AT_MOST]:
+        was = "" if each.before is None else f" (was {percent(each.before)})"
+        yield f"{percent(each.probability):>8}  {each.label}{was}"
+    yield from _more(len(found.causes))
+    parts = {
+        "Most likely combination": found.combination,
+        "Best next check": found.advice,
+        "Why": found.why,
+        "Conflict": found.fit,
+    }
+    for title, part in parts.items():
+        match part:
+            case Unavailable(reason):
+                yield from ("", f"{title}: not available. {reason}")
+            case Combination():
+                yield part.sentence
+            case Advice():
+                yield from _advice(part, per_cost)
+            case Why():
+                yield from ("", f"Why {percent(part.belief)}?", *part.sentences)
+                for impact in part.impact:
+                    without = percent(impact.without[part.state]) if impact.without else "none"
+                    yield f"{without:>8}  without {impact.finding} ({impact.effect})"
+            case Fit():
+                yield from ("", f"Conflict {part.conflict:.2f}: {part.sentence or part.summary}")
+
+
+def _advice(advice: Advice, per_cost: bool) -> Iterator[str]:
+    yield from ("", f"Best next check for {advice.about}")
+    if advice.checks:
+        yield f"{'Bits are summed. ' * advice.is_sum}Results show {advice.followed}."
+    for check in advice.checks[:_LISTED_AT_MOST]:
+        cost = f" (cost {check.cost:g})" if per_cost and check.cost is not None else ""
+        results = (f"{r.label} {percent(r.after)}" for r in check.results if r.after is not None)
+        yield f"{information(check.bits):>13}  {check.label}{cost}: {', '.join(results)}"
+    yield from _more(len(advice.checks))
+    yield from filter(None, [advice.verdict])
+
+
+def _more(count: int) -> Iterator[str]:
+    if count > _LISTED_AT_MOST:
+        yield f"  and {count - _LISTED_AT_MOST:,} more, which --json lists"

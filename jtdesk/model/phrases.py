@@ -31,3 +31,27 @@ def percents(distribution: Iterable[float], *, exact: bool = True) -> list[str]:
     if sum(share > 0 for share in shares) == 1:
         return [percent(share > 0) for share in shares]
     return [percent(min(share, math.nextafter(1, 0))) for share in shares]
+
+
+def joined(words: list[str], most: int = 12) -> str:
+    """Words as "A, B and C", or as "A, B and 5 more" if they are over `most`."""
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def information(bits: float) -> str:
+    """How much a check would tell, such as "0.41 bits"."""
+    if bits >= 0.001:
+        return f"{bits:.{2 if bits >= 0.0995 else 3}f} bits"
+    return "almost none" if bits > 0 else "none"
+
+
+def odds_factor(log_odds: float) -> str:
+    """What a finding does to the odds, such as "odds ×1.6" or "odds ÷12"."""
+    if math.isinf(log_odds):
+        return "proves it" if log_odds > 0 else "rules it out"
+    sign, size = "×" if log_odds > 0 else "÷", abs(log_odds)
+    if size >= math.log(1e4):
+        return f"odds {sign}10,000+"
+    return f"odds {sign}{math.exp(size):,.{1 if size < math.log(9.95) else 0}f}"

@@ -4,10 +4,11 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from jtdesk.analysis import many_states
 from jtdesk.analysis.blame import Zero, responsible_zeros
 from jtdesk.analysis.causes import Cause, open_checks
 from jtdesk.analysis.conflict import conflict
-from jtdesk.analysis.impact import Effect, impacts, reasons
+from jtdesk.analysis.impact import Effect, Scales
 from jtdesk.analysis.next_checks import outlook, rank_checks
 from jtdesk.analysis.paths import Paths
 from jtdesk.inference.engine import compile_network
@@ -20,6 +21,7 @@ from tests.networks import (
     enumerate_beliefs,
     random_field,
     random_network,
+    random_rows,
     weighted_joint,
     yes_no,
 )
@@ -46,7 +48,7 @@ def test_information_and_outcomes_match_enumeration(seed):
     checks = open_checks(network, evidence, causes)
     with compile_network(network).probe(evidence) as probe:
         found = outlook(probe, causes, checks)
-        ranked = rank_checks(probe, found, causes)
+        ranked = rank_checks(network, found, causes)
     assert [each.bits for each in ranked] == sorted((each.bits for each in ranked), reverse=True)
     assert {each.node for each in ranked} == set(network.index) - {0, 1} - evidence.keys()
     for each in ranked:
@@ -60,19 +62,48 @@ def test_information_and_outcomes_match_enumeration(seed):
         np.testing.assert_allclose(found.after[:, found.columns[each.node]], after, atol=1e-12)
 
 
-@pytest.mark.parametrize(("prior", "could"), [(0.6, True), (0.99, False)])
-def test_whether_a_check_could_change_the_lead(prior, could):
-    network = build(yes_no("fault", [], prior), yes_no("test", ["fault"], 0.8, 0.2))
-    with compile_network(network).probe({}) as probe:
-        assert outlook(probe, [Cause(0)], [1]).could_change_the_lead() == could
-        assert not outlook(probe, [Cause(0)], []).could_change_the_lead()
+@pytest.mark.parametrize("seed", range(8))
+def test_a_cause_of_many_states_takes_one_propagation_for_its_children(seed, monkeypatch):
+    rng, zeros = np.random.default_rng(seed), seed % 2 * 0.2
+    parents = {"top": [], "cause": ["top"], "a": ["cause"], "b": ["a", "cause"], "c": ["b"]}
+    parents |= {"d": ["cause", "c"], "e": ["top", "cause", "a"]}
+    sizes = dict.fromkeys(parents, 2) | {"cause": 40, "b": 3}
+    network = build(
+        *(
+            (
+                n,
+                [f"s{k}" for k in range(sizes[n])],
+                given,
+                random_rows(
+                    rng, math.prod(map(sizes.get, given)), sizes[n], zeros * (sizes[n] > 2)
+                ),
+            )
+            for n, given in parents.items()
+        )
+    )
+    findings = {"d": "s0", "e": [0.2, 0.7], "cause": rng.random(40).tolist()}
+    joint, used, real = weighted_joint(network, findings), [], many_states.joint_with_checks
+    monkeypatch.setattr(
+        many_states, "joint_with_checks", lambda *a: used.append(real(*a)) or used[-1]
+    )
+    causes = [Cause(1)] if seed < 4 else [Cause(1, state) for state in range(38, 2, -1)]
+    with compile_network(network).probe(read_findings(network, findings)) as probe:
+        found = outlook(probe, causes, [4, 0, 3, 2])
+    assert used[0] is not None
+    for key, value in zip(found.checks, found.bits(causes[:1]), strict=True):
+        pair = np.einsum(joint / joint.sum(), [*range(joint.ndim)], [1, key])
+        sides = pair if seed < 4 else np.array([pair[38], pair.sum(axis=0) - pair[38]])
+        assert value == pytest.approx(bits(sides), abs=1e-12)
+        after = (pair / pair.sum(axis=0))[[cause.state for cause in found.state_rows]]
+        np.testing.assert_allclose(found.after[:, found.columns[key]], after, rtol=1e-10)
 
 
 @pytest.mark.parametrize("seed", range(40))
 def test_impacts_and_conflict_match_enumeration(seed):
     network, findings, evidence = possible_case(seed)
     engine, name = compile_network(network), network.nodes[0].name
-    for key, without in impacts(engine, evidence, 0).without.items():
+    for each in Scales(engine, evidence, 0).reasons(0).findings:
+        key, without = each.node, each.without
         rest = {n: f for n, f in findings.items() if n != network.node(key).name}
         assert without == pytest.approx(list(enumerate_beliefs(network, rest)[0][name].values()))
     apart = math.prod(enumerate_beliefs(network, dict([pair]))[1] for pair in findings.items())
@@ -101,7 +132,7 @@ def test_no_kind_of_finding_is_wrongly_called_irrelevant(seed):
     kinds = ["s0", [0.2, 0.9], {"hold": [0.3, 0.7]}, {"force": "s1"}]
     findings = {node.name: kinds[rng.integers(4)] for node in network.nodes[seed % 2 : 5]}
     engine, name = compile_network(network), network.nodes[0].name
-    found = impacts(engine, read_findings(network, findings), 0)
+    found = Scales(engine, read_findings(network, findings), 0)
     for key in found.irrelevant:
         rest = {n: f for n, f in findings.items() if n != network.node(key).name}
         assert flat(engine.infer(rest, [name])) == pytest.approx(found.belief, abs=1e-9)
@@ -124,14 +155,24 @@ def test_findings_that_matter_only_together():
     )
     evidence = read_findings(network, dict.fromkeys(["a", "weak", "b", "c", "apart"], "yes"))
     engine = compile_network(network)
-    why = reasons(engine, evidence, impacts(engine, evidence, 0), 0)
+    why = Scales(engine, evidence, 0).reasons(0)
     effects = {each.node: each.effect for each in why.findings}
     assert effects == {
         **dict.fromkeys([1, 2, 3], Effect.TOGETHER),
         4: Effect.SLIGHT,
         5: Effect.IRRELEVANT,
     }
-    assert why.without_together == pytest.approx(0.1, abs=1e-3)
+    assert why.without_together[0] == pytest.approx(0.1, abs=1e-3)
+
+
+def test_a_finding_and_its_copy_are_not_both_dismissed():
+    network = build(
+        yes_no("fault", [], 0.1), yes_no("sign", ["fault"], 0.9, 0.1), yes_no("log", ["sign"], 1, 0)
+    )
+    evidence = read_findings(network, {"sign": "yes", "log": "yes"})
+    why = Scales(compile_network(network), evidence, 0).reasons(0)
+    assert [each.effect for each in why.findings] == [Effect.TOGETHER] * 2
+    assert (why.belief[0], why.without_together[0]) == pytest.approx((0.5, 0.1))
 
 
 def test_the_odd_finding_out_is_suspected():

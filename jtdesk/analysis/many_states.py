@@ -1,0 +1,103 @@
+"""A short cut for a cause of many states that is a parent of nearly every check.
+
+The message that reaches a child's table, times that table, holds the child's joint distribution
+with the cause. So one propagation serves all children. Each other check takes one per result.
+Importing this imports numba.
+"""
+
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from jtdesk.inference.factor_graph import FactorGraph
+from jtdesk.inference.methods.whole_tree import WholeTree
+from jtdesk.inference.probe import Probe
+from jtdesk.inference.propagation.plan import Plan, with_messages_to_tables
+from jtdesk.inference.propagation.propagator import Propagator
+from jtdesk.inference.propagation.sweep import DONE, DOWN, SHAFER_SHENOY, UP
+from jtdesk.inference.rings import SUMS
+from jtdesk.model.arrays import Floats, Integers
+from jtdesk.model.node import NodeKey
+
+_COST_IN_PROPAGATIONS = 10
+"""The plan that reaches the tables keeps their zeros, and so is slower than the engine's own."""
+_MOST_BYTES, _MOST_CELLS = 3e7, 4e6
+"""Of the plan's messages, and of the joint table. Past these, the short cut takes too much room."""
+_SMALLEST_PRODUCT = 1e-280
+
+
+class _Children:
+    """Where each cell of the children's tables adds to P(cause, state of any variable)."""
+
+    def __init__(self, graph: FactorGraph, plan: Plan, cause: int) -> None:
+        self.cause, self.shape = cause, (graph.sizes[cause], graph.state_starts[-1])
+        self.variables = set(graph.holders[cause]) - {cause}
+        plan = with_messages_to_tables(plan)
+        self._propagator = Propagator(plan, graph.tables, SUMS, SHAFER_SHENOY)
+        self._leaves = plan.leaves[len(plan.sizes) :][list(self.variables)]
+        values, sources, targets = [], [], []
+        for child, leaf in zip(self.variables, self._leaves.tolist(), strict=True):
+            cells, table = np.flatnonzero(graph.tables[child]), graph.shaped(child)
+            states = np.unravel_index(cells, table.shape)
+            rows = states[graph.scopes[child].index(cause)]
+            values.append(graph.tables[child][cells])
+            sources.append(plan.links["down"][leaf] + cells)
+            targets.append(rows * self.shape[1] + graph.state_starts[child] + states[-1])
+        self._values, self._sources, self._targets = map(np.concatenate, (values, sources, targets))
+
+    def joint(self, probe: Probe) -> Floats | None:
+        """Each child's columns up to their scale. None if the numbers leave the range of floats."""
+        outcome, work = (
+            self._propagator.run(probe.weights, probe.progress)[0],
+            self._propagator.work,
+        )
+        lowest = work.messages["lowest"][self._leaves]
+        if outcome != DONE or (lowest[:, UP] * lowest[:, DOWN]).min() < _SMALLEST_PRODUCT:
+            return None
+        terms = work.space[self._sources] * self._values
+        sums = np.bincount(self._targets, terms, self.shape[0] * self.shape[1])
+        return np.asarray(sums, np.float64).reshape(self.shape)
+
+
+_kept: WeakKeyDictionary[FactorGraph, _Children] = WeakKeyDictionary()
+
+
+def joint_with_checks(
+    probe: Probe,
+    key: NodeKey,
+    checks: Sequence[NodeKey],
+    results: Integers,
+    chances: Floats,
+    propagations: int,
+) -> Floats | None:
+    """P(state and result) for each of the node's states; None unless it beats `propagations`."""
+    solver, graph, cause = probe.solver, probe.solver.graph, probe.network.index[key]
+    if not isinstance(solver, WholeTree) or not graph.is_directed:
+        return None
+    variables = probe.variables(checks)
+    others = [at for at, variable in enumerate(variables) if cause not in graph.scopes[variable]]
+    if (
+        len(others) == len(checks)
+        or _COST_IN_PROPAGATIONS + sum(graph.sizes[variables[at]] for at in others) > propagations
+        or solver.compiled.bytes_needed > min(_MOST_BYTES, solver.compiler.budget / 10)
+        or graph.sizes[cause] * graph.state_starts[-1] > _MOST_CELLS
+    ):
+        return None
+    # Forks share the graph, so a thread takes the work space out while it uses it.
+    children = _kept.pop(graph, None)
+    if children is None or children.cause != cause:
+        children = _Children(graph, solver.compiled.plan, cause)
+    joint = children.joint(probe)
+    _kept[graph] = children
+    if joint is None:
+        return None
+    for at in others:
+        span = graph.span(variables[at])
+        for state, only in enumerate(np.eye(span.stop - span.start), span.start):
+            if (given := probe.suppose({checks[at]: only}, [key])) is not None:
+                joint[:, state] = given.marginals[graph.span(cause)]
+    joint = joint[:, results]
+    totals = joint.sum(axis=0)
+    scaled: Floats = joint / np.where(totals > 0, totals, 1) * chances
+    return scaled

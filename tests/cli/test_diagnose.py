@@ -1,0 +1,35 @@
+import pytest
+
+import jtdesk
+from tests.networks import build, clinic, yes_no
+
+
+def test_the_command_and_python_agree(terminal, model):
+    printed = terminal.json(
+        "diagnose", model, "--cause", "Cancer", "-e", "Xray=yes", "-e", "Smoker=no"
+    )
+    engine = jtdesk.compile(clinic(), triangulation="quick")
+    found = jtdesk.diagnose(engine, {"Xray": "yes", "Smoker": "no"}, "Cancer")
+    assert printed == {**found, "notices": []}
+    assert [each["node"] for each in printed["next_checks"]] == ["Breath", "Tuberculosis"]
+    without = {each["node"]: each["without"] for each in printed["impact"]}
+    assert without["Smoker"]["yes"] == pytest.approx(0.0965877, abs=5e-8)
+    assert isinstance(printed["conflict"], float)
+
+
+def test_a_missing_or_unknown_cause_is_refused(terminal, model):
+    assert "marks no causes" in terminal.refusal("diagnose", model)
+    assert "Did you mean “Cancer”" in terminal.refusal("diagnose", model, "--cause", "cancr")
+    assert "needs --cause" in terminal.refusal("diagnose", model, "--state", "yes")
+    assert "yes, no" in terminal.refusal("diagnose", model, "--cause", "Cancer", "--state", "x")
+
+
+def test_what_is_too_wide_is_named_and_the_rest_printed(terminal, saved):
+    def cell(row, column):
+        parents = [f"n{r}_{c}" for r, c in ((row - 1, column), (row, column - 1)) if min(r, c) >= 0]
+        return yes_no(f"n{row}_{column}", parents, *[0.2, 0.4, 0.6, 0.9][: 2 ** len(parents)])
+
+    grid = saved(build(*(cell(row, column) for row in range(16) for column in range(16))))
+    result = terminal.run("diagnose", grid, "--cause", "n0_0", "--memory-mb", 0.2, status=2)
+    assert "80.0%" in result.stdout and "Best next check: not available" in result.stdout
+    assert "MB of memory" in result.stderr

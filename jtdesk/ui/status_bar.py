@@ -5,11 +5,15 @@ import math
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QStatusBar, QWidget
 
+from jtdesk.analysis.diagnosis import Fit
+from jtdesk.document.diagnoser import watch_fit
 from jtdesk.document.document import Document, Update
 from jtdesk.document.filing import SAVING
 from jtdesk.document.lane import Job
 from jtdesk.model.errors import ImpossibleFindingsError
 from jtdesk.model.phrases import counted
+from jtdesk.ui.diagnosis.overview import conflict_tip
+from jtdesk.ui.diagnosis.watcher import Watcher
 from jtdesk.ui.widgets.plain import Line, button, plain_tip
 
 _DOT = "   ·   "
@@ -43,6 +47,8 @@ class StatusBar(QStatusBar):
         self._poll = QTimer(self, interval=120)
         self._poll.timeout.connect(self._show_job)
         self._show_job()
+        self.fit = watch_fit(document)
+        Watcher(self, [self.fit], self._show_beliefs)
         document.listen(self._follow)
 
     def _follow(self, update: Update) -> None:
@@ -72,6 +78,8 @@ class StatusBar(QStatusBar):
 
     def _show_beliefs(self) -> None:
         document, answer = self._document, self._document.answer
+        if not self._has_model:
+            return
         tip = ""
         if document.is_overdue or (answer is None and document.problem is None):
             sign, parts = ("timer-sand", "muted"), ["Working out the beliefs…"]
@@ -94,6 +102,16 @@ class StatusBar(QStatusBar):
             parts.append(counted(findings, "finding") if findings else "no findings")
             if findings and answer.beliefs.log_evidence is not None:
                 parts.append(f"P(findings) {_from_log(answer.beliefs.log_evidence)}")
+            fit = self.fit.value if findings > 1 and not self.fit.is_overdue else None
+            if isinstance(fit, Fit):
+                parts.append(fit.summary)
+                sign = ("alert-outline", "warning") if fit.suspect else sign
+                tip = "\n".join(filter(None, [tip, fit.sentence, conflict_tip(fit)]))
+            elif findings > 1 and self.fit.is_overdue:
+                parts.append("looking for conflict…")
+            elif fit is not None:
+                parts.append("conflict unknown")
+                tip = "\n".join(filter(None, [tip, fit.reason]))
         self.beliefs.set(_DOT.join(parts), sign=sign)
         self.beliefs.setToolTip(plain_tip(tip))
 

@@ -1,6 +1,153 @@
-"""PLACEHOLDER"""
+"""Diagnosing, and marking causes and checks."""
 
-from jtdesk.ui.actions.action import Group
+from __future__ import annotations
 
-DIAGNOSIS: Group = ()
-ROLES: Group = ()
+from typing import TYPE_CHECKING
+
+from jtdesk.analysis.causes import Cause
+from jtdesk.document.message import Message, Tone
+from jtdesk.document.pointer import EXPLANATION
+from jtdesk.model.edits.roles import mark_cause, set_check
+from jtdesk.model.network import Network
+from jtdesk.model.node import Check, Node
+from jtdesk.ui.actions.action import Action, Group, has_node, has_nodes
+from jtdesk.ui.diagnosis.panel import DiagnosisPanel
+from jtdesk.ui.widgets.picker import Choice, Picker
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+_EVERY_STATE = -1
+
+
+def _panel(window: Window) -> DiagnosisPanel:
+    panel = window.docks.panels[DiagnosisPanel.title]
+    assert isinstance(panel, DiagnosisPanel)
+    return panel
+
+
+def _shown(window: Window) -> DiagnosisPanel:
+    window.docks.show(DiagnosisPanel.title)
+    return _panel(window)
+
+
+def _selected(window: Window) -> Node:
+    return window.document.network.node(window.document.selection.nodes[-1])
+
+
+def _pick_cause(window: Window) -> None:
+    panel = _shown(window)
+    panel.workings.pick_cause(panel.mapToGlobal(panel.rect().topLeft()))
+
+
+def _explain(window: Window) -> None:
+    """The node's cause if it has just one, or else its likeliest state."""
+    node = _selected(window)
+    marked = [state.key for state in node.states if state.is_cause]
+    _shown(window).workings.explain(Cause(node.key, marked[0] if len(marked) == 1 else None))
+
+
+def _rank_per_cost(window: Window) -> None:
+    diagnoser = _shown(window).diagnoser
+    diagnoser.ask(per_cost=not diagnoser.question.per_cost)
+
+
+def _consult(window: Window) -> None:
+    if _panel(window).diagnoser.has_causes:
+        _panel(window).consult()
+    else:
+        text = "A consultation needs something to diagnose. Pick a node, or mark some causes."
+        window.document.tell(Message(text, Tone.NOTE, remedy="pick_cause"))
+
+
+def _mark_cause(window: Window) -> None:
+    node = _selected(window)
+
+    def toggle(picked: int) -> None:
+        states = [state for state in node.states if picked in (state.key, _EVERY_STATE)]
+        is_cause = not all(state.is_cause for state in states)
+
+        def edit(network: Network) -> Network:
+            for state in states:
+                network = mark_cause(network, node.key, state.key, is_cause)
+            return network
+
+        window.document.edit(f"{'Mark' if is_cause else 'Unmark'} {node.label} as a cause", edit)
+
+    choices = [Choice(state.label, state.key, "unmark" * state.is_cause) for state in node.states]
+    every = Choice("Every state", _EVERY_STATE, "unmark" * all(s.is_cause for s in node.states))
+    at = window.canvas.below(node.key)
+    Picker(window, at, "Which state is a cause?", [*choices, every], toggle)
+
+
+def _mark_checks(window: Window) -> None:
+    keys = window.document.selection.nodes
+    is_check = not all(window.document.network.node(key).check for key in keys)
+
+    def edit(network: Network) -> Network:
+        for key in keys:
+            network = set_check(
+                network, key, (network.node(key).check or Check()) if is_check else None
+            )
+        return network
+
+    what = f"{_selected(window).label} as a check" if len(keys) == 1 else "nodes as checks"
+    window.document.edit(f"{'Mark' if is_check else 'Unmark'} {what}", edit)
+
+
+DIAGNOSIS: Group = (
+    Action("pick_cause", "Pick the cause…", _pick_cause, is_enabled=has_nodes),
+    Action(
+        "diagnose_node",
+        "Dia&gnose this node",
+        lambda w: _shown(w).workings.diagnose(_selected(w).key),
+        ("D",),
+        is_enabled=has_node,
+        on_canvas=True,
+        contexts=("node",),
+    ),
+    Action(
+        "why",
+        "Wh&y this belief?",
+        _explain,
+        ("Y",),
+        is_enabled=has_node,
+        on_canvas=True,
+        contexts=("node",),
+    ),
+    Action(
+        "rank_per_cost",
+        "Rank checks per unit of cost",
+        _rank_per_cost,
+        is_enabled=has_nodes,
+        is_checked=lambda w: _panel(w).diagnoser.question.per_cost,
+    ),
+    Action(
+        "explanation",
+        "Show the most probable explanation",
+        lambda w: _panel(w).pointer.toggle(EXPLANATION),
+        is_enabled=has_nodes,
+        is_checked=lambda w: _panel(w).pointer.subject == EXPLANATION,
+    ),
+    Action("consultation", "Consultation view", _consult, ("F5",), is_enabled=has_nodes),
+)
+ROLES: Group = (
+    Action(
+        "mark_cause",
+        "Mark as cause…",
+        _mark_cause,
+        ("C",),
+        is_enabled=has_node,
+        on_canvas=True,
+        contexts=("node",),
+    ),
+    Action(
+        "mark_check",
+        "Mark or unmark as chec&k",
+        _mark_checks,
+        ("K",),
+        is_enabled=has_node,
+        on_canvas=True,
+        contexts=("node",),
+    ),
+)

@@ -1,17 +1,75 @@
-"""PLACEHOLDER"""
+"""The diagnosis panel."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QVBoxLayout
+
+from jtdesk.analysis.question import Question
+from jtdesk.analysis.why import Why
+from jtdesk.document.diagnoser import Diagnoser
 from jtdesk.document.document import Update
+from jtdesk.document.pointer import Pointer
+from jtdesk.model.errors import TooWideError
+from jtdesk.ui.diagnosis.consultation import ConsultationView
+from jtdesk.ui.diagnosis.watcher import Watcher
+from jtdesk.ui.diagnosis.workings import CHECKS_SHOWN, Workings
 from jtdesk.ui.panels.panel import Panel, Side
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
 
 
 class DiagnosisPanel(Panel):
     title = "Diagnosis"
     side = Side.RIGHT
-    follows = Update.MODEL
-    is_standing = True
+    follows = Update.BELIEFS | Update.SELECTION
+    shortcut = "Ctrl+Shift+D"
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self.diagnoser = Diagnoser(self.document, Question(detailed=CHECKS_SHOWN))
+        self.pointer = Pointer(self.document)
+        self.consultation: ConsultationView | None = None
+        Watcher(self, [self.pointer.part], self.pointer.show)
+        self.diagnoser.why.listeners.append(self._follow_why)
 
     def build(self) -> None:
-        pass
+        self.workings = Workings(self.diagnoser, self.main_window.status.fit, self.pointer)
+        column = QVBoxLayout(self.content)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.workings)
+        self.setFocusProxy(self.workings)
 
     def refresh(self, update: Update) -> str | None:
-        return "Not built yet."
+        document = self.document
+        if not document.network.nodes:
+            return "Add some nodes, and their most likely causes and best next checks appear here."
+        if document.answer is None and not isinstance(document.problem, TooWideError):
+            return "There is no diagnosis without beliefs." if document.problem else "Working…"
+        if Update.SELECTION in update and not self.diagnoser.has_causes:
+            self.workings.refresh()
+        return None
+
+    def consult(self) -> None:
+        if self.consultation is None:
+            self.consultation = ConsultationView(self.main_window)
+        self.consultation.enter(self.diagnoser.question.node)
+
+    def _follow_why(self) -> None:
+        """Lit paths lead to the belief that is explained."""
+        why, subject = self.diagnoser.why, self.pointer.subject
+        if why.is_current and isinstance(why.value, Why) and subject:
+            key = self.document.network.by_name[why.value.node].key
+            if subject.target not in (None, key):
+                self.pointer.point_out(subject._replace(target=key))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.diagnoser.want(True)
+        self.workings.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.diagnoser.want(False)

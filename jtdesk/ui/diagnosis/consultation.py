@@ -1,0 +1,139 @@
+"""The consultation view: the whole window, for someone who must not change the model."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+
+from jtdesk.document.consultation import Consultation
+from jtdesk.model.findings import describe
+from jtdesk.model.node import NodeKey
+from jtdesk.ui.diagnosis.overview import Overview
+from jtdesk.ui.diagnosis.question_card import QuestionCard
+from jtdesk.ui.diagnosis.watcher import Watcher
+from jtdesk.ui.widgets.events import Intercept
+from jtdesk.ui.widgets.plain import Line, button, label
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+_STEPS_LISTED = 4
+
+
+class ConsultationView(QFrame):
+    """It lies over the window. All else is hidden and disabled, so no action can be reached."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self.setObjectName("consultation")
+        self.hide()
+        self._window, self._document = window, window.document
+        self._surroundings: list[QWidget] = [
+            window.menuBar(),
+            window.menus.toolbar,
+            window.centralWidget(),
+            window.status,
+            *window.docks.sides.values(),
+        ]
+        self._hidden: list[QWidget] = []
+        self._consultation = consultation = Consultation(self._document)
+        self.card = QuestionCard(consultation)
+        self.overview = Overview(consultation.diagnoser, window.status.fit)
+        self.overview.setFixedWidth(420)
+        self._title = Line(is_strong=True)
+        self._back = button("Step back", consultation.step_back)
+        self._back.setToolTip("Take back the last answer  (Ctrl+Z)")
+        self._restart = button("Start over", consultation.start_over)
+        self._steps = [Line("", "muted") for _ in range(_STEPS_LISTED)]
+        self._steps_heading = label("", "heading")
+        self._lay_out()
+        Watcher(self, [consultation.diagnoser.advice], self._refresh)
+        Intercept(window, QEvent.Type.Resize, lambda _: self.setGeometry(window.rect()))
+        Intercept(window, QEvent.Type.Close, lambda _: self.leave())
+        # An accepted override makes a key an ordinary key press, whatever shortcut it may be.
+        Intercept(self, QEvent.Type.ShortcutOverride, QEvent.accept)
+
+    def _lay_out(self) -> None:
+        bar = QFrame(objectName="strip")
+        tools = QHBoxLayout(bar)
+        tools.setContentsMargins(20, 10, 14, 10)
+        tools.addWidget(self._title, 1)
+        for each in (self._back, self._restart, button("Leave consultation", self.leave)):
+            tools.addWidget(each)
+        asking = QFrame(objectName="asking")
+        middle = QWidget(maximumWidth=640)
+        column = QVBoxLayout(middle)
+        column.setContentsMargins(0, 44, 0, 12)
+        column.addWidget(self.card)
+        column.addStretch()
+        for widget in (self._steps_heading, *self._steps):
+            column.addWidget(widget)
+        QHBoxLayout(asking).addWidget(middle)
+        body = QHBoxLayout()
+        body.addWidget(asking, 1)
+        body.addWidget(self.overview)
+        page = QVBoxLayout(self)
+        page.setContentsMargins(0, 0, 0, 0)
+        page.setSpacing(0)
+        page.addWidget(bar)
+        page.addLayout(body, 1)
+
+    def enter(self, node: NodeKey | None) -> None:
+        window = self._window
+        self._hidden = [each for each in self._surroundings if each.isVisible()]
+        for each in self._hidden:
+            each.hide()
+        for each in self._surroundings:
+            each.setEnabled(False)
+        window.setAcceptDrops(False)
+        self._title.set(self._document.network.title or self._document.name)
+        self.setGeometry(window.rect())
+        self.show()
+        self.raise_()
+        self._consultation.begin(node)
+        self._consultation.diagnoser.want(True)
+        self.overview.refresh()
+        self._refresh()
+        window.activateWindow()
+        self.card.take_keyboard()
+
+    def leave(self) -> None:
+        if self.isHidden():
+            return
+        self._consultation.diagnoser.want(False)
+        self.hide()
+        for each in self._surroundings:
+            each.setEnabled(True)
+        for each in self._hidden:
+            each.show()
+        self._window.setAcceptDrops(True)
+        self._window.canvas.setFocus()
+
+    def _refresh(self) -> None:
+        if self.isHidden():
+            return
+        network, findings = self._document.network, self._document.findings
+        steps = [network.node(key) for key in self._consultation.steps]
+        self._back.setEnabled(bool(steps))
+        self._restart.setEnabled(bool(steps))
+        self._steps_heading.setText("Latest answers" * bool(steps))
+        texts = [
+            describe(findings[n.key], n) if n.key in findings else f"{n.label}: don't know"
+            for n in reversed(steps[-_STEPS_LISTED:])
+        ]
+        for line, text in zip(self._steps, texts + [""] * _STEPS_LISTED, strict=False):
+            line.set(text)
+        self.card.refresh()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.isAutoRepeat():
+            return
+        if event.matches(QKeySequence.StandardKey.Undo):
+            self._consultation.step_back()
+        elif event.key() == Qt.Key.Key_0:
+            self._consultation.skip()
+        elif Qt.Key.Key_1 <= event.key() <= Qt.Key.Key_9:
+            self.card.answer(event.key() - Qt.Key.Key_1)

@@ -1,0 +1,171 @@
+"""The ranked causes, the why and any conflict: what the panel and the consultation view share."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import TypeVar
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from jtdesk.analysis.causes import Cause
+from jtdesk.analysis.diagnosis import Combination, Fit, RankedCause, Unavailable
+from jtdesk.analysis.why import Impact, Why
+from jtdesk.document.diagnoser import Diagnoser
+from jtdesk.document.part import Part
+from jtdesk.model.phrases import percent
+from jtdesk.ui.diagnosis.figures import Axis, CauseRow, ImpactRow, Legend
+from jtdesk.ui.diagnosis.rows import Heading, Link, Text, Tool
+from jtdesk.ui.diagnosis.sheet import Row, Sheet
+from jtdesk.ui.diagnosis.watcher import Watcher
+from jtdesk.ui.widgets.plain import label, plain_tip
+
+_Value = TypeVar("_Value")
+_CAUSES_SHOWN, _FINDINGS_SHOWN, _MORE = 5, 8, 100
+_MAP = "The most probable states of all the causes' nodes, taken together (MAP)."
+
+
+def conflict_tip(fit: Fit) -> str:
+    return (
+        f"Conflict measure {fit.conflict:.2f}. It is positive when the findings are rarer together "
+        "than they would be by chance: ln(∏ P(finding) / P(findings))."
+    )
+
+
+def rows_of(part: Part[_Value], make: Callable[[_Value], Iterable[Row]]) -> Iterator[Row]:
+    """A part's rows, dimmed while it is overdue; or why there are none."""
+    if part.value is None:
+        yield Text("Working it out…" * (not part.is_current))
+        return
+    value = part.value
+    for row in [Text(value.reason)] if isinstance(value, Unavailable) else make(value):
+        row.is_dim = part.is_overdue
+        yield row
+
+
+class Overview(QWidget):
+    """A click on a cause explains it."""
+
+    def __init__(self, diagnoser: Diagnoser, fit: Part[Fit]) -> None:
+        super().__init__()
+        self._diagnoser, self._document, self._fit = diagnoser, diagnoser.document, fit
+        self._causes_shown, self._findings_shown = _CAUSES_SHOWN, _FINDINGS_SHOWN
+        self.sheet = Sheet("Diagnosis")
+        # Below the list, so that it moves nothing when it appears.
+        self.conflict = label("", "conflict", wraps=True)
+        self.conflict.hide()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.sheet, 1)
+        column.addWidget(self.conflict)
+        self.setFocusProxy(self.sheet)
+        Watcher(self, diagnoser.parts, self.refresh)
+        Watcher(self, [fit], self._show_conflict)
+        self._show_conflict()
+
+    def refresh(self) -> None:
+        if self._diagnoser.causes.is_wanted:
+            self.sheet.show_rows(list(self._rows()))
+
+    def _rows(self) -> Iterator[Row]:
+        yield from self._cause_section([])
+        yield from self._why_section([])
+
+    def _show_conflict(self) -> None:
+        fit = self._fit.value
+        if isinstance(fit, Fit) and fit.sentence:
+            self.conflict.setText(fit.sentence)
+            self.conflict.setToolTip(plain_tip(conflict_tip(fit)))
+            self.conflict.setEnabled(not self._fit.is_overdue)
+        self.conflict.setVisible(isinstance(fit, Fit) and bool(fit.sentence))
+
+    def _more(self, attribute: str, total: int, least: int) -> Iterator[Row]:
+        """A link that lengthens or shortens a list, whose length is kept in `attribute`."""
+
+        def show(count: int) -> None:
+            setattr(self, attribute, count)
+            self.refresh()
+
+        shown = getattr(self, attribute)
+        if total > shown:
+            yield Link(f"Show {min(total - shown, _MORE):,} more", partial(show, shown + _MORE))
+        if min(shown, total) > least:
+            yield Link("Show fewer", partial(show, least))
+
+    # Causes
+
+    @property
+    def _chosen(self) -> Cause | None:
+        return self._diagnoser.question.explained
+
+    def _choose(self, cause: Cause | None) -> None:
+        self._diagnoser.ask(explained=cause)
+
+    def _cause_section(self, tools: list[Tool]) -> Iterator[Row]:
+        network, diagnoser = self._document.network, self._diagnoser
+        key = diagnoser.question.node
+        about = "causes" if key is None else f"states of {network.node(key).label}"
+        yield Heading(
+            f"Most likely {about}", "The tick marks the value before the last change.", tools
+        )
+        yield from rows_of(diagnoser.causes, self._cause_rows)
+        if diagnoser.question.has_several_nodes(network):
+            part, text = diagnoser.combination, "Looking for the most likely combination…"
+            if isinstance(part.value, Combination) and not part.is_overdue:
+                text = part.value.sentence
+            elif isinstance(part.value, Unavailable) and not part.is_overdue:
+                text = f"The most likely combination is not known. {part.value.reason}"
+            yield Text(text, least_lines=2, tip=_MAP)
+
+    def _cause_rows(self, ranked: list[RankedCause]) -> Iterator[Row]:
+        document, chosen = self._document, self._chosen
+        network, is_one_node = document.network, len({each.node for each in ranked}) == 1
+        is_estimate = document.answer is not None and not document.answer.beliefs.exact
+        shown = ranked[: self._causes_shown]
+        if chosen is not None:
+            # The chosen cause stays in sight, however far it falls.
+            fallen = [each for each in ranked[len(shown) :] if each.cause(network) == chosen]
+            shown[len(shown) - len(fallen) :] = fallen
+        is_provisional = False
+        for each in shown:
+            if (cause := each.cause(network)) is None:
+                continue
+            text = each.label
+            if is_one_node and len(ranked) > 1:
+                text = network.node(cause.node).states[cause.position(network)].label
+            choose = partial(self._toggle, cause)
+            row = CauseRow(each, text, choose, cause == chosen)
+            is_provisional |= cause.node in document.provisional
+            if is_estimate or cause.node in document.provisional:
+                row.soften(is_estimate)
+            yield row
+        yield from self._more("_causes_shown", len(ranked), _CAUSES_SHOWN)
+        if is_estimate:
+            yield Text("These are estimates. All below is exact, or not shown.", "warning")
+        if is_provisional:
+            yield Text("Provisional: some tables are unfinished.", "warning")
+
+    def _toggle(self, cause: Cause) -> None:
+        self._choose(None if cause == self._chosen else cause)
+        self.refresh()
+
+    # Why
+
+    def _why_section(self, tools: list[Tool]) -> Iterator[Row]:
+        part = self._diagnoser.why
+        why = part.value if isinstance(part.value, Why) and not part.is_overdue else None
+        tip = "Each finding's weight: the odds with it, against the odds without it."
+        yield Heading(f"Why {percent(why.belief)}?" if why else "Why?", tip, tools)
+        yield from rows_of(part, self._why_rows)
+
+    def _why_rows(self, why: Why) -> Iterator[Row]:
+        yield Text(" ".join(why.sentences), "text", least_lines=3)
+        axis = Axis.of(why.impact)
+        for impact in why.impact[: self._findings_shown]:
+            yield ImpactRow(impact, why.state, axis, *self._lighting(why, impact))
+        if why.impact:
+            yield Legend(axis)
+        yield from self._more("_findings_shown", len(why.impact), _FINDINGS_SHOWN)
+
+    def _lighting(self, why: Why, impact: Impact) -> tuple[Callable[[], object] | None, bool]:
+        """What a click on a finding does, and whether its paths are lit."""
+        return None, False

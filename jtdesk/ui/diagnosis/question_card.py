@@ -1,0 +1,154 @@
+"""The consultation view's next question, with its answers."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from jtdesk.analysis.advice import Advice
+from jtdesk.analysis.diagnosis import Unavailable
+from jtdesk.document.consultation import Consultation
+from jtdesk.document.typed_levels import measured_finding
+from jtdesk.model.errors import JtdeskError
+from jtdesk.model.findings import Is
+from jtdesk.model.node import Node, State
+from jtdesk.model.numeric import is_numeric
+from jtdesk.ui.widgets.events import Intercept
+from jtdesk.ui.widgets.picker import Choice, Picker
+from jtdesk.ui.widgets.plain import button, label, menu_text, plain_tip
+
+_BUTTONS = 9
+
+
+class QuestionCard(QWidget):
+    def __init__(self, consultation: Consultation) -> None:
+        super().__init__()
+        self._consultation, self._document = consultation, consultation.diagnoser.document
+        self._node: Node | None = None
+        self._states: list[State] = []
+        """The answers that can occur."""
+        self._number = label("", "heading")
+        self.question = label("", "question", wraps=True)
+        self.question.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.remark = label("", "muted", wraps=True)
+        self.mistake = label("", "mistake", wraps=True)
+        self._answers = [self._button("", partial(self.answer, at)) for at in range(_BUTTONS)]
+        self._skip = self._button("Don't know", consultation.skip)
+        self._skip.setProperty("kind", "skip")
+        self._skip.setToolTip("Skip this question  (0)")
+        self.measured = QLineEdit(accessibleName="Measured value")
+        self.measured.setProperty("kind", "measured")
+        self.measured.returnPressed.connect(self._measure)
+        self._measuring = QWidget()
+        row = QHBoxLayout(self._measuring)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.measured, 2)
+        row.addWidget(self._button("Enter the value", self._measure), 1)
+        self._grid = QGridLayout()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(12)
+        column.addWidget(self._number)
+        column.addWidget(self.question)
+        column.addLayout(self._grid)
+        for widget in (self._measuring, self._skip, self.mistake, self.remark):
+            column.addWidget(widget)
+        for at, answer in enumerate(self._answers):
+            self._grid.addWidget(answer, *divmod(at, 3))
+
+    def _button(self, text: str, run: Callable[[], object]) -> QPushButton:
+        result = button(text, run, "answer")
+        result.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        # Its second click would answer the next question.
+        Intercept(result, QEvent.Type.MouseButtonDblClick, lambda _: True)
+        return result
+
+    def refresh(self) -> None:
+        part, check = self._consultation.diagnoser.advice, self._consultation.check
+        was_enabled = self.isEnabled()
+        self.setEnabled(not part.is_overdue)
+        if part.is_current or self._node is None:
+            node = self._document.network.by_name[check.node] if check else None
+            results = check.results if check else []
+            pairs = zip(node.states if node else (), results, strict=False)
+            self._states = [state for state, result in pairs if result.after is not None]
+            self._ask(node)
+        if self.isEnabled() and not was_enabled:
+            self.take_keyboard()
+
+    def take_keyboard(self) -> None:
+        (self.measured if self._measuring.isVisibleTo(self) else self).setFocus()
+
+    def _ask(self, node: Node | None) -> None:
+        advice = self._consultation.diagnoser.advice
+        is_new, self._node = node is not self._node, node
+        verdict = advice.value.verdict if isinstance(advice.value, Advice) else ""
+        if node is not None:
+            self._number.setText(f"Question {len(self._consultation.steps) + 1}")
+            self.question.setText((node.check and node.check.question) or f"{node.label}?")
+            self.remark.setText("\n\n".join(filter(None, [node.description[:600], verdict])))
+        else:
+            self._number.setText("")
+            self._say_why_there_is_none()
+        for at, answer in enumerate(self._answers):
+            text = self._states[at].label if at < len(self._states) else ""
+            text = "Another answer…" if self._is_for_more(at) else text
+            answer.setText(menu_text(text))
+            answer.setToolTip(plain_tip(f"{text}  ({at + 1})"))
+            answer.setVisible(at < len(self._states))
+        self._measuring.setVisible(node is not None and is_numeric(node))
+        self._skip.setVisible(node is not None)
+        if is_new:
+            self.mistake.clear()
+            self.measured.clear()
+            unit = f", in {node.unit}" if node and node.unit else ""
+            self.measured.setPlaceholderText(f"Or type the measured value{unit}")
+            self.take_keyboard()
+
+    def _say_why_there_is_none(self) -> None:
+        advice = self._consultation.diagnoser.advice
+        if isinstance(advice.value, Advice):
+            question, remark = "No more questions", "No answer that is left would tell anything."
+        elif isinstance(advice.value, Unavailable):
+            question, remark = "No question can be chosen", advice.value.reason
+        elif self._document.problem is not None:
+            question, remark = "There is no diagnosis", str(self._document.problem)
+        else:
+            question, remark = "One moment…", ""
+        self.question.setText(question)
+        self.remark.setText(remark)
+
+    def _is_for_more(self, position: int) -> bool:
+        return position == _BUTTONS - 1 and len(self._states) > _BUTTONS
+
+    def answer(self, position: int) -> None:
+        if self._is_for_more(position):
+            choices = [Choice(state.label, state.key) for state in self._states]
+            at = self._answers[position].mapToGlobal(QPoint())
+            Picker(
+                self, at, "Find an answer", choices, lambda key: self._consultation.answer(Is(key))
+            )
+        elif position < len(self._states):
+            self._consultation.answer(Is(self._states[position].key))
+
+    def _measure(self) -> None:
+        if (node := self._consultation.node) is None:
+            return
+        try:
+            finding = measured_finding(node, self.measured.text())
+        except JtdeskError as error:
+            self.mistake.setText(str(error))
+            return
+        if node.state(finding.state) in self._states:
+            self._consultation.answer(finding)
+        else:
+            self.mistake.setText("The model rules this value out, given the answers so far.")

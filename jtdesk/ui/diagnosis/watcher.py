@@ -1,0 +1,36 @@
+"""Showing parts as they arrive, and dimming those that stay out of date."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, QTimer
+
+from jtdesk.document.part import Part
+
+_DIM_AFTER_MS = 100
+
+
+class Watcher(QTimer):
+    """Calls `show` when a value arrives or becomes overdue, so a quick one never flickers."""
+
+    def __init__(self, owner: QObject, parts: Sequence[Part[Any]], show: Callable[[], None]):
+        super().__init__(owner, singleShot=True, interval=_DIM_AFTER_MS)
+        self.setTimerType(Qt.TimerType.PreciseTimer)
+        self._parts, self._show = parts, show
+        self.timeout.connect(self._dim)
+        for part in parts:
+            part.listeners.append(partial(self._follow, part))
+
+    def _follow(self, part: Part[Any]) -> None:
+        if all(each.is_current or each.is_overdue for each in self._parts):
+            self.stop()
+        elif not self.isActive():
+            self.start()
+        if part.is_current:
+            self._show()
+
+    def _dim(self) -> None:
+        for part in self._parts:
+            part.is_overdue = not part.is_current
+        self._show()

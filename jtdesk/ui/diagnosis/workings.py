@@ -1,0 +1,174 @@
+"""The expert's overview: it adds the best next checks, and points things out on the canvas."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from PySide6.QtCore import QPoint
+
+from jtdesk.analysis.advice import Advice, NextCheck
+from jtdesk.analysis.causes import Cause, marked_causes
+from jtdesk.analysis.diagnosis import Fit, cause_named
+from jtdesk.analysis.why import Impact, Why
+from jtdesk.document.diagnoser import Diagnoser
+from jtdesk.document.document import Document
+from jtdesk.document.part import Part
+from jtdesk.document.pointer import EXPLANATION, Pointer, Subject
+from jtdesk.model.findings import Is
+from jtdesk.model.node import NodeKey
+from jtdesk.model.phrases import counted, percent
+from jtdesk.ui.diagnosis.figures import CheckRow
+from jtdesk.ui.diagnosis.overview import Overview, rows_of
+from jtdesk.ui.diagnosis.rows import Heading, Link, Text, Tool
+from jtdesk.ui.diagnosis.sheet import Row
+from jtdesk.ui.widgets.picker import Choice, Picker
+
+CHECKS_SHOWN, _MORE_CHECKS = 4, 20
+_MARKED = -1
+
+
+class Workings(Overview):
+    """A click on a cause also makes the checks about it."""
+
+    def __init__(self, diagnoser: Diagnoser, fit: Part[Fit], pointer: Pointer) -> None:
+        super().__init__(diagnoser, fit)
+        self._pointer = pointer
+        self._shown_subject = pointer.subject
+        pointer.part.listeners.append(self._follow_pointer)
+
+    def _follow_pointer(self) -> None:
+        if self._shown_subject != self._pointer.subject:
+            self._shown_subject = self._pointer.subject
+            self.refresh()
+
+    def _rows(self) -> Iterator[Row]:
+        diagnoser, pointer = self._diagnoser, self._pointer
+        if diagnoser.has_causes:
+            show = partial(pointer.toggle, EXPLANATION)
+            name = "Show the most probable explanation on the canvas"
+            tools = [
+                Tool("spotlight-beam", name, show, pointer.subject == EXPLANATION),
+                Tool("crosshairs", "Pick the cause", self._pick_cause_here),
+            ]
+            yield from self._cause_section(tools)
+            yield from self._check_section()
+        else:
+            yield from self._invitation()
+        if diagnoser.has_causes or diagnoser.question.explained:
+            yield from self._why_section(self._why_tools())
+
+    # Causes
+
+    def _invitation(self) -> Iterator[Row]:
+        yield Heading("Most likely causes")
+        yield Text("Which node do you want to diagnose? Any node can be the cause.", "text")
+        yield Link("Pick a node…", self._pick_cause_here)
+        if (key := self._document.selection.node) is not None:
+            label = self._document.network.node(key).label
+            yield Link(f"Diagnose {label}", partial(self.diagnose, key))
+        yield Text("To keep causes with the model, select a node and use Network ▸ Mark as cause.")
+
+    @property
+    def _chosen(self) -> Cause | None:
+        return self._diagnoser.question.chosen
+
+    def _choose(self, cause: Cause | None) -> None:
+        self._diagnoser.ask(chosen=cause, explained=None)
+
+    def diagnose(self, key: NodeKey) -> None:
+        self._diagnoser.ask(node=None if key == _MARKED else key, chosen=None, explained=None)
+        self.refresh()
+
+    def _pick_cause_here(self) -> None:
+        self.pick_cause(self.sheet.below_current())
+
+    def pick_cause(self, at: QPoint) -> None:
+        network = self._document.network
+        choices = [Choice(n.label, n.key, counted(len(n.states), "state")) for n in network.nodes]
+        marked = [Choice("The marked causes", _MARKED)] * bool(marked_causes(network))
+        Picker(self, at, "Find a node", marked + choices, self.diagnose)
+
+    # Checks
+
+    def _check_section(self) -> Iterator[Row]:
+        part, question = self._diagnoser.advice, self._diagnoser.question
+        tools = []
+        if any(n.check and n.check.cost is not None for n in self._document.network.nodes):
+            rank = partial(self._diagnoser.ask, per_cost=not question.per_cost)
+            tools.append(Tool("scale-balance", "Rank per unit of cost", rank, question.per_cost))
+        about = f" for {part.value.about}" if isinstance(part.value, Advice) else ""
+        yield Heading(f"Best next check{about}", "Ranked by mutual information.", tools)
+        yield from rows_of(part, self._check_rows)
+
+    def _check_rows(self, advice: Advice) -> Iterator[Row]:
+        question = self._diagnoser.question
+        if advice.checks and advice.followed != advice.about:
+            summed = "Bits are a sum over the causes. " * advice.is_sum
+            yield Text(f"{summed}Results show {advice.followed}.", least_lines=1 + advice.is_sum)
+        shown = [check for check in advice.checks if check.results]
+        for check in shown:
+            yield CheckRow(check, advice.followed, question.per_cost, partial(self._enter, check))
+        if hidden := len(advice.checks) - len(shown):
+            more = partial(self._diagnoser.ask, detailed=len(shown) + _MORE_CHECKS)
+            text = (
+                f"{_MORE_CHECKS} more of {hidden:,}" if hidden > _MORE_CHECKS else f"{hidden} more"
+            )
+            yield Link(f"Show {text}", more)
+        if len(shown) > CHECKS_SHOWN:
+            yield Link("Show fewer", partial(self._diagnoser.ask, detailed=CHECKS_SHOWN))
+        if advice.verdict:
+            yield Text(advice.verdict, "finding")
+
+    def _enter(self, check: NextCheck, state: str | None) -> None:
+        if state is not None:
+            _observe(self._document, check.node, state)
+            return
+        results = [each for each in check.results if each.after is not None]
+        choices = [
+            Choice(r.label, at, f"→ {percent(r.after or 0)}") for at, r in enumerate(results)
+        ]
+        at = self.sheet.below_current()
+        Picker(self, at, "Find a result", choices, lambda at: self._enter(check, results[at].state))
+
+    # Why
+
+    def _why_tools(self) -> list[Tool]:
+        why, pointer, network = self._diagnoser.why.value, self._pointer, self._document.network
+        tools = [Tool("help-circle-outline", "Explain another belief", self._pick_belief)]
+        if isinstance(why, Why) and why.impact and why.node in network.by_name:
+            subject = Subject(network.by_name[why.node].key)
+            light, is_on = partial(pointer.toggle, subject), pointer.subject == subject
+            tools.insert(0, Tool("vector-polyline", "Light the paths on the canvas", light, is_on))
+        return tools
+
+    def _why_rows(self, why: Why) -> Iterator[Row]:
+        yield from super()._why_rows(why)
+        if self._diagnoser.question.explained and self._diagnoser.has_causes:
+            yield Link("Explain the cause again", partial(self._diagnoser.ask, explained=None))
+
+    def _lighting(self, why: Why, impact: Impact) -> tuple[Callable[[], object] | None, bool]:
+        nodes = self._document.network.by_name
+        if why.node not in nodes or impact.node not in nodes:
+            return None, False
+        subject = Subject(nodes[why.node].key, nodes[impact.node].key)
+        return partial(self._pointer.toggle, subject), self._pointer.subject == subject
+
+    def _pick_belief(self) -> None:
+        network = self._document.network
+        beliefs = [each for node in network.nodes for each in Cause(node.key).states(network)]
+        choices = [Choice(each.label(network), at) for at, each in enumerate(beliefs)]
+        at = self.sheet.below_current()
+        Picker(self, at, "Find a belief", choices, lambda at: self.explain(beliefs[at]))
+
+    def explain(self, belief: Cause) -> None:
+        """Also brings the section into sight."""
+        self._diagnoser.ask(explained=belief)
+        self.refresh()
+        headings = [at for at, row in enumerate(self.sheet.rows) if isinstance(row, Heading)]
+        self.sheet.reveal_from(headings[-1])
+
+
+def _observe(document: Document, name: str, state: str) -> None:
+    """A row that is out of date may name what is gone, or what has been entered since."""
+    found = cause_named(document.network, name, state)
+    if found and found.state is not None and document.findings.get(found.node) != Is(found.state):
+        document.toggle(found.node, found.state)

@@ -1,0 +1,92 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication
+
+from jtdesk.model.edits.families import with_nodes
+from jtdesk.model.edits.roles import mark_cause
+from jtdesk.model.findings import Is
+from tests.networks import build, clinic, yes_no
+from tests.ui.diagnosis.reader import Reader, asia
+
+
+def consult(user):
+    user.press("F5")
+    return user.panel("Diagnosis").consultation
+
+
+@pytest.fixture
+def view(user):
+    user.start_with(asia())
+    return consult(user)
+
+
+def test_answering_skipping_stepping_back_and_starting_over(user, view):
+    question, causes = view.card.question, Reader(user, view.overview)
+    first = question.text()
+    assert first == user.node("Short of breath").check.question
+    user.push("yes")
+    second = question.text()
+    assert causes.lines[1] == "Bronchitis 83.4% was 45.0%" and second != first
+    user.push("Don't know")
+    assert question.text() not in (first, second) and len(user.document.findings) == 1
+    user.push("Step back")
+    assert question.text() == second
+    user.press("Ctrl+Z")
+    assert question.text() == first and not user.document.findings
+    user.press("2", "0", "1", "1")
+    assert question.text() == "No more questions" and len(user.document.findings) == 3
+    user.push("Start over")
+    assert question.text() == first and not user.document.findings
+    user.double_click(user.button("no"))
+    assert len(user.document.findings) == 1
+
+
+def test_no_menu_shortcut_or_undo_changes_the_model(user):
+    user.start_with(asia())
+    user.select("Smoker")
+    user.press("K")
+    edited, widths = user.document.network, [d.width() for d in user.window.docks.sides.values()]
+    view, triggered = consult(user), []
+    actions = user.window.findChildren(QAction)
+    for action in actions:
+        action.triggered.connect(lambda _=False, action=action: triggered.append(action.text()))
+    keys = {key.toString() for action in actions for key in action.shortcuts()}
+    user.press(*sorted(keys - {"Return", "Enter", "Space"}), "Alt+E", "Alt+N", "F10")
+    assert triggered == [] and QApplication.activePopupWidget() is None and view.isVisible()
+    assert user.document.network.nodes is edited.nodes
+    user.push("Leave consultation")
+    assert widths == [dock.width() for dock in user.window.docks.sides.values()]
+    assert user.window.menus.toolbar.isVisible() and user.canvas.isVisible()
+    user.press("Del")
+    assert len(user.document.network.nodes) == 7
+
+
+def test_a_numeric_check_takes_a_measured_value(user):
+    rows = [[0.1, 0.9, 0], [0.8, 0.2, 0]]
+    network = build(yes_no("Flu", [], 0.2), ("Heat", ["low", "high", "dead"], ["Flu"], rows))
+    node, edges = network.nodes[1], [(35, 38), (38, 43), (43, 50)]
+    states = tuple(replace(s, interval=e) for s, e in zip(node.states, edges, strict=True))
+    network = with_nodes(network, [replace(node, states=states, unit="°C")])
+    user.start_with(mark_cause(network, 0, 0, True))
+    card = consult(user).card
+    assert user.button("dead") is None
+    for typed, told in (
+        ("warm", "not a number"),
+        ("99", "35 to 50"),
+        ("44", "rules this value out"),
+    ):
+        user.type(f"{typed}\n")
+        assert told in card.mistake.text()
+        user.press("Ctrl+A")
+    user.type("38,5\n")
+    assert user.document.findings == {1: Is(1, 38.5)}
+
+
+def test_it_needs_something_to_diagnose(user):
+    user.start_with(clinic())
+    assert consult(user) is None and "needs something to diagnose" in user.told
+    user.select("Cancer")
+    user.press("D")
+    assert consult(user).card.question.text() == "Breath?"

@@ -104,6 +104,7 @@ class Document:
         # The window gets ready first, so that it does not compete with the engine for the GIL.
         self.notify(EVERYTHING)
         self._ask()
+        self.notify(Update.JOBS)
 
     def close(self) -> None:
         self._listeners.clear()

@@ -57,7 +57,8 @@ def memory_amount(size: float) -> str:
     units = ((1e12, "TB"), (1e9, "GB"), (1e6, "MB"))
     unit, name = next((each for each in units if size >= each[0]), (1e3, "kB"))
     number = size / unit
-    return f"{number:,.0f} {name}" if 100 <= number < 1e15 else f"{number:.3g} {name}"
+    digits = f"{number:,.0f}" if 100 <= number < 1e15 else f"{number:.3g}"
+    return f"{digits}\N{NO-BREAK SPACE}{name}"
 
 
 def _budget_file() -> Path:

@@ -22,6 +22,7 @@ _ICONS = {
     Tone.ERROR: ("alert-circle-outline", "error"),
 }
 _WIDEST, _MARGIN, _LONGEST_TEXT = 720, 12, 700
+_SHORT_TEXT = 140
 _ZOOM_CONTROL_ROOM = 164
 
 
@@ -75,9 +76,10 @@ class Banner(QWidget):
         grid.addWidget(text, 0, 1)
         if message.remedy:
             action = self._window.menus[message.remedy]
-            grid.addWidget(
-                button(action.iconText().strip().partition(":")[0], action.trigger), 0, 2
-            )
+            remedy = button(action.iconText().strip().partition(":")[0], action.trigger)
+            # Beside a long text, it would squeeze that into a column.
+            place = (2, 1) if len(message.text) > _SHORT_TEXT else (0, 2)
+            grid.addWidget(remedy, *place, Qt.AlignmentFlag.AlignLeft)
         if document.is_dismissible(message):
             grid.addWidget(IconButton("close", "Dismiss", lambda: document.tell(None)), 0, 3)
         if message.details:

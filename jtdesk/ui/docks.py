@@ -50,14 +50,21 @@ class Dock(QDockWidget):
     def add(self, panel: Panel) -> None:
         self.pages.addWidget(panel)
         position = self.tabs.addTab(panel.title)
-        self.tabs.setTabVisible(position, panel.is_standing)
+        self.set_tab_visible(panel, panel.is_standing)
         if not (panel.is_standing or panel.field_counterpart):
             close = IconButton("close", f"Close {panel.title}", lambda: self.put_away(panel))
+            close.setObjectName("closeTab")
             close.setFixedSize(18, 18)
             self.tabs.setTabButton(position, QTabBar.ButtonPosition.RightSide, close)
 
+    def set_tab_visible(self, panel: Panel, is_visible: bool) -> None:
+        position = self.pages.indexOf(panel)
+        # Told what it knows already, Qt forgets that the tabs are due to be laid out.
+        if self.tabs.isTabVisible(position) != is_visible:
+            self.tabs.setTabVisible(position, is_visible)
+
     def put_away(self, panel: Panel) -> None:
-        self.tabs.setTabVisible(self.pages.indexOf(panel), False)
+        self.set_tab_visible(panel, False)
         self.setVisible(self.is_in_use)
 
     @property
@@ -117,7 +124,7 @@ class Docks:
         """Bring a panel to the front and give it the keyboard."""
         panel = self.panels[self._stand_ins().get(title, title)]
         dock = self.sides[self._places[panel]]
-        dock.tabs.setTabVisible(dock.pages.indexOf(panel), True)
+        dock.set_tab_visible(panel, True)
         dock.show()
         dock.tabs.setCurrentIndex(dock.pages.indexOf(panel))
         dock.activateWindow()
@@ -150,7 +157,7 @@ class Docks:
         for titles in self._stand_ins().items():
             old, new = (self.panels[title] for title in titles)
             old_dock, dock = self.sides[self._places[old]], self.sides[self._places[new]]
-            dock.tabs.setTabVisible(dock.pages.indexOf(new), True)
+            dock.set_tab_visible(new, True)
             if dock.pages.currentWidget() is old:
                 dock.tabs.setCurrentIndex(dock.pages.indexOf(new))
             old_dock.put_away(old)

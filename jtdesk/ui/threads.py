@@ -10,6 +10,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
+from jtdesk.document.preload import compile_long_modules_apart
+
 _GRACE_SECONDS = 1.0
 
 
@@ -32,6 +34,7 @@ class Relay(QObject):
 def make_threads_safe(application: QGuiApplication) -> None:
     # While Python runs on a worker, each of a repaint's many calls from Qt waits this long.
     sys.setswitchinterval(0.0001)
+    compile_long_modules_apart()
     # A collection on a worker could free a QObject there, and crash.
     gc.disable()
     has_aged = False

@@ -13,6 +13,7 @@ from jtdesk.document.methods import METHOD_TITLES, USUAL_METHOD, memory_amount, 
 from jtdesk.inference.options import EXACT_METHODS, memory_budget
 from jtdesk.model.errors import FileError, TooWideError
 from jtdesk.ui.actions.action import Action, Entry
+from jtdesk.ui.tree.panel import TreePanel
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
@@ -54,7 +55,12 @@ def _budgets(window: Window) -> Iterator[Entry]:
         yield _ticked(text, memory_mb == chosen), partial(_use_budget, window, memory_mb)
 
 
+def _show_tree(window: Window) -> None:
+    window.docks.show_kind(TreePanel)
+
+
 ENGINE = (
+    Action("junction_tree", "&Junction tree", _show_tree, ("Ctrl+J",)),
     Action("method", "Met&hod", entries=_methods),
     Action("memory_budget", "Memory &budget", entries=_budgets),
     Action(

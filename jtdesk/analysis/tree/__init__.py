@@ -1,0 +1,1 @@
+"""The junction tree algorithm as a textbook shows it, step by step, for inspection."""

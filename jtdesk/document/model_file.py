@@ -17,6 +17,7 @@ from jtdesk.model.phrases import counted, joined
 from jtdesk.model.progress import Progress
 from jtdesk.model.table import Table
 from jtdesk.storage.disk import Stamp, stamp
+from jtdesk.storage.source import SUFFIX
 
 EXPORTING = "Exporting…"
 
@@ -70,8 +71,9 @@ class ModelFile:
 
         def write(_: Progress) -> None:
             now = stamp(path)
-            if is_imported and now is not None:
-                raise FileError(f"“{path.name}” is the file that was imported. Choose a new name.")
+            # Another suffix comes from a link that leads to another tool's file.
+            if (is_imported and now is not None) or path.suffix.lower() != SUFFIX:
+                raise FileError(f"“{path.name}” is another tool's file. Choose a new name.")
             if is_own and not overrules and now not in (None, self._stamp):
                 raise ChangedOnDiskError(f"“{path.name}” has changed on disk since it was opened.")
             files.save_model(network, path)

@@ -59,7 +59,7 @@ class RecoveryDialog(QDialog):
         share = min(1, _ROWS_IN_SIGHT / len(found))
         area.setFixedHeight(round(holder.sizeHint().height() * share) + 2)
         foot = QHBoxLayout()
-        foot.addWidget(label("What you leave here stays under File > Recover.", "muted"), 1)
+        foot.addWidget(label("It stays under File ▸ Recover unsaved work.", "muted"), 1)
         foot.addWidget(button("Not now", self.reject))
         rows = QVBoxLayout(self)
         rows.setContentsMargins(20, 18, 20, 16)

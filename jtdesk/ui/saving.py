@@ -81,8 +81,8 @@ class Saving:
         if not self._is_asking:
             # Once the window is gone, there is nowhere to tell about unfinished rows.
             lines = [f"Save the changes to “{document.name}”?", *draft_notices(document.network)]
-            answers = {"&Save": partial(self.save, then_close=True), "&Discard": self._discard}
-            ask(window, "\n\n".join(lines), answers, "&Save")
+            save = partial(self.save, then_close=True)
+            ask(window, "\n\n".join(lines), {"&Save": save, "&Discard": self._discard}, "&Save")
         return False
 
     def _discard(self) -> None:

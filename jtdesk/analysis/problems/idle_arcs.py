@@ -50,7 +50,7 @@ def _by_each_parent(subject: Subject) -> Iterator[Floats]:
         for at, size in enumerate(sizes):
             yield subject.table.probabilities.reshape(math.prod(sizes[:at]), size, -1)
     elif isinstance(gate, Gate):
-        is_reached = gate.start(family) > 0
+        reached = np.flatnonzero(gate.start(family))
         for stage in gate.stages(family):
-            yield stage[is_reached]
-            is_reached = stage[is_reached].any(axis=(0, 1))
+            yield stage[reached]
+            reached = np.flatnonzero(stage[reached].any(axis=(0, 1)))

@@ -11,6 +11,7 @@ from jtdesk.analysis.problems.dead_states import dead_states
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.edits.numbers import define, set_rows
 from jtdesk.model.recipes.chosen import UNCHOSEN, Chosen
+from jtdesk.model.recipes.logic import Logic, Rule
 from jtdesk.model.recipes.noisy_max import NoisyMax
 from jtdesk.model.table import RowStatus, Table
 from tests.networks import build, clinic, enumerate_beliefs, random_field, random_network, yes_no
@@ -144,3 +145,17 @@ def test_only_changed_families_are_examined_again(monkeypatch):
     monkeypatch.setattr(catalogue, "FAMILY_CHECKS", [lambda s: seen.append(s.family.node.name)])
     checker.review(set_rows(network, 3, {0: (0.5, 0.5)}))
     assert seen == ["Breath", "Xray"]
+
+
+@pytest.mark.parametrize("rule", Rule)
+def test_trends_of_logic_gates_match_their_definition(rule):
+    logic = Logic(rule, 2, {0: (0,), 1: (1,), 2: (0,), 3: (0,)}, 0, 1)
+    network = define(noisy_or([0.5] * 4), 4, logic)
+    for at, way in itertools.product(range(4), (1, -1)):
+        is_told = bool(found(declared(network, 4, {at: way})))
+        assert is_told == breaks(network, 4, at, way)
+
+
+def test_a_recipe_that_cannot_be_used_is_one_error():
+    [problem] = found(define(noisy_or([]), 0, Logic(Rule.ANY, 1, {}, 0, 1)))
+    assert problem.kind.name == "broken-recipe" and "no inputs" in problem.text

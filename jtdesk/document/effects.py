@@ -5,7 +5,8 @@ import numpy as np
 from jtdesk.document.answer import joined
 from jtdesk.model.findings import describe
 from jtdesk.model.network import Network
-from jtdesk.model.node import Node
+from jtdesk.model.node import Node, NodeKey
+from jtdesk.model.numeric import is_named_by_numbers
 from jtdesk.model.phrases import counted
 from jtdesk.model.table import RowStatus, Table
 
@@ -34,7 +35,7 @@ def effects(old: Network, new: Network) -> list[str]:
         if rows := [
             f"{counted(count, 'row')} of {_quoted(node)}" for count, node in counts if count
         ]:
-            found.append(f"marked as {outcome}: {joined(rows)}")
+            found.append(f"marked as {outcome}: {joined(rows, 4)}")
     if dropped := dropped_trends(old, new):
         found.append(dropped)
     for key, finding in old.findings.items():
@@ -58,6 +59,18 @@ def dropped_trends(old: Network, new: Network) -> str:
     return f"the declared trend of {joined(arcs)} no longer applies and was dropped" if arcs else ""
 
 
+def shifted(network: Network, key: NodeKey) -> str:
+    """A sentence on the beliefs that bringing a node's states together cannot keep, or nothing."""
+    below = network.with_descendants([key]) - {key}
+    related = network.with_descendants(network.with_ancestors([key])) - {key}
+    meetings = [
+        _quoted(node)
+        for node in network.nodes
+        if below.intersection(node.parents) and len(related.intersection(node.parents)) > 1
+    ]
+    return f" Beliefs can shift where paths meet again: {joined(meetings, 3)}." if meetings else ""
+
+
 def _quoted(node: Node) -> str:
     return f"“{node.label}”"
 
@@ -68,7 +81,8 @@ def _has_numbers(node: Node) -> bool:
 
 def _renamed(before: Node, after: Node) -> list[str]:
     kept = ((s, after.state(s.key)) for s in before.states if s.key in after.state_positions)
-    return [f"“{a.label}” became “{b.label}”" for a, b in kept if a.label != b.label]
+    pairs = ((a.label, b.label) for a, b in kept if not is_named_by_numbers(a))
+    return [f"“{old}” became “{new}”" for old, new in pairs if old not in (new, *new.split(" or "))]
 
 
 def _rows(node: Node, status: RowStatus) -> int:

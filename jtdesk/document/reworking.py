@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from jtdesk.document.document import Document
-from jtdesk.document.effects import effects
+from jtdesk.document.effects import effects, shifted
 from jtdesk.document.message import Message, Tone
 from jtdesk.model.arrays import Floats
 from jtdesk.model.edits.arcs import reverse_arc
@@ -45,7 +45,7 @@ def rework(document: Document, task: Rework) -> None:
     """Do it at once if it is small and weighs nothing, and otherwise in the background."""
     old = document.network
 
-    def finish(new: Network, doubt: str = "") -> None:
+    def finish(new: Network, caution: str = "") -> None:
         now = document.network
         if now is not old:
             if all(
@@ -57,14 +57,14 @@ def rework(document: Document, task: Rework) -> None:
                 document.tell(Message(f"“{task.label}” was not done: the node changed meanwhile."))
         elif document.edit(task.label, lambda _: new):
             if found := effects(old, new):
-                text = f"{task.said}: {'; '.join(found)}.{doubt}"
-                document.tell(Message(text, Tone.WARNING if doubt else Tone.NOTE, remedy="undo"))
+                text = f"{task.said}: {'; '.join(found)}.{caution}"
+                document.tell(Message(text, Tone.WARNING if caution else Tone.NOTE, remedy="undo"))
             task.then()
 
     def weigh(engine: Engine, progress: Progress) -> Network:
         return task.edit(old, lambda keys: engine.joint_table(keys, {}, progress))
 
-    def without_engine(joint: Joint | None, doubt: str = "") -> None:
+    def without_engine(joint: Joint | None, caution: str = "") -> None:
         def work(_: Progress) -> Network | None:
             try:
                 return task.edit(old, joint)
@@ -72,7 +72,7 @@ def rework(document: Document, task: Rework) -> None:
                 return None
 
         def done(new: Network | None) -> None:
-            with_engine() if new is None else finish(new, doubt)
+            with_engine() if new is None else finish(new, caution)
 
         document.live.clicks.start(f"{task.label}…", work, done, document.report)
 
@@ -80,7 +80,10 @@ def rework(document: Document, task: Rework) -> None:
         def failed(error: JtdeskError) -> None:
             without_engine(None, f" The states were weighed equally, so check the rows. {error}")
 
-        document.live.consult(f"{task.label}…", old, weigh, finish, failed)
+        def done(new: Network) -> None:
+            finish(new, shifted(old, task.nodes[0]))
+
+        document.live.consult(f"{task.label}…", old, weigh, done, failed)
 
     families = {each for key in task.nodes for each in (key, *old.children[key])}
     if sum(old.family(key).cell_count for key in families) > _QUICK_CELLS:

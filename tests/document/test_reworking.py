@@ -31,6 +31,7 @@ def test_a_merge_is_weighed_without_the_findings_and_says_what_it_affected(bench
     assert bench.belief("Cancer") == pytest.approx(0.019)
     text = document.messages[0].text
     assert "1 row of “Cancer”" in text and "“Ann”" in text and "Smoker = yes or no" in text
+    assert text.endswith("paths meet again: “Breath”.")
     assert [step.label for step in document.history.steps[1:]] == ["Merge states"]
 
 

@@ -22,6 +22,12 @@ def edit_node(user, network, label):
     return user.panel("Node")
 
 
+def choose(user, keys):
+    """Without a window manager, nothing gives the keyboard back after a popup."""
+    user.type(f"{keys}\n")
+    user.turn_to(user.window)
+
+
 def spoken(user):
     index = user.window.docks.panels["Outline"].list.currentIndex()
     return index.data(Qt.ItemDataRole.AccessibleTextRole)
@@ -89,21 +95,22 @@ def test_a_measured_value_is_a_finding(user):
 
 def test_the_outline_builds_a_model_by_keyboard_alone(user):
     user.start_with(build())
-    user.press("Ctrl+U")
+    user.press("Ctrl+Shift+O")
     user.type("nFlu\nnFever\nnSpare\n")
     user.press("Del")
-    user.type("aflu\nt90\n20\n")
-    user.press("Ctrl+U", "Up")
+    choose(user, "aflu")
+    user.type("t90\n20\n")
+    user.press("Ctrl+Shift+O", "Up")
     assert spoken(user) == "Flu, unfinished, 0 arcs in, 1 out, collapsed"
     user.type("t10\n")
-    user.press("Ctrl+U", "Right", "Down", "F2")
+    user.press("Ctrl+Shift+O", "Right", "Down", "F2")
     user.type("ill\n")
     assert spoken(user) == "State ill of Flu, 10.0%"
     user.press("Down", "Down", "V")
     assert user.node("Flu").parents == (user.node("Fever").key,)
     assert spoken(user) == "Arc from Fever to Flu"
     user.press("Return")
-    user.type("oyes\n")
+    choose(user, "oyes")
     assert user.reads("Flu", "ill") == "33.3%"
     user.press("R", "Right", "Down", "Down", "Down", "Del")
     assert not list(user.document.network.arcs()) and user.reads("Flu", "ill") == "10.0%"
@@ -112,7 +119,7 @@ def test_the_outline_builds_a_model_by_keyboard_alone(user):
 def test_the_outline_finds_a_node_and_follows_the_canvas(user):
     user.start_with(clinic())
     user.select("Cancer")
-    user.press("Ctrl+U")
+    user.press("Ctrl+Shift+O")
     assert spoken(user).startswith("Cancer")
     user.type("/xr\nsunclear\n")
     assert user.node("Xray").state_names == ("yes", "no", "unclear")

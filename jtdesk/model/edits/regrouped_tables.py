@@ -34,9 +34,8 @@ def child_table(table: Table, family: Family, regrouping: Regrouping) -> Table:
         chances = None if is_flat else regrouping.joint(family.node.parents)
     shares, count = regrouping.shares, len(regrouping.new.states)
     blank = Table.unfilled(numbers[..., 0].size * count, len(family.node.states))
-    rows, status, sources, worth = (
-        array.copy() for array in (blank.probabilities, blank.status, blank.sources, blank.worth)
-    )
+    rows, status = blank.probabilities.copy(), blank.status.copy()
+    sources, worth = blank.sources.copy(), blank.worth.copy()
     targets = np.moveaxis(np.arange(len(rows)).reshape(shape[0], count, -1), 1, -1)
     drafts: dict[int, tuple[float, ...]] = {}
     for position in np.flatnonzero(shares.any(axis=0)):

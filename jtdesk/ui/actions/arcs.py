@@ -80,7 +80,7 @@ ARCS = (
     ),
     Action(
         "reverse_arc",
-        "Re&verse arc",
+        "Reverse arc",
         _reverse,
         ("V",),
         is_enabled=lambda w: len(w.document.selection.arcs) == 1 or _parent_count(w),

@@ -64,7 +64,8 @@ class NodePanel(Panel):
             column.addWidget(upper, upper is self.states)
             column.addWidget(lower, lower is self.trends)
             self._columns.addLayout(column, stretch)
-        scroller = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setWidget(page)
         outer = QVBoxLayout(self.content)
@@ -82,7 +83,8 @@ class NodePanel(Panel):
         key = self.document.selection.node
         if key != self._key:
             # Half-typed text belongs to the node that it was typed for.
-            for field in (*self.findChildren(Field), self.description):
+            self.description.commit()
+            for field in self.findChildren(Field):
                 field.commit()
         self._key = key
         if key is None:

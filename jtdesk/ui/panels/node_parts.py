@@ -47,7 +47,7 @@ class Numbers(_Part):
         self.numbers = Field("Numbers", self._enter)
         self.unit = Field("Unit", self._enter_unit)
         self.unit.setPlaceholderText("unit")
-        self.unit.setFixedWidth(52)
+        self.unit.setFixedWidth(64)
         self.kind = button("", self._offer_kinds, "link")
         self.kind.setToolTip("Whether each state stands for an interval or for one value.")
         row = QHBoxLayout(self)
@@ -65,7 +65,7 @@ class Numbers(_Part):
 
     def _show(self) -> None:
         self.kind.setText(f"{_KINDS[self._are_edges]} ▾")
-        self.numbers.show_value(self._shown[1 if self._are_edges else 2])
+        self.numbers.show_value(self._shown[1] if self._are_edges else self._shown[2])
         self.numbers.setAccessibleName(_KINDS[self._are_edges])
         self.numbers.setPlaceholderText("such as 0 10 20" if self._are_edges else "such as 1 2 3")
         self.numbers.setToolTip(
@@ -151,7 +151,8 @@ class Trends(_Part):
         super().__init__(document)
         self._model = QStringListModel(self)
         self.heading = label("More of a parent means", "muted")
-        self.list = QListView(uniformItemSizes=True, textElideMode=Qt.TextElideMode.ElideMiddle)
+        self.list = QListView(uniformItemSizes=True)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setModel(self._model)
         self.list.setAccessibleName("What more of each parent means")
         self.list.setToolTip("Declare a trend, and Problems lists any row that goes against it.")

@@ -16,14 +16,14 @@ from jtdesk.ui.widgets.fields import ENTER_KEYS, SearchBox
 from jtdesk.ui.widgets.plain import IconButton, label, popup_menu
 
 _ALIASES = {"Enter": "Return", "Space": "Return", "Backspace": "Del", "Ins": "N"}
-_HINTED = 8
+_HINTED = 9
 
 
 class OutlinePanel(Panel):
     title = "Outline"
     side = Side.LEFT
     follows = Update.MODEL | Update.FINDINGS | Update.BELIEFS | Update.SELECTION
-    shortcut = "Ctrl+U"
+    shortcut = "Ctrl+Shift+O"
 
     def build(self) -> None:
         self._nodes: tuple[Node, ...] | None = None

@@ -88,7 +88,7 @@ class _Row(QStyledItemDelegate):
         if option.state & QStyle.StateFlag.State_Selected:
             draw_box(painter, rect, 5, palette.accent_soft)
         mark = QRectF(rect.right() - _MARK_WIDTH + 4, rect.center().y() - 8, 16, 16)
-        draw_icon(painter, mark, "crosshairs", palette.cause if state.is_cause else palette.outline)
+        draw_icon(painter, mark, "crosshairs", palette.cause if state.is_cause else palette.faint)
         rect.adjust(7, 0, -_MARK_WIDTH, 0)
         note = state_note(state, node) or "cause" * state.is_cause
         width = min(painter.fontMetrics().horizontalAdvance(note) + 8, rect.width() * 0.6)
@@ -128,7 +128,7 @@ class StateList(QWidget):
             tool = self._tools[title] = IconButton(name, title, run)
             self._keys[title] = keys[0]
             tool.setToolTip(f"{title}  ({keys[0]})")
-            tool.setFixedSize(25, 25)
+            tool.setProperty("kind", "tight")
             # The list's own keys reach every tool, so Tab need not pass through them.
             tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             tools.addWidget(tool)

@@ -77,7 +77,7 @@ class Picker(QFrame):
         self.list.setMouseTracking(True)
         self.list.entered.connect(self.list.setCurrentIndex)
         self.list.clicked.connect(self._choose)
-        search = SearchBox(prompt, self._steer)
+        search = self._search = SearchBox(prompt, self._steer)
         search.textChanged.connect(self._filter)
         rows = QVBoxLayout(self)
         rows.setContentsMargins(8, 8, 8, 8)
@@ -87,9 +87,9 @@ class Picker(QFrame):
         self.remark.setMargin(8)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignTop)
         rows.addWidget(self.remark, 1)
+        self.setFixedWidth(width)
         self._filter("")
-        count = min(max(len(self.shown), 3 if callable(choices) else 1), 12)
-        height = max(self.list.sizeHintForRow(0), self.fontMetrics().height() + 8) * count + 64
+        height = self.height()
         room = parent.screen().availableGeometry()
         self.setGeometry(
             min(at.x(), room.right() - width), min(at.y(), room.bottom() - height), width, height
@@ -107,6 +107,9 @@ class Picker(QFrame):
         # The rows are painted from `shown`; these texts are what a screen reader says.
         self._model.setStringList([f"{each.text} {each.note}".strip() for each in self.shown])
         self.list.setCurrentIndex(self._model.index(0))
+        rows = self.list.sizeHintForRow(0) * min(len(self.shown), 12)
+        height = rows if self.shown else self.remark.heightForWidth(self.width() - 16)
+        self.setFixedHeight(height + self._search.sizeHint().height() + 28)
 
     def _steer(self, event: QKeyEvent) -> None:
         if event.key() in ENTER_KEYS:

@@ -8,6 +8,7 @@ from jtdesk.model.errors import JtdeskError
 from jtdesk.model.findings import Evidence, Finding, describe
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey
+from jtdesk.model.phrases import joined as joined
 
 
 @dataclass(frozen=True)
@@ -68,9 +69,3 @@ class Reply:
 def listed(evidence: Evidence, network: Network) -> str:
     """Findings in words: "A = yes, B = no and C = low"."""
     return joined([describe(finding, network.node(key)) for key, finding in evidence.items()])
-
-
-def joined(words: list[str], most: int = 12) -> str:
-    if len(words) > most:
-        words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -4,12 +4,12 @@ import math
 import re
 import unicodedata
 
-from jtdesk.document.answer import joined
 from jtdesk.document.document import Document
 from jtdesk.model.edits.numbers import set_factor
 from jtdesk.model.errors import ModelError
 from jtdesk.model.factor import Factor
 from jtdesk.model.network import Network
+from jtdesk.model.phrases import joined
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 

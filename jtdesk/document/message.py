@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from jtdesk.document.answer import Answer, joined, listed
+from jtdesk.document.answer import Answer, listed
 from jtdesk.document.methods import METHOD_TITLES, Approach, memory_amount
 from jtdesk.inference.options import memory_budget
 from jtdesk.model.errors import CancelledError, ImpossibleFindingsError, JtdeskError, TooWideError
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
-from jtdesk.model.phrases import counted
+from jtdesk.model.phrases import counted, joined
 
 _BEYOND_A_DESKTOP, _BEYOND_ANY_COMPUTER = 1e12, 1e18
 """Bytes."""
@@ -56,7 +56,7 @@ def _too_wide(problem: TooWideError, network: Network, budget: float) -> Message
     keys = tuple(key for key in problem.nodes if key in network.index)
     need = min(problem.bytes_needed, _BEYOND_ANY_COMPUTER)
     text = (
-        f"Exact beliefs need {'over' if need < problem.bytes_needed else 'at least'} "
+        f"Exact beliefs would take {'over' if need < problem.bytes_needed else 'about'} "
         f"{memory_amount(need)} of memory, and jtdesk may use {memory_amount(budget)}. "
         f"{counted(len(keys), 'node')} must be weighed together, which makes the tree too wide: "
         f"{joined([network.node(key).label for key in keys], most=8)}. Findings on them can help"

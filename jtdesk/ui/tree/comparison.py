@@ -111,7 +111,7 @@ class Comparison(QScrollArea):
         said: dict[str, list[str]] = {}
         for name, trial in self.work.trials.items():
             if isinstance(trial, TooWideError):
-                texts = [f"Needs at least {memory_amount(trial.bytes_needed)} of memory."]
+                texts = [f"Would take about {memory_amount(trial.bytes_needed)} of memory."]
             elif isinstance(trial, JtdeskError):
                 texts = [str(trial)]
             else:

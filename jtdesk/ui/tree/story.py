@@ -9,9 +9,8 @@ import numpy as np
 
 from jtdesk.analysis.tree.hugin import HuginRun
 from jtdesk.analysis.tree.structure import Edges, Scope, Structure
-from jtdesk.document.answer import joined
 from jtdesk.model.network import Network
-from jtdesk.model.phrases import counted
+from jtdesk.model.phrases import counted, joined
 
 _NAMED_AT_MOST = 5
 

@@ -16,7 +16,7 @@ from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress
 
 TRIANGULATION_TITLES = {
-    "best": "Smallest found",
+    "best": "Best search",
     "quick": "Quick",
     "min-fill": "Min-fill",
     "min-degree": "Min-degree",
@@ -189,4 +189,7 @@ class ComparisonWork(Work):
             work = partial(try_method, self.network, name, self.memory_mb)
         else:
             work = partial(try_triangulation, self.network, name)
-        self._start("Comparing…", work, lambda trial: self.trials.update({name: trial}))
+        self._start("Comparing…", work, partial(self._keep, name))
+
+    def _keep(self, name: str, trial: TreeTrial | MethodTrial | JtdeskError) -> None:
+        self.trials[name] = trial

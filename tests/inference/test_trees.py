@@ -76,6 +76,10 @@ def test_the_search_repeats_and_beats_every_single_rule():
     assert entries.pop("best") == tree_summary(network).entries < min(entries.values())
 
 
+def test_a_grid_is_swept():
+    assert tree_summary(grid(30), "quick").treewidth == 30
+
+
 @needs_shared
 @pytest.mark.parametrize(
     ("name", "known"),

@@ -6,6 +6,7 @@ import random
 import numpy as np
 
 from jtdesk.inference.ragged import Ragged
+from jtdesk.inference.trees.cardinality import maximum_cardinality_ranks
 from jtdesk.inference.trees.greedy import Elimination, Rule, eliminate, moral_graph
 from jtdesk.inference.trees.junction_tree import join_cliques
 from jtdesk.model.arrays import Integers
@@ -23,6 +24,8 @@ _WORK_PER_VARIABLE = 60_000
 _WORK_PER_ENTRY = 15
 _MOST_WORK = 5e8
 _TRIALS_PER_REGION = 12
+_ENTRIES_PER_EDGE = 30_000
+"""Past this, a propagation takes longer than trying a sweep."""
 _OUT_OF_REACH = 1e14
 """No search brings a tree of this many entries into memory."""
 
@@ -33,6 +36,13 @@ def quick_elimination(graph: Ragged, sizes: Integers, stages: Integers) -> Elimi
     for rule in QUICK_RULES[1:]:
         if best.entries > 10 * best.work:
             other = eliminate(graph, sizes, stages, rule, 0, best.entries)
+            best = other if other.entries < best.entries else best
+    if best.entries > _ENTRIES_PER_EDGE * len(graph.items):
+        # Greedy rules eat into a grid from all sides at once. A sweep from end to end does better.
+        last = np.flatnonzero(stages).tolist()
+        ranks = maximum_cardinality_ranks(graph, last)
+        for order in (ranks, maximum_cardinality_ranks(graph, last or [int(ranks.argmax())])):
+            other = eliminate(graph, sizes, -order, Rule(), 0, best.entries)
             best = other if other.entries < best.entries else best
     return best
 

@@ -1,15 +1,14 @@
 """The named ways to triangulate, and the junction tree that each gives."""
 
-import heapq
 from collections.abc import Sequence
 
 import numpy as np
 
 from jtdesk.inference.factor_graph import FactorGraph
 from jtdesk.inference.ragged import Ragged
+from jtdesk.inference.trees.cardinality import maximum_cardinality_ranks
 from jtdesk.inference.trees.greedy import Elimination, Rule, eliminate, moral_graph
 from jtdesk.inference.trees.search import best_elimination, quick_elimination
-from jtdesk.model.arrays import Integers
 from jtdesk.model.progress import Progress
 
 _RULES = {
@@ -43,23 +42,3 @@ def triangulate(
         moral = moral_graph(Ragged.of([[v, *near] for v, near in pairs]), len(sizes))
     # The search only gives an order. Eliminating in it is what adds the missing edges.
     return eliminate(moral, sizes, -maximum_cardinality_ranks(moral, last), Rule(), 0, np.inf)
-
-
-def maximum_cardinality_ranks(graph: Ragged, first: Sequence[int]) -> Integers:
-    """Number the variables, always next the one with the most numbered neighbours."""
-    neighbours = graph.lists()
-    ranks = [-1] * len(neighbours)
-    counts = [0] * len(neighbours)
-    for variable in first:
-        counts[variable] = len(neighbours)
-    waiting = sorted((-count, variable) for variable, count in enumerate(counts))
-    rank = 0
-    while waiting:
-        variable = heapq.heappop(waiting)[1]
-        if ranks[variable] < 0:
-            ranks[variable], rank = rank, rank + 1
-            for other in neighbours[variable]:
-                if ranks[other] < 0:
-                    counts[other] += 1
-                    heapq.heappush(waiting, (-counts[other], other))
-    return np.array(ranks, np.int64)

@@ -95,15 +95,15 @@ def test_a_measured_value_is_a_finding(user):
 
 def test_the_outline_builds_a_model_by_keyboard_alone(user):
     user.start_with(build())
-    user.press("Ctrl+J")
+    user.press("Ctrl+U")
     user.type("nFlu\nnFever\nnSpare\n")
     user.press("Del")
     choose(user, "aflu")
     user.type("t90\n20\n")
-    user.press("Ctrl+J", "Up")
+    user.press("Ctrl+U", "Up")
     assert spoken(user) == "Flu, unfinished, 0 arcs in, 1 out, collapsed"
     user.type("t10\n")
-    user.press("Ctrl+J", "Right", "Down", "F2")
+    user.press("Ctrl+U", "Right", "Down", "F2")
     user.type("ill\n")
     assert spoken(user) == "State ill of Flu, 10.0%"
     user.press("Down", "Down", "V")
@@ -119,7 +119,7 @@ def test_the_outline_builds_a_model_by_keyboard_alone(user):
 def test_the_outline_finds_a_node_and_follows_the_canvas(user):
     user.start_with(clinic())
     user.select("Cancer")
-    user.press("Ctrl+J")
+    user.press("Ctrl+U")
     assert spoken(user).startswith("Cancer")
     user.type("/xr\nsunclear\n")
     assert user.node("Xray").state_names == ("yes", "no", "unclear")

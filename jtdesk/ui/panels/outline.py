@@ -23,7 +23,7 @@ class OutlinePanel(Panel):
     title = "Outline"
     side = Side.LEFT
     follows = Update.MODEL | Update.FINDINGS | Update.BELIEFS | Update.SELECTION
-    shortcut = "Ctrl+J"
+    shortcut = "Ctrl+U"
 
     def build(self) -> None:
         self._nodes: tuple[Node, ...] | None = None

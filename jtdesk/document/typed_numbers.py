@@ -90,13 +90,17 @@ def quoted(text: str) -> str:
     return f"“{line[:40]}{'…' * (len(line) > 40)}”"
 
 
-def parse_worth(text: str) -> float:
-    """A number of cases, or NaN for no text."""
+def parse_worth(text: str, decimal_mark: str = "") -> float:
+    """A number of cases, or NaN for no text. Without a known mark, "1,200" is refused."""
     if not (text := text.strip()):
         return math.nan
     if _MAYBE_THOUSANDS.fullmatch(text):
         plain = re.sub("[.,]", "", text)
-        raise ModelError(f"{quoted(text)} can be read in two ways. Write {plain} or {text}0.")
+        if decimal_mark:
+            return float(text.replace(",", ".") if decimal_mark in text else plain)
+        raise ModelError(
+            f"{quoted(text)} can be read in two ways. If you mean {plain}, write that."
+        )
     match = _match("".join(text.split()))
     if match is None or match[1] or match[3] or match[4] or _fraction(match[2]) > _MOST_CASES:
         raise ModelError(f"{quoted(text)} is not a number of cases, such as 50.")

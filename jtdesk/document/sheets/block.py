@@ -86,11 +86,11 @@ def _split(text: str, is_note: bool) -> Block:
     text = text.removeprefix("\ufeff")
     separator = "\t" if is_note else _separator(text)
     try:
-        lines = _lines(text, separator, csv.QUOTE_MINIMAL)
+        lines = _lines(text, separator, is_quoted=True)
     except csv.Error:
         # Spreadsheets leave a cell such as "Smith" 1988 as it is, with its quotation marks.
         try:
-            lines = _lines(text, separator, csv.QUOTE_NONE)
+            lines = _lines(text, separator, is_quoted=False)
         except csv.Error as error:
             raise ModelError("The clipboard holds something other than cells.") from error
     width = max(map(len, lines), default=0)
@@ -104,11 +104,17 @@ def _split(text: str, is_note: bool) -> Block:
     return Block(padded, list(range(1, len(lines) + 1)))
 
 
-def _lines(text: str, separator: str, quoting: int) -> list[list[str]]:
+def _lines(text: str, separator: str, is_quoted: bool) -> list[list[str]]:
     source = io.StringIO(text, newline="")
-    is_spaced = separator != "\t"
-    options = {"delimiter": separator, "quoting": quoting, "skipinitialspace": is_spaced}
-    return list(csv.reader(source, strict=True, **options))  # type: ignore[arg-type]
+    reader = csv.reader(
+        source,
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE,
+        skipinitialspace=separator != "\t",
+        strict=True,
+    )
+    # Line by line, which lets the window have the interpreter in between.
+    return [line for line in reader]  # noqa: C416
 
 
 def _separator(text: str) -> str:

@@ -40,7 +40,8 @@ def copy_cells(
 ) -> Copied:
     """Numbers keep every digit. The placeholders of unfilled rows are left out."""
     cells = [list(_column(sheet, rows, column, scale, decimal_mark)) for column in columns]
-    lines: list[Sequence[_Cell]] = list(zip(*cells, strict=True))
+    # Line by line, which lets the window have the interpreter in between.
+    lines: list[Sequence[_Cell]] = [line for line in zip(*cells, strict=True)]  # noqa: C416
     if has_headings:
         lines.insert(0, [(sheet.heading(column), None) for column in columns])
     text = io.StringIO()
@@ -95,6 +96,6 @@ def _marked_up(text: str, number: float | None) -> str:
     if not text:
         return "<td></td>"
     if number is not None:
-        return f'<td x:num="{number!r}" sdval="{number!r}">{text}</td>'
+        return f'<td x:num="{number!r}" sdval="{number!r}" sdnum="1033;0;General">{text}</td>'
     shown = html.escape(text).encode("ascii", "xmlcharrefreplace").decode()
     return rf"""<td x:str style='mso-number-format:"\@"' sdnum="1033;0;@">{shown}</td>"""

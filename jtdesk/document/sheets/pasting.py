@@ -100,8 +100,9 @@ def _placed(block: Block, sheet: Sheet, target: Target) -> tuple[Block, Integers
     """The block without lines that only make room, and the table's row for each that is left."""
     family, places = sheet.family, _parent_places(block, sheet)
     is_named = len(places) == len(family.parents)
-    if is_named:
-        kept = [at for at, line in enumerate(block.lines) if "".join(line).strip()]
+    kept = [at for at, line in enumerate(block.lines) if "".join(line).strip()]
+    # Otherwise an empty line stands for a row that is to stay as it is.
+    if is_named or len(kept) == len(target.shown):
         lines, numbers = [block.lines[at] for at in kept], [block.numbers[at] for at in kept]
         block = replace(block, lines=lines, numbers=numbers)
     states = {column: _states(block, at, family.parents[column]) for column, at in places.items()}
@@ -259,11 +260,19 @@ def _with_note(block: Block, at: int, sheet: Sheet, rows: Integers, note: Note) 
     if note is Note.SOURCE:
         return sheet.noted(note, rows, _read(block, at, lambda text: unguarded(text).strip()))
     if note is Note.WORTH:
-        return sheet.noted(note, rows, _read(block, at, parse_worth))
+        parse = partial(parse_worth, decimal_mark=_decimal_mark(block, sheet))
+        return sheet.noted(note, rows, _read(block, at, parse))
     status = np.array(_read(block, at, partial(_status, Names([each] for each in STATUS_WORDS))))
     # Numbers typed into a copy of an unfilled row count for more than its old status.
     is_set = status > 0
     return sheet.noted(note, rows[is_set], status[is_set])
+
+
+def _decimal_mark(block: Block, sheet: Sheet) -> str:
+    """The one that the pasted probabilities use, if they show it."""
+    places = [at for at, column in enumerate(block.columns) if column in sheet.state_columns]
+    marks = {*"".join(line[at] for line in block.lines[:1000] for at in places)} & {".", ","}
+    return marks.pop() if len(marks) == 1 else ""
 
 
 def _status(names: Names, text: str) -> int:

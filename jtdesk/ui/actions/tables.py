@@ -50,7 +50,7 @@ def _cell_commands(window: Window) -> Iterator[Entry]:
 TABLES = (
     Action(
         "ask_rows",
-        "Ask me row b&y row",
+        "Ask me row by row",
         lambda w: _panel(w).toggle_asking(),
         ("Ctrl+Shift+T",),
         is_enabled=_table,

@@ -195,6 +195,6 @@ def _sentence(sheet: Sheet, question: Question) -> str:
     given = joined([said(parent.label, state.label) for parent, state in pairs], most=100)
     node, state = family.node.label, family.node.states[question.position].label
     room = question.room(sheet)
-    left = f" ({Scale.PERCENT.plain(room, 4)} are left.)" if room < 1 else ""
+    left = f" ({Scale.PERCENT.plain(room, 4)}&nbsp;are&nbsp;left.)" if room < 1 else ""
     where = f" where {given}" if given else ""
     return f"Of 100 cases{where}, in how many is {said(node, state, '')}?{left}"

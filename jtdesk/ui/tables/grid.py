@@ -109,16 +109,16 @@ class Grid(PaintedTable):
         widths = {}
         for column, parent in enumerate(cells.family.parents):
             labels = (parent.label, *(state.label for state in parent.states[:30]))
-            widths[column] = min(max(64, *(measure(each) + 24 for each in labels)), 190)
+            widths[column] = min(max(44, *(measure(each) + 24 for each in labels)), 190)
         source = cells.sheet.column_of(Note.SOURCE)
         if cells.is_editable:
-            widths[source] = measure("Normalise") + 50
+            widths[source] = measure("Normalise") + 44
             widths[cells.sheet.column_of(Note.STATUS)] = measure("Sums to 100.5%") + 12
             widths[cells.sheet.column_of(Note.WORTH)] = measure("Cases") + 22
         room = self.viewport().width() - sum(widths.values())
         share = room // (len(columns) + cells.is_editable)
         longest = max(measure(state.label) for state in cells.family.node.states[:100]) + 26
-        width = min(max(share, measure("0.0001234") + 18, min(longest, 140)), 170)
+        width = min(max(share, measure("0.00012") + 20, min(longest, 140)), 170)
         widths |= dict.fromkeys(columns, width)
         if cells.is_editable:
             widths[source] += max(room - width * len(columns), 0)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from functools import partial
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView
 
 from jtdesk.document import states
@@ -37,6 +37,10 @@ class Header(QHeaderView):
         inner = QRectF(rect).adjusted(12, 0, -12 if is_state else 0, 0)
         draw_line(painter, inner, self._model.sheet.heading(column), font, colour, side)
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        # Not a focus proxy: PySide would make the grid its own header's child, and hang.
+        self._grid.setFocus()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self._held is not None and self._drop not in (None, self._held):
@@ -53,6 +57,7 @@ class Header(QHeaderView):
             super().mousePressEvent(event)
             return
         self._held = column
+        grid.setFocus()
         extends = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         grid.select(
             (0, grid.cursor_cell[1] if extends else column), (self._model.rowCount(), column)

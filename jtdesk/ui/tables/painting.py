@@ -91,7 +91,12 @@ def _paint_number(
         )
     font.setItalic(is_pale)
     colour = palette.muted if is_pale else palette.text
-    draw_line(painter, inner, cells.text(line, column), font, colour, RIGHT)
+    text = cells.text(line, column)
+    if len(text) > 6 and QFontMetrics(font).horizontalAdvance(text) > inner.width():
+        # Cut short, a small number would look like zero.
+        text = cells.scale.shown(cells.value(line, column), digits=2)
+        inner.adjust(-6, 0, 6, 0)
+    draw_line(painter, inner, text, font, colour, RIGHT)
 
 
 def _paint_note(

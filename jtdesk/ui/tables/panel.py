@@ -100,7 +100,7 @@ class TablePanel(Panel):
         if family != self._family or family is None:
             self._show(family)
         if network.is_undirected:
-            return "A Markov random field has factors instead of tables. See View ▸ Factors."
+            return "A Markov random field has no tables. Its numbers are in the Factors panel."
         if family is None:
             return "Select a node to see its table and type its numbers."
         self.view.cells.known = known_parents(family, self.document.findings)

@@ -41,7 +41,6 @@ class TableView(Grid):
         self._drag: BarDrag | None = None
         self._is_selecting = False
         self.setHorizontalHeader(self.header)
-        self.header.setFocusProxy(self)
         self.setMouseTracking(True)
         Intercept(self, QEvent.Type.KeyPress, lambda e: e.key() in _TABS and self._move_on(e))
         Intercept(self, QEvent.Type.ShortcutOverride, self._claim)
@@ -149,7 +148,7 @@ class TableView(Grid):
             if event.key() == _Key.Key_Escape:
                 self._drag.cancel()
                 self.stop_editing()
-        elif not self.cells.rowCount():
+        elif self.editors or not self.cells.rowCount():
             event.ignore()
         elif (command := commands.for_key(event)) is not None:
             command.run_in(self)

@@ -46,6 +46,7 @@ def two_states(names=("yes", "no")):
         PLAIN.replace(".", ",").replace("\n", "\t\n"),
         PLAIN.replace(".", ",").replace("\t", ";"),
         PLAIN.replace("\t", ","),
+        PLAIN.replace("\n", "\n\t\t\n"),
         PLAIN.replace("\t", " "),
         re.sub(r"([\d.]+)", "\\1\u00a0%", PERCENTS).replace(".", ","),
         re.sub(r"([^\t\n]+)", r'"\1"', NAMED),
@@ -179,3 +180,11 @@ def test_copied_text_is_no_formula():
     copied = copy_cells(sheet, np.arange(1), range(2), Scale.PERCENT, has_headings=True)
     assert copied.text == "'=1+1\t<b>\n50%\t50%\n"
     assert ';@">=1+1<' in copied.markup and "&lt;b&gt;" in copied.markup
+
+
+def test_the_probabilities_show_how_to_read_a_count_of_cases():
+    headings = "low\tmid\thigh\tCases\n"
+    assert pasted(headings + "0.2\t0.3\t0.5\t1,200").worth[0] == 1200
+    assert pasted(headings + "0,2\t0,3\t0,5\t1,200").worth[0] == 1.2
+    with pytest.raises(ModelError, match="two ways"):
+        pasted(headings + "20\t30\t50\t1,200")

@@ -45,11 +45,13 @@ class Dock(QDockWidget):
         self.setTitleBarWidget(strip)
         self.setWidget(self.pages)
         self.tabs.currentChanged.connect(self.pages.setCurrentIndex)
+        # The tab in front is bold, and so wider.
+        self.tabs.currentChanged.connect(self.tabs.updateGeometry)
         self.hide()
 
     def add(self, panel: Panel) -> None:
         self.pages.addWidget(panel)
-        position = self.tabs.addTab(panel.title)
+        position = self.tabs.addTab(panel.tab_text)
         self.set_tab_visible(panel, panel.is_standing)
         if not (panel.is_standing or panel.field_counterpart):
             close = IconButton("close", f"Close {panel.title}", lambda: self.put_away(panel))
@@ -140,6 +142,7 @@ class Docks:
         return self.show(kind.title)
 
     def set_tab_text(self, panel: Panel, text: str) -> None:
+        panel.tab_text = text
         dock = self.sides[self._places[panel]]
         dock.tabs.setTabText(dock.pages.indexOf(panel), text)
 

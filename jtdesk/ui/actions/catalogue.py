@@ -12,6 +12,7 @@ from jtdesk.ui.actions import (
     engine,
     evidence,
     files,
+    finding,
     nodes,
     problems,
     recipes,
@@ -36,6 +37,7 @@ MENUS: dict[str, tuple[Group, ...]] = {
         editing.HISTORY,
         clipboard.CLIPBOARD,
         editing.SELECTION,
+        finding.FINDING,
     ),
     "&View": (
         view.ZOOM,
@@ -70,6 +72,6 @@ MENUS: dict[str, tuple[Group, ...]] = {
 TOOLBAR = (
     ("open", "save"),
     ("undo", "redo"),
-    ("add_node", "arrange"),
+    ("add_node", "add_note", "arrange"),
     ("clear_findings",),
 )

@@ -20,8 +20,7 @@ from jtdesk.ui.widgets.plain import menu_text
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
 
-_MENUS = {**MENUS, "&Edit": (*MENUS["&Edit"], FINDING)}
-_GROUPS = [group for groups in _MENUS.values() for group in groups]
+_GROUPS = [group for groups in MENUS.values() for group in groups]
 _CONTEXT_ORDER = sorted(_GROUPS, key=lambda group: group not in MENUS["&Network"])
 _ACTIONS = [action for group in _GROUPS for action in group]
 
@@ -32,7 +31,7 @@ class Menus:
     def __init__(self, window: Window) -> None:
         self._window = window
         self._made = {action.name: self._make(action) for action in _ACTIONS}
-        for title, groups in _MENUS.items():
+        for title, groups in MENUS.items():
             menu = QMenu(title, window)
             menu.aboutToShow.connect(self._describe)
             window.menuBar().addMenu(menu)
@@ -58,7 +57,7 @@ class Menus:
         """All that the menus offer now. Each value is a function that does it."""
         self._describe()
         found = []
-        for title, groups in _MENUS.items():
+        for title, groups in MENUS.items():
             for action in (action for group in groups for action in group):
                 made = self[action.name]
                 if not made.isEnabled() or action in FINDING:

@@ -42,6 +42,7 @@ class Panel(QWidget):
     def __init__(self, window: Window) -> None:
         super().__init__()
         self.main_window = window
+        self.tab_text = self.title
         self.document: Document = window.document
         self.content = QWidget()
         self.placeholder: QLabel = label("", "muted", wraps=True)

@@ -1,5 +1,6 @@
 """Work that ends in a file of cases, the same for the window and the commands."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,10 +9,10 @@ import numpy as np
 
 from jtdesk.analysis.data.batch import Answers, Batch
 from jtdesk.analysis.data.stages import silent
-from jtdesk.formats.cases.cells import Cell
+from jtdesk.formats.cases.cells import Row
 from jtdesk.formats.cases.mismatches import Occurrences
 from jtdesk.formats.cases.reader import Block, CaseFile
-from jtdesk.formats.cases.writers import Columns, check_writable, missing_mark, write_table
+from jtdesk.formats.cases.writers import check_writable, missing_mark, write_table
 from jtdesk.model.case_rows import MISSING, States
 from jtdesk.model.errors import FileError
 from jtdesk.model.names import unused
@@ -21,7 +22,7 @@ from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.storage.disk import stamp
 from jtdesk.storage.streaming import replacing
 
-IMPOSSIBLE, TOO_WIDE = "impossible", "too wide for an exact answer"
+_NOTES = ("impossible", "too wide for an exact answer")
 
 
 @dataclass
@@ -74,22 +75,20 @@ def write_batch(
     check_writable(output)
     nodes = [file.network.node(key) for key in targets]
     added = [f"P({node.name}={state})" for node in nodes for state in node.state_names]
-    kept = {column.label: column.position for column in file.columns if column.label not in added}
-    totals = BatchTotals()
+    # The results of an earlier batch give way to the new ones.
+    is_kept = [column.label not in added for column in file.columns]
+    kept = [column.label for column in itertools.compress(file.columns, is_kept)]
+    totals, blanks = BatchTotals(), [""] * len(added)
 
-    def blocks() -> Iterator[Columns]:
+    def rows() -> Iterator[Row]:
         for block, answers in answered_blocks(file, targets, memory_mb, progress):
             totals.add(block, answers)
-            beliefs = answers.beliefs.astype(object)
-            beliefs[np.isnan(answers.beliefs)] = ""
-            notes = np.select(
-                [answers.is_impossible, answers.is_too_wide], [IMPOSSIBLE, TOO_WIDE], ""
-            )
-            own = [block.columns[position] for position in kept.values()]
-            yield [*own, *beliefs.T.tolist(), notes.tolist()]
+            notes = np.select([answers.is_impossible, answers.is_too_wide], _NOTES, "").tolist()
+            for row, beliefs, note in zip(block.rows, answers.beliefs.tolist(), notes, strict=True):
+                yield [*itertools.compress(row, is_kept), *(blanks if note else beliefs), note]
 
     with replacing(output) as stream:
-        write_table(stream, output, [*kept, *added, unused("Note", kept, " #")], blocks())
+        write_table(stream, output, [*kept, *added, unused("Note", kept, " #")], rows())
     return totals
 
 
@@ -101,12 +100,13 @@ def write_cases(network: Network, count: int, blocks: Iterable[States], output: 
         for node in network.nodes
     ]
 
-    def columns(cases: States) -> Columns:
-        cells: list[list[Cell]] = [own[cases[:, at]].tolist() for at, own in enumerate(texts)]
-        # A row of blanks would be read back as no case at all.
-        for row in np.flatnonzero((cases == MISSING).all(axis=1)):
-            cells[0][row] = missing_mark(output, network.nodes[0].state_names, visible=True)
-        return cells
+    def rows() -> Iterator[Row]:
+        for cases in blocks:
+            cells = np.column_stack([own[cases[:, at]] for at, own in enumerate(texts)])
+            # A row of blanks would be read back as no case at all.
+            mark = missing_mark(output, network.nodes[0].state_names, visible=True)
+            cells[(cases == MISSING).all(axis=1), 0] = mark
+            yield from cells.tolist()
 
     with replacing(output) as stream:
-        write_table(stream, output, list(network.by_name), map(columns, blocks))
+        write_table(stream, output, list(network.by_name), rows())

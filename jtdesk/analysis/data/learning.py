@@ -92,6 +92,8 @@ def learn(
     notices = _recipe_notices(
         [node.name for node in free if not isinstance(node.definition, Table)]
     )
+    if source and has_learned_from(network, source):
+        notices.append(f"The model had already learned from a file called “{source}”.")
     if not keys:
         return Learned([], float(cases.weights.sum()), notices=notices)
     cells = Cells(network, keys)
@@ -124,6 +126,13 @@ def learn(
             table = _marked(old, new[key], worth, seen, is_hidden, source)
             changes.append(TableChange(key, old, table, seen))
     return replace(result, changes=sorted(changes, key=lambda change: -change.moves.max()))
+
+
+def has_learned_from(network: Network, source: str) -> bool:
+    """Whether some row names it as a source, so that its cases would be counted twice."""
+    tables = (node.definition for node in network.nodes if isinstance(node.definition, Table))
+    sources = {each for table in tables for each in table.sources.tolist()}
+    return any(f"; {source}; " in f"; {each}; " for each in sources)
 
 
 def _check(network: Network, settings: Settings) -> None:

@@ -1,14 +1,19 @@
 """Matching a file's columns to nodes, and what the user can say to mend the matching."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from jtdesk.formats.cases.cells import quoted, text_of
-from jtdesk.formats.cases.header import Header
 from jtdesk.formats.cases.names import Names, loose
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey, StateKey
+
+if TYPE_CHECKING:
+    from jtdesk.formats.cases.header import Header
 
 UNUSED, WEIGHTS = -1, -2
 """What a column can be in place of a node's."""

@@ -41,7 +41,7 @@ class Preview:
 def preview(file: CaseFile, progress: Progress = UNWATCHED) -> Preview:
     counts: list[Counter[Cell]] = [Counter() for _ in file.columns]
     for block in file.all_blocks(progress):
-        for known, cells in zip(counts, block.columns, strict=True):
+        for known, cells in zip(counts, zip(*block.rows, strict=True), strict=True):
             for cell, count in Counter(cells).items():
                 if cell in known or len(known) < _SHOWN_VALUES:
                     known[cell] += count

@@ -1,6 +1,7 @@
 """A case file matched to a model, and read block by block in constant memory."""
 
 import itertools
+import operator
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -14,7 +15,6 @@ from jtdesk.formats.cases.header import find_header, named_sheet, sheets_of
 from jtdesk.formats.cases.mismatches import MismatchError, Mismatches, Occurrences
 from jtdesk.formats.cases.names import node_names
 from jtdesk.formats.cases.values import UNMATCHED, NodeValues, Values
-from jtdesk.model.arrays import Floats
 from jtdesk.model.case_rows import MISSING, CaseRows
 from jtdesk.model.errors import FileError
 from jtdesk.model.network import Network
@@ -29,8 +29,8 @@ _LISTED = 8
 @dataclass(frozen=True)
 class Block:
     cases: CaseRows
-    columns: Sequence[Sequence[Cell]]
-    """All the cells of these rows as the file has them, column by column."""
+    rows: Sequence[Row]
+    """The same cases as the file has them, with one cell for each column."""
 
 
 @dataclass
@@ -62,9 +62,6 @@ class _Codes(dict[Cell, float]):
         if code == MISSING and len(self._tally.missing) < _LISTED and text_of(cell):
             self._tally.missing[text_of(cell)] = None
         return code
-
-    def of(self, cells: Sequence[Cell]) -> Floats:
-        return np.fromiter(map(self.__getitem__, cells), np.float64, len(cells))
 
 
 class CaseFile:
@@ -120,21 +117,25 @@ class CaseFile:
         self._progress = replace(progress, on_advance=None)
         used = [c for c in self.columns if c.use != UNUSED and c.use not in unread]
         room = _REMEMBERED_CELLS // (len(used) + 1) + 100
-        coded = [(column, _Codes(self.values_of(column), tally, room)) for column in used]
-        for numbers, cells in self._cells(progress, tally):
-            states = np.full((len(numbers), len(self.network.nodes)), MISSING, np.int16)
-            weights = np.ones(len(numbers))
-            for column, known in coded:
-                codes = known.of(own := cells[column.position])
-                for at in np.flatnonzero(codes == UNMATCHED).tolist():
-                    problem = known.meaning(own[at]).problem
-                    tally.mismatches.add(column, text_of(own[at]), problem, numbers[at])
+        known = [_Codes(self.values_of(column), tally, room) for column in used]
+        is_used = np.isin(range(len(self.columns)), [c.position for c in used]).tolist()
+        for numbers, rows in self._rows(progress, tally):
+            cells = itertools.compress(itertools.chain(*rows), itertools.cycle(is_used))
+            flat = np.fromiter(map(operator.getitem, itertools.cycle(known), cells), np.float64)
+            codes = flat.reshape(len(rows), len(used))
+            for row, at in np.argwhere(codes == UNMATCHED).tolist():
+                cell = rows[row][used[at].position]
+                problem = known[at].meaning(cell).problem
+                tally.mismatches.add(used[at], text_of(cell), problem, numbers[row])
+            states = np.full((len(rows), len(self.network.nodes)), MISSING, np.int16)
+            weights = np.ones(len(rows))
+            for column, own in zip(used, codes.T, strict=True):
                 if column.use == WEIGHTS:
-                    weights = codes
+                    weights = own.copy()
                 else:
-                    states[:, self.network.index[column.use]] = codes
-            tally.case_count += len(numbers)
-            yield Block(CaseRows(states, weights, np.array(numbers)), cells)
+                    states[:, self.network.index[column.use]] = own
+            tally.case_count += len(rows)
+            yield Block(CaseRows(states, weights, np.array(numbers)), rows)
 
     def values_of(self, column: Column) -> Values:
         mark: Callable[[], str] = partial(self._decimal_mark, column)
@@ -165,10 +166,8 @@ class CaseFile:
             told.append(f"In {quoted(label)} the decimal mark is “{mark}”, as other numbers show.")
         return told
 
-    def _cells(
-        self, progress: Progress, tally: Tally
-    ) -> Iterator[tuple[list[int], list[tuple[Cell, ...]]]]:
-        """The rows' numbers and their cells by column, a block at a time."""
+    def _rows(self, progress: Progress, tally: Tally) -> Iterator[tuple[list[int], list[Row]]]:
+        """The rows that are cases, and their numbers, a block at a time."""
         header, width = self.header, len(self.columns)
         rows = itertools.islice(
             enumerate(header.sheet.rows(progress.advance), 1), header.number, None
@@ -179,12 +178,12 @@ class CaseFile:
             progress.check()
             numbers, kept = [], []
             for number, row in block:
-                is_plain = len(row) == width and row[0] != first and text_of(row[-1])
+                is_plain = len(row) == width and row[0] != first and text_of(row[-1] or row[0])
                 if mended := (row if is_plain else self._squared(number, row, tally)):
                     numbers.append(number)
                     kept.append(mended)
             if kept:
-                yield numbers, list(zip(*kept, strict=True))
+                yield numbers, kept
 
     def _squared(self, number: int, row: Row, tally: Tally) -> Row | None:
         """The row with one cell for each column, or None if it is not a case."""
@@ -215,9 +214,9 @@ class CaseFile:
     def _proven_marks(self) -> dict[int, set[str]]:
         used = {c.position: self.values_of(c) for c in self.columns if c.use != UNUSED}
         marks: dict[int, set[str]] = {position: set() for position in used}
-        for _, cells in self._cells(self._progress, Tally()):
+        for _, rows in self._rows(self._progress, Tally()):
             for position, values in used.items():
-                for cell in set(cells[position]):
+                for cell in {row[position] for row in rows}:
                     if isinstance(cell, str) and len(found := values.readings(cell)) == 1:
                         marks[position].update(found)
         return marks

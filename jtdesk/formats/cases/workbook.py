@@ -23,7 +23,7 @@ def workbook_sheets(path: Path) -> list[Sheet]:
     @cache
     def load(name: str) -> CalamineSheet:
         try:
-            return book.get_sheet_by_name(name)
+            return book.get_sheet_by_name(name, load_merged_cells=True)
         except CalamineError as error:
             raise _unreadable(path, error) from None
 
@@ -65,10 +65,20 @@ def _rows(load: Callable[[], CalamineSheet], tell: Callable[[float], None]) -> R
         return
     # Empty rows above the first cell are given, but empty columns to its left are not.
     margin: list[Cell] = [""] * sheet.start[1]
+    # A cell merged down a column holds its value in the top row alone.
+    merged: dict[int, list[int]] = {}
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        if left == right and sheet.start[1] <= left <= sheet.end[1]:
+            for number in range(top + 1, min(bottom, sheet.end[0]) + 1):
+                merged.setdefault(number, []).append(left)
+    above: list[Cell] = [""] * (sheet.end[1] + 1)
     for number, row in enumerate(sheet.iter_rows()):
         if number % 256 == 0:
             tell(number / (sheet.end[0] + 1))
-        yield margin + [cell if type(cell) is str else _plain(cell) for cell in row]
+        cells = margin + [cell if type(cell) is str else _plain(cell) for cell in row]
+        for column in merged.get(number, ()):
+            cells[column] = above[column]
+        yield (above := cells)
 
 
 def _plain(cell: object) -> Cell:

@@ -1,21 +1,19 @@
 """Writing rows of cells in the format that a file's suffix names, in constant memory."""
 
+import itertools
 import re
 import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from jtdesk.formats.cases.cells import Cell
+from jtdesk.formats.cases.cells import Cell, Row
 from jtdesk.model.errors import FileError, LimitError
-
-Columns = Sequence[Sequence[Cell]]
-"""A block of rows, column by column. "" is a missing value."""
 
 _SHEET_ROWS, _SHEET_COLUMNS = 1_048_576, 16_384
 _FORMULA = re.compile(r"(?![-+]?\d+([.,]\d+)?([eE][-+]?\d+)?\Z)(\s*[-+=@]|[\t\r])")
+_REMEMBERED_CELLS = 50_000
 _MARKS_OF_MISSING = ("*", "N/A", "?", "<EMPTY>", "#N/A")
 
 
@@ -56,53 +54,43 @@ def missing_mark(path: Path, states: Sequence[str], visible: bool = False) -> st
     return next((each for each in marks if each.casefold() not in taken), "")
 
 
-def write_table(
-    file: BinaryIO, path: Path, headings: Sequence[str], blocks: Iterable[Columns]
-) -> None:
+def write_table(file: BinaryIO, path: Path, headings: Sequence[str], rows: Iterable[Row]) -> None:
     """`path` names the format. No spreadsheet takes any of the text for a formula."""
     check_writable(path, 0, len(headings))
-    text = _TEXTS.get(path.suffix.lower())
-    write = partial(_write_text, text) if text else partial(_write_sheet, path)
-    write(file, headings, blocks)
-
-
-def _write_text(
-    form: _Text, file: BinaryIO, headings: Sequence[str], blocks: Iterable[Columns]
-) -> None:
-    def written(cell: str) -> str:
-        cell = f"'{cell}" if _FORMULA.match(cell) else cell or form.missing
-        # Other separators are quoted too, as a spreadsheet may split at any of them.
-        if re.search(rf'["\r\n\t;{form.separator}]|^ |//|/\*', cell):
-            return '"' + cell.replace('"', '""') + '"'
-        return cell
-
-    def texts(cells: Sequence[Cell]) -> Iterable[str]:
-        changed = {c: written(c) if isinstance(c, str) else _digits(c) for c in set(cells)}
-        return map(changed.__getitem__, cells)
-
-    def write(columns: Columns) -> None:
-        lines = map(form.separator.join, zip(*map(texts, columns), strict=True))
-        file.write(("\r\n".join(lines) + "\r\n").encode("utf-8", "replace"))
-
+    if (form := _TEXTS.get(path.suffix.lower())) is None:
+        _write_sheet(file, path, headings, rows)
+        return
     file.write(form.preamble.encode())
-    write([[heading] for heading in headings])
-    for columns in blocks:
-        write(columns)
+    written = _Written(form).__getitem__
+    for row in itertools.chain([headings], rows):
+        file.write(f"{form.separator.join(map(written, row))}\r\n".encode("utf-8", "replace"))
 
 
-def _digits(number: float) -> str:
-    return repr(number).removesuffix(".0")
+class _Written(dict[Cell, str]):
+    """Each cell as a text file holds it. Most recur, so they are remembered."""
+
+    def __init__(self, form: _Text) -> None:
+        self._missing = form.missing
+        # Other separators are quoted too, as a spreadsheet may split at any of them.
+        self._needs_quotes = re.compile(rf'["\r\n\t;{form.separator}]|^ |//|/\*').search
+
+    def __missing__(self, cell: Cell) -> str:
+        if not isinstance(cell, str):
+            return repr(cell).removesuffix(".0")
+        if len(self) > _REMEMBERED_CELLS:
+            self.clear()
+        text = f"'{cell}" if _FORMULA.match(cell) else cell or self._missing
+        self[cell] = '"' + text.replace('"', '""') + '"' if self._needs_quotes(text) else text
+        return self[cell]
 
 
-def _write_sheet(
-    path: Path, file: BinaryIO, headings: Sequence[str], blocks: Iterable[Columns]
-) -> None:
+def _write_sheet(file: BinaryIO, path: Path, headings: Sequence[str], rows: Iterable[Row]) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         book = Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
-        sheet, bold, number = book.add_worksheet("Cases"), book.add_format({"bold": True}), 0
+        sheet, bold = book.add_worksheet("Cases"), book.add_format({"bold": True})
         sheet.freeze_panes(1, 0)
 
         def write_text(row: int, column: int, text: str, look: object = None) -> None:
@@ -116,15 +104,13 @@ def _write_sheet(
             for column, heading in enumerate(headings):
                 sheet.set_column(column, column, min(max(len(heading) + 2, 10), 40))
                 write_text(0, column, heading, bold)
-            for columns in blocks:
-                check_writable(path, number + len(columns[0]))
-                for row in zip(*columns, strict=True):
-                    number += 1
-                    for column, cell in enumerate(row):
-                        if not isinstance(cell, str):
-                            sheet.write_number(number, column, cell)
-                        elif cell:
-                            write_text(number, column, cell)
+            for number, row in enumerate(rows, 1):
+                check_writable(path, number)
+                for column, cell in enumerate(row):
+                    if not isinstance(cell, str):
+                        sheet.write_number(number, column, cell)
+                    elif cell:
+                        write_text(number, column, cell)
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None

@@ -1,0 +1,1 @@
+"""The Data page: a case file, and batch, learning, validation and simulation."""

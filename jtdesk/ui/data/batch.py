@@ -1,0 +1,187 @@
+"""The beliefs of one node for every row of the case file, shown as they come."""
+
+from __future__ import annotations
+
+import bisect
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtWidgets import QVBoxLayout
+
+from jtdesk.analysis.data.batch import Answers
+from jtdesk.model.case_rows import MISSING, CaseRows, States
+from jtdesk.model.network import Network
+from jtdesk.model.node import Node
+from jtdesk.model.phrases import counted, percents
+from jtdesk.model.progress import Progress
+from jtdesk.ui.data.controls import strip
+from jtdesk.ui.data.grid import Cell, Grid, Heading
+from jtdesk.ui.data.source import Reading
+from jtdesk.ui.data.tab import FileTab, Tab
+from jtdesk.ui.widgets.plain import button
+
+if TYPE_CHECKING:
+    from jtdesk.ui.data.page import DataPage
+
+_KEPT_BYTES = 200_000_000
+_KEPT_ROWS = 1_000_000
+_NAMED_FINDINGS = 12
+
+
+class Results:
+    """The background thread adds to these while the window reads them."""
+
+    def __init__(self) -> None:
+        self._blocks: list[tuple[CaseRows, Answers]] = []
+        self._starts: list[int] = []
+        self._bytes = 0
+        self.count = self.total = self.unanswered = 0
+        """Only the first `count` of `total` rows are kept."""
+        self.marked: list[int] = []
+
+    def add(self, cases: CaseRows, answers: Answers) -> None:
+        unanswered = np.flatnonzero(answers.is_impossible | answers.is_too_wide)
+        self.total += len(cases)
+        self.unanswered += len(unanswered)
+        self._bytes += cases.states.nbytes + answers.beliefs.nbytes
+        if self._bytes < _KEPT_BYTES and self.count < _KEPT_ROWS:
+            self._blocks.append((cases, answers))
+            self._starts.append(self.count)
+            self.count += len(cases)
+            self.marked += (unanswered + self._starts[-1]).tolist()
+
+    def at(self, row: int) -> tuple[int, States, list[float], bool]:
+        """The row's number in the file, its findings, its beliefs, and whether it is impossible."""
+        block = bisect.bisect_right(self._starts, row) - 1
+        (cases, answers), at = self._blocks[block], row - self._starts[block]
+        beliefs, is_impossible = answers.beliefs[at].tolist(), bool(answers.is_impossible[at])
+        return int(cases.numbers[at]), cases.states[at], beliefs, is_impossible
+
+
+class BatchTab(FileTab):
+    title = "Batch"
+    purpose = "Open a case file to see what the model believes in each of its cases."
+
+    def __init__(self, page: DataPage) -> None:
+        super().__init__(page)
+        self.results = Results()
+        self._target = self.target_chooser("Node to ask about")
+        self._next = button("Next marked row", self._go_to_marked, "link")
+        self._save = button("Save the results…", lambda: page.choose_output("results", self._write))
+        self.top.addLayout(strip("Beliefs of", self._target, None, self._next, self._save))
+        self.grid = Grid("Beliefs for each row", self._load)
+        column = QVBoxLayout(self.body)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.grid)
+        self.setFocusProxy(self.grid)
+        self._is_answering = False
+
+    def question(self) -> object:
+        node = self.source.target_in(self.document.network)
+        self._target.say(node.label if node else "Choose a node")
+        return node and node.key
+
+    def forget(self) -> None:
+        self.grid.empty()
+        self.results, self._is_answering = Results(), False
+        self._save.setEnabled(False)
+        self._next.hide()
+
+    def begin(self, reading: Reading) -> None:
+        if (node := self.source.target_in(self.network)) is None:
+            self.show_hint("Which node's beliefs do you want?", "Choose a node", self._target.click)
+            return
+        results, memory_mb = self.results, self.document.approach.memory_mb
+
+        def work(network: Network, progress: Progress) -> None:
+            from jtdesk.document.case_files import answered_blocks
+
+            file = reading.open(network)
+            for block, answers in answered_blocks(file, [node.key], memory_mb, progress):
+                results.add(block.cases, answers)
+
+        headings = [
+            Heading("Row", 74, is_number=True),
+            *(Heading(state.label, 96, is_number=True) for state in node.states),
+            Heading("Findings", 200, stretches=True),
+        ]
+        self.grid.fill(headings, 0, lambda row, column: self._cell(node, row, column))
+        self.show_body()
+        self._is_answering = True
+        self.run("Answering the cases…", work, lambda _: self._finish())
+
+    def tick(self) -> None:
+        super().tick()
+        self.grid.grow(self.results.count)
+
+    def stopped(self) -> None:
+        if not self._is_answering:
+            Tab.stopped(self)
+        elif self.results.count:
+            self._finish()
+            self.say(f"Cancelled after {counted(self.results.count, 'case')}.", "warning")
+        else:
+            super().stopped()
+
+    def _finish(self) -> None:
+        results, self._is_answering = self.results, False
+        self.grid.grow(results.count)
+        self._save.setEnabled(True)
+        self._next.setVisible(bool(results.marked))
+        text = counted(results.total, "case")
+        if results.unanswered:
+            text += f", {results.unanswered:,} without an answer"
+        if results.total > results.count:
+            text += f". The first {results.count:,} are shown, and all can be saved"
+        tone = "warning" if results.unanswered else "good"
+        self.say(f"{text}. Click a row to load it as findings.", tone)
+
+    def _cell(self, node: Node, row: int, column: int) -> Cell:
+        number, case, beliefs, is_impossible = self.results.at(row)
+        has_answer = not math.isnan(beliefs[0])
+        if column == 0:
+            return Cell(f"{number}", "muted")
+        if column <= len(beliefs):
+            if not has_answer:
+                return Cell("–", "muted")
+            belief = beliefs[column - 1]
+            return Cell(percents(beliefs)[column - 1], bar=belief, is_strong=belief == max(beliefs))
+        known, nodes = np.flatnonzero(case != MISSING).tolist(), self.network.nodes
+        text = ", ".join(
+            f"{nodes[at].label}: {nodes[at].states[case[at]].label}"
+            for at in known[:_NAMED_FINDINGS]
+        ) + ", …" * (len(known) > _NAMED_FINDINGS)
+        if has_answer:
+            return Cell(text or "none", "muted")
+        reason = "Impossible" if is_impossible else "Too wide to answer"
+        return Cell(f"{reason}. {text}", "error", "alert-circle")
+
+    def _load(self, row: int, _: int) -> None:
+        self.enter(*self.results.at(row)[:2])
+
+    def _go_to_marked(self) -> None:
+        rows = [row for row in self.results.marked if row < self.grid.cells.count]
+        row = rows[bisect.bisect_right(rows, self.grid.row) % len(rows)]
+        self.grid.setCurrentIndex(self.grid.cells.index(row, 0))
+        self.grid.setFocus()
+
+    def _write(self, path: Path) -> None:
+        reading, node = self.source.reading, self.source.target_in(self.document.network)
+        if reading is None or node is None:
+            return
+        memory_mb, model = self.document.approach.memory_mb, self.document.source
+
+        def work(network: Network, progress: Progress) -> int:
+            from jtdesk.document.case_files import check_apart, write_batch
+
+            check_apart(path, model)
+            return write_batch(
+                reading.open(network), [node.key], path, memory_mb, progress
+            ).case_count
+
+        def saved(count: int) -> None:
+            self.say(f"Saved {counted(count, 'case')} to “{path.name}”.", "good")
+
+        self.run(f"Saving {path.name}…", work, saved, lambda error: Tab.failed(self, error))

@@ -1,0 +1,108 @@
+"""The small controls that the page's tabs are set with."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+
+from jtdesk.ui.widgets.fields import Field
+from jtdesk.ui.widgets.picker import Choice, Picker
+from jtdesk.ui.widgets.plain import label, menu_text, plain_tip
+
+_WIDEST_CHOICE = 170
+
+
+class Chooser(QPushButton):
+    """Shows what is chosen, and offers the rest."""
+
+    def __init__(
+        self, name: str, choices: Callable[[], Sequence[Choice]], pick: Callable[[Any], object]
+    ) -> None:
+        super().__init__(autoDefault=True)
+        self.setAccessibleName(name)
+        self._choices, self._pick = choices, pick
+        self.clicked.connect(self._offer)
+
+    def say(self, text: str) -> None:
+        fitted = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, _WIDEST_CHOICE)
+        self.setText(f"{menu_text(fitted)}  ▾")
+        self.setAccessibleDescription(text)
+
+    def _offer(self) -> None:
+        at = self.mapToGlobal(self.rect().bottomLeft())
+        Picker(self, at, self.accessibleName(), self._choices(), self._pick)
+
+
+class Options(Chooser):
+    """A choice among a few fixed values."""
+
+    def __init__(self, name: str, texts: dict[Any, str], changed: Callable[[], object]) -> None:
+        super().__init__(name, lambda: [Choice(t, v) for v, t in texts.items()], self._take)
+        self._texts, self._changed = texts, changed
+        self.value = next(iter(texts))
+        self.say(texts[self.value])
+
+    def _take(self, value: Any) -> None:
+        self.value = value
+        self.say(self._texts[value])
+        self._changed()
+
+
+class Number(Field):
+    """Keeps its last good value, and tells why another is refused."""
+
+    def __init__(
+        self,
+        name: str,
+        value: float | None,
+        bounds: tuple[float, float],
+        told: Callable[[str], object],
+        is_whole: bool = True,
+    ) -> None:
+        """One that starts as None may be left blank. `told` gets a mistake, or "" for a change."""
+        super().__init__(name, self._take)
+        self.value, self._may_be_blank = value, value is None
+        self._bounds, self._told, self._is_whole = bounds, told, is_whole
+        self.is_refused = False
+        """Whether the last typing was. What was meant to use it must then not run."""
+        self.setFixedWidth(84)
+        self._show()
+
+    def _show(self) -> None:
+        self.show_value("" if self.value is None else f"{self.value:.12g}")
+
+    def _take(self, text: str) -> bool:
+        from jtdesk.formats.cases.numbers import readings
+
+        low, high = self._bounds
+        numbers = set(readings(text.strip().removesuffix("%")).values())
+        numbers = {n for n in numbers if not self._is_whole or n == math.floor(n)}
+        fits = len(numbers) == 1 and low <= min(numbers) <= high
+        self.is_refused = not (fits or (self._may_be_blank and not text.strip()))
+        if self.is_refused:
+            kind = "a whole number" if self._is_whole else "a plain number"
+            self._told(f"{self.accessibleName()} must be {kind} from {low:,.0f} to {high:,.0f}.")
+            return False
+        self.value = min(numbers, default=None)
+        self._show()
+        self._told("")
+        return True
+
+
+def strip(*parts: QWidget | str | None) -> QHBoxLayout:
+    """A line of controls. A text is a label, and None takes the room that is left."""
+    line = QHBoxLayout()
+    line.setSpacing(8)
+    for part in parts:
+        if part is None:
+            line.addStretch()
+        else:
+            line.addWidget(label(part, "muted") if isinstance(part, str) else part)
+    return line
+
+
+def explained(widget: QWidget, tip: str) -> QWidget:
+    widget.setToolTip(plain_tip(tip))
+    return widget

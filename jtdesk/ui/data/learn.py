@@ -1,0 +1,199 @@
+"""What learning from the case file would change, and applying it."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtWidgets import QVBoxLayout
+
+from jtdesk.analysis.data.learning import Learned, Settings, TableChange, has_learned_from, learn
+from jtdesk.analysis.data.stages import stage
+from jtdesk.model.network import Network
+from jtdesk.model.node import Node, NodeKey
+from jtdesk.model.phrases import percents
+from jtdesk.model.progress import Progress
+from jtdesk.model.table import Table
+from jtdesk.ui.data.controls import Number, explained, strip
+from jtdesk.ui.data.grid import Cell, Grid, Heading
+from jtdesk.ui.data.source import Reading
+from jtdesk.ui.data.tab import FileTab
+from jtdesk.ui.widgets.plain import button
+
+if TYPE_CHECKING:
+    from jtdesk.ui.data.page import DataPage
+
+_NODES = (
+    Heading("Learn", 62),
+    Heading("Node", 150, stretches=True),
+    Heading("Rows", 130, is_number=True),
+    Heading("Largest change", 150, is_number=True),
+)
+_WEIGHT_TIP = (
+    "The prior weight: each row becomes this number times its old values, plus the cases counted, "
+    "scaled to 100%. Left blank, a row counts as the cases it is worth, or else as one case."
+)
+
+
+class LearnTab(FileTab):
+    title = "Learn"
+    purpose = (
+        "Open a case file to improve the tables with it. Your numbers are the starting point,\n"
+        "and you see what would change before anything does."
+    )
+
+    def __init__(self, page: DataPage) -> None:
+        super().__init__(page)
+        self.learned: Learned | None = None
+        self._changes: dict[NodeKey, TableChange] = {}
+        self._listed: list[Node] = []
+        self._is_new_list = True
+        self._repeated: Reading | None = None
+        """Cases that the model has learned from, and that the user wants counted again."""
+        self.weight = Number("The weight of your numbers", None, (0, 1e9), self._weigh, False)
+        self.weight.setPlaceholderText("their own")
+        self._all = button("All or none", self._toggle_all, "link")
+        self._apply = button("Apply the changes", self.apply, "primary")
+        weight = explained(self.weight, _WEIGHT_TIP)
+        self.top.addLayout(strip("Your numbers count as", weight, "cases", None, self._apply))
+        self.foot.addWidget(self._all)
+        self.nodes = Grid("Nodes to learn", self._toggle, self._show_rows)
+        self.rows = Grid("Rows before and after")
+        halves = QVBoxLayout(self.body)
+        halves.setContentsMargins(0, 0, 0, 0)
+        halves.setSpacing(10)
+        halves.addWidget(self.nodes, 1)
+        halves.addWidget(self.rows, 1)
+        self.setFocusProxy(self.nodes)
+
+    def question(self) -> object:
+        return self.source.kept, self.source.prior_weight
+
+    def still_holds(self, network: Network) -> bool:
+        # A row's worth, status and source matter here too.
+        return self.network.nodes == network.nodes
+
+    def forget(self) -> None:
+        self.learned, self._changes = None, {}
+        self._apply.setEnabled(False)
+        self._all.hide()
+        self.rows.empty()
+
+    def begin(self, reading: Reading) -> None:
+        if reading != self._repeated and has_learned_from(self.network, reading.path.name):
+            text = (
+                f"The model has now learned from “{reading.path.name}”.\n"
+                "Learning from the same cases again would count them twice."
+            )
+            self.show_hint(text, "Learn again anyway", self._learn_again)
+            return
+        kept, weight = self.source.kept, self.source.prior_weight
+        memory_mb = self.document.approach.memory_mb
+
+        def work(network: Network, progress: Progress) -> Learned:
+            cases = reading.open(network).all_cases(stage(progress, 0, 0.2))
+            settings = Settings(kept, weight, memory_mb=memory_mb)
+            return learn(network, cases, settings, reading.path.name, stage(progress, 0.2, 1))
+
+        places = {node.key: at for at, node in enumerate(self._listed)}
+        self._is_new_list |= places.keys() != self.network.index.keys()
+        self._listed = sorted(self.network.nodes, key=lambda node: places.get(node.key, 0))
+        self.nodes.fill(_NODES, len(self._listed), self._node_cell, self.nodes.row)
+        self._all.show()
+        self.show_body()
+        self.run("Learning…", work, self._show)
+
+    def _learn_again(self) -> None:
+        self._repeated = self.source.reading
+        self.restart()
+
+    def _show(self, learned: Learned) -> None:
+        self.learned = learned
+        self._changes = {change.node: change for change in learned.changes}
+        row = max(self.nodes.row, 0)
+        if self._is_new_list:
+            # Later, rows stay where they are, so that they do not jump from under the pointer.
+            ranks = {key: rank for rank, key in enumerate(self._changes)}
+            self._listed.sort(key=lambda node: ranks.get(node.key, len(ranks)))
+            row, self._is_new_list = 0, False
+        self.nodes.fill(_NODES, len(self._listed), self._node_cell, row)
+        self._show_rows(row)
+        self._apply.setEnabled(bool(learned.changes))
+        tone = "warning" if len(learned.left_out) else "good"
+        self.say(" ".join([learned.summary, *learned.notices]), tone)
+
+    def apply(self) -> None:
+        self.weight.commit()
+        if self.learned is not None and (reading := self.source.reading) is not None:
+            self._repeated = None
+            self.document.edit(f"Learn from {reading.path.name}", self.learned.applied_to)
+
+    def _weigh(self, mistake: str) -> None:
+        if mistake:
+            self.say(mistake, "error")
+        else:
+            self.source.prior_weight = self.weight.value
+            self.refresh()
+
+    def _toggle(self, row: int, clicked: int) -> None:
+        if clicked <= 0 and isinstance(self._listed[row].definition, Table):
+            self.source.kept ^= {self._listed[row].key}
+            self.refresh()
+
+    def _toggle_all(self) -> None:
+        self.source.kept = frozenset(() if self.source.kept else self.network.index)
+        self.refresh()
+
+    def _node_cell(self, row: int, column: int) -> Cell:
+        node = self._listed[row]
+        is_table, change = isinstance(node.definition, Table), self._changes.get(node.key)
+        is_free = is_table and node.key not in self.source.kept
+        if column == 0:
+            if not is_table:
+                return Cell("", "muted", "function-variant", tip="Make it a table to learn it.")
+            if is_free:
+                return Cell("", "accent", "checkbox-marked", tip="Learned")
+            return Cell("", "muted", "checkbox-blank-outline", tip="Left as it is")
+        if column == 1:
+            return Cell(node.label, "text" if is_free else "muted")
+        if change is not None:
+            if column == 2:
+                return Cell(
+                    f"{np.count_nonzero(change.counts):,} of {len(change.counts):,}", "muted"
+                )
+            move = float(change.moves.max())
+            return Cell(f"{100 * move:.1f} points", bar=move, tip="Percentage points")
+        reason = "left as it is" if is_table else "a recipe, kept"
+        reason = "no cases" * (self.learned is not None) if is_free else reason
+        return Cell(reason * (column == 3), "muted")
+
+    def _show_rows(self, position: int) -> None:
+        if (change := self._changes.get(self._listed[position].key)) is None:
+            self.rows.empty()
+            return
+        family = self.network.family(change.node)
+        order = np.argsort(-change.moves, kind="stable")
+        headings = [
+            Heading("Given" if family.parents else "", 130, stretches=True),
+            Heading("Cases", 76, is_number=True),
+            *(Heading(state.label, 140, is_number=True) for state in family.node.states),
+        ]
+
+        @cache
+        def texts(row: int) -> list[str]:
+            old, new = (percents(table.probabilities[row]) for table in (change.old, change.new))
+            return [a if a == b else f"{a} → {b}" for a, b in zip(old, new, strict=True)]
+
+        def cell(at: int, column: int) -> Cell:
+            row = int(order[at])
+            if column == 0:
+                given = ", ".join(state.label for state in family.given(row))
+                return Cell(given or family.node.label, tip=family.describe_row(row))
+            if column == 1:
+                count = change.counts[row]
+                return Cell(f"{count:,.0f}" if count >= 10 else f"{round(count, 1):g}", "muted")
+            share = float(change.new.probabilities[row, column - 2])
+            return Cell(texts(row)[column - 2], bar=share)
+
+        self.rows.fill(headings, len(order), cell)

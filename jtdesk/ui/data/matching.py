@@ -1,0 +1,237 @@
+"""The preview of how a case file matches the model, in which the user mends it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QGridLayout
+
+from jtdesk.formats.cases.columns import UNUSED, WEIGHTS, Column
+from jtdesk.formats.cases.values import UNMATCHED
+from jtdesk.model.case_rows import MISSING
+from jtdesk.model.errors import JtdeskError
+from jtdesk.model.network import Network
+from jtdesk.model.phrases import counted
+from jtdesk.model.progress import Progress
+from jtdesk.ui.data.controls import Chooser, strip
+from jtdesk.ui.data.grid import Cell, Grid, Heading
+from jtdesk.ui.data.source import Reading, is_read_alike
+from jtdesk.ui.data.tab import FileTab
+from jtdesk.ui.widgets.picker import Choice, Picker
+from jtdesk.ui.widgets.plain import button, label
+
+if TYPE_CHECKING:
+    from jtdesk.formats.cases.preview import Preview, Value
+    from jtdesk.ui.data.page import DataPage
+
+_MARKS = {"": "as the file shows", ".": "point: 1,234.5", ",": "comma: 1.234,5"}
+_ENCODINGS = {
+    "": "automatic",
+    "utf-8": "Unicode (UTF-8)",
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp932": "Japanese",
+    "gb18030": "Chinese",
+    "cp949": "Korean",
+    "mac-roman": "old Macintosh",
+}
+_COLUMNS = (Heading("Column", 120, stretches=True), Heading("Used as", 140, stretches=True))
+_VALUES = (
+    Heading("Value", 80, stretches=True),
+    Heading("Cases", 76, is_number=True),
+    Heading("Read as", 110, stretches=True),
+)
+_AS_IT_WAS = -3
+
+
+class Matching(FileTab):
+    title = "Case file"
+    purpose = (
+        "Open a table of cases, with a row for each case and a column for each node.\n"
+        "It can be CSV, Excel, or a case file of Netica, HUGIN or GeNIe."
+    )
+
+    def __init__(self, page: DataPage) -> None:
+        super().__init__(page)
+        self.preview: Preview | None = None
+        mend = self.source.mend
+        self._sheet = Chooser("Sheet", self._sheets, lambda name: mend(sheet=name))
+        self._mark = Chooser(
+            "Decimal mark", lambda: _choices(_MARKS), lambda m: mend(decimal_mark=m)
+        )
+        self._encoding = Chooser(
+            "Text encoding", lambda: _choices(_ENCODINGS), lambda name: mend(encoding=name or None)
+        )
+        self._open = button("Open another…", page.choose_file)
+        self.top.addLayout(strip(self._sheet, self._encoding, self._mark, None, self._open))
+        self.columns = Grid("Columns of the file", self._choose_use, self._show_values)
+        self.values = Grid("Values of the column", self._choose_state, self._explain)
+        self.detail = label("", "muted", wraps=True)
+        halves = QGridLayout(self.body)
+        halves.setContentsMargins(0, 0, 0, 0)
+        halves.setHorizontalSpacing(16)
+        halves.addWidget(self.columns, 0, 0)
+        halves.addWidget(self.values, 0, 1)
+        halves.addWidget(self.detail, 1, 0, 1, 2)
+        halves.setRowStretch(0, 1)
+        self.setFocusProxy(self.columns)
+        self._shown_file: object = None
+
+    def still_holds(self, network: Network) -> bool:
+        return is_read_alike(self.network, network)
+
+    def restart(self) -> None:
+        reading = self.source.reading
+        for control in (self._mark, self._encoding, self._open):
+            control.setVisible(reading is not None)
+        file = reading and (reading.path, reading.mends.sheet)
+        if file != self._shown_file or not self.still_holds(self.document.network):
+            self._shown_file, self.preview = file, None
+            self.columns.empty()
+            self.values.empty()
+            self._sheet.hide()
+        super().restart()
+
+    def begin(self, reading: Reading) -> None:
+        def work(network: Network, progress: Progress) -> Preview:
+            from jtdesk.formats.cases.preview import preview
+
+            return preview(reading.open(network), progress)
+
+        mark, encoding = reading.mends.decimal_mark, reading.mends.encoding
+        self._mark.say(f"Decimal {_MARKS[mark] if mark else 'mark'}")
+        self._encoding.say(_ENCODINGS[encoding] if encoding else "Encoding")
+        if self.preview is None:
+            self.show_hint("")
+        self.run(f"Reading {reading.path.name}…", work, self._show)
+
+    def failed(self, error: JtdeskError) -> None:
+        self.preview = None
+        self.show_hint(str(error), "Open a case file…", self.page.choose_file)
+
+    def _show(self, preview: Preview) -> None:
+        is_new, self.preview = self.preview is None, preview
+        self._sheet.say(f"Sheet: {preview.sheet}")
+        self._sheet.setVisible(len(preview.sheets) > 1)
+        self._encoding.setVisible(not preview.sheets)
+        columns = preview.columns
+        troubled = (c.position for c in columns if c.problem or _unmatched(preview, c))
+        row = next(troubled, 0) if is_new else min(max(self.columns.row, 0), len(columns) - 1)
+        self.columns.fill(_COLUMNS, len(columns), lambda r, c: _column_cell(preview, r, c), row)
+        self._show_values(row)
+        self.show_body()
+        matched = sum(column.node is not None for column in columns)
+        cases = counted(preview.case_count, "case")
+        if preview.problems:
+            self.say(f"{cases}. Mend what is marked, or correct the file and come back.", "error")
+        elif not matched:
+            self.say("No heading matches a node. Click a column to say what it holds.", "error")
+        else:
+            text = f"{cases}; {matched} of {counted(len(columns), 'column')} match a node."
+            self.say(text, "good" if preview.is_usable else "error")
+
+    def _show_values(self, position: int) -> None:
+        if self.preview is not None:
+            column, values = self.preview.columns[position], self.preview.values[position]
+            self.values.fill(_VALUES, len(values), lambda r, c: _value_cell(column, values[r], c))
+            self._explain(0)
+
+    def _explain(self, row: int) -> None:
+        """What is wrong with the value in hand; or else with the file, or what was assumed."""
+        if (preview := self.preview) is None:
+            return
+        values = preview.values[self.columns.row][row : row + 1]
+        problems = [_trouble(value) for value in values if value.place] or preview.problems[:1]
+        text = " ".join(problems or preview.notices)
+        self.detail.setText(text[:1].upper() + text[1:400] + "…" * (len(text) > 400))
+
+    def _sheets(self) -> list[Choice]:
+        return [Choice(name, name) for name in (self.preview.sheets if self.preview else ())]
+
+    def _choose_use(self, row: int, clicked: int) -> None:
+        if self.preview is None or (reading := self.source.reading) is None or clicked == 0:
+            return
+        column = self.preview.columns[row]
+        holders = {each.use: each.label for each in self.preview.columns if each is not column}
+        nodes = sorted(self.network.nodes, key=lambda node: node.key in holders)
+        choices = [
+            Choice("Do not use", UNUSED),
+            Choice("How often the case occurred", WEIGHTS),
+            *(
+                Choice(node.label, node.key, "has a column" * (node.key in holders))
+                for node in nodes
+            ),
+        ]
+
+        def pick(use: int) -> None:
+            others = {k: v for k, v in reading.mends.columns.items() if v != use or use == UNUSED}
+            self.source.mend(columns=others | {column.label: use})
+
+        current = next(at for at, choice in enumerate(choices) if choice.value == column.use)
+        Picker(self, self.columns.below(row, 1), "Find a node", choices, pick, current)
+
+    def _choose_state(self, row: int, _: int) -> None:
+        if self.preview is None or (reading := self.source.reading) is None:
+            return
+        node = self.preview.columns[self.columns.row].node
+        if node is None:
+            return
+        text = self.preview.values[self.columns.row][row].text
+        mended = dict(reading.mends.values.get(node.key, {}))
+        choices = [Choice(state.label, state.key) for state in node.states]
+        choices.append(Choice("A missing value", MISSING))
+        choices += [Choice("Take back my choice", _AS_IT_WAS)] * (text in mended)
+
+        def pick(state: int) -> None:
+            mended[text] = None if state == MISSING else state
+            if state == _AS_IT_WAS:
+                del mended[text]
+            self.source.mend(values={**reading.mends.values, node.key: mended})
+
+        Picker(self, self.values.below(row, 0), "Read it as", choices, pick)
+
+
+def _choices(texts: dict[str, str]) -> list[Choice]:
+    return [Choice(text[0].upper() + text[1:], value) for value, text in texts.items()]
+
+
+def _unmatched(preview: Preview, column: Column) -> int:
+    return sum(value.count for value in preview.values[column.position] if value.place)
+
+
+def _trouble(value: Value) -> str:
+    return f"{value.place}: “{value.text[:60]}” {value.meaning and value.meaning.problem}."
+
+
+def _column_cell(preview: Preview, row: int, at: int) -> Cell:
+    column = preview.columns[row]
+    if at == 0:
+        return Cell(column.label)
+    name = column.node.label if column.node else "Number of cases" * (column.use == WEIGHTS)
+    if column.problem:
+        return Cell(name or "Which node?", "error", "alert-circle", tip=f"This {column.problem}.")
+    if count := _unmatched(preview, column):
+        return Cell(name, "error", "alert-circle", tip=f"Unmatched: {counted(count, 'cell')}")
+    return (
+        Cell(name, "text", "check-circle", "finding")
+        if name
+        else Cell("not used", "muted", "minus")
+    )
+
+
+def _value_cell(column: Column, value: Value, at: int) -> Cell:
+    if at == 0:
+        return Cell(value.text) if value.text else Cell("(blank)", "muted")
+    if at == 1:
+        return Cell(f"{value.count:,}", "muted")
+    if value.meaning is None:
+        return Cell()
+    code = value.meaning.code
+    if code == UNMATCHED:
+        return Cell("choose…", "error", "alert-circle", tip=_trouble(value))
+    if code == MISSING:
+        return Cell("missing", "muted")
+    return Cell(column.node.states[int(code)].label if column.node else f"{code:g}")

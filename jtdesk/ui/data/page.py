@@ -1,0 +1,159 @@
+"""The page that takes the canvas's place for work on many cases."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QFileDialog, QFrame, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+
+from jtdesk.document.document import Document, Update
+from jtdesk.formats.cases.writers import SUFFIXES
+from jtdesk.ui.data.batch import BatchTab
+from jtdesk.ui.data.controls import strip
+from jtdesk.ui.data.learn import LearnTab
+from jtdesk.ui.data.matching import Matching
+from jtdesk.ui.data.simulate import SimulateTab
+from jtdesk.ui.data.source import Source
+from jtdesk.ui.data.tab import Tab
+from jtdesk.ui.data.validate import ValidateTab
+from jtdesk.ui.file_dialogs import file_dialog
+from jtdesk.ui.panels.panel import Side
+from jtdesk.ui.widgets.plain import RIGHT, IconButton, Line
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+_TABS: dict[str, type[Tab]] = {
+    kind.title: kind for kind in (Matching, BatchTab, LearnTab, ValidateTab, SimulateTab)
+}
+_READABLE = (*SUFFIXES, ".xlsm", ".xls", ".ods")
+
+
+def _filter(suffixes: tuple[str, ...]) -> str:
+    return f"Case files ({' '.join(f'*{suffix}' for suffix in suffixes)})"
+
+
+class DataPage(QWidget):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self.hide()
+        self.main_window = window
+        self.document: Document = window.document
+        self.source: Source = Source(self._refresh)
+        self.setAccessibleName("Data")
+        self.setAcceptDrops(True)
+        self.tabs: dict[str, Tab] = {}
+        """Each is made when it is first shown."""
+        self.bar = QTabBar(expanding=False, usesScrollButtons=False)
+        self.bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for title in _TABS:
+            self.bar.addTab(title)
+        self.bar.currentChanged.connect(self._refresh)
+        self._file = Line("", "muted", RIGHT)
+        head = QFrame(objectName="strip")
+        line = strip(self.bar, self._file, IconButton("close", "Back to the network", self.leave))
+        line.setContentsMargins(6, 0, 6, 0)
+        line.setStretch(1, 1)
+        head.setLayout(line)
+        self._views = QStackedWidget()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(head)
+        column.addWidget(self._views, 1)
+        self._has_taken_room = False
+        self.document.listen(self._follow)
+
+    @property
+    def tab(self) -> Tab:
+        title = self.bar.tabText(self.bar.currentIndex())
+        if title not in self.tabs:
+            self.tabs[title] = _TABS[title](self)
+            self._views.addWidget(self.tabs[title])
+        return self.tabs[title]
+
+    def turn_to(self, title: str) -> None:
+        self.bar.setCurrentIndex(list(_TABS).index(title))
+        self.main_window.show_page(self)
+        self._refresh()
+        self.tab.take_focus()
+
+    def leave(self) -> None:
+        self.main_window.show_page(None)
+
+    def choose_file(self) -> None:
+        dialog = self._dialog("Open a case file", _filter(_READABLE), "All files (*)")
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.fileSelected.connect(lambda name: self.use(Path(name)))
+        dialog.open()
+
+    def use(self, path: Path) -> None:
+        """The matching always comes first, so that nothing rests on one that was never seen."""
+        self.bar.setCurrentIndex(0)
+        self.source.use(path)
+        self.turn_to(Matching.title)
+
+    def choose_output(self, what: str, write: Callable[[Path], None]) -> None:
+        dialog = self._dialog(f"Save the {what}", _filter(SUFFIXES))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(SUFFIXES[0])
+        dialog.selectFile(what + SUFFIXES[0])
+        dialog.fileSelected.connect(lambda name: write(Path(name)))
+        dialog.open()
+
+    def _dialog(self, title: str, *filters: str) -> QFileDialog:
+        dialog = file_dialog(self.main_window, title, filters)
+        if self.source.reading is not None:
+            dialog.setDirectory(str(self.source.reading.path.parent))
+        return dialog
+
+    def _refresh(self) -> None:
+        if self.isVisible():
+            self._file.set(self.source.reading.path.name if self.source.reading else "")
+            self._views.setCurrentWidget(self.tab)
+            self.tab.refresh()
+
+    def _follow(self, update: Update) -> None:
+        if Update.REPLACED in update:
+            self.source.clear()
+        elif update & (Update.MODEL | Update.FINDINGS):
+            self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        dock = self.main_window.docks.sides[Side.BOTTOM]
+        if not event.spontaneous() and dock.isVisible() and not dock.isFloating():
+            self._has_taken_room = True
+            dock.hide()
+        self.source.look_again()
+        self._refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._has_taken_room and not event.spontaneous():
+            self._has_taken_room = False
+            self.main_window.docks.sides[Side.BOTTOM].show()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.source.look_again()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.leave()
+        else:
+            super().keyPressEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(_dropped(event) is not None)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped(event):
+            self.use(path)
+
+
+def _dropped(event: QDropEvent) -> Path | None:
+    paths = (Path(url.toLocalFile()) for url in event.mimeData().urls())
+    return next((path for path in paths if path.suffix.lower() in _READABLE), None)

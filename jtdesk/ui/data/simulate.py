@@ -1,0 +1,150 @@
+"""Made-up cases: the first few are shown, and any number can be saved."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QVBoxLayout
+
+from jtdesk.analysis.data.simulation import simulate
+from jtdesk.model.case_rows import MISSING, States
+from jtdesk.model.errors import JtdeskError
+from jtdesk.model.network import Network
+from jtdesk.model.phrases import counted
+from jtdesk.model.progress import Progress
+from jtdesk.ui.data.controls import Number, Options, explained, strip
+from jtdesk.ui.data.grid import Cell, Grid, Heading
+from jtdesk.ui.data.source import answers_alike
+from jtdesk.ui.data.tab import Tab
+from jtdesk.ui.widgets.plain import button
+
+if TYPE_CHECKING:
+    from jtdesk.ui.data.page import DataPage
+
+_SHOWN = 100
+_GIVEN = {False: "ignoring the findings", True: "given the findings"}
+
+
+class SimulateTab(Tab):
+    title = "Simulate"
+
+    def __init__(self, page: DataPage) -> None:
+        super().__init__(page)
+        self.count = Number("The number of cases", 1000, (1, 1e10), self._typed)
+        self.missing = Number("The percentage missing", 0, (0, 99), self._typed, is_whole=False)
+        self.seed = Number("The seed", 0, (0, 2**32 - 1), self._typed)
+        for short in (self.missing, self.seed):
+            short.setFixedWidth(56)
+        self._given = Options("Use of the findings", _GIVEN, self.refresh)
+        seed = explained(self.seed, "The same seed gives the same cases.")
+        self.top.addLayout(
+            strip(
+                self.count,
+                "cases,",
+                self._given,
+                "with",
+                self.missing,
+                "% missing",
+                None,
+                "Seed",
+                seed,
+            )
+        )
+        self._saved: Path | None = None
+        self._use = button("Use as the case file", self._use_saved, "link")
+        self._use.hide()
+        self._save = button("Save the cases…", self._choose_output, "primary")
+        self.foot.addWidget(self._use)
+        self.foot.addWidget(self._save)
+        self.grid = Grid("The first simulated cases")
+        column = QVBoxLayout(self.body)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.grid)
+        self.setFocusProxy(self.count)
+        self._network = Network()
+        self._asked: object = None
+        self._is_saving = False
+
+    def _typed(self, mistake: str) -> None:
+        if mistake:
+            self.say(mistake, "error")
+        else:
+            self.refresh()
+
+    def _drawing(self, count: int) -> Callable[[Network, Progress], Iterator[States]]:
+        evidence = self.document.network.findings if self._given.value else {}
+        missing, seed = (self.missing.value or 0) / 100, int(self.seed.value or 0)
+        memory_mb = self.document.approach.memory_mb
+        return lambda network, progress: simulate(
+            network, count, evidence, missing, seed, memory_mb, progress
+        )
+
+    def refresh(self) -> None:
+        network, count = self.document.network, int(self.count.value or 1)
+        findings = network.findings if self._given.value else None
+        asked = count, self.missing.value, self.seed.value, findings
+        if self._is_saving or (asked == self._asked and answers_alike(self._network, network)):
+            return
+        self._asked, self._network = asked, network
+        self._use.hide()
+        draw = self._drawing(min(count, _SHOWN))
+
+        def shown(cases: States) -> None:
+            def cell(row: int, column: int) -> Cell:
+                at = cases[row, column]
+                return Cell("" if at == MISSING else network.nodes[column].states[at].label)
+
+            headings = [Heading(node.label, 120, stretches=True) for node in network.nodes]
+            self.grid.fill(headings, len(cases), cell)
+            self.show_body()
+            self.say(f"The first {len(cases)} of {count:,} cases." * (count > len(cases)))
+
+        def failed(error: JtdeskError) -> None:
+            self.show_hint(str(error))
+
+        self.run("Simulating…", lambda n, progress: next(draw(n, progress)), shown, failed)
+
+    def _choose_output(self) -> None:
+        fields = (self.count, self.missing, self.seed)
+        for field in fields:
+            field.commit()
+        was_refused = any(field.is_refused for field in fields)
+        for field in fields:
+            field.is_refused = False
+        if not was_refused:
+            self.page.choose_output("simulated cases", self._write)
+
+    def _write(self, path: Path) -> None:
+        count, model = int(self.count.value or 1), self.document.source
+        draw = self._drawing(count)
+
+        def work(network: Network, progress: Progress) -> None:
+            from jtdesk.document.case_files import check_apart, write_cases
+
+            check_apart(path, model)
+            write_cases(network, count, draw(network, progress), path)
+
+        def saved(_: None) -> None:
+            self._saved = path
+            self._use.show()
+            self._end_saving(f"Saved {counted(count, 'case')} to “{path.name}”.", "good")
+
+        self.run(f"Saving {path.name}…", work, saved)
+        self._is_saving = True
+
+    def stopped(self) -> None:
+        self._end_saving("Cancelled.", "")
+
+    def failed(self, error: JtdeskError) -> None:
+        self._end_saving(str(error), "error")
+
+    def _end_saving(self, text: str, tone: str) -> None:
+        self._is_saving = False
+        self.say(text, tone)
+        self.refresh()
+
+    def _use_saved(self) -> None:
+        if self._saved is not None:
+            self.page.use(self._saved)

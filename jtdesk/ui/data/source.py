@@ -1,0 +1,88 @@
+"""The case file that the page works on, with the user's mends and choices."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from jtdesk.formats.cases.columns import Mends
+from jtdesk.model.change import Change, compare
+from jtdesk.model.network import Network
+from jtdesk.model.node import Node, NodeKey
+from jtdesk.storage.disk import Stamp, stamp
+
+if TYPE_CHECKING:
+    from jtdesk.formats.cases.reader import CaseFile
+
+
+@dataclass(frozen=True)
+class Reading:
+    """All that decides which cases a file gives, apart from the model."""
+
+    path: Path
+    stamp: Stamp | None
+    mends: Mends
+
+    def open(self, network: Network) -> CaseFile:
+        """For the background thread: the readers' libraries are slow to import."""
+        from jtdesk.formats.cases.reader import CaseFile
+
+        return CaseFile(self.path, network, self.mends)
+
+
+class Source:
+    def __init__(self, changed: Callable[[], None]) -> None:
+        self._changed = changed
+        self.clear()
+
+    def clear(self) -> None:
+        self.reading: Reading | None = None
+        self.target: NodeKey | None = None
+        self.kept: frozenset[NodeKey] = frozenset()
+        self.prior_weight: float | None = None
+
+    def use(self, path: Path) -> None:
+        """Mends carry over: the next export of the same data needs the same ones."""
+        old = self.reading.mends if self.reading else Mends()
+        is_same = self.reading is not None and self.reading.path == path
+        self.reading = Reading(
+            path, stamp(path), old if is_same else Mends(old.columns, old.values)
+        )
+        self._changed()
+
+    def mend(self, **changes: Any) -> None:
+        if self.reading is not None:
+            self.reading = replace(self.reading, mends=replace(self.reading.mends, **changes))
+            self._changed()
+
+    def look_again(self) -> None:
+        """Notice that the file was corrected in another program."""
+        if self.reading and stamp(self.reading.path) != self.reading.stamp:
+            self.use(self.reading.path)
+
+    def aim_at(self, key: NodeKey) -> None:
+        self.target = key
+        self._changed()
+
+    def target_in(self, network: Network) -> Node | None:
+        """The chosen node, or else the first that holds a cause."""
+        if self.target in network.index and self.target is not None:
+            return network.node(self.target)
+        return next((n for n in network.nodes if any(s.is_cause for s in n.states)), None)
+
+
+def is_read_alike(old: Network, new: Network) -> bool:
+    """Whether a file gives the same cases in both."""
+
+    def names(node: Node) -> object:
+        return node.key, node.name, node.title, node.unit, node.states
+
+    return len(old.nodes) == len(new.nodes) and all(
+        a is b or names(a) == names(b) for a, b in zip(old.nodes, new.nodes, strict=True)
+    )
+
+
+def answers_alike(old: Network, new: Network) -> bool:
+    return is_read_alike(old, new) and not compare(old, new) & (Change.TABLES | Change.STRUCTURE)

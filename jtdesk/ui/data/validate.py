@@ -1,0 +1,183 @@
+"""How well the model foretells one node of the case file, and where it goes most wrong."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout
+
+from jtdesk.analysis.causes import Cause
+from jtdesk.analysis.data.learning import Settings
+from jtdesk.analysis.data.stages import stage
+from jtdesk.analysis.data.validation import Validation, validate
+from jtdesk.model.network import Network
+from jtdesk.model.node import Node
+from jtdesk.model.phrases import counted, percent, percents
+from jtdesk.model.progress import Progress
+from jtdesk.ui.data.charts import Figure, Plot
+from jtdesk.ui.data.controls import Chooser, Options, explained, strip
+from jtdesk.ui.data.grid import Cell, Grid, Heading
+from jtdesk.ui.data.source import Reading
+from jtdesk.ui.data.tab import FileTab
+from jtdesk.ui.diagnosis.panel import DiagnosisPanel
+from jtdesk.ui.widgets.picker import Choice
+from jtdesk.ui.widgets.plain import Line
+
+if TYPE_CHECKING:
+    from jtdesk.ui.data.page import DataPage
+
+_WAYS = {0: "the model as it is", 5: "learning, in 5 parts", 10: "learning, in 10 parts"}
+_WAY_TIP = (
+    "Cross-validation: each part of the cases is answered by tables learned from the other parts, "
+    "with the choices of the Learn tab. The model itself is not changed."
+)
+_FIGURES = {
+    "Right": "Accuracy: how often the most probable state was the true one.",
+    "Brier score": "The mean squared error of the beliefs. 0 is perfect.",
+    "Log loss": "The mean surprise at the truth, in natural logarithms. 0 is perfect.",
+}
+_ROC_TIP = (
+    "The ROC curve: as the threshold for calling this state falls, how many of its cases are "
+    "caught, against how many others raise a false alarm. An area of 1 is perfect; 0.5 is chance."
+)
+_CALIBRATION_TIP = (
+    "Of the cases given a certain belief, how many were in this state. Trustworthy beliefs lie on "
+    "the diagonal. A larger dot stands for more cases."
+)
+_MISSES = (
+    Heading("Row", 66, is_number=True),
+    Heading("It was", 110, stretches=True),
+    Heading("Model said", 110, stretches=True),
+)
+
+
+class ValidateTab(FileTab):
+    title = "Validate"
+    purpose = "Open a file of cases whose answer is known, to see how often the model finds it."
+
+    def __init__(self, page: DataPage) -> None:
+        super().__init__(page)
+        self.result: Validation | None = None
+        self._target = self.target_chooser("Node to foretell")
+        self._way = Options("What to test", _WAYS, self.refresh)
+        self._state = Chooser("State in the charts", self._states, self._plot)
+        way = explained(self._way, _WAY_TIP)
+        self.top.addLayout(strip("Foretell", self._target, "with", way, None, self._state))
+        self.figures = [Figure(name, tip) for name, tip in _FIGURES.items()]
+        self.roc = Plot("false alarms", "caught", _ROC_TIP)
+        self.calibration = Plot("the model's belief", "how often true", _CALIBRATION_TIP)
+        self.confusion = Grid("Confusion matrix")
+        self.misses = Grid("Worst misses", self._ask_why)
+        figures, grid = QHBoxLayout(), QGridLayout(self.body)
+        for figure in self.figures:
+            figures.addWidget(figure)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setHorizontalSpacing(16)
+        grid.addLayout(figures, 0, 0, 1, 2)
+        titles = ("Truth, and what the model said", "Worst misses: click one to see why")
+        for column, parts in enumerate(
+            [(self.roc, self.confusion), (self.calibration, self.misses)]
+        ):
+            grid.addWidget(parts[0], 1, column)
+            grid.addWidget(Line(titles[column], "muted", is_strong=True), 2, column)
+            grid.addWidget(parts[1], 3, column)
+            grid.setColumnStretch(column, 1)
+        grid.setRowStretch(1, 5)
+        grid.setRowStretch(3, 4)
+        self.setFocusProxy(self.misses)
+
+    def question(self) -> object:
+        node, folds = self.source.target_in(self.document.network), self._way.value
+        self._target.say(node.label if node else "Choose a node")
+        return node and node.key, folds and (folds, self.source.kept, self.source.prior_weight)
+
+    def still_holds(self, network: Network) -> bool:
+        # Learning depends on each row's worth as well.
+        return (
+            self.network.nodes == network.nodes if self._way.value else super().still_holds(network)
+        )
+
+    def forget(self) -> None:
+        self.result = None
+        self._state.hide()
+
+    def begin(self, reading: Reading) -> None:
+        if (node := self.source.target_in(self.network)) is None:
+            self.show_hint(
+                "Which node should the model foretell?", "Choose a node", self._target.click
+            )
+            return
+        folds, kept, weight = self._way.value, self.source.kept, self.source.prior_weight
+        memory_mb = self.document.approach.memory_mb
+
+        def work(network: Network, progress: Progress) -> Validation:
+            cases = reading.open(network).all_cases(stage(progress, 0, 0.3))
+            settings = Settings(kept, weight, memory_mb=memory_mb)
+            return validate(network, cases, node.key, folds, settings, stage(progress, 0.3, 1))
+
+        self.show_hint("")
+        self.run("Validating…", work, lambda result: self._show(result, node))
+
+    def _show(self, result: Validation, node: Node) -> None:
+        self.result, scores = result, result.scores
+        values = (scores.accuracy, scores.brier, scores.log_loss)
+        for at, figure in enumerate(self.figures):
+            value, blind = (
+                percent(each) if at == 0 else f"{each:.3f}" if math.isfinite(each) else "∞"
+                for each in (values[at], scores.baseline[at])
+            )
+            figure.set(value, f"{blind} by frequencies alone")
+        headings = [
+            Heading("It was", 84, stretches=True),
+            *(Heading(state.label, 72, True, True) for state in node.states),
+        ]
+
+        def confusion_cell(row: int, column: int) -> Cell:
+            truth = node.states[row].label
+            if column == 0:
+                return Cell(truth)
+            count, is_right = scores.confusion[row, column - 1], row == column - 1
+            share = count / (scores.confusion[row].sum() or 1)
+            tint = ("finding" if is_right else "cause", 0.08 + 0.3 * share) if count else None
+            tip = f"It was {truth}, and the model said {node.states[column - 1].label}."
+            return Cell(f"{count:,.8g}", tint=tint, is_strong=is_right, tip=tip)
+
+        def miss_cell(row: int, column: int) -> Cell:
+            miss = result.misses[row]
+            at = miss.truth if column == 1 else miss.said
+            text = f"{percents(miss.beliefs)[at]}  {node.states[at].label}"
+            return Cell(text) if column else Cell(f"{miss.row}", "muted")
+
+        self.confusion.fill(headings, len(node.states), confusion_cell)
+        self.misses.fill(_MISSES, len(result.misses), miss_cell)
+        self._plot(next((at for at, state in enumerate(node.states) if state.is_cause), 0))
+        self._state.show()
+        self.show_body()
+        text = f"{counted(round(scores.case_count), 'case')} checked."
+        self.say(" ".join([text, *result.notices]), "warning" if result.notices else "good")
+
+    def _states(self) -> list[Choice]:
+        states = self.network.node(self.result.target).states if self.result else ()
+        return [Choice(state.label, at) for at, state in enumerate(states)]
+
+    def _plot(self, position: int) -> None:
+        if self.result is None:
+            return
+        own, name = self.result.scores.states[position], self._states()[position].text
+        self._state.say(f"Charts: {name}")
+        area = f"ROC area {own.auc:.3f}" if own.roc else "needs cases with and without"
+        self.roc.plot("Telling apart", area, own.roc)
+        dots = [(each.predicted, each.observed) for each in own.calibration]
+        self.calibration.plot("Calibration", "", dots, [each.cases for each in own.calibration])
+
+    def _ask_why(self, row: int, _: int) -> None:
+        if self.result is None:
+            return
+        miss, node = self.result.misses[row], self.network.node(self.result.target)
+        self.enter(miss.row, miss.findings)
+        self.document.select([node.key])
+        panel = self.page.main_window.docks.show(DiagnosisPanel.title)
+        if isinstance(panel, DiagnosisPanel):
+            panel.workings.explain(Cause(node.key, node.state_keys[miss.truth]))
+        self.misses.setFocus()

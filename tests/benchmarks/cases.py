@@ -1,0 +1,123 @@
+"""Case files: a large batch through the command, and batch and EM beside pyAgrum.
+
+    uv run python -m tests.benchmarks.cases [large] [batch] [em]
+
+All cases are simulated with 30% missing. Beside pyAgrum, both sides read the same CSV file, and
+pyAgrum gets the best of its engines and thread counts. Its EM iteration is the difference between
+runs of different lengths, so that reading the file is not held against it.
+"""
+
+import csv
+import gzip
+import itertools
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pyagrum
+
+import jtdesk
+from jtdesk.analysis.data.counting import Cells, Gaps
+from jtdesk.analysis.data.learning import learn
+from jtdesk.analysis.data.simulation import simulate
+from jtdesk.document.case_files import write_batch, write_cases
+from jtdesk.formats.cases.reader import CaseFile
+from jtdesk.model.progress import UNWATCHED
+from tests.benchmarks.engine import RIVALS, seconds
+from tests.shared_data import SHARED
+
+TARGETS = {"alarm": "LVFAILURE", "hepar2": "Cirrhosis"}
+
+
+def prepared(folder, name, count):
+    model, cases = folder / f"{name}.bif", folder / f"{name}-{count}.csv"
+    model.write_bytes(gzip.decompress((SHARED / "networks" / f"{name}.bif.gz").read_bytes()))
+    network = jtdesk.load(model)
+    write_cases(network, count, simulate(network, count, missing=0.3), cases)
+    return network, model, cases
+
+
+def large(folder):
+    for count in (1000, 100_000, 400_000):
+        _, model, cases = prepared(folder, "hepar2", count)
+        arguments = ["batch", model, cases, "--target", TARGETS["hepar2"], "-o", folder / "out.csv"]
+        start, peak = time.perf_counter(), 0
+        child = psutil.Popen([sys.executable, "-m", "jtdesk", *arguments], stdout=subprocess.PIPE)
+        while child.poll() is None:
+            peak = max(peak, child.memory_info().rss)
+            time.sleep(0.02)
+        assert child.returncode == 0
+        took = time.perf_counter() - start
+        print(f"jtdesk batch, {count:,} hepar2 cases: {took:.2f} s, peak {peak / 1e6:.0f} MB")
+
+
+def their_batch(kind, threads, model, cases, target, count):
+    engine = kind(pyagrum.loadBN(str(model)))
+    engine.setNumberOfThreads(threads)
+    engine.addTarget(target)
+    start, beliefs = time.perf_counter(), []
+    with cases.open(newline="") as file:
+        for row in itertools.islice(csv.DictReader(file), count):
+            engine.setEvidence({k: v for k, v in row.items() if v and k != target})
+            engine.makeInference()
+            beliefs.append(engine.posterior(target).tolist())
+    return (time.perf_counter() - start) / count, beliefs
+
+
+def batch(folder, count=20_000, sample=400):
+    for name, target in TARGETS.items():
+        network, model, cases = prepared(folder, name, count)
+        keys, output = [network.by_name[target].key], folder / "out.csv"
+        runs = (seconds(write_batch, CaseFile(cases, network), keys, output) for _ in range(3))
+        ours = min(runs) / count
+        theirs, beliefs = min(their_batch(*each, model, cases, target, sample) for each in RIVALS)
+        with output.open(newline="") as file:
+            rows = itertools.islice(csv.reader(file), 1, sample + 1)
+            found = [list(map(float, row[len(network.nodes) : -1])) for row in rows]
+        np.testing.assert_allclose(found, beliefs, atol=1e-5)
+        print(
+            f"batch, {name}: {ours * 1e6:.1f} µs a case; pyAgrum {theirs * 1e6:.0f} µs; "
+            f"{theirs / ours:.0f} times"
+        )
+
+
+def their_em(model, cases, threads, iterations):
+    known = pyagrum.loadBN(str(model))
+    learner = pyagrum.BNLearner(str(cases), known, [""])
+    learner.setNumberOfThreads(threads)
+    learner.useSmoothingPrior(1e-3)
+    learner.useEM(1e-12)
+    learner.EMsetMaxIter(iterations)
+    return seconds(learner.learnParameters, known), learner.EMnbrIterations()
+
+
+def em(folder, count=1000):
+    for name in TARGETS:
+        network, model, path = prepared(folder, name, count)
+        cases = CaseFile(path, network).all_cases()
+        cells = Cells(network, [node.key for node in network.nodes])
+        gaps = Gaps(cells, cases, None, UNWATCHED)
+
+        def iteration(cells=cells, gaps=gaps):
+            cells.scaled(cells.old + gaps.expect(cells.old)[0])
+
+        ours, rivals = np.median([seconds(iteration) for _ in range(11)]), []
+        for threads in (1, 2):
+            (short, few), (long, more) = (their_em(model, path, threads, n) for n in (1, 2))
+            rivals.append((long - short) / (more - few))
+        print(
+            f"EM iteration, {name}, {count:,} cases: {ours * 1e3:.1f} ms; "
+            f"pyAgrum {min(rivals) * 1e3:.0f} ms; {min(rivals) / ours:.0f} times. "
+            f"All of learning: {seconds(learn, network, cases):.2f} s"
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        for part in (large, batch, em):
+            if part.__name__ in (sys.argv[1:] or [part.__name__]):
+                part(Path(temporary))

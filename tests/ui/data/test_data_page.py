@@ -1,0 +1,152 @@
+import csv
+from threading import Event
+
+import pytest
+
+from jtdesk.model.edits.numbers import set_rows
+from jtdesk.model.edits.roles import mark_cause
+from jtdesk.model.findings import Is
+from jtdesk.model.phrases import percent
+from jtdesk.ui.data.batch import Results
+from jtdesk.ui.data.page import DataPage
+from jtdesk.ui.panels.panel import Side
+from tests.document.bench import PATIENCE
+from tests.journeys.user import wait_until
+from tests.networks import clinic, enumerate_beliefs
+
+CASES = "Smoker,Xray,Cancer\nyes,yes,yes\nno,no,yes\nno,no,no\nyes,no,no\n"
+
+
+@pytest.fixture
+def opened(user, tmp_path):
+    def opened(text=CASES, network=None):
+        user.start_with(mark_cause(network or clinic(), 2, 0, True))
+        (tmp_path / "ward.csv").write_text(text)
+        user.menu("Analyse", "Open a case file")
+        user.choose_file(tmp_path / "ward.csv")
+        user.settle()
+        return user.window.findChild(DataPage)
+
+    return opened
+
+
+def turn_to(user, page, title):
+    position = next(at for at in range(page.bar.count()) if page.bar.tabText(at) == title)
+    user.click(page.bar, page.bar.tabRect(position).center())
+    return page.tab
+
+
+def click(user, grid, row, column):
+    user.click(grid.viewport(), grid.visualRect(grid.cells.index(row, column)).center())
+
+
+def texts(grid, row):
+    return [grid.cells.cell(row, column).text for column in range(grid.cells.columnCount())]
+
+
+def belief(network, **findings):
+    return percent(enumerate_beliefs(network, findings)[0]["Cancer"]["yes"])
+
+
+def test_mending_the_matching_and_saving_a_batch(user, opened, tmp_path):
+    page = opened("Raucher;Xray\nyes;pos\nno;no\n")
+    assert page.tab.detail.text().startswith("Row 2: “pos” is no state")
+    turn_to(user, page, "Batch")
+    user.push("Mend the matching")
+    click(user, page.tab.values, 0, 2)
+    user.type("yes\n")
+    click(user, page.tab.columns, 0, 1)
+    user.type("smo\n")
+    assert page.tab.news.text == "2 cases; 2 of 2 columns match a node."
+
+    grid = turn_to(user, page, "Batch").grid
+    assert texts(grid, 0)[:2] == ["2", belief(clinic(), Smoker="yes", Xray="yes")]
+    user.push("Save the results…")
+    user.choose_file(tmp_path / "out.csv")
+    user.settle()
+    with (tmp_path / "out.csv").open() as file:
+        assert percent(float(next(csv.DictReader(file))["P(Cancer=yes)"])) == texts(grid, 0)[1]
+    user.push("Back to the network")
+    assert user.canvas.isVisible() and user.window.docks.sides[Side.BOTTOM].isVisible()
+
+
+def test_a_row_loads_as_findings_and_the_batch_follows_edits(user, opened):
+    network = set_rows(clinic(), 4, {0: [1, 0]})
+    page = opened("Breath,Xray,Smoker,Cancer\nyes,no,,\nno,yes,,no\n,,yes,\n", network)
+    grid = turn_to(user, page, "Batch").grid
+    assert texts(grid, 0)[3].startswith("Impossible")
+    click(user, grid, 1, 1)
+    assert user.document.findings == {3: Is(1), 4: Is(0)}
+    user.press("Down", "Return")
+    assert user.document.findings == {0: Is(0)}
+    user.push("Next marked row")
+    assert grid.row == 0
+    user.document.edit("Edit", lambda old: set_rows(old, 2, {0: [0.4, 0.6]}))
+    user.settle()
+    assert texts(grid, 2)[1] == "40.0%"
+
+
+def test_a_long_batch_can_be_cancelled(user, opened, monkeypatch):
+    page, may_go_on, add = opened("Xray\n" + "yes\n" * 12_000), Event(), Results.add
+    monkeypatch.setattr(Results, "add", lambda *given: (add(*given), may_go_on.wait(PATIENCE)))
+    user.is_hasty = True
+    tab = turn_to(user, page, "Batch")
+    wait_until(lambda: tab.grid.cells.count)
+    user.push("Cancel", tab)
+    may_go_on.set()
+    assert tab.news.text.startswith("Cancelled after") and tab.grid.cells.count < 12_000
+    assert tab.job is None
+
+
+def test_learning_is_shown_first_and_applied_as_one_step(user, opened):
+    page = opened()
+    before = user.document.network
+    tab = turn_to(user, page, "Learn")
+    user.click(tab.weight)
+    user.type("6\n")
+    names = [texts(tab.nodes, row)[1] for row in range(5)]
+    click(user, tab.nodes, names.index("Cancer"), 0)
+    click(user, tab.nodes, names.index("Smoker"), 1)
+    assert texts(tab.rows, 0) == ["Smoker", "4", "10.0% → 26.0%", "90.0% → 74.0%"]
+    assert user.document.network is before
+    user.push("Apply the changes")
+    after = user.document.network
+    assert after.table(0).probabilities[0, 0] == pytest.approx(0.26)
+    assert after.nodes[2] == before.nodes[2] and "count them twice" in tab.hint.text()
+    user.menu("Edit", "Undo")
+    assert user.document.network.nodes == before.nodes and tab.learned is not None
+
+
+def test_a_worst_miss_leads_to_its_why(user, opened):
+    tab = turn_to(user, opened(), "Validate")
+    assert tab.figures[0].value == "50.0%"
+    assert [texts(tab.confusion, row) for row in (0, 1)] == [["yes", "0", "2"], ["no", "0", "2"]]
+    assert texts(tab.misses, 0)[:2] == ["3", f"{belief(clinic(), Smoker='no', Xray='no')}  yes"]
+    assert not tab.grab().isNull()
+    click(user, tab.misses, 0, 1)
+    assert user.document.findings == {0: Is(1), 4: Is(1)}
+    panel = user.window.docks.panels["Diagnosis"]
+    assert user.document.selection.node == 2 and panel.isVisible()
+    user.push("What to test")
+    user.type("5 parts\n")
+    assert "one for each case (4)" in tab.hint.text()
+
+
+def test_simulating_under_the_findings(user, tmp_path):
+    user.start_with(clinic())
+    user.click_state("Xray", "yes")
+    user.menu("Analyse", "Simulate")
+    page = user.window.findChild(DataPage)
+    user.press("Ctrl+A")
+    user.type("many\n")
+    assert "must be a whole number" in page.tab.news.text
+    user.press("Ctrl+A")
+    user.type("1,200\n")
+    user.push("Use of the findings")
+    user.type("given\n")
+    assert {texts(page.tab.grid, row)[4] for row in range(100)} == {"yes"}
+    user.push("Save the cases…")
+    user.choose_file(tmp_path / "made.xlsx")
+    user.settle()
+    user.push("Use as the case file")
+    assert page.tab.news.text == "1,200 cases; 5 of 5 columns match a node."

@@ -129,12 +129,13 @@ class Scales:
         elif moves((), quiet):
             together = set(quiet)
         # A finding that lies behind one of these, and so seems irrelevant, may stand in for it.
-        while together and abs(_shift(self.belief, self.without(together), state)) < _SLIGHT:
-            rest = {key: each for key, each in self._evidence.items() if key not in together}
-            if not (behind := self.irrelevant - together - self._separated(rest)):
-                break
-            together |= behind
-        return together
+        wider = set(together)
+        while wider and abs(_shift(self.belief, self.without(wider), state)) < _SLIGHT:
+            rest = {key: each for key, each in self._evidence.items() if key not in wider}
+            if not (behind := self.irrelevant - wider - self._separated(rest)):
+                return together
+            wider |= behind
+        return wider
 
     def _separated(self, evidence: Evidence) -> frozenset[NodeKey]:
         paths = Paths(self._engine.network, evidence, self._node)

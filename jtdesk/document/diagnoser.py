@@ -18,6 +18,9 @@ from jtdesk.model.progress import Progress
 if TYPE_CHECKING:
     from jtdesk.inference.engine import Engine
 
+_FEW_CAUSES = 10
+"""Each costs the advice a propagation."""
+
 
 class Diagnoser:
     def __init__(self, document: Document, question: Question) -> None:
@@ -53,7 +56,7 @@ class Diagnoser:
         has_new_causes = new.node != old.node
         if has_new_causes:
             self.causes.refresh()
-        if replace(new, explained=old.explained) != old:
+        if replace(new, explained=old.explained) != old or not self.advice.is_current:
             self.advice.refresh()
         if has_new_causes or (new.chosen, new.explained) != (old.chosen, old.explained):
             self.why.refresh()
@@ -79,8 +82,9 @@ class Diagnoser:
 
     def _plan_advice(self) -> Work[Advice] | None:
         question = self.question
-        if not self.has_causes:
+        if not (causes := question.causes(self.document.network)):
             return None
+        self.advice.is_slow = len(causes) > _FEW_CAUSES
         return lambda engine, network, progress: advise(
             engine, network, network.findings, question, progress
         )

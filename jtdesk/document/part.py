@@ -30,7 +30,7 @@ class Part(Generic[Value]):
         is_slow: bool = False,
         label: str = "",
     ) -> None:
-        self._document, self._plan, self._is_slow, self._label = document, plan, is_slow, label
+        self._document, self._plan, self.is_slow, self._label = document, plan, is_slow, label
         self.value: Value | Unavailable | None = None
         self.is_current = False
         self.is_overdue = False
@@ -58,7 +58,7 @@ class Part(Generic[Value]):
         work = self._plan() if is_answerable else None
         if not callable(work):
             self._take(work)
-        elif self._is_slow:
+        elif self.is_slow:
             # It goes round once, so that the quick parts of the same click are queued ahead of it.
             start = partial(self._start, work)
             self._job = document.live.analyses.start("", lambda _: None, start, self._fail)

@@ -1,7 +1,8 @@
 import pytest
 
 import jtdesk
-from tests.networks import build, clinic, yes_no
+from tests.inference.checks import grid
+from tests.networks import clinic
 
 
 def test_the_command_and_python_agree(terminal, model):
@@ -25,11 +26,9 @@ def test_a_missing_or_unknown_cause_is_refused(terminal, model):
 
 
 def test_what_is_too_wide_is_named_and_the_rest_printed(terminal, saved):
-    def cell(row, column):
-        parents = [f"n{r}_{c}" for r, c in ((row - 1, column), (row, column - 1)) if min(r, c) >= 0]
-        return yes_no(f"n{row}_{column}", parents, *[0.2, 0.4, 0.6, 0.9][: 2 ** len(parents)])
-
-    grid = saved(build(*(cell(row, column) for row in range(16) for column in range(16))))
-    result = terminal.run("diagnose", grid, "--cause", "n0_0", "--memory-mb", 0.2, status=2)
-    assert "80.0%" in result.stdout and "Best next check: not available" in result.stdout
+    network = grid(16)
+    result = terminal.run(
+        "diagnose", saved(network), "--cause", network.nodes[0].name, "--memory-mb", 0.2, status=2
+    )
+    assert "starts at" in result.stdout and "Best next check: not available" in result.stdout
     assert "MB of memory" in result.stderr

@@ -34,7 +34,7 @@ class ConsultationView(QFrame):
         self._surroundings: list[QWidget] = [
             window.menuBar(),
             window.menus.toolbar,
-            window.centralWidget(),
+            *filter(None, [window.centralWidget()]),
             window.status,
             *window.docks.sides.values(),
         ]
@@ -57,13 +57,15 @@ class ConsultationView(QFrame):
         Intercept(self, QEvent.Type.ShortcutOverride, QEvent.accept)
 
     def _lay_out(self) -> None:
-        bar = QFrame(objectName="strip")
+        bar = QFrame()
+        bar.setObjectName("strip")
         tools = QHBoxLayout(bar)
         tools.setContentsMargins(20, 10, 14, 10)
         tools.addWidget(self._title, 1)
         for each in (self._back, self._restart, button("Leave consultation", self.leave)):
             tools.addWidget(each)
-        asking = QFrame(objectName="asking")
+        asking = QFrame()
+        asking.setObjectName("asking")
         middle = QWidget(maximumWidth=640)
         column = QVBoxLayout(middle)
         column.setContentsMargins(0, 44, 0, 12)

@@ -37,7 +37,9 @@ class DiagnosisPanel(Panel):
         self.diagnoser.why.listeners.append(self._follow_why)
 
     def build(self) -> None:
-        self.workings = Workings(self.diagnoser, self.main_window.status.fit, self.pointer)
+        self.workings: Workings = Workings(
+            self.diagnoser, self.main_window.status.fit, self.pointer
+        )
         column = QVBoxLayout(self.content)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self.workings)

@@ -45,7 +45,8 @@ class QuestionCard(QWidget):
         self._skip = self._button("Don't know", consultation.skip)
         self._skip.setProperty("kind", "skip")
         self._skip.setToolTip("Skip this question  (0)")
-        self.measured = QLineEdit(accessibleName="Measured value")
+        self.measured = QLineEdit()
+        self.measured.setAccessibleName("Measured value")
         self.measured.setProperty("kind", "measured")
         self.measured.returnPressed.connect(self._measure)
         self._measuring = QWidget()
@@ -62,8 +63,20 @@ class QuestionCard(QWidget):
         column.addLayout(self._grid)
         for widget in (self._measuring, self._skip, self.mistake, self.remark):
             column.addWidget(widget)
+        self._arrange()
+        self._complain("")
+
+    def _arrange(self) -> None:
+        """Long answers get wider buttons."""
+        longest = max((len(state.label) for state in self._states), default=0)
+        columns = 3 if longest <= 18 and len(self._states) != 4 else 2 if longest <= 30 else 1
         for at, answer in enumerate(self._answers):
-            self._grid.addWidget(answer, *divmod(at, 3))
+            self._grid.removeWidget(answer)
+            self._grid.addWidget(answer, *divmod(at, columns))
+
+    def _complain(self, text: str) -> None:
+        self.mistake.setText(text)
+        self.mistake.setVisible(bool(text))
 
     def _button(self, text: str, run: Callable[[], object]) -> QPushButton:
         result = button(text, run, "answer")
@@ -108,7 +121,8 @@ class QuestionCard(QWidget):
         self._measuring.setVisible(node is not None and is_numeric(node))
         self._skip.setVisible(node is not None)
         if is_new:
-            self.mistake.clear()
+            self._arrange()
+            self._complain("")
             self.measured.clear()
             unit = f", in {node.unit}" if node and node.unit else ""
             self.measured.setPlaceholderText(f"Or type the measured value{unit}")
@@ -146,9 +160,9 @@ class QuestionCard(QWidget):
         try:
             finding = measured_finding(node, self.measured.text())
         except JtdeskError as error:
-            self.mistake.setText(str(error))
+            self._complain(str(error))
             return
         if node.state(finding.state) in self._states:
             self._consultation.answer(finding)
         else:
-            self.mistake.setText("The model rules this value out, given the answers so far.")
+            self._complain("The model rules this value out, given the answers so far.")

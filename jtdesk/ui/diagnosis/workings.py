@@ -103,7 +103,7 @@ class Workings(Overview):
         question = self._diagnoser.question
         if advice.checks and advice.followed != advice.about:
             summed = "Bits are a sum over the causes. " * advice.is_sum
-            yield Text(f"{summed}Results show {advice.followed}.", least_lines=1 + advice.is_sum)
+            yield Text(f"{summed}Results show {advice.followed}.")
         shown = [check for check in advice.checks if check.results]
         for check in shown:
             yield CheckRow(check, advice.followed, question.per_cost, partial(self._enter, check))

@@ -11,7 +11,9 @@ from jtdesk.model.edits.roles import set_check
 from jtdesk.model.errors import TooWideError
 from jtdesk.model.findings import Hold
 from jtdesk.model.node import Check
+from jtdesk.model.phrases import percent
 from tests.document.bench import PATIENCE
+from tests.inference.checks import grid
 from tests.journeys.user import wait_until
 from tests.networks import build, clinic, random_rows, yes_no
 from tests.ui.diagnosis.reader import Reader, asia
@@ -233,3 +235,16 @@ def test_estimated_causes_look_it(user, panel):
     user.document.recalculate(replace(user.document.approach, method="loopy"))
     user.settle()
     assert "≈" in panel.lines[1] and "These are estimates" in panel.text
+
+
+def test_a_model_too_wide_shows_what_it_can(user):
+    user.start_with(grid(16))
+    user.document.recalculate(replace(user.document.approach, memory_mb=0.2))
+    user.settle()
+    user.menu("Analyse", "Pick the cause")
+    corner = user.document.network.nodes[0]
+    user.type(f"{corner.label}\n")
+    lead = percent(corner.definition.probabilities.max())
+    text = Reader(user).text
+    assert user.document.answer is None and f" {lead}\n" in text and f"Why {lead}?" in text
+    assert "Best next check\nThe model is too wide for this. An exact answer needs" in text

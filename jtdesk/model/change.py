@@ -12,7 +12,7 @@ from jtdesk.model.table import Table
 class Change(Flag):
     NONE = 0
     APPEARANCE = auto()
-    """Anything that is saved but moves no belief: names, notes, positions, cases, row status."""
+    """Anything that is saved but moves no belief: names, positions, cases, versions, row status."""
     FINDINGS = auto()
     TABLES = auto()
     STRUCTURE = auto()
@@ -22,8 +22,8 @@ def compare(old: Network, new: Network) -> Change:
     change = Change.NONE
     if old.findings != new.findings:
         change |= Change.FINDINGS
-    if (old.title, old.description, old.diagram, old.cases) != (
-        (new.title, new.description, new.diagram, new.cases)
+    if (old.title, old.description, old.diagram, old.cases, old.versions) != (
+        (new.title, new.description, new.diagram, new.cases, new.versions)
     ):
         change |= Change.APPEARANCE
     if old.factors != new.factors:

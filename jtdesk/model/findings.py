@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from jtdesk.model.expectations import Expectation
 from jtdesk.model.node import Node, NodeKey, StateKey
 from jtdesk.model.numeric import number_text, with_unit
 
@@ -55,6 +56,7 @@ class Case:
     name: str
     findings: Evidence = field(default_factory=dict)
     note: str = ""
+    expectations: tuple[Expectation, ...] = ()
 
 
 def state_weights(finding: Finding, node: Node) -> list[float]:

@@ -11,6 +11,7 @@ from jtdesk.model.factor import Factor
 from jtdesk.model.findings import Case, Evidence
 from jtdesk.model.node import Family, Node, NodeKey
 from jtdesk.model.table import Table
+from jtdesk.model.version import Version
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,6 +27,8 @@ class Network:
     findings: Evidence = field(default_factory=dict)
     """Those entered in the window. The engine uses only the findings that it is handed."""
     cases: tuple[Case, ...] = ()
+    versions: tuple[Version, ...] = ()
+    """The oldest first."""
 
     def __repr__(self) -> str:
         return f"<Network {self.title!r}: {len(self.nodes)} nodes>"

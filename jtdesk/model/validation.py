@@ -11,11 +11,13 @@ import numpy as np
 
 from jtdesk.model import limits
 from jtdesk.model.diagram import Diagram
-from jtdesk.model.errors import CycleError, ModelError
+from jtdesk.model.errors import CycleError, LimitError, ModelError
+from jtdesk.model.expectations import Expectation, Within, named_states
 from jtdesk.model.factor import Factor
 from jtdesk.model.findings import Evidence, Hold, restricted, state_weights
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey
+from jtdesk.model.version import MOST_VERSIONS
 
 _Item = TypeVar("_Item", bound=Hashable)
 
@@ -50,7 +52,11 @@ def validate(network: Network) -> Network:
         validate_factor(network, factor)
     for evidence in (network.findings, *(case.findings for case in network.cases)):
         _validate_evidence(network, evidence)
+    for case in network.cases:
+        for expectation in case.expectations:
+            validate_expectation(network, expectation)
     _validate_diagram(network.diagram)
+    validate_versions(network)
     return network
 
 
@@ -110,6 +116,40 @@ def _validate_evidence(network: Network, evidence: Evidence) -> None:
             sound = sound and math.isclose(sum(weights), 1, abs_tol=1e-6)
         if not sound or restricted(finding, node) != finding:
             raise ModelError(f"A finding on “{node.label}” does not fit its states.")
+
+
+def validate_expectation(network: Network, expectation: Expectation) -> None:
+    states = named_states(expectation)
+    for key, state in states:
+        if key not in network.index:
+            raise ModelError("An expectation names a node that is not in the model.")
+        if state not in network.node(key).state_positions:
+            raise ModelError(
+                f"An expectation names a state that “{network.node(key).label}” lacks."
+            )
+    label = network.node(expectation.node).label
+    if _repeated(states) is not None:
+        raise ModelError(f"A state of “{label}” cannot be more likely than itself.")
+    if isinstance(expectation, Within) and not 0 <= expectation.low <= expectation.high <= 1:
+        raise ModelError(
+            f"The range expected of “{label}” must lie within 0% to 100%, the lower end first."
+        )
+
+
+def check_version_count(count: int) -> None:
+    if count > MOST_VERSIONS:
+        raise LimitError(f"A model can keep {MOST_VERSIONS:,} versions, which is the limit.")
+
+
+def validate_versions(network: Network) -> None:
+    check_version_count(len(network.versions))
+    for version in network.versions:
+        if not version.name.strip():
+            raise ModelError("A version needs a name.")
+        if version.time.tzinfo is None or not 1971 <= version.time.year < 3000:
+            raise ModelError(f"The time of the version “{version.name}” is not a likely one.")
+    if (name := _repeated(version.name for version in network.versions)) is not None:
+        raise ModelError(f"Two versions cannot both be called “{name}”.")
 
 
 def _validate_diagram(diagram: Diagram) -> None:

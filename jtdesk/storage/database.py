@@ -24,6 +24,7 @@ Records = Mapping[Table, Sequence[Record]]
 _STORED_AS: dict[type, set[type]] = {
     int: {int},
     bool: {int},
+    bytes: {bytes},
     float: {float, int},
     # Text with a lone surrogate is no valid UTF-8, so it is kept as a blob.
     str: {str, bytes},
@@ -140,7 +141,7 @@ def _checked(column: Column[Any], values: Sequence[Any]) -> Sequence[Any]:
     found = set(map(type, values)) - ({type(None)} if column.nullable else set())
     if not found <= _STORED_AS[kind]:
         raise Flaw(f"The column “{column}” holds a value of the wrong type.")
-    if bytes in found:
+    if kind is str and bytes in found:
         return [v.decode(errors="surrogatepass") if isinstance(v, bytes) else v for v in values]
     return values if found <= {kind} else [None if v is None else kind(v) for v in values]
 

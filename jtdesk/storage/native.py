@@ -10,11 +10,11 @@ from jtdesk.model import limits
 from jtdesk.model.errors import LimitError, ModelError
 from jtdesk.model.network import Network
 from jtdesk.model.progress import UNWATCHED, Progress
-from jtdesk.model.validation import validate
+from jtdesk.model.validation import check_version_count, validate
 from jtdesk.storage import schema
 from jtdesk.storage.database import Database, Records, check_references, from_bytes, to_bytes
 from jtdesk.storage.errors import DamagedFileError, Flaw, ForeignDatabaseError, NewerFormatError
-from jtdesk.storage.parts import diagram, evidence, nodes
+from jtdesk.storage.parts import diagram, evidence, nodes, versions
 
 _HEADER_BYTES = 100
 _PAGE_SIZE = slice(16, 18)
@@ -31,6 +31,7 @@ def encode(network: Network, more: Records | None = None) -> bytes:
             **nodes.write(network),
             **diagram.write(network),
             **evidence.write(network),
+            **versions.write(network),
             **(more or {}),
         }
     )
@@ -41,10 +42,11 @@ def encode(network: Network, more: Records | None = None) -> bytes:
     return data
 
 
-def decode(data: bytes, path: Path, progress: Progress = UNWATCHED) -> Network:
+def decode(data: bytes, path: Path | str, progress: Progress = UNWATCHED) -> Network:
     """The network in a file's bytes. `path` serves only to name the file in errors."""
     with opened(data, path, schema.MODEL_TABLES) as database:
         limits.check_node_count(database.count(schema.node))
+        check_version_count(database.count(schema.version))
         key, most_states = database.commonest(schema.state.c.node)
         limits.check_state_count(f"node {key}", most_states)
         records = {}
@@ -67,14 +69,14 @@ def _network(records: Records, progress: Progress) -> Network:
     if factors and not undirected:
         raise Flaw("A Bayesian network cannot have factors.")
     findings, cases = evidence.read(records)
-    drawn = diagram.read(records)
+    drawn, kept = diagram.read(records), versions.read(records)
     return Network(
-        listed, factors if undirected else None, title, description, drawn, findings, cases
+        listed, factors if undirected else None, title, description, drawn, findings, cases, kept
     )
 
 
 @contextmanager
-def opened(data: bytes, path: Path, tables: Iterable[Table]) -> Iterator[Database]:
+def opened(data: bytes, path: Path | str, tables: Iterable[Table]) -> Iterator[Database]:
     """Some tables of a file. Whatever proves wrong with them is told under the file's name."""
     try:
         _check_header(data, path)
@@ -86,7 +88,7 @@ def opened(data: bytes, path: Path, tables: Iterable[Table]) -> Iterator[Databas
         raise LimitError(f"“{path}” is too large. {error}") from error
 
 
-def _check_header(data: bytes, path: Path) -> None:
+def _check_header(data: bytes, path: Path | str) -> None:
     if len(data) < _HEADER_BYTES:
         raise Flaw("It is cut short.")
     if int.from_bytes(data[_APPLICATION_ID]) != schema.APPLICATION_ID:

@@ -1,7 +1,7 @@
 """The tables of a .jtdesk file. docs/file-format.md describes them."""
 
 import sqlalchemy
-from sqlalchemy import Boolean, Column, ForeignKey, Integer, MetaData, Table, Text
+from sqlalchemy import Boolean, Column, ForeignKey, Integer, LargeBinary, MetaData, Table, Text
 from sqlalchemy.types import TypeEngine, UserDefinedType
 
 APPLICATION_ID = int.from_bytes(b"JTDK")
@@ -21,7 +21,7 @@ class Number(UserDefinedType[float]):
         return float
 
 
-_Kind = type[TypeEngine[int]] | type[Boolean] | type[Text] | type[Number]
+_Kind = type[TypeEngine[int]] | type[Boolean] | type[Text] | type[Number] | type[LargeBinary]
 
 
 def _key(name: str, *reference: ForeignKey) -> Column[int]:
@@ -144,6 +144,26 @@ finding_state = _table(
     _key("finding", ForeignKey(finding.c.position)),
     _key("state"),
     _optional("weight", Number),
+)
+expectation = _table(
+    "expectation",
+    _key("saved_case", ForeignKey(saved_case.c.position)),
+    _key("position"),
+    _required("kind", Text),
+    _required("node", Integer, ForeignKey(node.c.key)),
+    _required("state", Integer),
+    _optional("low", Number),
+    _optional("high", Number),
+    _optional("rival_node", Integer, ForeignKey(node.c.key)),
+    _optional("rival_state", Integer),
+)
+version = _table(
+    "version",
+    _key("position"),
+    _required("name", Text),
+    _required("note", Text),
+    _required("time", Text),
+    _required("content", LargeBinary),
 )
 
 MODEL_TABLES = tuple(_metadata.tables.values())

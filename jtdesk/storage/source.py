@@ -1,6 +1,7 @@
 """Telling a .jtdesk file by its first bytes, and reading it. This does not import SQLAlchemy."""
 
 import gzip
+import io
 import zlib
 from pathlib import Path
 
@@ -16,26 +17,32 @@ _GZIP = b"\x1f\x8b"
 
 def read_database(path: Path) -> bytes | None:
     """The bytes of an SQLite file, which may be gzipped. None for any other content."""
-    start = b""
     try:
         if not path.is_file():
             path.stat()
             raise FileError(f"“{path}” is a folder or a device, not a model file.")
         with path.open("rb") as raw:
-            file = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP) else raw
-            start = file.read(len(_SQLITE))
-            if start != _SQLITE:
-                return None
-            # Seeking measures packed content without holding it.
-            size = path.stat().st_size if file is raw else file.seek(limits.FILE_BYTES + 1)
-            if size > limits.FILE_BYTES:
-                limit = limits.FILE_BYTES // 10**6
-                raise LimitError(f"“{path}” holds more than {limit} MB, which is the limit.")
-            file.seek(0)
-            return file.read()
+            return database_in(raw, str(path))
+    except OSError as error:
+        raise FileError(f"“{path}” cannot be read: {error.strerror or error}.") from error
+
+
+def database_in(raw: io.BufferedReader, name: str) -> bytes | None:
+    """`read_database` for an open file, which errors call by `name`."""
+    start = b""
+    try:
+        file = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP) else raw
+        start = file.read(len(_SQLITE))
+        if start != _SQLITE:
+            return None
+        # Seeking measures packed content without holding it.
+        size = raw.seek(0, io.SEEK_END) if file is raw else file.seek(limits.FILE_BYTES + 1)
+        if size > limits.FILE_BYTES:
+            limit = limits.FILE_BYTES // 10**6
+            raise LimitError(f"“{name}” holds more than {limit} MB, which is the limit.")
+        file.seek(0)
+        return file.read()
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         if start != _SQLITE:
             return None
-        raise DamagedFileError(f"“{path}” is damaged. It cannot be unpacked.") from error
-    except OSError as error:
-        raise FileError(f"“{path}” cannot be read: {error.strerror or error}.") from error
+        raise DamagedFileError(f"“{name}” is damaged. It cannot be unpacked.") from error

@@ -5,11 +5,13 @@ import math
 import sqlite3
 from collections.abc import Mapping
 from contextlib import closing
+from datetime import UTC, datetime
 
 import numpy as np
 
 from jtdesk.document.files import save_model
 from jtdesk.model.diagram import Diagram, Group, Note
+from jtdesk.model.expectations import Ahead, Within
 from jtdesk.model.findings import Case, Force, Hold, Is, IsNot, Likelihood
 from jtdesk.model.network import Network
 from jtdesk.model.node import Check, Family, Node, State
@@ -21,12 +23,15 @@ from jtdesk.model.recipes.noisy_max import NoisyMax
 from jtdesk.model.recipes.ranked import Blend, Ranked
 from jtdesk.model.table import Table
 from jtdesk.model.validation import validate
+from jtdesk.model.version import Version
+from jtdesk.storage.packing import pack
 
 AWKWARD = [
     *("[0,5)", "a;b", 'x"y', "<b>&", "50%", "//", "Größe", "温度", "table", "=1+1", "a b", "a_b"),
     *("a-b", "2", "1", "01", "1.0", "nul\0inside", "'; DROP TABLE node;--", " ", "\r\n", "🩺"),
     *("\ufeffmark", "lone\udc80", "e\u0301", "\u00e9", "],["),
 ]
+_PACKED = pack(Network(title="Earlier"))
 
 
 def everything():
@@ -80,9 +85,15 @@ def everything():
         0: IsNot(frozenset({7})),
         7: Hold({7: 0.1, 3: 0.9}),
     }
-    cases = (Case("Z", {7: Is(7), 0: Is(3)}, "A note"), Case("A"), Case("B", {7: Force(3)}))
+    expected = (Within(41, 5, 1e-300, 1 / 3), Ahead(41, 2), Ahead(41, 2, (0, 3)), Within(12, 7))
+    cases = (
+        Case("Z", {7: Is(7), 0: Is(3)}, "A note", expected),
+        Case("A"),
+        Case("B", {7: Force(3)}),
+    )
+    versions = (Version("First", "Two\nlines", datetime(2020, 2, 29, 1, 2, 3, 4, UTC), _PACKED),)
     nodes = (stop, heat, spare, noise, leak, *made)
-    return validate(Network(nodes, None, "Title", "About", diagram, findings, cases))
+    return validate(Network(nodes, None, "Title", "About", diagram, findings, cases, versions))
 
 
 def bits(value):

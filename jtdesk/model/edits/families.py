@@ -7,10 +7,11 @@ import numpy as np
 
 from jtdesk.model import limits
 from jtdesk.model.arrays import Floats
+from jtdesk.model.expectations import carried
 from jtdesk.model.factor import Factor
-from jtdesk.model.findings import Evidence, Finding, Is, restricted
+from jtdesk.model.findings import Case, Evidence, Finding, Is, IsNot, restricted
 from jtdesk.model.network import Network
-from jtdesk.model.node import FamilyChange, Node, NodeKey
+from jtdesk.model.node import FamilyChange, Node, NodeKey, StateKey
 from jtdesk.model.numeric import holder
 from jtdesk.model.trends import order_sign
 
@@ -81,13 +82,28 @@ def with_findings_fitted(network: Network, keys: Collection[NodeKey]) -> Network
 def with_findings_mapped(
     network: Network, change: Callable[[NodeKey, Finding], Finding | None]
 ) -> Network:
-    """Pass every finding, entered or in a case, through `change`. None drops it."""
+    """Pass every finding, entered or in a case, through `change`. None drops it.
+
+    An expectation stays only if its states keep their meaning, which they do if both "is" and
+    "is not" carry over to one state. A merged, split or deleted state fails that.
+    """
+
+    def heir(key: NodeKey, state: StateKey) -> tuple[NodeKey, StateKey] | None:
+        found = change(key, Is(state))
+        if not isinstance(found, Is):
+            return None
+        is_alone = change(key, IsNot(frozenset({state}))) == IsNot(frozenset({found.state}))
+        return (key, found.state) if is_alone else None
 
     def mapped(evidence: Evidence) -> Evidence:
         changed = ((key, change(key, finding)) for key, finding in evidence.items())
         return {key: finding for key, finding in changed if finding is not None}
 
-    cases = tuple(replace(case, findings=mapped(case.findings)) for case in network.cases)
+    def followed(case: Case) -> Case:
+        kept = filter(None, (carried(each, heir) for each in case.expectations))
+        return replace(case, findings=mapped(case.findings), expectations=tuple(kept))
+
+    cases = tuple(map(followed, network.cases))
     return replace(network, findings=mapped(network.findings), cases=cases)
 
 

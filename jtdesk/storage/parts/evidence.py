@@ -1,9 +1,10 @@
-"""The findings entered in the window, and the cases."""
+"""The findings entered in the window, and the cases with their expectations."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from jtdesk.model.expectations import Ahead, Expectation, Within
 from jtdesk.model.findings import Case, Evidence, Finding, Force, Hold, Is, IsNot, Likelihood
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, StateKey
@@ -28,7 +29,19 @@ def write(network: Network) -> Records:
         schema.saved_case: [(at, case.name, case.note) for at, case in enumerate(network.cases)],
         schema.finding: findings,
         schema.finding_state: states,
+        schema.expectation: [
+            (owner, at, *_expectation_record(expectation))
+            for owner, case in enumerate(network.cases)
+            for at, expectation in enumerate(case.expectations)
+        ],
     }
+
+
+def _expectation_record(expectation: Expectation) -> Record:
+    subject = (expectation.node, expectation.state)
+    if isinstance(expectation, Within):
+        return ("within", *subject, expectation.low, expectation.high, None, None)
+    return ("ahead", *subject, None, None, *(expectation.of or (None, None)))
 
 
 def _named_states(finding: Finding) -> Mapping[StateKey, float | None]:
@@ -48,8 +61,23 @@ def read(records: Records) -> tuple[Evidence, tuple[Case, ...]]:
         if node in evidence[case]:
             raise Flaw(f"Finding {at} is the second on its node.")
         evidence[case][node] = _finding(at, kind, measured, states[at])
-    cases = (Case(name, evidence[at], note) for at, name, note in records[schema.saved_case])
+    expected = by_owner(records[schema.expectation])
+    cases = (
+        Case(name, evidence[at], note, tuple([_expectation(name, each) for each in expected[at]]))
+        for at, name, note in records[schema.saved_case]
+    )
     return evidence[None], tuple(cases)
+
+
+def _expectation(case: str, record: Record) -> Expectation:
+    match record[1:]:
+        case "within", node, state, float(low), float(high), None, None:
+            return Within(node, state, low, high)
+        case "ahead", node, state, None, None, None, None:
+            return Ahead(node, state)
+        case "ahead", node, state, None, None, int(rival), int(rival_state):
+            return Ahead(node, state, (rival, rival_state))
+    raise Flaw(f"An expectation of the case “{case}” cannot be read.")
 
 
 def _finding(at: int, kind: str, measured: float | None, states: list[Record]) -> Finding:

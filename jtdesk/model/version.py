@@ -1,0 +1,16 @@
+"""A named copy of a whole model, kept inside the model."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+MOST_VERSIONS = 1000
+
+
+@dataclass(frozen=True)
+class Version:
+    name: str
+    note: str
+    time: datetime
+    """When it was saved, with a time zone."""
+    packed: bytes = field(repr=False)
+    """A network without versions, which stays packed until it is used: see `storage.packing`."""

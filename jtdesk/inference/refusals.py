@@ -9,9 +9,8 @@ from jtdesk.model.errors import ImpossibleFindingsError, TooWideError
 from jtdesk.model.findings import Evidence, Force, Hold, describe, state_weights
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
+from jtdesk.model.phrases import joined
 from jtdesk.model.recipes.gate import Gate
-
-_NAMED_AT_MOST = 12
 
 
 def contradiction(
@@ -51,7 +50,7 @@ def contradiction(
     elif len(named) == 1:
         message = f"The model rules out {named[0]}."
     else:
-        message = f"The model rules out {named[-1]} together with {_listed(named[:-1])}."
+        message = f"The model rules out {named[-1]} together with {joined(named[:-1])}."
     return ImpossibleFindingsError(message, keys)
 
 
@@ -59,7 +58,7 @@ def too_wide(network: Network, error: NoRoom, budget: float) -> TooWideError:
     nodes = [network.nodes[position] for position in sorted(error.nodes)]
     return TooWideError(
         f"An exact answer needs {_need(error, budget)}. These {len(nodes)} nodes have to be "
-        f"considered together: {_listed([node.label for node in nodes])}. For an estimate, choose "
+        f"considered together: {joined([node.label for node in nodes])}. For an estimate, choose "
         "the method “sampling” or “loopy”; or ask about fewer nodes, or raise the budget.",
         error.bytes_needed,
         [node.key for node in nodes],
@@ -74,7 +73,7 @@ def too_wide_to_maximise(network: Network, error: NoRoom, budget: float) -> TooW
             f"It takes the full table of the gate “{gate.label}”, with {len(gate.parents)} parents"
         )
     else:
-        cause = f"It has to consider {_listed([node.label for node in nodes])} together"
+        cause = f"It has to consider {joined([node.label for node in nodes])} together"
     return TooWideError(
         f"The most probable combination needs {_need(error, budget)}. {cause}. "
         "Ask about fewer nodes, or raise the budget.",
@@ -91,9 +90,3 @@ def memory_text(size: float) -> str:
 def _need(error: NoRoom, budget: float) -> str:
     needed = memory_text(min(error.bytes_needed, HOPELESS_CELLS))
     return f"at least {needed} of memory, and the budget is {memory_text(budget)}"
-
-
-def _listed(names: list[str]) -> str:
-    if len(names) > _NAMED_AT_MOST:
-        names = [*names[: _NAMED_AT_MOST - 1], f"{len(names) - _NAMED_AT_MOST + 1} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

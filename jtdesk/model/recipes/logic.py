@@ -118,7 +118,9 @@ class Logic(Gate):
         }
         keys = change.new.node.state_positions
         if_true, if_false = (k if k in keys else NO_STATE for k in (self.if_true, self.if_false))
-        return replace(self, inputs=inputs, if_true=if_true, if_false=if_false)
+        result = replace(self, inputs=inputs, if_true=if_true, if_false=if_false)
+        result.validate(change.new)
+        return result
 
     def rekeyed(self, mapping: Mapping[NodeKey, NodeKey]) -> Logic:
         return replace(self, inputs={mapping.get(k, k): each for k, each in self.inputs.items()})

@@ -76,6 +76,7 @@ class Weighted(Recipe):
 
     def follow(self, change: FamilyChange) -> Self:
         """A new parent has no weight yet, so no belief moves."""
+        limits.check_cell_count(change.new.node.label, change.new.cell_count)
         old = {parent.key: parent for parent in change.old.parents}
         new = change.new.parents
         return replace(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
 from jtdesk.ui.recipes.forms.form import Cell
@@ -11,8 +12,6 @@ from jtdesk.ui.recipes.grid import Apply
 from jtdesk.ui.recipes.menus import offer
 from jtdesk.ui.widgets.fields import Field
 from jtdesk.ui.widgets.plain import button, label, menu_text, plain_tip
-
-_WIDEST_TEXT = 190
 
 
 class Controls(QWidget):
@@ -44,6 +43,26 @@ class Controls(QWidget):
                 self._widgets[name].show()
             self._fill(self._widgets[name], cell, is_new)
         self.setVisible(bool(cells))
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """The states' buttons share what the others leave, the shortest taking its part first."""
+        metrics = self.fontMetrics()
+        cells = sorted((c for c in self._cells if c.is_state), key=lambda cell: len(cell.text))
+        buttons = [self._widgets[cell.name] for cell in cells]
+        others = (each for each in self._widgets.values() if each not in buttons)
+        room = self.width() - self._line.spacing() * len(self._widgets)
+        room -= sum(min(each.sizeHint().width(), each.maximumWidth()) for each in others)
+        for done, (cell, widget) in enumerate(zip(cells, buttons, strict=True)):
+            assert isinstance(widget, QPushButton)
+            widget.setText(" ▾")
+            width = room // (len(cells) - done) - widget.sizeHint().width()
+            text = metrics.elidedText(cell.text, Qt.TextElideMode.ElideRight, width)
+            widget.setText(f"{menu_text(text)} ▾")
+            room -= widget.sizeHint().width()
 
     @property
     def stops(self) -> list[QWidget]:
@@ -55,7 +74,7 @@ class Controls(QWidget):
             return label(cell.text, "muted")
         if cell.enter is not None:
             made: QWidget = Field(cell.name, partial(self._enter, cell.name))
-            made.setFixedWidth(54)
+            made.setFixedWidth(50 if cell.typed else 36)
         else:
             made = button("", partial(self._offer, cell.name))
             made.setAccessibleName(cell.name)
@@ -64,14 +83,12 @@ class Controls(QWidget):
         return made
 
     def _fill(self, widget: QWidget, cell: Cell, is_new: bool) -> None:
-        widget.setToolTip(plain_tip(cell.tip))
+        widget.setToolTip(plain_tip(cell.tip or cell.text * cell.is_state))
         if isinstance(widget, Field):
             widget.setModified(widget.isModified() and not is_new)
             widget.show_value(cell.text)
         elif isinstance(widget, QPushButton):
-            width = _WIDEST_TEXT if cell.tip.startswith(cell.text) else _WIDEST_TEXT // 2
-            text = self.fontMetrics().elidedText(cell.text, Qt.TextElideMode.ElideRight, width)
-            widget.setText(f"{menu_text(text)} ▾")
+            widget.setText(f"{menu_text(cell.text)} ▾")
             widget.setAccessibleDescription(cell.text)
 
     def _cell(self, name: str) -> Cell:

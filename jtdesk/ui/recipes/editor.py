@@ -126,6 +126,7 @@ class RecipeEditor(QWidget):
         if tone != self.note.property("kind"):
             self.note.setProperty("kind", tone)
             self.note.style().polish(self.note)
+        self.note.setContentsMargins(6, 2, 4, 2)
 
     def _apply(self, make: Callable[[], Definition], typed: str) -> bool:
         """Put a changed recipe to use, or say in place why not."""

@@ -42,6 +42,8 @@ class FormulaBox(Paragraphs):
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.insertPlainText("\n")
         else:
+            # Also unchanged text: a name may fit now that something was renamed.
+            self.document().setModified(True)
             self.commit()
 
     def mark(self, place: slice | None) -> None:

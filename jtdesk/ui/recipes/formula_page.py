@@ -59,7 +59,7 @@ class FormulaPage(QWidget):
             return
         self._show_fault(formula, family, formula.fault(family))
         if formula.problem is None:
-            self._document.live.analyses.start(
+            self._document.live.clicks.start(
                 "",
                 lambda _: formula.worked(family),
                 partial(self._show_worked, formula, family),

@@ -127,9 +127,9 @@ class Grid(PaintedTable):
     def _size_columns(self) -> None:
         """The first column takes what the others leave."""
         metrics, room = self.fontMetrics(), self.viewport().width()
-        wanted = [metrics.horizontalAdvance(cell.text) + 28 for cell in self.cells.headings]
+        wanted = [metrics.horizontalAdvance(cell.text) + 20 for cell in self.cells.headings]
         even = room // max(len(wanted), 1)
-        widths = [max(min(max(each, even * 4 // 5), even * 5 // 4), _NARROWEST) for each in wanted]
+        widths = [max(min(max(each, even * 3 // 4), even * 5 // 4), _NARROWEST) for each in wanted]
         widths[:1] = [max(room - sum(widths[1:]), _NARROWEST)]
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)

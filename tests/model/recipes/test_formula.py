@@ -160,6 +160,7 @@ def test_arithmetic(text, result):
     ("text", "words", "place"),
     [
         ("1 + depht", "neither a parent", "depht"),
+        ("if Rian = yes then 1 else 2", "neither a parent", "Rian"),
         ("nromal(1, 2)", "Did you mean normal", "nromal"),
         ("normal(0,5, 1)", "decimals with a point", "normal(0,5, 1)"),
         ("1 + (x * 2", "not closed", "("),

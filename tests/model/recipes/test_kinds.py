@@ -10,7 +10,7 @@ import jtdesk
 from jtdesk.model.edits.arcs import add_arc, remove_arc
 from jtdesk.model.edits.numbers import define
 from jtdesk.model.edits.states import add_state, move_state, remove_state
-from jtdesk.model.errors import ModelError, Notice
+from jtdesk.model.errors import LimitError, ModelError, Notice
 from jtdesk.model.network import Network
 from jtdesk.model.recipes.chosen import Chosen
 from jtdesk.model.recipes.formula.formula import Formula
@@ -224,3 +224,10 @@ def test_a_table_is_worked_out_once(kind):
 def test_parameters_that_do_not_fit_are_refused_by_name(kind, fields):
     with pytest.raises(ModelError, match="“child”"):
         changed(sample(kind), **fields)
+
+
+@pytest.mark.parametrize("kind", [Ranked, Formula])
+def test_an_edit_cannot_take_a_table_past_the_limit(kind):
+    network = family_of(YES_NO, kind.for_family, **{f"p{at}": YES_NO for at in range(25)})
+    with pytest.raises(LimitError, match="child"):
+        add_state(network, 0, "maybe")

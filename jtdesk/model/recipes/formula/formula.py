@@ -63,8 +63,8 @@ class Formula(Recipe):
     def written(text: str, family: Family) -> Formula:
         """Any text is taken. One that cannot be used has a `problem`."""
         old = family.node.definition
-        if_true = old.if_true if isinstance(old, Formula) else UNBOUND
-        return _bound(split(text), family, _true_state(family) if if_true == UNBOUND else if_true)
+        if_true = old.if_true if isinstance(old, Formula) and old.gives_verdicts else None
+        return _bound(split(text), family, _true_state(family) if if_true is None else if_true)
 
     @staticmethod
     def for_family(family: Family) -> Formula:
@@ -190,6 +190,7 @@ class Formula(Recipe):
 
     def follow(self, change: FamilyChange) -> Formula:
         """A name whose parent or state has gone stays in the text, and binds again if it can."""
+        limits.check_cell_count(change.new.node.label, change.new.cell_count)
         words = [
             refreshed(word, change.new)
             if owner(word, change.new)

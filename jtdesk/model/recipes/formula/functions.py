@@ -23,7 +23,7 @@ class Function:
 
 
 def _are_equal(a: Floats, b: Floats) -> Flags:
-    return np.logical_or(a == b, np.abs(a - b) <= CLOSE * np.minimum(np.abs(a), np.abs(b)))
+    return np.asarray((a == b) | (np.abs(a - b) <= CLOSE * np.minimum(np.abs(a), np.abs(b))))
 
 
 def _comparison(holds: Callable[[Floats, Floats], Flags]) -> Function:

@@ -69,7 +69,11 @@ def compile_words(
 ) -> list[Instruction]:
     """One instruction for each step. Raises FormulaError."""
     checker = _Checker(words, scales)
-    for step in parse(words):
+    steps = parse(words)
+    # A misspelt parent leaves the state beside it unknown too, so the first name is at fault.
+    for step in sorted((s for s in steps if s.operation == WORD), key=lambda s: s.words.start):
+        checker.instruction(step)
+    for step in steps:
         checker.program.append(checker.instruction(step))
     checker.check_result(if_true)
     return checker.program

@@ -32,6 +32,8 @@ class Cell:
     bar: float = 0.0
     colour: str = "text"
     is_heading: bool = False
+    is_state: bool = False
+    """Such a control is cut short first where there is no room."""
     name: str = ""
     """A control's accessible name."""
     tip: str = ""
@@ -79,6 +81,7 @@ def state_cell(
     labels = [state.label for state in node.states if state.key in chosen]
     cell = Cell(
         " or ".join(labels),
+        is_state=True,
         choices=lambda: [
             Choice(s.label, partial(make, s.key), s.key in chosen) for s in node.states
         ],

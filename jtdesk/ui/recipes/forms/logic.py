@@ -10,9 +10,9 @@ from jtdesk.model.recipes.logic import Logic, Rule
 from jtdesk.ui.recipes.forms.form import Cell, Choice, Form, plain_number, state_cell
 
 _RULES = {
-    Rule.ANY: ("any", "Any input is true (OR)"),
-    Rule.ALL: ("all", "All inputs are true (AND)"),
-    Rule.NONE: ("none", "No input is true (NOT)"),
+    Rule.ANY: ("any (OR)", "Any input is true (OR)"),
+    Rule.ALL: ("all (AND)", "All inputs are true (AND)"),
+    Rule.NONE: ("none (NOT)", "No input is true (NOT)"),
     Rule.AT_LEAST: ("at least", "At least so many are true (k of n)"),
     Rule.EXACTLY: ("exactly", "Exactly so many are true"),
 }
@@ -34,7 +34,7 @@ class LogicForm(Form[Logic]):
             Cell("if"),
             Cell(short, choices=lambda: rules, name="Rule", tip=long),
             *[count] * gate.rule.has_count,
-            Cell(f"of {len(gate.inputs)}, else" if gate.rule.has_count else "of these, else"),
+            Cell(f"of {len(gate.inputs)}, else" if gate.rule.has_count else "else"),
             replace(if_false, name="State otherwise"),
         ]
 

@@ -99,6 +99,7 @@ class RankedForm(_WeightedForm[Ranked]):
             Cell(
                 self.node.state(top).label,
                 choices=lambda: ends,
+                is_state=True,
                 name="Top state",
                 tip=_scale_text(self.node, recipe.levels),
             ),
@@ -124,7 +125,7 @@ class InterpolatedForm(_WeightedForm[Interpolated]):
         if at < -1:
             return super().cell(row, column)
         if at == -1:
-            text = (self.node.label, "All parents best", "All worst")[column]
+            text = (self.node.label, "If all best", "If all worst")[column]
             return Cell(text, is_heading=True, bar=min(column, 1))
         if column == 0:
             return Cell(self.node.states[at].label)

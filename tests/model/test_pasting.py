@@ -5,9 +5,12 @@ from jtdesk.model.edits.layout import colour_nodes, group_nodes, move_nodes, set
 from jtdesk.model.edits.pasting import clipping_of, paste
 from jtdesk.model.errors import ModelError
 from jtdesk.model.network import Network
+from jtdesk.model.recipes.formula.formula import Formula
 from jtdesk.model.recipes.noisy_max import NoisyMax
 from jtdesk.model.table import RowStatus
 from jtdesk.model.validation import validate
+from tests.model.recipes.families import CHILD, LEVELS, YES_NO, family_of, formula
+from tests.model.recipes.test_kinds import KINDS
 from tests.networks import build, clinic, joint, random_field, random_network, yes_no
 
 
@@ -27,6 +30,18 @@ def test_a_whole_copy_is_an_independent_twin(network):
     assert joint(twice) == pytest.approx(np.multiply.outer(joint(network), joint(network)))
     assert joint(validate(paste(Network(), clipping, {}))) == pytest.approx(joint(network))
     assert type(twice.nodes[-1].definition) is type(network.nodes[-1].definition)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_of_recipe_survives_with_or_without_its_parents(kind):
+    network = family_of(YES_NO, kind.for_family, A=YES_NO, B=LEVELS)
+    if kind is Formula:
+        network = formula("A == yes and B != low", YES_NO, A=YES_NO, B=LEVELS)
+    for keys in ([CHILD], [1, CHILD], network.index):
+        result = validate(paste(network, copied(network, keys), {}))
+        twin = result.nodes[-1]
+        assert type(twin.definition) is kind and result.table(twin.key) == network.table(CHILD)
+        validate(paste(Network(), copied(network, keys), {}))
 
 
 def test_a_recipe_finds_its_parents_under_other_keys():

@@ -6,11 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from jtdesk.document.layout.cards import Size, drawn_size, note_size
+from jtdesk.document.layout.pieces import middle, pieces_of, size_of
+from jtdesk.document.selection import Selection
 from jtdesk.model.diagram import Point
 from jtdesk.model.network import Network
 
 GAP = 20
-_CELL = 320
+_CELL = 340
 """Larger than any card with its gap, so that only neighbouring cells can collide."""
 
 
@@ -25,6 +27,10 @@ class Floor:
         for key, centre in network.diagram.positions.items():
             if key in network.index:
                 floor.add(centre, drawn_size(network, key))
+        for group in network.diagram.groups:
+            if group.collapsed:
+                for piece in pieces_of(network, Selection.of_group(group)):
+                    floor.add(middle(piece.box), size_of(piece.box))
         for note in network.diagram.notes:
             floor.add(note.centre, note_size(note))
         return floor

@@ -24,7 +24,7 @@ from jtdesk.model.progress import UNWATCHED, Progress
 _POINTS_PER_INCH = 72
 _SHAPE, _WIDE_ENOUGH = 2.0, 1600
 """The width to height that suits a window, and the width that needs no narrowing."""
-_TANGLE_NODES, _TANGLE_LENGTH, _WEB_LENGTH = 150, 1000, 430
+_TANGLE_NODES, _TANGLE_LENGTH, _WEB_LENGTH = 150, 1000, 620
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -87,7 +87,9 @@ def _serve(connection: Connection) -> None:
 
 def _lay_out(graph: _Graph) -> dict[NodeKey, Point]:
     """Each group is laid out by itself, and then takes part as one large card."""
-    sizes, heads, offsets = dict(graph.sizes), {}, {}
+    sizes = dict(graph.sizes)
+    heads: dict[NodeKey, NodeKey] = {}
+    offsets: dict[NodeKey, Point] = {}
     for members in graph.groups:
         own = {key: sizes.pop(key) for key in sorted(members)}
         links = [link for link in graph.links if members.issuperset(link)]
@@ -116,7 +118,7 @@ def _flat(graph: _Graph) -> dict[NodeKey, Point]:
     springs = _drawn(graph, "sfdp")
     scale = _WEB_LENGTH / max(_usual_length(graph, springs), 1)
     web = _parted({key: (x * scale, y * scale) for key, (x, y) in springs.items()}, graph.sizes)
-    return web if _usual_length(graph, web) < 0.55 * usual else layered
+    return web if _usual_length(graph, web) < 0.7 * usual else layered
 
 
 def _usual_length(graph: _Graph, centres: dict[NodeKey, Point]) -> float:
@@ -124,8 +126,12 @@ def _usual_length(graph: _Graph, centres: dict[NodeKey, Point]) -> float:
 
 
 def _parted(centres: dict[NodeKey, Point], sizes: dict[NodeKey, Size]) -> dict[NodeKey, Point]:
+    """Push cards apart until arcs show between them."""
     floor = Floor()
-    return {key: floor.place(centre, sizes[key]) for key, centre in centres.items()}
+    return {
+        key: floor.place(centre, (sizes[key][0] + GAP, sizes[key][1] + 2 * GAP))
+        for key, centre in centres.items()
+    }
 
 
 def _drawn(graph: _Graph, program: str) -> dict[NodeKey, Point]:

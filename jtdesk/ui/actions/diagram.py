@@ -118,17 +118,17 @@ DRAWING = (
         on_canvas=True,
         contexts=("node", "nodes", "group"),
     ),
-    Action("group", "Gro&up", _group, ("Ctrl+G",), is_enabled=has_node, contexts=("nodes",)),
+)
+TIDYING = (
+    Action("group", "Gr&oup", _group, ("Ctrl+G",), is_enabled=has_node, contexts=("nodes",)),
     Action(
         "ungroup",
-        "Ungrou&p",
+        "Ungroup",
         _ungroup,
         ("Ctrl+Shift+G",),
         is_enabled=lambda w: has_node(w) and groups_in_play(w.document),
         contexts=("group",),
     ),
-)
-SHOWING = (
     Action(
         "compact",
         "Hide or s&how bars",
@@ -147,10 +147,12 @@ SHOWING = (
         on_canvas=True,
         contexts=("group",),
     ),
+    _switch("grid", "&Snap to grid", Switch.GRID, "Shift+M"),
+)
+SHOWING = (
     _highlight("ancestors", "Highlight a&ncestors", relatives.ancestors, "Shift+Up"),
     _highlight("descendants", "Highlight d&escendants", relatives.descendants, "Shift+Down"),
     _highlight("blanket", "Highlight Markov &blanket", relatives.markov_blanket, "Shift+B", False),
     _switch("strengths", "Arc &width by influence", Switch.STRENGTHS, "W"),
     _switch("overview", "Overview &map", Switch.OVERVIEW, "M"),
-    _switch("grid", "Snap to &grid", Switch.GRID, "Shift+M"),
 )

@@ -9,6 +9,7 @@ from jtdesk.document.picking import pick
 from jtdesk.document.removal import delete
 from jtdesk.document.selection import Selection
 from jtdesk.ui.actions.action import Action, Keys, has_nodes
+from jtdesk.ui.actions.diagram import TIDYING
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
@@ -93,4 +94,5 @@ SELECTION = (
         on_canvas=True,
         contexts=("node", "nodes", "arc", "note", "group"),
     ),
+    *TIDYING,
 )

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _MOST_THICK = 30
 """Wide lines are slow to draw and crowd the picture, so more arcs than this are hairlines."""
-_MOST_SMOOTH = 300
+_MOST_SMOOTH, _MOST_SMOOTH_WIDE = 300, 50
 _MOST_HEADS = 250
 _HEAD = 11
 _STRENGTH_STEPS = 5
@@ -39,11 +39,14 @@ def paint_arcs(painter: QPainter, canvas: Canvas) -> None:
     strengths = canvas.strengths.listed(places.network)
     looks = _looks(canvas, visible)
     chosen = np.select([look.arcs for look in looks], range(len(looks)))
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(visible) <= _MOST_SMOOTH)
     for at in np.unique(chosen)[::-1].tolist():
         _, colour, weight = looks[at]
         own = (chosen == at) & ~is_cut
-        if strengths is None:
+        is_hairline = weight == 0 and (strengths is None or colour.alphaF() < 0.5)
+        most_smooth = _MOST_SMOOTH if strengths is None or is_hairline else _MOST_SMOOTH_WIDE
+        is_smooth = len(visible) <= _MOST_SMOOTH and bool(own.sum() <= most_smooth)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, is_smooth)
+        if strengths is None or is_hairline:
             thickness = weight * width if weight and own.sum() <= _MOST_THICK else 1
             draw_arrows(painter, lines[own], colour, thickness, head)
         else:
@@ -64,6 +67,7 @@ def _looks(canvas: Canvas, visible: Integers) -> list[_Look]:
     picked = emphasis.selected_arcs | places.arc_mask(filter(None, [hover.arc]))
     blamed = places.mask(canvas.blamed())
     pointed = places.mask([hover.node] if is_busy and hover.node is not None else [])
+    selected = emphasis.selected & (not is_busy or emphasis.selected.sum() <= _MOST_THICK)
     in_sight = places.touched_by(canvas.in_sight())
     left, top, right, bottom = canvas.in_sight()
     across, down = (right - left) / 3, (bottom - top) / 3
@@ -72,11 +76,11 @@ def _looks(canvas: Canvas, visible: Integers) -> list[_Look]:
         _Look(picked[visible], palette.accent, 2),
         _Look(blamed[a] & blamed[b], palette.error, 1.4),
         _Look(emphasis.lit_arcs[visible], palette.accent, 1.6),
-        _Look(pointed[a] | pointed[b], palette.text, 1),
+        _Look(pointed[a] | pointed[b], faded(palette.text, 0.6), 1),
         _Look(emphasis.dimmed_arcs[visible], faded(palette.arc, 0.22), 0),
-        _Look(emphasis.selected[a] | emphasis.selected[b], palette.accent, 1),
-        _Look(~(in_sight[a] | in_sight[b]) & is_busy, faded(palette.arc, 0.12), 0),
-        _Look(~(is_near[a] & is_near[b]) & is_busy, faded(palette.arc, 0.35), 0),
+        _Look(selected[a] | selected[b], palette.accent, 1),
+        _Look(~(in_sight[a] | in_sight[b]) & is_busy, faded(palette.arc, 0.1), 0),
+        _Look(~(is_near[a] & is_near[b]) & is_busy, faded(palette.arc, 0.28), 0),
         _Look(np.ones(len(a), bool), faded(palette.arc, 0.85 if is_busy else 1), 1 - is_busy),
     ]
 

@@ -10,7 +10,7 @@ from jtdesk.model.node import NodeKey
 from jtdesk.ui.canvas.camera import STEPS, Camera, fitting_scale
 from jtdesk.ui.canvas.geometry import Geometry
 from jtdesk.ui.widgets.events import Intercept
-from jtdesk.ui.widgets.fields import InlineEditor, Paragraphs
+from jtdesk.ui.widgets.fields import InlineEditor, Paragraphs, commit_typing
 
 _LEAST_READABLE, _READABLE = 0.55, 0.75
 
@@ -36,7 +36,7 @@ class Viewport(QWidget):
     def look_at(self, point: Point, scale: float, at: QPointF | None = None) -> None:
         # An editor would be left floating over some other node.
         for editor in (*self.findChildren(InlineEditor), *self.findChildren(Paragraphs)):
-            editor.commit()
+            commit_typing(editor)
         self.is_at_home = False
         self.camera.put(point, self._middle if at is None else at, scale)
         self.zoomed.emit(self.camera.scale)

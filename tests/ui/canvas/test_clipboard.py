@@ -44,7 +44,6 @@ def test_a_clipboard_without_nodes_changes_nothing(user):
     QApplication.clipboard().setMimeData(content)
     user.press("Ctrl+V")
     assert "damaged" in user.told and user.document.undo_label is None
-    QApplication.clipboard().clear()
 
 
 def test_text_fields_keep_their_own_keys(user):

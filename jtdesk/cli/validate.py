@@ -62,13 +62,10 @@ def command(
         case_options.shown_progress("Validating") as progress,
     ):
         rows = file.all_cases(stage(progress, 0, 0.3))
-    print_notices(file.notices())
-    with case_options.shown_progress("Validating") as progress:
         result = validate(network, rows, node.key, folds or 0, settings, stage(progress, 0.3, 1))
-    print_notices(result.notices)
+    print_notices(notices := [*file.notices(), *result.notices])
     if as_json:
-        notices = [*earlier, *file.notices(), *result.notices]
-        print_json({**_as_json(result, node), "notices": notices})
+        print_json({**_as_json(result, node), "notices": [*earlier, *notices]})
     else:
         print_lines(_as_text(result, node))
 

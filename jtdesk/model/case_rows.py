@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from jtdesk.model.arrays import Flags, Floats, Integers
 from jtdesk.model.findings import Evidence, Is
 from jtdesk.model.network import Network
+from jtdesk.model.node import Node
 
 MISSING = -1
 
@@ -41,6 +42,11 @@ class CaseRows:
 def findings_of(network: Network, case: States) -> Evidence:
     pairs = zip(network.nodes, case.tolist(), strict=True)
     return {node.key: Is(node.state_keys[at]) for node, at in pairs if at != MISSING}
+
+
+def flagged(network: Network, flags: Flags) -> list[Node]:
+    """The nodes for which any case has its flag set."""
+    return [network.nodes[at] for at in np.flatnonzero(flags.any(axis=0))]
 
 
 def listed_rows(numbers: Iterable[int], count: int) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 
 from jtdesk.analysis.data.batch import relevant_part
 from jtdesk.model.arrays import Flags, Floats
-from jtdesk.model.case_rows import MISSING, CaseRows, States
+from jtdesk.model.case_rows import MISSING, CaseRows, States, flagged
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
@@ -90,8 +90,7 @@ class Gaps:
         from jtdesk.inference.case_by_case import runner_for
 
         network = cells.network
-        is_seen = (cases.states != MISSING).any(axis=0)
-        seen = [node.key for node, flag in zip(network.nodes, is_seen, strict=True) if flag]
+        seen = [each.key for each in flagged(network, cases.states != MISSING)]
         self._cells, self._progress = cells, progress
         self._part, positions = relevant_part(network, [*seen, *cells.keys])
         states = np.ascontiguousarray(cases.states[:, positions])
@@ -99,7 +98,7 @@ class Gaps:
         whole_rows = states.view(f"V{states.itemsize * states.shape[1]}").ravel()
         _, firsts, self.kinds = np.unique(whole_rows, return_index=True, return_inverse=True)
         """`kinds` gives each case's place among the different ones."""
-        self.weights = np.bincount(self.kinds, cases.weights)
+        self.weights = np.bincount(self.kinds, cases.weights).astype(np.float64)
         self._states = states[firsts]
         self._counted = np.ascontiguousarray(informed(self._part, self._states))
         self._runner: CaseRunner | CaseByCase = runner_for(self._part, True, memory_mb, progress)

@@ -10,7 +10,7 @@ from jtdesk.analysis.data.counting import Cells, Gaps, informed
 from jtdesk.analysis.data.em import Fitting
 from jtdesk.analysis.data.stages import silent
 from jtdesk.model.arrays import Floats, Integers
-from jtdesk.model.case_rows import MISSING, CaseRows, listed_rows
+from jtdesk.model.case_rows import MISSING, CaseRows, flagged, listed_rows
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.network import Network
@@ -86,7 +86,7 @@ def learn(
     _check(network, settings)
     cases = cases if cases.weights.all() else cases.where(cases.weights > 0)
     is_informed, is_known = informed(network, cases.states), cases.states != MISSING
-    reached = [n for n, flag in zip(network.nodes, is_informed.any(axis=0), strict=True) if flag]
+    reached = flagged(network, is_informed)
     free = [node for node in reached if node.key not in settings.kept]
     keys = [node.key for node in free if isinstance(node.definition, Table)]
     notices = _recipe_notices(

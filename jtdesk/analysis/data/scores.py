@@ -45,8 +45,8 @@ class Scores:
 
 def score(beliefs: Floats, truths: Integers, weights: Floats) -> Scores:
     size, total = beliefs.shape[1], float(weights.sum())
-    confusion = np.bincount(truths * size + beliefs.argmax(axis=1), weights, size**2)
-    confusion = confusion.reshape(size, size)
+    confusion = np.zeros((size, size))
+    np.add.at(confusion, (truths, beliefs.argmax(axis=1)), weights)
     given = beliefs[np.arange(len(truths)), truths]
     errors = beliefs - (truths[:, None] == np.arange(size))
     half = 0.5 if size == 2 else 1.0

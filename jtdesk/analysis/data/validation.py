@@ -9,7 +9,7 @@ from jtdesk.analysis.data.learning import Settings, learn
 from jtdesk.analysis.data.scores import Scores, score
 from jtdesk.analysis.data.stages import silent, stage
 from jtdesk.model.arrays import Flags, Floats, Integers
-from jtdesk.model.case_rows import MISSING, CaseRows, States, listed_rows
+from jtdesk.model.case_rows import MISSING, CaseRows, States, flagged, listed_rows
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
@@ -59,8 +59,7 @@ def validate(
             f"Cross-validation needs from 2 parts to one for each case ({is_known.sum():,}), "
             f"not {folds:,}."
         )
-    is_seen = (cases.states != MISSING).any(axis=0)
-    known = [each.key for each, flag in zip(network.nodes, is_seen, strict=True) if flag]
+    known = [each.key for each in flagged(network, cases.states != MISSING)]
     batch = Batch(network, [target], known, settings.memory_mb, silent(progress))
     beliefs = np.full((len(cases), len(node.states)), np.nan)
     is_impossible = np.zeros(len(cases), bool)

@@ -4,6 +4,7 @@ import math
 import re
 
 _TYPOGRAPHY = str.maketrans("−–\u00a0\u202f\u2009'’", "--     ")
+_TYPOGRAPHY |= str.maketrans("０１２３４５６７８９．，－＋", "0123456789.,-+")
 
 
 def _written_with(mark: str, other: str) -> re.Pattern[str]:

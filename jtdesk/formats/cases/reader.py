@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from jtdesk.formats.cases.asides import Asides
 from jtdesk.formats.cases.cells import Cell, Row, filled_width, quoted, text_of
 from jtdesk.formats.cases.columns import UNUSED, WEIGHTS, Column, Mends, match_columns
 from jtdesk.formats.cases.header import find_header, named_sheet, sheets_of
@@ -40,7 +41,7 @@ class Tally:
     case_count: int = 0
     mismatches: Mismatches = field(default_factory=Mismatches)
     skipped: Occurrences = field(default_factory=Occurrences)
-    """Comments, and repeats of the header."""
+    """Rows that are not cases."""
     missing: dict[str, None] = field(default_factory=dict)
     """The texts that were taken for a missing value."""
     decimal_marks: dict[str, str] = field(default_factory=dict)
@@ -51,7 +52,7 @@ class _Codes(dict[Cell, float]):
     """A column's cells and their codes. Each is worked out once, as most columns repeat a few."""
 
     def __init__(self, values: Values, tally: Tally, room: int) -> None:
-        self.values, self._tally, self._room = values, tally, room
+        self._tally, self._room = tally, room
         self.meaning = cache(values.meaning)
 
     def __missing__(self, cell: Cell) -> float:
@@ -79,6 +80,7 @@ class CaseFile:
             cache(lambda text: text in mends.columns or bool(names.find(text))),
         )
         self.columns = match_columns(self.header, network, names, mends)
+        self._asides = Asides(self.header, self.columns)
         self.tally = Tally()
         self._marks: dict[int, set[str]] | None = None
         self._progress = UNWATCHED
@@ -161,7 +163,7 @@ class CaseFile:
         if tally.missing:
             told.append(f"Taken for a missing value: {', '.join(map(quoted, tally.missing))}.")
         if tally.skipped.count:
-            told.append(f"Skipped as comments or repeated headings: {tally.skipped}.")
+            told.append(f"Skipped as notes, totals or repeated headings: {tally.skipped}.")
         for label, mark in tally.decimal_marks.items():
             told.append(f"In {quoted(label)} the decimal mark is “{mark}”, as other numbers show.")
         return told
@@ -173,13 +175,15 @@ class CaseFile:
             enumerate(header.sheet.rows(progress.advance), 1), header.number, None
         )
         size = _CELLS_PER_BLOCK // max(width, len(self.network.nodes), 20) + 1
-        first = header.cells[0]
+        openers, first = self._asides.openers, header.number + 1
         while block := list(itertools.islice(rows, size)):
             progress.check()
             numbers, kept = [], []
             for number, row in block:
-                is_plain = len(row) == width and row[0] != first and text_of(row[-1] or row[0])
-                if mended := (row if is_plain else self._squared(number, row, tally)):
+                is_plain = len(row) == width and row[0] not in openers and number != first
+                if mended := (
+                    row if is_plain and text_of(row[-1]) else self._squared(number, row, tally)
+                ):
                     numbers.append(number)
                     kept.append(mended)
             if kept:
@@ -190,8 +194,7 @@ class CaseFile:
         filled, width, header = filled_width(row), len(self.columns), self.header
         if not filled:
             return None
-        is_comment = len(row) < width and text_of(row[0]).startswith(("# ", "// "))
-        if is_comment or (width > 1 and row == header.cells):
+        if self._asides.holds(number, row, filled):
             tally.skipped.add(number)
             return None
         # Between spaces a blank cannot be seen, so a short row does not say which cell it lacks.

@@ -27,7 +27,7 @@ _LAST_LINE = "\0end"
 def text_sheets(path: Path, encoding: str | None) -> list[Sheet]:
     """The file split at each separator in turn."""
     start = opening(path, encoding)
-    if "\0" in start:
+    if start.count("\0") > 1:
         raise FileError(f"“{path}” is neither text nor a spreadsheet. Save the cases as CSV.")
     is_netica = _NETICA_MARK in start[:300] or path.suffix.lower() == ".cas"
     return [

@@ -96,7 +96,8 @@ class NodeValues(Values):
             return Meaning(UNMATCHED, f"could be a missing value, or a state of {self._listing()}")
         if word in self._synonyms:
             return Meaning(self._synonyms[word])
-        return self._as_number(cell) or self._one_of([])
+        kind = "neither a number nor a" if self._is_numeric else "no"
+        return self._as_number(cell) or Meaning(UNMATCHED, f"is {kind} state of {self._listing()}")
 
     def _holding(self, number: float) -> Meaning:
         if not self._is_numeric:

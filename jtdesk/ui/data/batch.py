@@ -5,12 +5,14 @@ from __future__ import annotations
 import bisect
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from PySide6.QtWidgets import QVBoxLayout
 
 from jtdesk.analysis.data.batch import Answers
+from jtdesk.formats.cases.cells import text_of
+from jtdesk.formats.cases.columns import UNUSED
 from jtdesk.model.case_rows import MISSING, CaseRows, States
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node
@@ -19,7 +21,7 @@ from jtdesk.model.progress import Progress
 from jtdesk.ui.data.controls import strip
 from jtdesk.ui.data.grid import Cell, Grid, Heading
 from jtdesk.ui.data.source import Reading
-from jtdesk.ui.data.tab import FileTab, Tab
+from jtdesk.ui.data.tab import FileTab
 from jtdesk.ui.widgets.plain import button
 
 if TYPE_CHECKING:
@@ -30,34 +32,42 @@ _KEPT_ROWS = 1_000_000
 _NAMED_FINDINGS = 12
 
 
+class Result(NamedTuple):
+    number: int
+    findings: States
+    beliefs: list[float]
+    is_impossible: bool
+    name: str
+    """From the file's first column, if that is not a node's."""
+
+
 class Results:
     """The background thread adds to these while the window reads them."""
 
     def __init__(self) -> None:
-        self._blocks: list[tuple[CaseRows, Answers]] = []
+        self._blocks: list[tuple[CaseRows, Answers, list[str]]] = []
         self._starts: list[int] = []
         self._bytes = 0
         self.count = self.total = self.unanswered = 0
         """Only the first `count` of `total` rows are kept."""
         self.marked: list[int] = []
 
-    def add(self, cases: CaseRows, answers: Answers) -> None:
+    def add(self, cases: CaseRows, answers: Answers, names: list[str]) -> None:
         unanswered = np.flatnonzero(answers.is_impossible | answers.is_too_wide)
         self.total += len(cases)
         self.unanswered += len(unanswered)
         self._bytes += cases.states.nbytes + answers.beliefs.nbytes
         if self._bytes < _KEPT_BYTES and self.count < _KEPT_ROWS:
-            self._blocks.append((cases, answers))
+            self._blocks.append((cases, answers, names))
             self._starts.append(self.count)
             self.count += len(cases)
             self.marked += (unanswered + self._starts[-1]).tolist()
 
-    def at(self, row: int) -> tuple[int, States, list[float], bool]:
-        """The row's number in the file, its findings, its beliefs, and whether it is impossible."""
+    def at(self, row: int) -> Result:
         block = bisect.bisect_right(self._starts, row) - 1
-        (cases, answers), at = self._blocks[block], row - self._starts[block]
+        (cases, answers, names), at = self._blocks[block], row - self._starts[block]
         beliefs, is_impossible = answers.beliefs[at].tolist(), bool(answers.is_impossible[at])
-        return int(cases.numbers[at]), cases.states[at], beliefs, is_impossible
+        return Result(int(cases.numbers[at]), cases.states[at], beliefs, is_impossible, names[at])
 
 
 class BatchTab(FileTab):
@@ -76,7 +86,6 @@ class BatchTab(FileTab):
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self.grid)
         self.setFocusProxy(self.grid)
-        self._is_answering = False
 
     def question(self) -> object:
         node = self.source.target_in(self.document.network)
@@ -85,7 +94,7 @@ class BatchTab(FileTab):
 
     def forget(self) -> None:
         self.grid.empty()
-        self.results, self._is_answering = Results(), False
+        self.results = Results()
         self._save.setEnabled(False)
         self._next.hide()
 
@@ -99,17 +108,18 @@ class BatchTab(FileTab):
             from jtdesk.document.case_files import answered_blocks
 
             file = reading.open(network)
+            is_named = file.columns[0].use == UNUSED
             for block, answers in answered_blocks(file, [node.key], memory_mb, progress):
-                results.add(block.cases, answers)
+                names = [text_of(row[0])[:40] if is_named else "" for row in block.rows]
+                results.add(block.cases, answers, names)
 
         headings = [
             Heading("Row", 74, is_number=True),
             *(Heading(state.label, 96, is_number=True) for state in node.states),
-            Heading("Findings", 200, stretches=True),
+            Heading("Case", 200, stretches=True),
         ]
         self.grid.fill(headings, 0, lambda row, column: self._cell(node, row, column))
         self.show_body()
-        self._is_answering = True
         self.run("Answering the cases…", work, lambda _: self._finish())
 
     def tick(self) -> None:
@@ -117,16 +127,14 @@ class BatchTab(FileTab):
         self.grid.grow(self.results.count)
 
     def stopped(self) -> None:
-        if not self._is_answering:
-            Tab.stopped(self)
-        elif self.results.count:
+        if self.results.count:
             self._finish()
             self.say(f"Cancelled after {counted(self.results.count, 'case')}.", "warning")
         else:
             super().stopped()
 
     def _finish(self) -> None:
-        results, self._is_answering = self.results, False
+        results = self.results
         self.grid.grow(results.count)
         self._save.setEnabled(True)
         self._next.setVisible(bool(results.marked))
@@ -139,7 +147,7 @@ class BatchTab(FileTab):
         self.say(f"{text}. Click a row to load it as findings.", tone)
 
     def _cell(self, node: Node, row: int, column: int) -> Cell:
-        number, case, beliefs, is_impossible = self.results.at(row)
+        number, case, beliefs, is_impossible, name = self.results.at(row)
         has_answer = not math.isnan(beliefs[0])
         if column == 0:
             return Cell(f"{number}", "muted")
@@ -153,8 +161,9 @@ class BatchTab(FileTab):
             f"{nodes[at].label}: {nodes[at].states[case[at]].label}"
             for at in known[:_NAMED_FINDINGS]
         ) + ", …" * (len(known) > _NAMED_FINDINGS)
+        text = " · ".join(filter(None, [name, text or "no findings"]))
         if has_answer:
-            return Cell(text or "none", "muted")
+            return Cell(text, "muted")
         reason = "Impossible" if is_impossible else "Too wide to answer"
         return Cell(f"{reason}. {text}", "error", "alert-circle")
 
@@ -171,17 +180,12 @@ class BatchTab(FileTab):
         reading, node = self.source.reading, self.source.target_in(self.document.network)
         if reading is None or node is None:
             return
-        memory_mb, model = self.document.approach.memory_mb, self.document.source
+        memory_mb = self.document.approach.memory_mb
 
-        def work(network: Network, progress: Progress) -> int:
-            from jtdesk.document.case_files import check_apart, write_batch
+        def write(network: Network, progress: Progress) -> int:
+            from jtdesk.document.case_files import write_batch
 
-            check_apart(path, model)
-            return write_batch(
-                reading.open(network), [node.key], path, memory_mb, progress
-            ).case_count
+            file = reading.open(network)
+            return write_batch(file, [node.key], path, memory_mb, progress).case_count
 
-        def saved(count: int) -> None:
-            self.say(f"Saved {counted(count, 'case')} to “{path.name}”.", "good")
-
-        self.run(f"Saving {path.name}…", work, saved, lambda error: Tab.failed(self, error))
+        self.save(path, write)

@@ -121,7 +121,7 @@ class LearnTab(FileTab):
         self._show_rows(row)
         self._apply.setEnabled(bool(learned.changes))
         tone = "warning" if len(learned.left_out) else "good"
-        self.say(" ".join([learned.summary, *learned.notices]), tone)
+        self.say(learned.summary, tone, learned.notices)
 
     def apply(self) -> None:
         self.weight.commit()
@@ -175,7 +175,7 @@ class LearnTab(FileTab):
         family = self.network.family(change.node)
         order = np.argsort(-change.moves, kind="stable")
         headings = [
-            Heading("Given" if family.parents else "", 130, stretches=True),
+            Heading(", ".join(parent.label for parent in family.parents), 130, stretches=True),
             Heading("Cases", 76, is_number=True),
             *(Heading(state.label, 140, is_number=True) for state in family.node.states),
         ]

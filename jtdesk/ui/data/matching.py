@@ -18,7 +18,7 @@ from jtdesk.ui.data.grid import Cell, Grid, Heading
 from jtdesk.ui.data.source import Reading, is_read_alike
 from jtdesk.ui.data.tab import FileTab
 from jtdesk.ui.widgets.picker import Choice, Picker
-from jtdesk.ui.widgets.plain import button, label
+from jtdesk.ui.widgets.plain import button
 
 if TYPE_CHECKING:
     from jtdesk.formats.cases.preview import Preview, Value
@@ -69,14 +69,11 @@ class Matching(FileTab):
         self.top.addLayout(strip(self._sheet, self._encoding, self._mark, None, self._open))
         self.columns = Grid("Columns of the file", self._choose_use, self._show_values)
         self.values = Grid("Values of the column", self._choose_state, self._explain)
-        self.detail = label("", "muted", wraps=True)
         halves = QGridLayout(self.body)
         halves.setContentsMargins(0, 0, 0, 0)
         halves.setHorizontalSpacing(16)
         halves.addWidget(self.columns, 0, 0)
         halves.addWidget(self.values, 0, 1)
-        halves.addWidget(self.detail, 1, 0, 1, 2)
-        halves.setRowStretch(0, 1)
         self.setFocusProxy(self.columns)
         self._shown_file: object = None
 
@@ -121,7 +118,6 @@ class Matching(FileTab):
         troubled = (c.position for c in columns if c.problem or _unmatched(preview, c))
         row = next(troubled, 0) if is_new else min(max(self.columns.row, 0), len(columns) - 1)
         self.columns.fill(_COLUMNS, len(columns), lambda r, c: _column_cell(preview, r, c), row)
-        self._show_values(row)
         self.show_body()
         matched = sum(column.node is not None for column in columns)
         cases = counted(preview.case_count, "case")
@@ -132,6 +128,7 @@ class Matching(FileTab):
         else:
             text = f"{cases}; {matched} of {counted(len(columns), 'column')} match a node."
             self.say(text, "good" if preview.is_usable else "error")
+        self._show_values(row)
 
     def _show_values(self, position: int) -> None:
         if self.preview is not None:
@@ -145,8 +142,7 @@ class Matching(FileTab):
             return
         values = preview.values[self.columns.row][row : row + 1]
         problems = [_trouble(value) for value in values if value.place] or preview.problems[:1]
-        text = " ".join(problems or preview.notices)
-        self.detail.setText(text[:1].upper() + text[1:400] + "…" * (len(text) > 400))
+        self.note(problems or preview.notices)
 
     def _sheets(self) -> list[Choice]:
         return [Choice(name, name) for name in (self.preview.sheets if self.preview else ())]

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QFileDialog, QFrame, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QFileDialog,
+    QFrame,
+    QSizePolicy,
+    QStackedWidget,
+    QTabBar,
+    QVBoxLayout,
+    QWidget,
+)
 
 from jtdesk.document.document import Document, Update
 from jtdesk.formats.cases.writers import SUFFIXES
@@ -30,6 +38,7 @@ if TYPE_CHECKING:
 _TABS: dict[str, type[Tab]] = {
     kind.title: kind for kind in (Matching, BatchTab, LearnTab, ValidateTab, SimulateTab)
 }
+_Policy = QSizePolicy.Policy
 _READABLE = (*SUFFIXES, ".xlsm", ".xls", ".ods")
 
 
@@ -54,7 +63,8 @@ class DataPage(QWidget):
             self.bar.addTab(title)
         self.bar.currentChanged.connect(self._refresh)
         self._file = Line("", "muted", RIGHT)
-        head = QFrame(objectName="strip")
+        head = QFrame()
+        head.setObjectName("strip")
         line = strip(self.bar, self._file, IconButton("close", "Back to the network", self.leave))
         line.setContentsMargins(6, 0, 6, 0)
         line.setStretch(1, 1)
@@ -128,10 +138,13 @@ class DataPage(QWidget):
         if not event.spontaneous() and dock.isVisible() and not dock.isFloating():
             self._has_taken_room = True
             dock.hide()
+        self.setSizePolicy(_Policy.Preferred, _Policy.Preferred)
         self.source.look_again()
         self._refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
+        # Or the canvas would keep this page's least size.
+        self.setSizePolicy(_Policy.Ignored, _Policy.Ignored)
         if self._has_taken_room and not event.spontaneous():
             self._has_taken_room = False
             self.main_window.docks.sides[Side.BOTTOM].show()

@@ -10,9 +10,7 @@ from PySide6.QtWidgets import QVBoxLayout
 
 from jtdesk.analysis.data.simulation import simulate
 from jtdesk.model.case_rows import MISSING, States
-from jtdesk.model.errors import JtdeskError
 from jtdesk.model.network import Network
-from jtdesk.model.phrases import counted
 from jtdesk.model.progress import Progress
 from jtdesk.ui.data.controls import Number, Options, explained, strip
 from jtdesk.ui.data.grid import Cell, Grid, Heading
@@ -65,7 +63,6 @@ class SimulateTab(Tab):
         self.setFocusProxy(self.count)
         self._network = Network()
         self._asked: object = None
-        self._is_saving = False
 
     def _typed(self, mistake: str) -> None:
         if mistake:
@@ -85,7 +82,7 @@ class SimulateTab(Tab):
         network, count = self.document.network, int(self.count.value or 1)
         findings = network.findings if self._given.value else None
         asked = count, self.missing.value, self.seed.value, findings
-        if self._is_saving or (asked == self._asked and answers_alike(self._network, network)):
+        if asked == self._asked and answers_alike(self._network, network):
             return
         self._asked, self._network = asked, network
         self._use.hide()
@@ -101,10 +98,7 @@ class SimulateTab(Tab):
             self.show_body()
             self.say(f"The first {len(cases)} of {count:,} cases." * (count > len(cases)))
 
-        def failed(error: JtdeskError) -> None:
-            self.show_hint(str(error))
-
-        self.run("Simulating…", lambda n, progress: next(draw(n, progress)), shown, failed)
+        self.run("Simulating…", lambda network, progress: next(draw(network, progress)), shown)
 
     def _choose_output(self) -> None:
         fields = (self.count, self.missing, self.seed)
@@ -117,33 +111,19 @@ class SimulateTab(Tab):
             self.page.choose_output("simulated cases", self._write)
 
     def _write(self, path: Path) -> None:
-        count, model = int(self.count.value or 1), self.document.source
-        draw = self._drawing(count)
+        draw = self._drawing(count := int(self.count.value or 1))
 
-        def work(network: Network, progress: Progress) -> None:
-            from jtdesk.document.case_files import check_apart, write_cases
+        def write(network: Network, progress: Progress) -> int:
+            from jtdesk.document.case_files import write_cases
 
-            check_apart(path, model)
             write_cases(network, count, draw(network, progress), path)
+            return count
 
-        def saved(_: None) -> None:
+        def saved() -> None:
             self._saved = path
             self._use.show()
-            self._end_saving(f"Saved {counted(count, 'case')} to “{path.name}”.", "good")
 
-        self.run(f"Saving {path.name}…", work, saved)
-        self._is_saving = True
-
-    def stopped(self) -> None:
-        self._end_saving("Cancelled.", "")
-
-    def failed(self, error: JtdeskError) -> None:
-        self._end_saving(str(error), "error")
-
-    def _end_saving(self, text: str, tone: str) -> None:
-        self._is_saving = False
-        self.say(text, tone)
-        self.refresh()
+        self.save(path, write, saved)
 
     def _use_saved(self) -> None:
         if self._saved is not None:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from PySide6.QtCore import Qt, QTimer
@@ -15,6 +16,7 @@ from jtdesk.formats.cases.mismatches import MismatchError
 from jtdesk.model.case_rows import States, findings_of
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.network import Network
+from jtdesk.model.phrases import counted
 from jtdesk.model.progress import Progress
 from jtdesk.ui.data.controls import Chooser, strip
 from jtdesk.ui.data.source import Reading, answers_alike
@@ -33,6 +35,7 @@ _SIGNS = {
     "error": ("alert-circle-outline", "error"),
 }
 _TICK_MS = 100
+_NOTE_LENGTH = 400
 
 
 class Tab(QWidget):
@@ -50,6 +53,7 @@ class Tab(QWidget):
         self.hint = label("", "muted", wraps=True)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._remedy = button("", lambda: self._run_remedy(), "primary")
+        self._remedy.hide()
         self._run_remedy: Callable[[], object] = lambda: None
         self._empty = QWidget()
         middle = QVBoxLayout(self._empty)
@@ -61,8 +65,11 @@ class Tab(QWidget):
         self._views = QStackedWidget()
         self._views.addWidget(self._empty)
         self._views.addWidget(self.body)
+        self.notes = label("", "muted", wraps=True)
+        self.notes.hide()
         self.news = Line("", "muted")
-        self._bar = QProgressBar(maximum=1000, textVisible=False, accessibleName="Progress")
+        self._bar = QProgressBar(maximum=1000, textVisible=False)
+        self._bar.setAccessibleName("Progress")
         self._bar.setFixedWidth(120)
         self._cancel = button("Cancel", self.stop, "link")
         self.foot = strip(self.news, self._bar, self._cancel)
@@ -73,6 +80,7 @@ class Tab(QWidget):
         column.setSpacing(8)
         column.addLayout(self.top)
         column.addWidget(self._views, 1)
+        column.addWidget(self.notes)
         column.addLayout(self.foot)
         self._ticks = QTimer(self, interval=_TICK_MS)
         self._ticks.timeout.connect(self.tick)
@@ -96,18 +104,48 @@ class Tab(QWidget):
         self._views.setCurrentWidget(self.body)
 
     def take_focus(self) -> None:
-        (self._remedy if self._remedy.isVisible() else self).setFocus()
+        has_remedy = self._views.currentWidget() is self._empty and self._remedy.isVisible()
+        (self._remedy if has_remedy else self).setFocus()
 
-    def say(self, text: str, tone: str = "") -> None:
+    def say(self, text: str, tone: str = "", notes: Iterable[str] = ()) -> None:
         self.news.set(text, sign=_SIGNS[tone])
         self.news.setToolTip(plain_tip(text))
+        self.note(notes)
+
+    def note(self, notes: Iterable[str]) -> None:
+        """What takes more than the one line of news."""
+        text = " ".join(notes)
+        self.notes.setText(
+            text[:1].upper() + text[1:_NOTE_LENGTH] + "…" * (len(text) > _NOTE_LENGTH)
+        )
+        self.notes.setVisible(bool(text))
+
+    def save(
+        self,
+        path: Path,
+        write: Callable[[Network, Progress], int],
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        """`write` returns the number of cases. It outlasts edits; the status bar can cancel it."""
+        model = self.document.source
+
+        def work(_: object, network: Network, progress: Progress) -> int:
+            from jtdesk.document.case_files import check_apart
+
+            check_apart(path, model)
+            return write(network, progress)
+
+        def saved(count: int) -> None:
+            self.say(f"Saved {counted(count, 'case')} to “{path.name}”.", "good")
+            then()
+
+        self.document.analyse(f"Saving {path.name}…", work, saved)
 
     def run(
         self,
         text: str,
         work: Callable[[Network, Progress], _Result],
         done: Callable[[_Result], object],
-        failed: Callable[[JtdeskError], None] | None = None,
     ) -> None:
         """It takes the place of this tab's earlier work. `work` must not hold on to a widget."""
         self.drop_work()
@@ -115,7 +153,7 @@ class Tab(QWidget):
             text,
             lambda _, network, progress: work(network, progress),
             partial(self._ended, done),
-            failed=partial(self._ended, failed or self.failed),
+            failed=partial(self._ended, self.failed),
         )
         self.say(text)
         self._show_work()
@@ -139,7 +177,7 @@ class Tab(QWidget):
         self.say("Cancelled.")
 
     def failed(self, error: JtdeskError) -> None:
-        self.say(str(error), "error")
+        self.show_hint(str(error))
 
     def tick(self) -> None:
         if self.job is not None and self.job.stop.is_set():

@@ -155,7 +155,7 @@ class ValidateTab(FileTab):
         self._state.show()
         self.show_body()
         text = f"{counted(round(scores.case_count), 'case')} checked."
-        self.say(" ".join([text, *result.notices]), "warning" if result.notices else "good")
+        self.say(text, "warning" if result.notices else "good", result.notices)
 
     def _states(self) -> list[Choice]:
         states = self.network.node(self.result.target).states if self.result else ()

@@ -63,6 +63,8 @@ AS_SAVED = {
     'FALSE, n/a, "A_B"\n?,1 200,Größer',
     "title": "Smoker and Dose and Size by ward\nTarget,Smoker,\n,,\n" + CLEAN + "\n,,\n# the end\n",
     "extra": 'No.,Size,Dose,Note,Smoker,\n1,Größer,low,"a\nb",yes,\n2,a b,,,no\n3,Größer,high\n',
+    "totals": "No,Smoker,Dose,Size\n,,[mg],\n1,yes,1,Größer\n2,no,,a b\n3,,1200,Größer\n"
+    "Total,,1201,\nSource: ward 4,,,",
     "joined": CLEAN.replace("no,", "Smoker,Dose,Size\nno,"),
     "GeNIe": "Smoker  Dose Size\nyes 1.5   Größer \nno * a_b\n* high Größer\n",
     "Netica": "// ~->[CASE-1]->~\nSmoker\tDose\tSize\nyes\t1.500\tGrößer // x\n"
@@ -127,6 +129,7 @@ def test_an_ambiguous_number_is_never_guessed(opened, number, if_point):
             "Raucher;Dosis\nja;1\n",
             "No heading matches a node. The headings begin “Raucher”, “Dosis”",
         ),
+        ("Smoker,Dose\n,[g]\nyes,1\n", "“[g]” is neither a number nor a state"),
         ("Smoker,Dose\n", "has no cases"),
         ("Smoker,NumCases\nyes,-1\nno,\n", "cannot be a count"),
     ],

@@ -50,7 +50,7 @@ def belief(network, **findings):
 
 def test_mending_the_matching_and_saving_a_batch(user, opened, tmp_path):
     page = opened("Raucher;Xray\nyes;pos\nno;no\n")
-    assert page.tab.detail.text().startswith("Row 2: “pos” is no state")
+    assert page.tab.notes.text().startswith("Row 2: “pos” is no state")
     turn_to(user, page, "Batch")
     user.push("Mend the matching")
     click(user, page.tab.values, 0, 2)

@@ -25,6 +25,3 @@ class Spotlight:
     def lit(self) -> frozenset[NodeKey]:
         """Every node that is mentioned. If there are any, the canvas dims the others."""
         return self.nodes.union(self.tints, self.states, *self.arcs)
-
-    def dims(self, key: NodeKey) -> bool:
-        return bool(self.lit) and key not in self.lit

@@ -200,7 +200,7 @@ class Canvas(Viewport):
             self._scrolling.stop()
             return
         inside = QPointF(min(max(at.x(), 0), self.width()), min(max(at.y(), 0), self.height()))
-        self.pan((inside - at) / 4)
+        self.pan((inside - at) / 8)
         gesture.follow(at)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

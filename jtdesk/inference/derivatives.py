@@ -4,6 +4,8 @@ It is linear in each cell, and the factor is the message that distribution sends
 """
 
 import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,48 +21,49 @@ from jtdesk.model.arrays import Floats
 from jtdesk.model.node import NodeKey
 from jtdesk.model.progress import Progress
 
+_LARGEST_LOG = 600.0
+"""Slopes are capped here, so that sums of them stay finite."""
+_LITTLE = 2.0**-100
+
+
+class Split(NamedTuple):
+    """The weight of the findings with a state and without it, as shares of the present total."""
+
+    shares: Floats
+    slopes: dict[NodeKey, list[Floats]]
+    """For each of `node_tables`, both shares' derivatives in its cells: shape (2, cells)."""
+
+
+def splits(probe: Probe, targets: Sequence[tuple[NodeKey, int]]) -> Iterator[Split]:
+    """For each node and position of a state, from two propagations.
+
+    Nodes that are no ancestors of a target or of a finding are left out: their rows keep summing
+    to 1, so they cannot matter. A forced node's entry is for the table that forces it.
+    """
+    whole, nodes = probe.solver.graph, probe.network.nodes
+    variables = probe.variables(key for key, _ in targets)
+    observed = np.flatnonzero(np.logical_or.reduceat(probe.weights != 1, whole.state_starts[:-1]))
+    # A gate's stages are numbered after the node itself, but come first in `node_tables`.
+    tables = sorted(
+        whole.with_ancestors([*variables, *observed.tolist()]), key=lambda t: (t < len(nodes), t)
+    )
+    graph, numbers = whole.part(tables)
+    weights = np.concatenate([probe.weights[whole.span(variable)] for variable in numbers])
+    slopes = _Slopes(graph, probe)
+    for variable, (_, state) in zip(variables, targets, strict=True):
+        shares, cells = slopes.split(weights, numbers[variable], state)
+        by_node: dict[NodeKey, list[Floats]] = {}
+        for table, own in zip(tables, np.split(cells, slopes.starts[1:], axis=1), strict=True):
+            by_node.setdefault(nodes[whole.nodes[table]].key, []).append(own)
+        yield Split(shares, by_node)
+
 
 def belief_gradient(
     probe: Probe, key: NodeKey, state: int
 ) -> tuple[float, dict[NodeKey, list[Floats]]]:
-    """A belief, and its derivative in each cell of `node_tables` as if no other cell moved.
-
-    Two propagations give them all. Nodes that are no ancestors of the target or of a finding are
-    left out: their rows keep summing to 1, so they cannot matter. A forced node's entry is for the
-    table that forces it.
-    """
-    whole, target = probe.solver.graph, probe.network.index[key]
-    observed = np.flatnonzero(np.logical_or.reduceat(probe.weights != 1, whole.state_starts[:-1]))
-    tables = sorted(whole.with_ancestors([target, *observed.tolist()]))
-    graph, numbers = whole.part(tables)
-    weights = np.concatenate([probe.weights[whole.span(variable)] for variable in numbers])
-    span = graph.span(numbers[target])
-    plan = derivative_plan(graph, probe.solver.compiler.for_one_use(), probe.progress)
-    propagators: dict[int, Propagator] = {}
-
-    def slopes(for_state: float, for_others: float) -> list[Floats]:
-        tilted = weights.copy()
-        tilted[span] *= np.where(
-            np.arange(graph.sizes[numbers[target]]) == state, for_state, for_others
-        )
-        return _log_slopes(graph, plan, propagators, tilted, probe.progress)
-
-    beliefs = probe.solve([key]).marginals[probe.span(key)]
-    belief, rest = float(beliefs[state]), float(np.delete(beliefs, state).sum())
-    if belief > 1e-100 and rest > 1e-100:
-        factor, pairs = belief * rest, zip(slopes(1, 0), slopes(0, 1), strict=True)
-    else:
-        # Nothing can be conditioned on an impossible state, but it can be counted twice.
-        factor, pairs = 1 + belief, zip(slopes(2, 1), slopes(1, 1), strict=True)
-    gradient: dict[NodeKey, list[Floats]] = {}
-    # A gate's stages are numbered after the node itself, but come first in `node_tables`.
-    ordered = sorted(
-        zip(tables, pairs, strict=True), key=lambda each: each[0] < len(probe.network.nodes)
-    )
-    for table, (first, second) in ordered:
-        owner = probe.network.nodes[whole.nodes[table]]
-        gradient.setdefault(owner.key, []).append(factor * (first - second))
-    return belief, gradient
+    """A belief, and its derivative in each cell of `node_tables` as if no other cell moved."""
+    (belief, rest), slopes = next(splits(probe, [(key, state)]))
+    return belief, {k: [rest * a - belief * b for a, b in own] for k, own in slopes.items()}
 
 
 def derivative_plan(graph: FactorGraph, compiler: Compiler, progress: Progress) -> Plan:
@@ -71,30 +74,63 @@ def derivative_plan(graph: FactorGraph, compiler: Compiler, progress: Progress) 
     return plan
 
 
-def _log_slopes(
-    graph: FactorGraph,
-    plan: Plan,
-    propagators: dict[int, Propagator],
-    weights: Floats,
-    progress: Progress,
-) -> list[Floats]:
-    """For each table, the derivative of the log of the total weight in each cell."""
-    for ring in (SUMS, LOG_SUMS):
-        if ring not in propagators:
-            propagators.clear()
-            tables = [in_ring(ring, table) for table in graph.tables]
-            propagators[ring] = Propagator(plan, tables, ring, SHAFER_SHENOY)
-        outcome = propagators[ring].run(weights, progress)[0]
-        if outcome == IMPOSSIBLE:
-            break
-        if outcome == DONE:
-            slopes = []
-            for table, message in zip(
-                graph.tables, propagators[ring].messages_to_tables(), strict=True
-            ):
-                logs = in_ring(LOG_SUMS, message) if ring == SUMS else message
-                terms = logs + in_ring(LOG_SUMS, table)
-                log_total = terms.max() + math.log(np.exp(terms - terms.max()).sum())
-                slopes.append(np.exp(np.minimum(logs - log_total, 700)))
-            return slopes
-    raise Impossible
+class _Slopes:
+    """Works on the cells of all tables, one table after another."""
+
+    def __init__(self, graph: FactorGraph, probe: Probe) -> None:
+        self._graph, self._progress = graph, probe.progress
+        self._plan = derivative_plan(graph, probe.solver.compiler.for_one_use(), probe.progress)
+        self._propagators: dict[int, Propagator] = {}
+        self._sizes = np.array([len(table) for table in graph.tables])
+        self.starts = self._sizes.cumsum() - self._sizes
+        self._log_cells = in_ring(LOG_SUMS, np.concatenate(graph.tables))
+
+    def split(self, weights: Floats, variable: int, state: int) -> tuple[Floats, Floats]:
+        is_state = np.arange(self._graph.sizes[variable]) == state
+
+        def tilted(side: int, other_weight: float) -> tuple[float, Floats] | None:
+            result = weights.copy()
+            result[self._graph.span(variable)] *= np.where(is_state != side, 1, other_weight)
+            return self._in_logs(result)
+
+        sides = [tilted(0, 0), tilted(1, 0)]
+        logs = np.array([-math.inf if side is None else side[0] for side in sides])
+        if (log_total := np.logaddexp(*logs)) == -math.inf:
+            raise Impossible
+
+        def scaled(side: tuple[float, Floats], log_total: float) -> Floats:
+            return np.exp(np.minimum(side[1] + (side[0] - log_total), _LARGEST_LOG))
+
+        cells = np.zeros((2, len(self._log_cells)))
+        for at, side in enumerate(sides):
+            if side is not None:
+                cells[at] = scaled(side, log_total)
+        if None in sides:
+            # Nothing can be conditioned on an impossible side, so a little of the other joins it.
+            at = sides.index(None)
+            mixed = tilted(at, _LITTLE)
+            assert mixed is not None
+            excess = scaled(mixed, log_total) - _LITTLE * cells[1 - at]
+            cells[at] = np.where(excess > 1e-9 * _LITTLE * cells[1 - at], excess, 0)
+        return np.exp(logs - log_total), cells
+
+    def _in_logs(self, weights: Floats) -> tuple[float, Floats] | None:
+        """The total weight, and its derivatives as shares of it. None if it is 0."""
+        for ring in (SUMS, LOG_SUMS):
+            self._progress.check()
+            if ring not in self._propagators:
+                self._propagators.clear()
+                tables = [in_ring(ring, table) for table in self._graph.tables]
+                self._propagators[ring] = Propagator(self._plan, tables, ring, SHAFER_SHENOY)
+            outcome, log_total = self._propagators[ring].run(weights, self._progress)
+            if outcome == IMPOSSIBLE:
+                break
+            if outcome == DONE:
+                messages = np.concatenate(self._propagators[ring].messages_to_tables())
+                logs = in_ring(LOG_SUMS, messages) if ring == SUMS else messages
+                # Each message has a scale of its own, which its table's total undoes.
+                terms = logs + self._log_cells
+                tops = np.maximum.reduceat(terms, self.starts).repeat(self._sizes)
+                totals = np.add.reduceat(np.exp(terms - tops), self.starts)
+                return log_total, logs - tops - np.log(totals).repeat(self._sizes)
+        return None

@@ -1,0 +1,1 @@
+"""How a belief depends on the numbers of a model."""

@@ -1,0 +1,161 @@
+"""One belief as a function of each number of the model, all from two propagations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from jtdesk.analysis.causes import Cause
+from jtdesk.analysis.sensitivity.parameters import Parameters
+from jtdesk.analysis.sensitivity.recipes import Dependence, is_linear
+from jtdesk.analysis.sensitivity.rows import Lines, gate_lines, table_lines
+from jtdesk.inference.options import EXACT_METHODS
+from jtdesk.model.arrays import Floats
+from jtdesk.model.errors import JtdeskError
+from jtdesk.model.findings import Evidence, Force
+from jtdesk.model.network import Network
+from jtdesk.model.node import NodeKey
+from jtdesk.model.progress import UNWATCHED, Progress
+from jtdesk.model.recipes.noisy_max import NoisyMax
+from jtdesk.model.table import Table
+
+if TYPE_CHECKING:
+    from jtdesk.inference.derivatives import Split
+    from jtdesk.inference.engine import Engine
+
+NEEDS_TABLES = (
+    "Sensitivity is about tables of probabilities, and a Markov random field has factors instead."
+)
+_ROUNDING = 1e-13
+"""A difference this small, as a share of its terms, is 0."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sensitivity:
+    """Arrays have one entry for each of `parameters`. Holds count as fixed likelihoods.
+
+    With one number at x, P(target, findings) is `(1 - x) * joint[0] + x * joint[1]`, and
+    P(findings) is the same in `total`. Both are scaled so that the latter is now 1.
+    """
+
+    parameters: Parameters
+    target: Cause
+    belief: float
+    derivatives: Floats
+    joint: Floats
+    total: Floats
+    bent: dict[int, Dependence]
+    """The recipes' numbers that act in another way. They have NaN in `joint` and `total`."""
+
+    def beliefs_at(self, values: ArrayLike) -> Floats:
+        """The belief if each number alone took its value. NaN where a recipe cannot take it."""
+        values = np.broadcast_to(np.asarray(values, np.float64), len(self.parameters))
+        result = self._ratio(slice(None), values)
+        for at in self.bent:
+            result[at] = self.curve(at, values[at : at + 1])[0]
+        return result
+
+    def curve(self, at: int, values: ArrayLike) -> Floats:
+        """The belief at several values of one number."""
+        values = np.atleast_1d(np.asarray(values, np.float64))
+        if at not in self.bent:
+            return self._ratio(at, values)
+        weights = np.array([self.bent[at].weights(value) for value in values.tolist()])
+        with np.errstate(invalid="ignore"):
+            return np.asarray(weights[:, 0] / weights.sum(axis=1))
+
+    def values_for(self, belief: float) -> Floats:
+        """The value of each number that alone gives this belief. NaN if none does, or if `bent`."""
+        return self._zeros(self.joint - belief * self.total)
+
+    def values_for_tie(self, rival: Sensitivity) -> Floats:
+        """Like `values_for`, where the belief equals another under the same findings."""
+        return self._zeros(self.joint - rival.joint)
+
+    def _zeros(self, ends: Floats) -> Floats:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            values = ends[0] / (ends[0] - ends[1])
+            totals = (1 - values) * self.total[0] + values * self.total[1]
+        return np.where((values >= 0) & (values <= 1) & (totals > 0), values, np.nan)
+
+    def _ratio(self, at: int | slice, values: Floats) -> Floats:
+        joint, total = (
+            (1 - values) * e[0, at] + values * e[1, at] for e in (self.joint, self.total)
+        )
+        # If an end rules out the findings, the belief is the same all the way to it.
+        return np.asarray(
+            np.divide(joint, total, out=np.full(len(values), self.belief), where=total != 0)
+        )
+
+
+def sensitivities(
+    engine: Engine,
+    network: Network,
+    evidence: Evidence,
+    targets: Sequence[Cause],
+    progress: Progress = UNWATCHED,
+) -> list[Sensitivity]:
+    """For each single state among `targets`. They share one `parameters`."""
+    from jtdesk.inference.derivatives import splits
+
+    if network.is_undirected:
+        raise JtdeskError(NEEDS_TABLES)
+    if engine.method not in EXACT_METHODS:
+        raise JtdeskError(f"Sensitivity needs an exact method, and “{engine.method}” estimates.")
+    parameters = Parameters(network)
+    forced = {key for key, finding in evidence.items() if isinstance(finding, Force)}
+    with engine.probe(evidence, progress) as probe:
+        found = splits(probe, [(each.node, each.position(network)) for each in targets])
+        return [
+            _sensitivity(parameters, target, split, forced, progress)
+            for target, split in zip(targets, found, strict=True)
+        ]
+
+
+def _sensitivity(
+    parameters: Parameters, target: Cause, split: Split, forced: set[NodeKey], progress: Progress
+) -> Sensitivity:
+    network, shares = parameters.network, split.shares
+    lines = np.zeros((3, 2, len(parameters)))
+    lines[0] = shares[:, None]
+    bent = {}
+    for key, slopes in split.slopes.items():
+        progress.check()
+        node, span = network.node(key), parameters.span(key)
+        if key in forced or len(node.states) == 1:
+            continue
+        if isinstance(node.definition, Table):
+            rows = node.definition.probabilities
+            own = table_lines(rows, slopes[0].reshape(2, *rows.shape))
+            lines[:, :, span] = np.reshape(own, (3, 2, -1))
+        elif isinstance(node.definition, NoisyMax):
+            lines[:, :, span] = gate_lines(node.definition, network.family(key), slopes)
+        elif node.definition.problem is None:
+            for position, number in enumerate(parameters.recipes[key]):
+                at = span.start + position
+                dependence = Dependence(network.family(key), position, number, slopes[0])
+                if is_linear(node.definition, number.is_probability):
+                    lines[:, :, at] = np.zeros(2), dependence.weights(0), dependence.weights(1)
+                else:
+                    bent[at] = dependence
+    derivatives = _derivatives(shares, Lines(*lines))
+    ends = lines[1:] + lines[0]
+    for at, dependence in bent.items():
+        progress.check()
+        slope, ends[:, :, at] = dependence.table_slope(), np.nan
+        # Cells that fall and cells that rise, so that rounding can be told from a small effect.
+        falling, rising = (dependence.slopes @ np.maximum(s, 0) for s in (-slope, slope))
+        derivatives[at] = _derivatives(shares, Lines(shares, falling, rising), 1e-8)
+    return Sensitivity(
+        parameters, target, float(shares[0]), derivatives, ends[:, 0], ends.sum(axis=1), bent
+    )
+
+
+def _derivatives(shares: Floats, lines: Lines, rounding: float = _ROUNDING) -> Floats:
+    up = shares[1] * lines.at_one[0] + shares[0] * lines.at_zero[1]
+    down = shares[1] * lines.at_zero[0] + shares[0] * lines.at_one[1]
+    return np.where(np.abs(up - down) > rounding * (up + down), up - down, 0.0)

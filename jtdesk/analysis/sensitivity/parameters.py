@@ -1,0 +1,121 @@
+"""The numbers of a model that can be varied: the cells of plain tables, and recipes' numbers."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from jtdesk.model.arrays import Flags, Floats, Integers
+from jtdesk.model.edits.numbers import define, set_table
+from jtdesk.model.errors import ModelError
+from jtdesk.model.network import Network
+from jtdesk.model.node import NodeKey, RecipeNumber
+from jtdesk.model.recipes.noisy_max import NoisyMax
+from jtdesk.model.recipes.recipe import with_share
+from jtdesk.model.table import Table
+
+
+@dataclass(frozen=True)
+class Parameter:
+    node: NodeKey
+    position: int
+    """Among a table's cells, row after row, or among a recipe's `numbers`."""
+    cell: tuple[int, int] | None
+    """The row and the column in a plain table."""
+    subject: str
+    """Such as "Cough = yes", or the node's label for a recipe."""
+    detail: str
+    """Such as "when Flu = no", or the number's name in a recipe. Empty without parents."""
+    value: float
+    low: float = 0.0
+    high: float = 1.0
+    is_probability: bool = True
+
+    @property
+    def label(self) -> str:
+        return f"{self.subject}{' ' if self.cell else ': '}{self.detail}".rstrip()
+
+    def text(self, value: float) -> str:
+        """A value of this number, with enough digits to tell rare and near-certain ones apart."""
+        if not self.is_probability:
+            return f"{value:,.0f}" if value >= 1000 else f"{value:.4g}"
+        if 0.99 < value < 1:
+            return f"{100 - float(f'{100 * (1 - value):.2g}'):.15g}%"
+        return f"{100 * value:.3g}%"
+
+
+class Parameters:
+    """All of a network's, node after node. Arrays of results follow this order."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.recipes: dict[NodeKey, list[RecipeNumber]] = {}
+        values = [np.zeros(0)]
+        for node in network.nodes:
+            if isinstance(node.definition, Table):
+                values.append(node.definition.probabilities.ravel())
+            else:
+                numbers = self.recipes[node.key] = node.definition.numbers(network.family(node.key))
+                values.append(np.array([each.value for each in numbers], np.float64))
+        self.values: Floats = np.concatenate(values)
+        self.starts: Integers = np.cumsum([len(each) for each in values])
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, at: int) -> Parameter:
+        place = int(self.starts.searchsorted(at, "right")) - 1
+        node, position = self.network.nodes[place], int(at - self.starts[place])
+        if node.key in self.recipes:
+            own = self.recipes[node.key][position]
+            has_leak = isinstance(node.definition, NoisyMax) and node.definition.includes_leak
+            detail = own.label + ", leak excluded" * (has_leak and position >= len(node.states) - 1)
+            limits = own.low, own.high, own.is_probability
+            return Parameter(node.key, position, None, node.label, detail, own.value, *limits)
+        row, column = divmod(position, len(node.states))
+        subject = f"{node.label} = {node.states[column].label}"
+        detail = row_condition(self.network, node.key, row)
+        return Parameter(node.key, position, (row, column), subject, detail, float(self.values[at]))
+
+    def span(self, key: NodeKey) -> slice:
+        place = self.network.index[key]
+        return slice(int(self.starts[place]), int(self.starts[place + 1]))
+
+    @cached_property
+    def is_probability(self) -> Flags:
+        flags = np.ones(len(self), np.bool_)
+        for key, numbers in self.recipes.items():
+            flags[self.span(key)] = [each.is_probability for each in numbers]
+        return flags
+
+    @cached_property
+    def rows(self) -> Integers:
+        """A number that the cells of one row share. Each number of a recipe has its own."""
+        nodes = self.network.nodes
+        widths = [1 if node.key in self.recipes else len(node.states) for node in nodes]
+        counts = np.diff(self.starts)
+        positions = np.arange(len(self)) - self.starts[:-1].repeat(counts)
+        return np.arange(len(self)) - positions % np.repeat(widths, counts)
+
+
+def row_condition(network: Network, key: NodeKey, row: int) -> str:
+    family = network.family(key)
+    pairs = zip(family.parents, family.given(row), strict=True)
+    given = ", ".join(f"{parent.label} = {state.label}" for parent, state in pairs)
+    return given and f"when {given}"
+
+
+def with_value(network: Network, parameter: Parameter, value: float) -> Network:
+    """The rest of a row scales in proportion; beside a cell of 1, the others share equally."""
+    key, value = parameter.node, float(value)
+    if not parameter.low <= value <= parameter.high:
+        ends = " and ".join(map(parameter.text, (parameter.low, parameter.high)))
+        raise ModelError(f"“{parameter.label}” must lie between {ends}.")
+    if parameter.cell is None:
+        recipe = network.node(key).definition
+        return define(
+            network, key, recipe.with_number(network.family(key), parameter.position, value)
+        )
+    (row, column), table = parameter.cell, network.table(key)
+    cells = with_share(table.probabilities[row].tolist(), column, value)
+    return set_table(network, key, table.typed({row: cells}))

@@ -1,0 +1,191 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from jtdesk.analysis.causes import Cause
+from jtdesk.analysis.sensitivity.gradient import sensitivities
+from jtdesk.analysis.sensitivity.parameters import Parameters, with_value
+from jtdesk.inference.engine import compile_network
+from jtdesk.model.edits.numbers import define
+from jtdesk.model.errors import ImpossibleFindingsError, JtdeskError, ModelError
+from jtdesk.model.named_findings import read_findings
+from jtdesk.model.recipes.formula.formula import Formula
+from jtdesk.model.recipes.interpolated import Interpolated
+from jtdesk.model.recipes.logic import Logic
+from jtdesk.model.recipes.noisy_max import NoisyMax
+from jtdesk.model.recipes.ranked import Ranked
+from tests.networks import (
+    build,
+    clinic,
+    random_field,
+    random_network,
+    random_rows,
+    weighted_joint,
+    yes_no,
+)
+
+
+def analysed(network, findings, *targets, method="hugin"):
+    engine, evidence = compile_network(network, method), read_findings(network, findings)
+    return sensitivities(engine, network, evidence, targets or [Cause(0, 0)])
+
+
+def enumerated(network, findings, target=Cause(0, 0)):  # noqa: B008
+    joint = np.moveaxis(weighted_joint(network, findings), target.node, 0)
+    return joint[target.state].sum() / joint.sum() if joint.any() else np.nan
+
+
+def possible_findings(rng, network):
+    while True:
+        findings = {}
+        for at in rng.choice(len(network.nodes), rng.integers(4), replace=False):
+            node = network.nodes[at]
+            soft = rng.random(len(node.states)).tolist()
+            findings[node.name] = soft if rng.random() < 0.3 else str(rng.choice(node.state_names))
+        if weighted_joint(network, findings).any():
+            return findings
+
+
+def with_recipes(rng, network):
+    for node in network.nodes:
+        family, size = network.family(node.key), len(node.states)
+
+        def effect(size=size):
+            return tuple(random_rows(rng, 1, size, 0.3)[0].tolist())
+
+        if (kind := rng.integers(5 if node.parents else 2)) == 0:
+            effects = {
+                parent.key: {key: effect() for key in parent.state_keys if rng.random() < 0.7}
+                for parent in family.parents
+            }
+            recipe = NoisyMax(tuple(rng.permutation(size).tolist()), effect(), effects)
+        elif kind == 1:
+            continue
+        elif kind == 2:
+            recipe = Logic.for_family(family)
+        else:
+            recipe = (Ranked if kind == 3 else Interpolated).for_family(family)
+            recipe = replace(recipe, weights={key: 0.5 + rng.random() for key in node.parents})
+        network = define(network, node.key, recipe)
+    return network
+
+
+def assert_matches_enumeration(rng, network, findings):
+    (found,) = analysed(network, findings)
+    now, values = enumerated(network, findings), rng.uniform(0.05, 0.95, len(found.parameters))
+    assert found.belief == pytest.approx(now, abs=1e-12)
+    moved = found.beliefs_at(values)
+    for at in range(len(found.parameters)):
+        parameter = found.parameters[at]
+
+        def belief(value, parameter=parameter):
+            return enumerated(with_value(network, parameter, value), findings)
+
+        step = 1e-7 if parameter.value < 0.5 else -1e-7
+        near, far = belief(parameter.value + step), belief(parameter.value + 2 * step)
+        slope = (4 * near - far - 3 * now) / (2 * step)
+        assert found.derivatives[at] == pytest.approx(slope, rel=1e-4, abs=1e-6), parameter
+        assert moved[at] == pytest.approx(belief(values[at]), abs=1e-10), parameter
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_cells_match_enumeration_with_zeros_and_ones(seed):
+    rng = np.random.default_rng(seed)
+    network = random_network(seed, 5, (1, 3), 2, zeros=0.4)
+    assert_matches_enumeration(rng, network, possible_findings(rng, network))
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_recipes_match_enumeration_in_their_own_numbers(seed):
+    rng = np.random.default_rng(seed)
+    network = with_recipes(rng, random_network(seed, 5, (2, 3), 3))
+    assert_matches_enumeration(rng, network, possible_findings(rng, network))
+
+
+def test_the_numbers_of_a_formula_count():
+    network, text = clinic(), "if Breath = yes then chance(0.8, yes, no) else chance(0.1, yes, no)"
+    network = define(network, 4, Formula.written(text, network.family(4)))
+    assert len(Parameters(network).recipes[4]) == 2
+    assert_matches_enumeration(np.random.default_rng(0), network, {"Xray": "yes"})
+
+
+def test_a_formula_that_jumps_has_the_slope_of_its_smooth_side():
+    network = clinic()
+    network = define(network, 1, Formula.written("if 2 > 2 then yes else no", network.family(1)))
+    (found,) = analysed(network, {}, Cause(1, 0))
+    assert found.derivatives[found.parameters.span(1)].tolist() == [0, 0]
+    assert found.curve(found.parameters.span(1).start, [1, 3]).tolist() == [0, 1]
+
+
+def test_a_gate_of_many_causes_is_never_expanded():
+    causes = [yes_no(f"c{at}", [], 0.1) for at in range(60)]
+    gate = NoisyMax((1, 0), (0.99, 0.01), {at: {0: (0.7, 0.3)} for at in range(60)})
+    network = build(*causes, ("effect", ("yes", "no"), [each[0] for each in causes], gate))
+    (found,) = analysed(network, {}, Cause(60, 0))
+    expected = [0.97**60, *[0.99 * 0.1 * 0.97**59] * 60]
+    assert found.derivatives[found.parameters.span(60)] == pytest.approx(expected)
+
+
+def test_a_force_cuts_off_the_table_and_all_above_it():
+    (found,) = analysed(clinic(), {"Breath": {"force": "yes"}}, Cause(4, 0))
+    assert found.derivatives.tolist() == pytest.approx([0] * 18 + [1, -1, 0, 0], rel=1e-9, abs=0)
+
+
+def test_a_hold_is_a_fixed_likelihood():
+    network = clinic()
+    prior = enumerated(network, {}, Cause(4, 0))
+    (held,) = analysed(network, {"Xray": {"hold": [0.6, 0.4]}})
+    (reported,) = analysed(network, {"Xray": [0.6 / prior, 0.4 / (1 - prior)]})
+    assert held.derivatives == pytest.approx(reported.derivatives)
+
+
+def test_findings_too_improbable_for_a_double_keep_their_slopes():
+    signs = [yes_no(f"s{at}", ["root"], *(0.2, 0.1)[:: 1 if at % 2 else -1]) for at in range(900)]
+    network = build(yes_no("root", [], 0.5), *signs)
+    (found,) = analysed(network, {each[0]: "yes" for each in signs})
+    assert found.derivatives[:6] == pytest.approx([1, -1, 2.5, -2.5, -1.25, 1.25])
+
+
+def test_a_tiny_belief_keeps_its_digits():
+    network = build(yes_no("a", [], 1e-150), yes_no("b", ["a"], 0.8, 0.4))
+    (found,) = analysed(network, {"b": "yes"})
+    assert found.derivatives[2] == pytest.approx(2.5e-150, rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("method", ["hugin", "elimination"])
+def test_solved_values_give_the_belief_or_the_tie(method):
+    network, findings, targets = clinic(), {"Xray": "yes"}, (Cause(1, 0), Cause(2, 0))
+    first, second = analysed(network, findings, *targets, method=method)
+    for values, wanted in ((first.values_for(0.2), 0.2), (first.values_for_tie(second), None)):
+        assert np.isfinite(values).sum() >= 4
+        for at in np.flatnonzero(np.isfinite(values)):
+            moved = with_value(network, first.parameters[at], values[at])
+            mine, other = (enumerated(moved, findings, each) for each in targets)
+            assert mine == pytest.approx(wanted or other)
+
+
+def test_a_value_scales_the_rest_of_its_row():
+    network = build(("a", "xyz", [], [[0.5, 0.4, 0.1]]), ("b", "xyz", [], [[0, 1, 0]]))
+    parameters = Parameters(network)
+    scaled, shared = with_value(network, parameters[0], 0), with_value(network, parameters[4], 0.4)
+    assert scaled.table(0).probabilities[0] == pytest.approx([0, 0.8, 0.2])
+    assert shared.table(1).probabilities[0] == pytest.approx([0.3, 0.4, 0.3])
+    with pytest.raises(ModelError, match="“a = x” must lie between 0% and 100%"):
+        with_value(network, parameters[0], 1.5)
+
+
+def test_numbers_are_named_in_words():
+    parameter = Parameters(clinic())[12]
+    assert parameter.label == "Breath = yes when Tuberculosis = yes, Cancer = no"
+    texts = [parameter.text(value) for value in (0, 0.00012, 0.7, 0.99995, 1)]
+    assert texts == ["0%", "0.012%", "70%", "99.995%", "100%"]
+
+
+def test_refusals_name_their_cause():
+    with pytest.raises(JtdeskError, match="Markov random field"):
+        analysed(random_field(0), {})
+    with pytest.raises(JtdeskError, match="exact method"):
+        analysed(clinic(), {}, method="loopy")
+    with pytest.raises(ImpossibleFindingsError):
+        analysed(build(yes_no("a", [], 0.5), yes_no("b", [], 0)), {"b": "yes"})

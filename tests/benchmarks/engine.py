@@ -96,6 +96,12 @@ def their_first(model, kind, threads):
     return seconds(lambda: their_beliefs(their_engine(model, kind, threads), model.nodes()))
 
 
+def best_rival(short_trial, full_trial):
+    """A short trial drops the set-ups that are far behind."""
+    times = {rival: short_trial(rival) for rival in RIVALS}
+    return min(full_trial(rival) for rival in RIVALS if times[rival] < 2 * min(times.values()))
+
+
 def measure(path, with_rival):
     """Print one line; return pyAgrum's time over ours for a click and for the first beliefs."""
     network = jtdesk.load(path)
@@ -113,11 +119,14 @@ def measure(path, with_rival):
         print(f"{line} | peak {peak:.0f} MB", flush=True)
         return None
     model = pyagrum.loadBN(str(path))
-    # One run is enough to drop the set-ups that are far behind.
-    trials = {rival: their_click(model, *rival, runs[:1], engine) for rival in RIVALS}
-    close = [rival for rival in RIVALS if trials[rival] < 1.5 * min(trials.values())]
-    theirs = min(their_click(model, *rival, runs, engine) for rival in close)
-    their = min(statistics.median(their_first(model, *r) for _ in range(3)) for r in RIVALS)
+    theirs = best_rival(
+        lambda rival: their_click(model, *rival, [runs[0][:3]], engine),
+        lambda rival: their_click(model, *rival, runs, engine),
+    )
+    their = best_rival(
+        lambda rival: their_first(model, *rival),
+        lambda rival: statistics.median(their_first(model, *rival) for _ in range(3)),
+    )
     print(
         f"{line} | pyAgrum {theirs * 1e3:7.2f} ms ({theirs / click:5.1f}x),"
         f" {their * 1e3:7.1f} ms ({their / first:4.1f}x)",

@@ -82,9 +82,9 @@ class CaseRunner:
 
         An impossible case has NaN and minus infinity.
         """
-        spans = [self._graph.span(self._network.index[key]) for key in targets]
-        states = np.array([at for span in spans for at in range(span.start, span.stop)], np.int64)
-        return self._run(cases, np.zeros(len(cases)), np.zeros((0, 0), bool), states, progress)[:2]
+        variables = np.array([self._network.index[key] for key in targets], np.int64)
+        no_counts = np.zeros(len(cases)), np.zeros((0, 0), bool)
+        return self._run(cases, *no_counts, variables, progress)[:2]
 
     def count(
         self,
@@ -108,7 +108,12 @@ class CaseRunner:
         return Counted(counts, log_evidence)
 
     def _run(
-        self, cases: States, weights: Floats, counted: Flags, states: Integers, progress: Progress
+        self,
+        cases: States,
+        weights: Floats,
+        counted: Flags,
+        variables: Integers,
+        progress: Progress,
     ) -> tuple[Floats, Floats, Floats]:
         graph = self._graph
         # One more case, without findings, gives the total weight of a Markov random field.
@@ -117,7 +122,10 @@ class CaseRunner:
             [cases, nothing], out=np.empty((len(cases) + 1, nothing.size), np.int16)
         )
         weights = np.append(weights, 0.0)
-        beliefs, logs = np.full((len(cases), len(states)), np.nan), np.full(len(cases), _UNDONE)
+        width = int(graph.size_array[variables].sum())
+        beliefs, logs = np.full((len(cases), width), np.nan), np.full(len(cases), _UNDONE)
+        tables = len(graph.sizes) + np.flatnonzero(counted.any(axis=0))
+        leaves = self._plan.leaves[np.concatenate([variables, tables])]
         chunk = (
             int(_PRODUCTS_PER_CALL / (self._plan.links["cost"].sum() + 30 * len(graph.tables))) + 1
         )
@@ -127,14 +135,15 @@ class CaseRunner:
             for ring in (SUMS, LOG_SUMS):
                 if len(share := share[logs[share] == _UNDONE]) == 0:
                     break
-                tables = [in_ring(ring, table) for table in graph.tables]
-                own = Propagator(self._plan, tables, ring, sweep.HUGIN)
+                numbers = [in_ring(ring, table) for table in graph.tables]
+                own = Propagator(self._plan, numbers, ring, sweep.HUGIN)
+                sweep.want_only(leaves, own.plan.links, own.work.messages)
                 for start in range(0, len(share), chunk):
                     progress.advance(float(share[start] % len(shares[0]) / len(shares[0])))
                     _run_cases(
                         ring,
                         share[start : start + chunk],
-                        (cases, weights, counted, states),
+                        (cases, weights, counted, variables),
                         (beliefs, logs, counts),
                         graph.no_findings(),
                         own.plan,
@@ -161,7 +170,7 @@ def _run_cases(
     work: sweep.Work,
     scratch: Scratch,
 ) -> None:
-    (cases, weights, counted, states), (beliefs, logs, counts) = inputs, outputs
+    (cases, weights, counted, variables), (beliefs, logs, counts) = inputs, outputs
     for case in chosen:
         for variable in range(cases.shape[1]):
             own = findings[plan.state_starts[variable] : plan.state_starts[variable + 1]]
@@ -177,8 +186,11 @@ def _run_cases(
         ):
             continue
         logs[case] = log_weight
-        for at in range(len(states)):
-            beliefs[case, at] = work.marginals[states[at]]
+        at = 0
+        for variable in variables:
+            for state in range(plan.state_starts[variable], plan.state_starts[variable + 1]):
+                beliefs[case, at] = work.marginals[state]
+                at += 1
 
 
 @inlined
@@ -187,8 +199,9 @@ def _add_counts(
 ) -> bool:
     """Add each counted table's posterior over its cells; or nothing, if that needs log space."""
     leaves = plan.leaves[len(plan.sizes) : len(plan.sizes) + len(counted)]
-    for leaf in leaves:
-        if not sweep.is_in_range(
+    for table in range(len(leaves)):
+        leaf = leaves[table]
+        if counted[table] and not sweep.is_in_range(
             ring, work.messages[leaf, sweep.UP], work.messages[leaf, sweep.DOWN]
         ):
             return False

@@ -95,8 +95,8 @@ def their_em(model, cases, threads, iterations):
     return seconds(learner.learnParameters, known), learner.EMnbrIterations()
 
 
-def em(folder, count=1000):
-    for name in TARGETS:
+def em(folder):
+    for name, count in (("alarm", 500), ("hepar2", 100)):
         network, model, path = prepared(folder, name, count)
         cases = CaseFile(path, network).all_cases()
         cells = Cells(network, [node.key for node in network.nodes])

@@ -1,7 +1,6 @@
 """A case file matched to a model, and read block by block in constant memory."""
 
 import itertools
-import operator
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -123,7 +122,7 @@ class CaseFile:
         is_used = np.isin(range(len(self.columns)), [c.position for c in used]).tolist()
         for numbers, rows in self._rows(progress, tally):
             cells = itertools.compress(itertools.chain(*rows), itertools.cycle(is_used))
-            flat = np.fromiter(map(operator.getitem, itertools.cycle(known), cells), np.float64)
+            flat = np.fromiter(map(_Codes.__getitem__, itertools.cycle(known), cells), np.float64)
             codes = flat.reshape(len(rows), len(used))
             for row, at in np.argwhere(codes == UNMATCHED).tolist():
                 cell = rows[row][used[at].position]
@@ -180,10 +179,10 @@ class CaseFile:
             progress.check()
             numbers, kept = [], []
             for number, row in block:
+                # Most rows are seen to be cases at a glance.
                 is_plain = len(row) == width and row[0] not in openers and number != first
-                if mended := (
-                    row if is_plain and text_of(row[-1]) else self._squared(number, row, tally)
-                ):
+                is_plain = is_plain and bool(text_of(row[-1] or row[width // 2]))
+                if mended := (row if is_plain else self._squared(number, row, tally)):
                     numbers.append(number)
                     kept.append(mended)
             if kept:

@@ -1,8 +1,149 @@
-"""PLACEHOLDER"""
+"""jtdesk sensitivity: the derivative of one belief in every number of a model."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import BinaryIO
 
 import click
+import numpy as np
+
+from jtdesk.analysis.causes import Cause
+from jtdesk.analysis.sensitivity.error_bars import COVERAGE, ErrorBar, error_bar, has_worth
+from jtdesk.analysis.sensitivity.gradient import NEEDS_TABLES, Sensitivity, sensitivities
+from jtdesk.cli import findings, options
+from jtdesk.cli.output import print_json, print_lines, print_notices
+from jtdesk.document.answer import listed
+from jtdesk.document.files import open_model
+from jtdesk.model.errors import JtdeskError
+from jtdesk.model.network import Network
+from jtdesk.model.node import NodeKey
+from jtdesk.model.phrases import counted, percent
+from jtdesk.model.unfinished import unfinished_notices
+
+_LINES = 20
 
 
 @click.command("sensitivity")
-def command() -> None:
-    """Not built yet."""
+@options.model
+@click.option("--target", required=True, metavar="NODE=STATE", help="The belief to examine.")
+@click.option(
+    "--top",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help=f"Only the N steepest numbers.  [default: {_LINES}, or all with --json]",
+)
+@findings.options
+@options.memory_mb
+@options.encoding
+@options.as_json
+def command(
+    model: Path,
+    target: str,
+    top: int | None,
+    pairs: Sequence[str],
+    findings_file: BinaryIO | None,
+    case: str | None,
+    memory_mb: float | None,
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Print which numbers of MODEL a belief depends on most.
+
+    Each derivative is in one table cell, with the rest of its row scaling in proportion, or in one
+    number of a recipe. Only the findings given here apply.
+    """
+    opened = open_model(model, encoding=encoding)
+    network = opened.network
+    if network.is_undirected:
+        raise JtdeskError(NEEDS_TABLES)
+    notices = [*opened.notices, *unfinished_notices(network)]
+    print_notices(notices)
+    evidence = findings.gather(network, pairs, findings_file, case)
+    node, state = findings.node_and_state(network, target)
+
+    from jtdesk.inference.engine import compile_network
+
+    # Derivatives make a tree of their own, so this method spares one for the whole network.
+    engine = compile_network(network, "elimination", "quick", memory_mb)
+    (found,) = sensitivities(engine, network, evidence, [Cause(node.key, state)])
+    # In single precision, so that rounding does not order cells that tie.
+    fractions, powers = np.frexp(np.abs(found.derivatives))
+    order = np.argsort(-np.ldexp(fractions.astype(np.float32).astype(float), powers), kind="stable")
+    errors = error_bar(found) if has_worth(network) else None
+    if as_json:
+        print_json(
+            {
+                "target": {"node": node.name, "state": node.state(state).name},
+                "belief": found.belief,
+                "parameters": [_as_json(found, at) for at in order[:top].tolist()],
+                "error_bar": errors and _error_json(errors, network),
+                "notices": notices,
+            }
+        )
+        return
+    heading = [
+        f"{node.label} = {node.state(state).label}: {percent(found.belief)}",
+        f"Findings: {listed(evidence, network) or 'none'}",
+    ]
+    steep = order[: np.count_nonzero(found.derivatives)].tolist()
+    table = _as_text(found, steep, _LINES if top is None else top)
+    print_lines([*heading, "", *table, *(_error_text(errors, network) if errors else ())])
+
+
+def _given(network: Network, key: NodeKey, row: int) -> dict[str, str]:
+    family = network.family(key)
+    return {p.name: state.name for p, state in zip(family.parents, family.given(row), strict=True)}
+
+
+def _as_json(found: Sensitivity, at: int) -> dict[str, object]:
+    network, parameter = found.parameters.network, found.parameters[at]
+    node, cell = network.node(parameter.node), parameter.cell
+    return {
+        "node": node.name,
+        "state": cell and node.state_names[cell[1]],
+        "given": _given(network, node.key, cell[0]) if cell else {},
+        "value": parameter.value,
+        "derivative": float(found.derivatives[at]),
+        "label": parameter.label,
+    }
+
+
+def _error_json(errors: ErrorBar, network: Network) -> dict[str, object]:
+    rows = [
+        {
+            "node": network.node(each.node).name,
+            "given": _given(network, each.node, each.row),
+            "worth": each.worth,
+            "share": each.share,
+        }
+        for each in errors.weakest
+    ]
+    return {
+        "deviation": errors.deviation,
+        "interval": errors.interval,
+        "rows": rows,
+        "unrated": errors.unrated,
+    }
+
+
+def _as_text(found: Sensitivity, steep: list[int], most: int) -> Iterator[str]:
+    if not steep:
+        yield "A small change in any one number leaves this belief as it is."
+        return
+    yield f"{'Derivative':>11} {'Value':>9}  Number"
+    for at in steep[:most]:
+        each = found.parameters[at]
+        yield f"{found.derivatives[at]:>+11.4g} {each.text(each.value):>9}  {each.label}"
+    if len(steep) > most:
+        yield f"… and {len(steep) - most:,} more; --top shows them."
+
+
+def _error_text(errors: ErrorBar, network: Network) -> Iterator[str]:
+    if errors.weakest:
+        low, high = map(percent, errors.interval)
+        yield from ("", f"Error bar ({COVERAGE:.0%}): {low} to {high}. Most worth improving:")
+        for each in errors.weakest:
+            row = network.family(each.node).describe_row(each.row)
+            yield f"{percent(each.share):>8} of the variance  {row} (worth {each.worth:,g})"
+        if errors.unrated:
+            yield f"Taken as exact, for lack of a worth: {counted(errors.unrated, 'row')}."

@@ -1,17 +1,72 @@
-"""PLACEHOLDER"""
+"""The sensitivity panel."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QVBoxLayout
+
+from jtdesk.analysis.question import Question
+from jtdesk.analysis.sensitivity.gradient import NEEDS_TABLES
 from jtdesk.document.document import Update
+from jtdesk.model.errors import TooWideError
+from jtdesk.model.node import NodeKey
+from jtdesk.ui.diagnosis.panel import DiagnosisPanel
 from jtdesk.ui.panels.panel import Panel, Side
+from jtdesk.ui.sensitivity.examiner import Examiner
+from jtdesk.ui.sensitivity.report import Report
+from jtdesk.ui.tables.panel import TablePanel
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
 
 
 class SensitivityPanel(Panel):
     title = "Sensitivity"
     side = Side.RIGHT
-    follows = Update.MODEL
-    is_standing = True
+    follows = Update.BELIEFS
+    shortcut = "Ctrl+Shift+Y"
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self.examiner = Examiner(self.document, self._question)
 
     def build(self) -> None:
-        pass
+        self.report = Report(self.examiner, self._go_to)
+        column = QVBoxLayout(self.content)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.report)
+        self.setFocusProxy(self.report)
 
     def refresh(self, update: Update) -> str | None:
-        return "Not built yet."
+        document = self.document
+        if not document.network.nodes:
+            return "Add some nodes, and the numbers that their beliefs rest on appear here."
+        if document.network.is_undirected:
+            return NEEDS_TABLES
+        if document.answer is None and not isinstance(document.problem, TooWideError):
+            return "There is no sensitivity without beliefs." if document.problem else "Working…"
+        return None
+
+    def _question(self) -> Question:
+        """The causes are those that the diagnosis is about."""
+        diagnosis = self.main_window.docks.panels[DiagnosisPanel.title]
+        assert isinstance(diagnosis, DiagnosisPanel)
+        return diagnosis.diagnoser.question
+
+    def _go_to(self, key: NodeKey, row: int | None, column: int | None) -> None:
+        table = self.main_window.docks.show(TablePanel.title)
+        assert isinstance(table, TablePanel)
+        table.go_to(key, row, column)
+        self.main_window.canvas.reveal(key)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.examiner.want(True)
+        self.report.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.examiner.want(False)
+        if self._is_built:
+            self.report.refresh()

@@ -1,0 +1,170 @@
+"""Several beliefs as one number varies, and the values at which another cause would lead."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from jtdesk.analysis.advice import leading
+from jtdesk.analysis.causes import Cause
+from jtdesk.analysis.sensitivity.parameters import Parameter, with_value
+from jtdesk.analysis.sensitivity.recipes import is_linear
+from jtdesk.model.arrays import Floats
+from jtdesk.model.errors import ModelError
+from jtdesk.model.findings import Evidence, Hold, Likelihood
+from jtdesk.model.network import Network
+from jtdesk.model.progress import UNWATCHED, Progress
+
+if TYPE_CHECKING:
+    from jtdesk.inference.engine import Engine
+
+_POINTS, _TRIED_POINTS, _HALVINGS = 161, 33, 24
+_TIE = 1e-10
+
+
+class Turn(NamedTuple):
+    """Beyond this value, another cause leads."""
+
+    value: float
+    leader: Cause
+
+
+@dataclass(frozen=True)
+class Curve:
+    parameter: Parameter
+    values: Floats
+    beliefs: dict[Cause, Floats]
+    """NaN where the value rules out the findings, or the recipe cannot take it."""
+    leader: Cause
+    below: Turn | None
+    above: Turn | None
+    searched: tuple[float, float]
+    """The values among which turns were looked for."""
+
+
+def trace(
+    engine: Engine,
+    network: Network,
+    evidence: Evidence,
+    parameter: Parameter,
+    target: Cause,
+    causes: Sequence[Cause],
+    progress: Progress = UNWATCHED,
+) -> Curve:
+    """`causes` compete for the lead. Three propagations do, unless a recipe bends the curve."""
+    shown, count = list(dict.fromkeys([*causes, target])), len(causes)
+    trial = _Trial(engine, network, evidence, parameter, shown, progress)
+    first = leading(trial.now[:count].tolist())
+    if is_linear(network.node(parameter.node).definition, parameter.is_probability):
+        (low_log, low), (high_log, high) = trial.at(0), trial.at(1)
+        totals = np.exp(np.array([low_log, high_log]) - max(low_log, high_log))
+        ends = np.nan_to_num([low, high]) * totals[:, None]
+        turns = [_crossing(ends[:, :count], side, first, causes) for side in (0, 1)]
+        searched, values = (0.0, 1.0), np.linspace(*_window(parameter.value, turns), _POINTS)
+        mix = np.column_stack([1 - values, values])
+        with np.errstate(invalid="ignore"):
+            beliefs = mix @ ends / (mix @ totals)[:, None]
+    else:
+        top = 1.0 if parameter.is_probability else min(parameter.high, 2 * parameter.value or 1)
+        searched = parameter.low, top
+        values = np.union1d(np.linspace(*searched, _TRIED_POINTS), parameter.value)
+        beliefs = np.array([trial.at(value)[1] for value in values.tolist()])
+        here = int(values.searchsorted(parameter.value))
+        turns = [
+            _searched(values[way], beliefs[way], lambda x: trial.at(x)[1], first, causes)
+            for way in (slice(here, None, -1), slice(here, None))
+        ]
+    by_cause = dict(zip(shown, beliefs.T, strict=True))
+    return Curve(parameter, values, by_cause, causes[first], turns[0], turns[1], searched)
+
+
+class _Trial:
+    """Tries values on an engine of its own, with holds as the likelihoods that they are now."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        network: Network,
+        evidence: Evidence,
+        parameter: Parameter,
+        shown: Sequence[Cause],
+        progress: Progress,
+    ) -> None:
+        self._engine, self._network, self._parameter = engine.fork(), network, parameter
+        self._evidence, self._progress = dict(evidence), progress
+        self._nodes = list(dict.fromkeys(each.node for each in shown))
+        with self._engine.probe(evidence, progress) as probe:
+            for key in (key for key, finding in evidence.items() if isinstance(finding, Hold)):
+                weights = probe.weights[probe.span(key)].tolist()
+                pairs = zip(network.node(key).state_keys, weights, strict=True)
+                self._evidence[key] = Likelihood(dict(pairs))
+            self._states = [probe.span(c.node).start + c.position(network) for c in shown]
+            self.now: Floats = probe.solve(self._nodes).marginals[self._states]
+
+    def at(self, value: float) -> tuple[float, Floats]:
+        """The log of P(findings), and the beliefs."""
+        nothing = -np.inf, np.full(len(self._states), np.nan)
+        try:
+            network = with_value(self._network, self._parameter, value)
+            if network.node(self._parameter.node).definition.problem:
+                return nothing
+            self._engine.reload(network, self._progress)
+        except ModelError:
+            return nothing
+        with self._engine.probe(self._evidence, self._progress) as probe:
+            if (solution := probe.suppose({}, self._nodes)) is None:
+                return nothing
+            return solution.log_evidence or 0.0, solution.marginals[self._states]
+
+
+def _crossing(ends: Floats, side: int, first: int, causes: Sequence[Cause]) -> Turn | None:
+    """Each cause's weight is a straight line, so only one that leads at the end can overtake."""
+    gaps = ends - ends[:, first, None]
+    rivals = np.flatnonzero(gaps[side] > _TIE * ends[side])
+    if not len(rivals):
+        return None
+    behind = np.maximum(-gaps[1 - side, rivals], 0)
+    distances = behind / (behind + gaps[side, rivals])
+    at = int(np.lexsort((-gaps[side, rivals], distances))[0])
+    return Turn(float(distances[at] if side else 1 - distances[at]), causes[rivals[at]])
+
+
+def _searched(
+    values: Floats,
+    beliefs: Floats,
+    beliefs_at: Callable[[float], Floats],
+    first: int,
+    causes: Sequence[Cause],
+) -> Turn | None:
+    """The first turn along these values, which start at the present one."""
+
+    def rival(chances: Floats) -> Cause | None:
+        best = int(chances[: len(causes)].argmax())
+        return causes[best] if chances[best] > chances[first] * (1 + _TIE) else None
+
+    for at in range(1, len(values)):
+        if (leader := rival(beliefs[at])) is not None:
+            near, far = float(values[at - 1]), float(values[at])
+            for _ in range(_HALVINGS):
+                middle = (near + far) / 2
+                if (found := rival(beliefs_at(middle))) is None:
+                    near = middle
+                else:
+                    far, leader = middle, found
+            return Turn(far, leader)
+    return None
+
+
+def _window(value: float, turns: Sequence[Turn | None]) -> tuple[float, float]:
+    """All of 0 to 1, or a round part of it in which a rare number can be told from 0."""
+    side = int(value > 0.5)
+    turn = turns[1 - side]
+    needed = max(5 * abs(value - side), 1.2 * abs(turn.value - side) if turn else 0)
+    if not 1e-12 < needed <= 0.2:
+        return 0, 1
+    unit = 10.0 ** np.floor(np.log10(needed))
+    width = float(next(step * unit for step in (1, 2, 5, 10) if step * unit >= needed))
+    return (1 - width, 1) if side else (0, width)

@@ -1,0 +1,77 @@
+"""How uncertain a belief is, given how many cases the rows are worth.
+
+A row worth n cases is a Dirichlet distribution with the row as its mean and n as its total, and
+rows are independent. The belief's variance is that of its linear approximation (the delta method).
+"""
+
+import math
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from jtdesk.analysis.causes import Cause
+from jtdesk.analysis.sensitivity.gradient import Sensitivity
+from jtdesk.model.network import Network
+from jtdesk.model.node import NodeKey
+from jtdesk.model.table import Table
+
+COVERAGE = 0.9
+_DEVIATIONS = NormalDist().inv_cdf((1 + COVERAGE) / 2)
+
+
+@dataclass(frozen=True)
+class WeakRow:
+    node: NodeKey
+    row: int
+    worth: float
+    share: float
+    """Of the belief's variance."""
+
+
+@dataclass(frozen=True)
+class ErrorBar:
+    target: Cause
+    belief: float
+    deviation: float
+    weakest: list[WeakRow]
+    unrated: int
+    """How many rows and recipes matter but have no worth, and so are taken as exact."""
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Even on the scale of log odds, so that it stays between 0 and 1."""
+        belief, rest = self.belief, 1 - self.belief
+        if not (self.deviation and belief and rest):
+            return belief, belief
+        factor = math.exp(min(_DEVIATIONS * self.deviation / (belief * rest), 30))
+        return belief / (belief + rest * factor), belief / (belief + rest / factor)
+
+
+def has_worth(network: Network) -> bool:
+    tables = (node.definition for node in network.nodes)
+    return any(isinstance(t, Table) and not np.isnan(t.worth).all() for t in tables)
+
+
+def error_bar(found: Sensitivity, most_rows: int = 3) -> ErrorBar:
+    rows: list[tuple[float, NodeKey, int, float]] = []
+    variance, unrated = 0.0, 0
+    for node in found.parameters.network.nodes:
+        table, slopes = node.definition, found.derivatives[found.parameters.span(node.key)]
+        if not slopes.any():
+            continue
+        if not isinstance(table, Table):
+            unrated += 1
+            continue
+        cells = table.probabilities
+        # The slope in a free cell less its row's mean. A cell of 0 never varies, however steep.
+        centred = np.where(cells > 0, slopes.reshape(cells.shape), 0) * (1 - cells)
+        spreads = ((np.sqrt(cells) * centred) ** 2).sum(axis=1)
+        unrated += int(np.count_nonzero(spreads[np.isnan(table.worth)]))
+        own = np.nan_to_num(spreads / (table.worth + 1))
+        variance += float(own.sum())
+        largest = np.argsort(-own, kind="stable")[:most_rows].tolist()
+        rows += [(float(own[at]), node.key, at, float(table.worth[at])) for at in largest]
+    rows.sort(key=lambda each: -each[0])
+    weakest = [WeakRow(k, at, n, own / variance) for own, k, at, n in rows[:most_rows] if own]
+    return ErrorBar(found.target, found.belief, math.sqrt(variance), weakest, unrated)

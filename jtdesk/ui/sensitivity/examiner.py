@@ -1,0 +1,125 @@
+"""What the sensitivity panel asks about, and the answers as they follow each click."""
+
+from collections.abc import Callable
+
+from jtdesk.analysis.causes import Cause
+from jtdesk.analysis.question import Question
+from jtdesk.analysis.sensitivity.curve import Curve, trace
+from jtdesk.analysis.sensitivity.parameters import Parameter
+from jtdesk.analysis.sensitivity.study import Study, study
+from jtdesk.analysis.sensitivity.tornado import Reach
+from jtdesk.document.document import Document, Update
+from jtdesk.document.part import Part, Work
+from jtdesk.model.node import NodeKey
+
+BARS_SHOWN = 6
+
+
+class Examiner:
+    """The belief is the one picked, or else the leading cause, or else the selected node's."""
+
+    def __init__(self, document: Document, question: Callable[[], Question]) -> None:
+        self.document, self._question = document, question
+        self.reach = Reach.ODDS
+        self._start_afresh()
+        document.listen(self._follow)
+        self.study: Part[Study] = Part(document, self._plan_study)
+        self.curve: Part[Curve] = Part(document, self._plan_curve, is_slow=True)
+        self.study.listeners.append(self._retrace)
+
+    def _start_afresh(self) -> None:
+        self.picked: Cause | None = None
+        self.most_bars = BARS_SHOWN
+        self._selected: dict[NodeKey, None] = {}
+        """The latest last. Entering a finding selects its node, so an earlier one may be meant."""
+        self._number: tuple[NodeKey, int] | None = None
+        self._asked: tuple[list[Cause], list[Cause]] = [], []
+
+    @property
+    def causes(self) -> list[Cause]:
+        return self._question().causes(self.document.network)
+
+    @property
+    def subject(self) -> list[Cause]:
+        """The states of which the likeliest is examined."""
+        network = self.document.network
+        if self.picked is not None:
+            return self.picked.states(network)
+        selected = [key for key in self._selected if key in network.index]
+        unknown = [key for key in selected if key not in network.findings] or selected
+        return self.causes or (Cause(unknown[-1]).states(network) if unknown else [])
+
+    @property
+    def number(self) -> Parameter | None:
+        """The one that was chosen while it has a bar, or else that of the longest bar."""
+        found = self.study.value
+        listed = [bar.parameter for bar in found.tornado.bars] if isinstance(found, Study) else []
+        chosen = [each for each in listed if (each.node, each.position) == self._number]
+        return next(iter(chosen or listed), None)
+
+    def want(self, is_wanted: bool) -> None:
+        self.study.want(is_wanted)
+        if is_wanted:
+            self._follow_selection()
+        self._retrace()
+
+    def pick(self, belief: Cause | None) -> None:
+        self.picked, self.most_bars = belief, BARS_SHOWN
+        self.study.refresh()
+
+    def use_reach(self, reach: Reach) -> None:
+        self.reach = reach
+        self.study.refresh()
+
+    def show_bars(self, count: int) -> None:
+        self.most_bars = count
+        self.study.refresh()
+
+    def choose(self, number: Parameter) -> None:
+        self._number = number.node, number.position
+        self._retrace()
+
+    def stay(self) -> None:
+        """Keep to the present belief and number, whatever is selected or edited next."""
+        if isinstance(found := self.study.value, Study):
+            self.picked, self._asked = found.target, ([found.target], self.causes)
+        if (number := self.number) is not None:
+            self._number = number.node, number.position
+
+    def _follow(self, update: Update) -> None:
+        if Update.REPLACED in update:
+            self._start_afresh()
+            self.study.value = self.curve.value = None
+        elif self.picked is not None and not self.picked.fits(self.document.network):
+            self.picked = None
+        if update == Update.SELECTION and self.study.is_wanted:
+            self._follow_selection()
+
+    def _follow_selection(self) -> None:
+        if (key := self.document.selection.node) is not None:
+            self._selected.pop(key, None)
+            self._selected[key] = None
+        if (self.subject, self.causes) != self._asked:
+            self.study.refresh()
+
+    def _retrace(self) -> None:
+        self.curve.is_wanted = self.study.is_wanted and self.study.is_current
+        self.curve.refresh()
+
+    def _plan_study(self) -> Work[Study] | None:
+        subject, causes = self._asked = self.subject, self.causes
+        reach, most = self.reach, self.most_bars
+        if not subject or self.document.network.is_undirected:
+            return None
+        return lambda engine, network, progress: study(
+            engine, network, subject, causes, reach, most, progress
+        )
+
+    def _plan_curve(self) -> Work[Curve] | None:
+        found, number = self.study.value, self.number
+        if not isinstance(found, Study) or number is None:
+            return None
+        target, causes = found.target, found.causes
+        return lambda engine, network, progress: trace(
+            engine, network, network.findings, number, target, causes, progress
+        )

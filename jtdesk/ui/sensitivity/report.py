@@ -1,0 +1,200 @@
+"""The sensitivity panel's two sheets: the tornado and error bars, and below them one curve."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
+
+from jtdesk.analysis.causes import Cause
+from jtdesk.analysis.sensitivity.curve import Curve
+from jtdesk.analysis.sensitivity.error_bars import COVERAGE, ErrorBar
+from jtdesk.analysis.sensitivity.parameters import Parameter, row_condition
+from jtdesk.analysis.sensitivity.study import Study
+from jtdesk.analysis.sensitivity.tornado import OTHER_NUMBERS, Reach
+from jtdesk.model.node import NodeKey
+from jtdesk.model.phrases import counted
+from jtdesk.ui.diagnosis.overview import rows_of
+from jtdesk.ui.diagnosis.rows import Heading, Link, Text, Tool
+from jtdesk.ui.diagnosis.sheet import Row, Sheet
+from jtdesk.ui.diagnosis.watcher import Watcher
+from jtdesk.ui.sensitivity.bars import BarRow, BeliefRow, Key, NamedRow, Scale
+from jtdesk.ui.sensitivity.chart import Chart, turning_points
+from jtdesk.ui.sensitivity.examiner import BARS_SHOWN, Examiner
+from jtdesk.ui.sensitivity.tints import Tints
+from jtdesk.ui.widgets.picker import Choice, Picker
+
+GoTo = Callable[[NodeKey, int | None, int | None], None]
+_MORE_BARS = 20
+_TORNADO = (
+    "A tornado chart: each bar is exact, for one number alone. The rest of its row scales in "
+    f"proportion. A recipe's number that is no probability moves by {OTHER_NUMBERS:.0%} of itself."
+)
+_ERROR_BARS = (
+    f"{COVERAGE:.0%} intervals. Each row is a Dirichlet distribution with as many cases as it is "
+    "worth, carried to the belief by the delta method. They are rough for rows of few cases."
+)
+
+
+class Report(QWidget):
+    def __init__(self, examiner: Examiner, go_to: GoTo) -> None:
+        super().__init__()
+        self._examiner, self._document, self._go_to = examiner, examiner.document, go_to
+        self.tints = Tints(self._document, examiner.study, self.refresh)
+        self.sheet, self.curve_sheet = Sheet("Sensitivity"), Sheet("The chosen number")
+        self._foot = QFrame()
+        self._foot.setObjectName("curve")
+        foot, column = QVBoxLayout(self._foot), QVBoxLayout(self)
+        for layout in (foot, column):
+            layout.setContentsMargins(0, 0, 0, 0)
+            layout.setSpacing(0)
+        foot.addWidget(self.curve_sheet)
+        column.addWidget(self.sheet, 1)
+        column.addWidget(self._foot)
+        self.setFocusProxy(self.sheet)
+        Watcher(self, [examiner.study], self.refresh)
+        Watcher(self, [examiner.curve], self._show_curve)
+
+    def refresh(self) -> None:
+        self.tints.show()
+        if self._examiner.study.is_wanted:
+            self.sheet.show_rows(list(self._rows()))
+            if self._examiner.number is None:
+                self._foot.hide()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_foot()
+
+    def _fit_foot(self) -> None:
+        needed = self.curve_sheet.verticalHeader().length() + 6
+        self.curve_sheet.setFixedHeight(min(needed, self.height() // 2))
+
+    # The belief
+
+    def _rows(self) -> Iterator[Row]:
+        examiner, part = self._examiner, self._examiner.study
+        tools = [Tool("crosshairs", "Pick the belief", self._pick_belief)]
+        if examiner.picked is not None:
+            followed = "the leading cause" if examiner.causes else "the selected node"
+            tools.insert(0, Tool("pin", f"Follow {followed} again", self._unpin, True))
+        is_leader = examiner.picked is None and examiner.causes
+        yield Heading("Leading cause" if is_leader else "Belief", "", tools)
+        if part.is_current and part.value is None:
+            yield Text("Select a node to see which numbers its belief rests on.", "text")
+            yield Link("Pick a belief…", self._pick_belief)
+        else:
+            yield from rows_of(part, self._study_rows)
+
+    def _unpin(self) -> None:
+        self._examiner.pick(None)
+
+    def _pick_belief(self) -> None:
+        network, causes = self._document.network, self._examiner.causes
+        states = [Cause(node.key, key) for node in network.nodes for key in node.state_keys]
+        choices = []
+        for each in dict.fromkeys([*causes, *states]):
+            node = network.node(each.node)
+            choices.append(
+                Choice(f"{node.label} = {node.states[each.position(network)].label}", each)
+            )
+        Picker(self, self.sheet.below_current(), "Find a belief", choices, self._examiner.pick)
+
+    def _study_rows(self, study: Study) -> Iterator[Row]:
+        document, label = self._document, study.target.label(study.network)
+        errors = study.error_bars[0] if study.error_bars else None
+        interval = errors.interval if errors and errors.weakest else None
+        yield BeliefRow(label, study.belief, interval, self._pick_belief, "Click to pick another.")
+        if document.answer is not None and not document.answer.beliefs.exact:
+            yield Text("The canvas shows estimates. All here is exact.", "warning")
+        if study.target.node in document.provisional:
+            yield Text("Provisional: some tables are unfinished.", "warning")
+        yield from self._tornado_rows(study)
+        if study.tornado.bars:
+            yield Heading("How sure is it?", _ERROR_BARS)
+            yield from self._error_rows(study, errors)
+
+    # The tornado
+
+    def _tornado_rows(self, study: Study) -> Iterator[Row]:
+        examiner, bars, tints = self._examiner, study.tornado.bars, self.tints
+        tool = Tool("format-color-fill", "Tint the nodes on the canvas", tints.toggle, tints.is_on)
+        yield Heading("Numbers that matter most", _TORNADO, [tool])
+        yield Link(f"If one {study.reach.value}  ▾", self._pick_reach)
+        if not bars:
+            is_found = study.target.node in study.network.findings
+            reason = "Its node has a finding, so no" if is_found else "In this range, no"
+            yield Text(f"{reason} single number moves this belief.")
+            return
+        scale, chosen = Scale.of(bars, study.belief), examiner.number
+        yield Key()
+        for bar in bars:
+            yield BarRow(bar, scale, partial(self._choose, bar.parameter), bar.parameter == chosen)
+        if hidden := study.tornado.count - len(bars):
+            text = f"{_MORE_BARS} more of {hidden:,}" if hidden > _MORE_BARS else f"{hidden} more"
+            yield Link(f"Show {text}", partial(examiner.show_bars, len(bars) + _MORE_BARS))
+        if len(bars) > BARS_SHOWN:
+            yield Link("Show fewer", partial(examiner.show_bars, BARS_SHOWN))
+
+    def _pick_reach(self) -> None:
+        choices = [Choice(f"If one {each.value}", each) for each in Reach]
+        at, current = self.sheet.below_current(), list(Reach).index(self._examiner.reach)
+        Picker(self, at, "Find a range", choices, self._examiner.use_reach, current)
+
+    def _choose(self, number: Parameter) -> None:
+        self._examiner.choose(number)
+        self.refresh()
+
+    # Error bars
+
+    def _error_rows(self, study: Study, errors: ErrorBar | None) -> Iterator[Row]:
+        if errors is None or not errors.weakest:
+            yield Text(
+                "For error bars, say in the Table panel how many cases the rows above are worth."
+            )
+            return
+        network = study.network
+        for each in study.error_bars:
+            label, pick = each.target.label(network), partial(self._examiner.pick, each.target)
+            interval = each.interval if each.weakest else None
+            yield BeliefRow(label, each.belief, interval, pick, "Click to examine it.")
+        if errors.unrated:
+            unrated = counted(errors.unrated, "row")
+            yield Text(f"Too narrow: {unrated} with no worth taken as exact.", "warning")
+        yield Heading("Rows most worth improving", "By their share of the belief's variance.")
+        for weak in errors.weakest:
+            name = f"{network.node(weak.node).label} {row_condition(network, weak.node, weak.row)}"
+            cases = f"worth {weak.worth:,g} {'case' if weak.worth == 1 else 'cases'}"
+            yield NamedRow(
+                f"{name.strip()} ({cases})",
+                f"{weak.share:.0%} of doubt",
+                partial(self._visit, weak.node, (weak.row, 0)),
+                "Click to go to this row.",
+            )
+
+    # The curve
+
+    def _show_curve(self) -> None:
+        part, study = self._examiner.curve, self._examiner.study.value
+        if not part.is_current:
+            # The old curve belongs to the old study, so it is only dimmed.
+            for row in self.curve_sheet.rows:
+                row.is_dim = part.is_overdue
+            self.curve_sheet.viewport().update()
+        elif isinstance(study, Study) and part.value is not None:
+            self._foot.show()
+            self.curve_sheet.show_rows(list(rows_of(part, partial(self._curve_rows, study))))
+            self._fit_foot()
+
+    def _curve_rows(self, study: Study, curve: Curve) -> Iterator[Row]:
+        number = curve.parameter
+        visit = partial(self._visit, number.node, number.cell)
+        yield Heading(number.label, number.label)
+        yield Chart(curve, study)
+        yield Text(turning_points(curve, study), "text")
+        yield Link("Go to this number", visit)
+
+    def _visit(self, key: NodeKey, cell: tuple[int, int] | None) -> None:
+        if self._examiner.study.is_current:
+            self._examiner.stay()
+            self._go_to(key, *(cell or (None, None)))
+            self.refresh()

@@ -1,8 +1,160 @@
-"""PLACEHOLDER"""
+"""jtdesk diff: what differs between two models, and how each case's answer moved."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
 
 import click
 
+from jtdesk.analysis.comparison.answers import CaseMoves, Side, case_moves
+from jtdesk.analysis.comparison.differences import Arcs, Differences, differences
+from jtdesk.analysis.comparison.filling import filled_in
+from jtdesk.analysis.comparison.nodes import Fate, NodeChange
+from jtdesk.analysis.comparison.rows import Rows
+from jtdesk.analysis.comparison.wording import given_text, quoted, shift
+from jtdesk.cli import options
+from jtdesk.cli.output import Refusal, print_json, print_lines, print_notices
+from jtdesk.document.comparison import Counterpart
+from jtdesk.document.versions import unpacked
+from jtdesk.model.arrays import Floats
+from jtdesk.model.network import Network
+from jtdesk.model.node import Node
+from jtdesk.model.phrases import joined
+from jtdesk.model.progress import UNWATCHED
+
 
 @click.command("diff")
-def command() -> None:
-    """Not built yet."""
+@click.argument("a", type=options.ANY_PATH)
+@click.argument("b", type=options.ANY_PATH, required=False)
+@click.option("--version", metavar="NAME", help="Start from this named version of A.")
+@click.option(
+    "--top",
+    type=click.IntRange(1),
+    metavar="N",
+    help="The most rows of a node and beliefs of a case.  [default: 5; all with --json]",
+)
+@options.memory_mb
+@options.encoding
+@options.as_json
+def command(
+    a: Path,
+    b: Path | None,
+    version: str | None,
+    top: int | None,
+    memory_mb: float | None,
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Print what changed from model A to model B, and how each case's answer moved.
+
+    With --version and no B, print what changed in A since that version.
+    """
+    if b is None and version is None:
+        raise click.UsageError("Give a second model, or --version NAME.")
+    first = Counterpart.in_file(a, encoding)
+    second = Counterpart.in_file(b, encoding) if b else Counterpart(first.network, is_version=True)
+    notices = [*(f"{a}: {n}" for n in first.notices), *(f"{b}: {n}" for n in second.notices)]
+    print_notices(notices)
+    old = first.network if version is None else _version(first.network, version, a)
+    new = second.beside(old)
+    if first.is_foreign:
+        old = filled_in(old, new)
+    found = differences(old, new)
+    sides = Side(old, quoted(version or str(a))), Side(new, quoted(str(b or a)))
+    cases = case_moves(*sides, memory_mb) if found else []
+    if as_json:
+        print_json({**_as_json(found, cases, top), "notices": notices})
+    else:
+        print_lines(_as_text(found, cases, top or 5))
+
+
+def _version(network: Network, name: str, path: Path) -> Network:
+    for version in network.versions:
+        if version.name == name:
+            return unpacked(version, UNWATCHED)
+    names = joined([quoted(version.name) for version in network.versions]) or "none"
+    raise Refusal(f"“{path}” has no version called “{name}”. It has {names}.")
+
+
+def _as_json(found: Differences, cases: list[CaseMoves], top: int | None) -> dict[str, object]:
+    def arcs(listed: Arcs) -> list[list[str]]:
+        return [[parent.name, child.name] for parent, child in listed]
+
+    return {
+        "same": not found,
+        "nodes": [_node_json(change, top) for change in found.nodes],
+        "arcs": {"added": arcs(found.added_arcs), "removed": arcs(found.removed_arcs)},
+        "model": found.of_model,
+        "cases": [
+            {
+                "case": case.case,
+                "answered": case.is_answered,
+                "notes": case.notes,
+                "moves": [
+                    {"node": node.name, "state": state.name, "before": before, "after": after}
+                    for node, state, before, after in case.moves[:top]
+                ],
+            }
+            for case in cases
+        ],
+    }
+
+
+def _node_json(change: NodeChange, top: int | None) -> dict[str, object]:
+    def states_only_in(node: Node | None, other: Node | None) -> list[str]:
+        known = other.state_positions if other else {}
+        return [state.name for state in node.states if state.key not in known] if node else []
+
+    old, new, rows = change.old, change.new, change.rows
+    return {
+        "node": change.node.name,
+        "was": old.name if old else None,
+        "change": change.fate,
+        "states": {"added": states_only_in(new, old), "removed": states_only_in(old, new)},
+        "details": change.details,
+        "rows": [_row_json(change, rows, at) for at in range(len(rows))[:top]] if rows else [],
+    }
+
+
+def _row_json(change: NodeChange, rows: Rows, at: int) -> dict[str, object]:
+    def cells(node: Node | None, row: Floats) -> dict[str, float] | None:
+        if node is None or math.isnan(row[0]):
+            return None
+        return {s.name: float(row[rows.family.node.state_positions[s.key]]) for s in node.states}
+
+    return {
+        "given": {parent.name: state.name for parent, state in rows.given(at)},
+        "before": cells(change.old, rows.before[at]),
+        "after": cells(change.new, rows.after[at]),
+    }
+
+
+def _as_text(found: Differences, cases: list[CaseMoves], top: int) -> Iterator[str]:
+    yield found.summary
+    yield from (f"  {sentence}" for sentence in found.of_model)
+    for change in found.nodes:
+        yield from ("", f"{change.fate.capitalize()}: {change.node.label}")
+        yield from (f"  {detail}" for detail in change.details)
+        if change.rows and change.fate is Fate.CHANGED:
+            yield from (f"    {_row_text(change.rows, at)}" for at in range(len(change.rows))[:top])
+            yield from _more(len(change.rows) - top)
+    for verb, arcs in (("added", found.added_arcs), ("removed", found.removed_arcs)):
+        if arcs:
+            yield from ("", f"Arcs {verb}", *(f"  {a.label} → {b.label}" for a, b in arcs))
+    for case in cases:
+        yield from ("", case.title if case.case is None else f"Case: {case.title}")
+        yield from (f"  {note}" for note in case.notes)
+        moves = [f"    {m.label}: {shift(m.before, m.after)}" for m in case.moves[:top]]
+        yield from moves or [f"  {case.summary}"]
+        yield from _more(len(case.moves) - top)
+
+
+def _row_text(rows: Rows, at: int) -> str:
+    cells = zip(rows.family.node.states, rows.before[at], rows.after[at], strict=True)
+    shifts = ", ".join(f"{s.label} {shift(a, b)}" for s, a, b in cells if not math.isclose(a, b))
+    given = given_text(rows.given(at)) + " (new)" * math.isnan(rows.before[at, 0])
+    return f"{given}: {shifts}" if given else shifts
+
+
+def _more(count: int) -> list[str]:
+    return [f"    and {count:,} more"] if count > 0 else []

@@ -81,6 +81,9 @@ class History:
 
 def _released_bytes(old: Network, new: Network) -> int:
     size = _BYTES_PER_NODE * (len(old.nodes) + 1)
+    if old.versions is not new.versions:
+        still_held = {id(version.packed) for version in new.versions}
+        size += sum(len(each.packed) for each in old.versions if id(each.packed) not in still_held)
     if old.nodes is new.nodes and old.factors is new.factors:
         return size
     before, after = _parts(old), _parts(new)

@@ -12,8 +12,10 @@ from jtdesk.model.arrays import Floats
 from jtdesk.model.edits.arcs import reverse_arc
 from jtdesk.model.edits.regrouping import Joint
 from jtdesk.model.errors import JtdeskError
+from jtdesk.model.expectations import describe
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
+from jtdesk.model.phrases import joined
 from jtdesk.model.progress import Progress
 
 if TYPE_CHECKING:
@@ -56,7 +58,7 @@ def rework(document: Document, task: Rework) -> None:
             else:
                 document.tell(Message(f"“{task.label}” was not done: the node changed meanwhile."))
         elif document.edit(task.label, lambda _: new):
-            if found := effects(old, new):
+            if found := [*effects(old, new), *expectation_effects(old, new)]:
                 text = f"{task.said}: {'; '.join(found)}.{caution}"
                 document.tell(Message(text, Tone.WARNING if caution else Tone.NOTE, remedy="undo"))
             task.then()
@@ -97,6 +99,20 @@ def rework(document: Document, task: Rework) -> None:
         document.report(error)
     else:
         finish(new)
+
+
+def expectation_effects(old: Network, new: Network) -> list[str]:
+    """Clauses on the expectations that an edit dropped, or that now read otherwise."""
+    dropped, reworded = [], []
+    for before, after in zip(old.cases, new.cases, strict=True):
+        was = [describe(each, old) for each in before.expectations]
+        now = [describe(each, new) for each in after.expectations]
+        for expectation, text in zip(before.expectations, was, strict=True):
+            if expectation not in after.expectations and text not in now:
+                dropped.append(f"“{text}” in “{before.name}”")
+        reworded += [f"“{text}” in “{after.name}”" for text in now if text not in was]
+    outcomes = (("no longer expected", dropped), ("now expected", reworded))
+    return [f"{outcome}: {joined(texts, 3)}" for outcome, texts in outcomes if texts]
 
 
 def reverse(document: Document, parent: NodeKey, child: NodeKey) -> None:

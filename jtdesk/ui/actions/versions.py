@@ -1,5 +1,64 @@
-"""PLACEHOLDER"""
+"""Named versions and comparisons, in the File menu."""
 
-from jtdesk.ui.actions.action import Group
+from __future__ import annotations
 
-VERSIONS: Group = ()
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QFileDialog
+
+from jtdesk.document.versions import restore
+from jtdesk.formats.catalogue import FORMATS
+from jtdesk.model.version import Version
+from jtdesk.storage.source import SUFFIX
+from jtdesk.ui.actions.action import Action, Entry, Group
+from jtdesk.ui.file_dialogs import file_dialog
+from jtdesk.ui.transfers import name_filter
+from jtdesk.ui.versions.naming import NamingDialog
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+
+def compare_with(window: Window, source: Version | Path) -> None:
+    from jtdesk.ui.versions.page import ComparisonPage
+
+    (window.findChild(ComparisonPage) or ComparisonPage(window)).compare_with(source)
+
+
+def choose_file(window: Window) -> None:
+    suffixes = (SUFFIX, *(suffix for each in FORMATS for suffix in each.suffixes))
+    filters = [name_filter("All models", suffixes), "All files (*)"]
+    dialog = file_dialog(window, "Compare with a file", filters)
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.fileSelected.connect(lambda name: compare_with(window, Path(name)))
+    dialog.open()
+
+
+def _each_version(window: Window, run: Callable[[Version], object]) -> list[Entry]:
+    return [(each.name, partial(run, each)) for each in reversed(window.document.network.versions)]
+
+
+def _has_versions(window: Window) -> bool:
+    return bool(window.document.network.versions)
+
+
+VERSIONS: Group = (
+    Action("save_version", "Save a &version…", lambda w: NamingDialog(w).open(), ("Ctrl+Alt+S",)),
+    Action(
+        "restore_version",
+        "Restore a vers&ion",
+        entries=lambda w: _each_version(w, partial(restore, w.document)),
+        is_enabled=_has_versions,
+    ),
+    Action(
+        "compare_version",
+        "Compare &with a version",
+        entries=lambda w: _each_version(w, partial(compare_with, w)),
+        is_enabled=_has_versions,
+    ),
+    Action("compare_file", "Compare with a &file…", choose_file),
+)

@@ -1,0 +1,1 @@
+"""Two models side by side: what differs, how the answers moved, and taking a node across."""

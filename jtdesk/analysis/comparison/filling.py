@@ -1,0 +1,79 @@
+"""What another tool's file has no place for was not removed, and must not count as a change."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from jtdesk.analysis.comparison.rows import are_laid_out_alike, is_listable, rows_differ
+from jtdesk.model.network import Network
+from jtdesk.model.node import Definition, Family, Node
+from jtdesk.model.table import Note, Table
+
+_OF_MODEL = ("title", "description")
+_OF_NODE = ("title", "description", "unit", "check", "trends")
+_OF_STATE = ("title", "value", "interval", "is_cause")
+_NOTHING: tuple[object, ...] = ("", None, {})
+
+
+def filled_in(foreign: Network, full: Network) -> Network:
+    """`foreign`, with `full`'s values for each kind of detail that it lacks everywhere.
+
+    The two share their keys.
+    """
+    states = [state for node in foreign.nodes for state in node.states]
+    of_node, of_state = _lacking(foreign.nodes, _OF_NODE), _lacking(states, _OF_STATE)
+
+    def filled(node: Node) -> Node:
+        if node.key not in full.index:
+            return node
+        own = full.node(node.key)
+        result = replace(node, **_values(own, of_node))
+        if set(node.state_keys) == set(own.state_keys):
+            names = of_state
+        else:
+            names = [name for name in of_state if name in ("title", "is_cause")]
+        states = (
+            replace(s, **_values(own.state(s.key), names)) if s.key in own.state_positions else s
+            for s in node.states
+        )
+        theirs, mine = foreign.family(node.key), full.family(node.key)
+        is_alike = are_laid_out_alike(theirs, mine)
+        return replace(
+            result,
+            states=tuple(states),
+            trends=result.trends if is_alike else node.trends,
+            definition=_definition(theirs, mine) if is_alike else node.definition,
+        )
+
+    of_model = _values(full, _lacking([foreign], _OF_MODEL))
+    expected = {case.name: case.expectations for case in full.cases}
+    cases = tuple(replace(c, expectations=expected.get(c.name, ())) for c in foreign.cases)
+    # These serve only to be compared, so they need not fit the foreign model's nodes.
+    cases = cases or full.cases
+    return replace(foreign, nodes=tuple(map(filled, foreign.nodes)), cases=cases, **of_model)
+
+
+def _lacking(owners: Any, names: tuple[str, ...]) -> list[str]:
+    def is_absent(value: object) -> bool:
+        return value is False or value in _NOTHING
+
+    return [name for name in names if all(is_absent(getattr(each, name)) for each in owners)]
+
+
+def _values(owner: object, names: list[str]) -> dict[str, Any]:
+    return {name: getattr(owner, name) for name in names}
+
+
+def _definition(foreign: Family, full: Family) -> Definition:
+    """A recipe that was written out is still that recipe, and an untouched row keeps its notes."""
+    table, own = foreign.node.definition, full.node.definition
+    if not isinstance(table, Table) or not is_listable(full):
+        return table
+    same = np.flatnonzero(~rows_differ(table.probabilities, own.table(full).probabilities))
+    if len(same) == full.row_count:
+        return own
+    if isinstance(own, Table):
+        for note in Note:
+            table = table.noted(note, same, getattr(own, note.value)[same])
+    return table

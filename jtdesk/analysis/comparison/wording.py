@@ -1,0 +1,47 @@
+"""Changes in words, the same in the window and the command."""
+
+import math
+
+from jtdesk.model.node import Node, State
+
+_LONGEST = 120
+
+
+def quoted(item: Node | State | str) -> str:
+    text = " ".join((item if isinstance(item, str) else item.label).split())
+    return f"“{text[:_LONGEST]}{'…' * (len(text) > _LONGEST)}”"
+
+
+def reworded(what: str, before: str, after: str) -> list[str]:
+    """A sentence on a text that changed, or none."""
+    if before == after:
+        return []
+    if not before:
+        return [f"{what} added: {quoted(after)}"]
+    if not after:
+        return [f"{what} removed: {quoted(before)}"]
+    if quoted(before) == quoted(after):
+        return [f"{what} changed"]
+    return [f"{what}: {quoted(before)} → {quoted(after)}"]
+
+
+def told_apart(before: float, after: float, is_probability: bool = True) -> tuple[str, str]:
+    """Two numbers, with as many digits as it takes to tell them from each other, 0 and 1."""
+    scale, unit = (100, "%") if is_probability else (1, "")
+    for digits in range(3, 18):
+        a, b = ("–" if math.isnan(n) else f"{scale * n:.{digits}g}{unit}" for n in (before, after))
+        is_falsely_certain = (a == "100%" and before < 1) or (b == "100%" and after < 1)
+        if (a != b or math.isclose(before, after)) and not is_falsely_certain:
+            break
+    return a, b
+
+
+def shift(before: float, after: float, is_probability: bool = True) -> str:
+    """Such as "10% → 12.5%", or one number if it stayed or has no counterpart."""
+    return " → ".join(
+        n for n in dict.fromkeys(told_apart(before, after, is_probability)) if n != "–"
+    )
+
+
+def given_text(given: list[tuple[Node, State]]) -> str:
+    return ", ".join(f"{parent.label} = {state.label}" for parent, state in given)

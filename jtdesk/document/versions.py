@@ -1,0 +1,92 @@
+"""Saving, restoring, renaming and deleting named versions. Each is one undo step."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from jtdesk.document.document import Document
+from jtdesk.document.message import Message, Tone
+from jtdesk.model.edits.evidence import set_findings
+from jtdesk.model.errors import ModelError
+from jtdesk.model.network import Network
+from jtdesk.model.progress import Progress
+from jtdesk.model.validation import validate_versions
+from jtdesk.model.version import Version
+
+
+def unpacked(version: Version, progress: Progress) -> Network:
+    from jtdesk.storage.packing import unpack
+
+    return unpack(version, progress)
+
+
+def name_fault(network: Network, name: str, renamed: Version | None = None) -> str | None:
+    """Why a version cannot have this name."""
+    if not name:
+        return "Give the version a name."
+    if any(each.name == name and each != renamed for each in network.versions):
+        return "Another version has this name."
+    return None
+
+
+def save_version(document: Document, name: str, note: str) -> None:
+    """Keep the model as it is now, whatever is edited while it is being packed."""
+    network = set_findings(document.network, document.findings)
+    time, history = datetime.now(UTC).replace(microsecond=0), document.history
+
+    def work(_: Progress) -> Version:
+        from jtdesk.storage.packing import pack
+
+        return Version(name, note, time, pack(network))
+
+    def done(version: Version) -> None:
+        if document.history is history and document.edit(
+            f"Save version {name}", lambda now: _with_versions(now, (*now.versions, version))
+        ):
+            text = f"Kept the version “{name}”. It goes into the file when you save the model."
+            document.tell(Message(text, Tone.NOTE, remedy="save"))
+
+    document.files.start("Keeping the version…", work, done, document.report)
+
+
+def restore(document: Document, version: Version) -> None:
+    """The list of versions stays as it is."""
+    history = document.history
+
+    def done(network: Network) -> None:
+        if document.history is history and document.edit(
+            f"Restore {version.name}", lambda now: replace(network, versions=now.versions)
+        ):
+            document.tell(Message(f"Restored “{version.name}”.", Tone.NOTE, remedy="undo"))
+
+    document.files.start(
+        "Restoring…", lambda progress: unpacked(version, progress), done, document.report, "restore"
+    )
+
+
+def rename(document: Document, version: Version, name: str, note: str) -> None:
+    new = replace(version, name=name, note=note)
+    document.edit(f"Rename version {version.name}", lambda now: _swapped(now, version, (new,)))
+
+
+def delete(document: Document, version: Version) -> None:
+    if document.edit(f"Delete version {version.name}", lambda now: _swapped(now, version, ())):
+        document.tell(Message(f"Deleted the version “{version.name}”.", Tone.NOTE, remedy="undo"))
+
+
+def go_to_step(document: Document, position: int) -> None:
+    """Undo or redo as far as that step, in one go."""
+    document._move(position - document.history.position)
+
+
+def _swapped(network: Network, old: Version, new: tuple[Version, ...]) -> Network:
+    versions = network.versions
+    if old not in versions:
+        raise ModelError(f"The version “{old.name}” is no longer there.")
+    at = versions.index(old)
+    return _with_versions(network, (*versions[:at], *new, *versions[at + 1 :]))
+
+
+def _with_versions(network: Network, versions: tuple[Version, ...]) -> Network:
+    result = replace(network, versions=versions)
+    validate_versions(result)
+    return result

@@ -1,0 +1,108 @@
+"""The list that steps, versions and changes share: an icon, a name and a few words on each line."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QPainter
+
+from jtdesk.ui.icons import draw_icon
+from jtdesk.ui.theme import colours, strong
+from jtdesk.ui.widgets.fields import ENTER_KEYS
+from jtdesk.ui.widgets.plain import RIGHT, draw_line, plain_tip
+from jtdesk.ui.widgets.views import ROOT, Index, PaintedTable, draw_box
+
+
+class Entry(NamedTuple):
+    icon: str
+    lead: str
+    text: str = ""
+    aside: str = ""
+    """Stands at the right."""
+    tint: str = "muted"
+    is_faint: bool = False
+
+    @property
+    def words(self) -> str:
+        return "\n".join(filter(None, (self.lead, self.text, self.aside)))
+
+
+class _Entries(QAbstractTableModel):
+    entries: Sequence[Entry] = ()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.entries)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 1
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return plain_tip(self.entries[index.row()].words)
+        if role == Qt.ItemDataRole.AccessibleTextRole:
+            return self.entries[index.row()].words
+        return None
+
+
+class EntryList(PaintedTable):
+    def __init__(self, name: str, moved: Callable[[], object], has_two_lines: bool = False) -> None:
+        """`moved` is called when the user goes to another line."""
+        super().__init__(row_padding=28 if has_two_lines else 10)
+        self.keys: dict[Qt.Key, Callable[[], object]] = {}
+        self._has_two_lines, self._is_filling = has_two_lines, False
+        self._rows = _Entries(self)
+        self.setModel(self._rows)
+        self.setAccessibleName(name)
+        self.horizontalHeader().hide()
+        self.setMinimumWidth(120)
+        self.selectionModel().currentChanged.connect(lambda: self._is_filling or moved())
+
+    @property
+    def entries(self) -> Sequence[Entry]:
+        return self._rows.entries
+
+    @property
+    def at(self) -> int:
+        return self.currentIndex().row()
+
+    def show_entries(self, entries: Sequence[Entry], at: int) -> None:
+        self._is_filling = True
+        if entries != self.entries:
+            scrolled = self.verticalScrollBar().value()
+            self._rows.beginResetModel()
+            self._rows.entries = entries
+            self._rows.endResetModel()
+            self.updateGeometries()
+            self.verticalScrollBar().setValue(scrolled)
+        self.setCurrentIndex(self._rows.index(min(max(at, 0), len(entries) - 1), 0))
+        self._is_filling = False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key.Key_Return if event.key() in ENTER_KEYS else Qt.Key(event.key())
+        if key in self.keys:
+            self.keys[key]()
+        else:
+            super().keyPressEvent(event)
+
+    def paint_cell(self, painter: QPainter, rect: QRectF, row: int, column: int) -> None:
+        entry, palette, font = self.entries[row], colours(), self.font()
+        if row == self.at:
+            fill = palette.accent_soft if self.hasFocus() else palette.track
+            draw_box(painter, rect.adjusted(0, 1, 0, -1), 5, fill)
+        square = QRectF(rect.left() + 6, rect.center().y() - 8, 16, 16)
+        draw_icon(painter, square, entry.icon, getattr(palette, entry.tint))
+        room = rect.adjusted(30, 0, -8, 0)
+        if entry.aside:
+            draw_line(painter, room, entry.aside, font, palette.muted, RIGHT)
+            room.setRight(room.right() - painter.fontMetrics().horizontalAdvance(entry.aside) - 12)
+        lead_font = strong(font) if entry.text or row == self.at else font
+        colour = palette.muted if entry.is_faint else palette.text
+        lead_room = QRectF(room)
+        if self._has_two_lines:
+            lead_room.adjust(0, 4, 0, -room.height() / 2)
+            room.adjust(0, room.height() / 2, 0, -4)
+        draw_line(painter, lead_room, entry.lead, lead_font, colour)
+        if not self._has_two_lines:
+            room.adjust(painter.fontMetrics().horizontalAdvance(entry.lead[:300]) + 10, 0, 0, 0)
+        if room.width() > 20:
+            draw_line(painter, room, entry.text, font, palette.muted)

@@ -14,7 +14,7 @@ from jtdesk.analysis.comparison.rows import Rows
 from jtdesk.analysis.comparison.wording import given_text, quoted, shift
 from jtdesk.cli import options
 from jtdesk.cli.output import Refusal, print_json, print_lines, print_notices
-from jtdesk.document.comparison import Counterpart
+from jtdesk.document.counterpart import Counterpart
 from jtdesk.document.versions import unpacked
 from jtdesk.model.arrays import Floats
 from jtdesk.model.network import Network

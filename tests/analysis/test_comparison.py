@@ -9,7 +9,7 @@ from jtdesk.analysis.comparison.matching import aligned
 from jtdesk.analysis.comparison.rekeying import Rekeying
 from jtdesk.analysis.comparison.taking import needed, take
 from jtdesk.analysis.comparison.wording import shift
-from jtdesk.document.comparison import Counterpart
+from jtdesk.document.counterpart import Counterpart
 from jtdesk.document.examples import EXAMPLES
 from jtdesk.document.files import save_model
 from jtdesk.model.edits.families import with_nodes, with_reshaped

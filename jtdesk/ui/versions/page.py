@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBo
 from jtdesk.analysis.comparison.answers import CaseMoves
 from jtdesk.analysis.comparison.nodes import Fate, NodeChange
 from jtdesk.analysis.comparison.wording import quoted
-from jtdesk.document.comparison import Comparison
+from jtdesk.document.counterpart import Comparison
 from jtdesk.document.document import Update
 from jtdesk.model.version import Version
 from jtdesk.ui.versions.detail import Detail, Sheet, moves_sheet, rows_sheet

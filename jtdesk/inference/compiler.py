@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from jtdesk.inference.factor_graph import FactorGraph
-from jtdesk.inference.propagation.plan import WIDEST_CLIQUE, Plan, make_plan, space_needed
+from jtdesk.inference.propagation.pairing import WIDEST_CLIQUE
+from jtdesk.inference.propagation.plan import Plan, make_plan, space_needed
 from jtdesk.inference.trees.greedy import HOPELESS_CELLS, Elimination
 from jtdesk.inference.trees.junction_tree import JunctionTree, join_cliques
 from jtdesk.inference.trees.triangulation import triangulate

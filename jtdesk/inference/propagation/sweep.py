@@ -22,6 +22,8 @@ from jtdesk.model.arrays import Floats, Integers
 COLLECT_ONLY, HUGIN, SHAFER_SHENOY = constant(0), constant(1), constant(2)
 DONE, IMPOSSIBLE, RANGE_LOST, STOPPED = constant(0), constant(1), constant(2), constant(3)
 UP, DOWN = constant(0), constant(1)
+_OWN, _LEFT, _RIGHT = 0, 1, 2
+"""The rows of `Plan.products`."""
 
 COMPARED = 2048
 """Messages up to this size are compared with their last value; larger ones are seldom the same."""
@@ -135,44 +137,18 @@ def _send(
     ring: int, scheme: int, at: int, way: int, plan: Plan, work: Work, scratch: Scratch
 ) -> int:
     """Work out one message, and mark those that depend on it if it changed."""
-    links, messages, space = plan.links, work.messages, work.space
-    link, message = links[at], messages[at, way]
+    link, message, space = plan.links[at], work.messages[at, way], work.space
     start = link.up if way == UP else link.down
-    stored = fresh = space[start : start + link.size]
-    is_compared = False
-    if way == DOWN or link.left != NONE:
-        # Each input is named by its link, and by its place in the step: 0 above, 1 left, 2 right.
-        step = links[at if way == UP else link.above]
-        place = 0 if way == UP else 1 if step.left == at else 2
-        first, second = at if way == UP else link.above, step.left if place == 2 else step.right
-        first, first_way = (step.left, UP) if way == UP else (first, DOWN)
-        if not is_in_range(ring, messages[first, first_way], messages[second, UP]):
-            return RANGE_LOST
-        is_compared = link.size <= COMPARED
-        if is_compared:
-            fresh = space[len(space) - link.size :]
-        for k in range(len(fresh)):
-            fresh[k] = zero(ring)
-        firsts = space[links[first].up if way == UP else links[first].down :]
-        seconds = space[links[second].up :]
-        if step.listed == NONE:
-            add_dense(ring, plan, (at, first, second), fresh, firsts, seconds, work.states, scratch)
-            if scratch.stop[0]:
-                return STOPPED
-        else:
-            listed, stop = plan.products, step.listed + step.cost
-            add_listed(
-                ring,
-                fresh,
-                firsts,
-                seconds,
-                listed[place, step.listed : stop],
-                listed[1 if way == UP else 0, step.listed : stop],
-                listed[1 if place == 2 else 2, step.listed : stop],
-            )
+    is_leaf = way == UP and link.left == NONE
+    is_compared = not is_leaf and link.size <= COMPARED
+    stored = space[start : start + link.size]
+    fresh = space[len(space) - link.size :] if is_compared else stored
+    if not is_leaf:
+        outcome = _multiply(ring, at, way, fresh, plan, work, scratch)
+        if outcome != DONE:
+            return outcome
 
-    nothing = zero(ring)
-    divides = way == DOWN and scheme == HUGIN
+    nothing, divides = zero(ring), way == DOWN and scheme == HUGIN
     collected = space[link.up : link.up + link.size]
     highest, lowest, has_gaps = nothing, np.inf, False
     for k in range(len(fresh)):
@@ -187,25 +163,58 @@ def _send(
         return RANGE_LOST
 
     message.stale, message.has_gaps = False, has_gaps
-    scale = (
-        _scale_to_match(ring, fresh, stored, collected, divides, highest)
-        if is_compared
-        else nothing
-    )
-    is_same = scale != nothing
-    if not is_same:
+    scale = nothing
+    if is_compared:
+        scale = _scale_to_match(ring, fresh, stored, collected, divides, highest)
+    if scale == nothing:
         scale = inverse(ring, highest)
         if ring == SUMS and len(fresh) > COMPARED and 1e-9 < highest < 1e9:
-            scale = 1.0
+            scale = 1.0  # Near enough to spare a pass over a large message.
         else:
             for k in range(len(fresh)):
                 stored[k] = times(ring, fresh[k], scale)
         message.lowest = lowest * scale
+        _mark_dependents(at, way, plan.links, work)
     if way == UP:
         message.log_scale = -math.log(scale) if ring == SUMS else -scale
-    if is_same:
-        return DONE
+    return DONE
 
+
+@inlined
+def _multiply(
+    ring: int, at: int, way: int, out: Floats, plan: Plan, work: Work, scratch: Scratch
+) -> int:
+    """The message on a link is the product of those that reach its step on the other two."""
+    links = plan.links
+    step_at = at if way == UP else links[at].above
+    step = links[step_at]
+    first = step.left if way == UP else step_at
+    second = step.left if step.right == at else step.right
+    if not is_in_range(ring, work.messages[first, way], work.messages[second, UP]):
+        return RANGE_LOST
+    for k in range(len(out)):
+        out[k] = zero(ring)
+    firsts = work.space[links[first].up if way == UP else links[first].down :]
+    seconds = work.space[links[second].up :]
+    if step.listed == NONE:
+        add_dense(ring, plan, (at, first, second), out, firsts, seconds, work.states, scratch)
+        return STOPPED if scratch.stop[0] else DONE
+    products, start, stop = plan.products, step.listed, step.listed + step.cost
+    add_listed(
+        ring,
+        out,
+        firsts,
+        seconds,
+        products[_OWN if way == UP else _LEFT if step.left == at else _RIGHT, start:stop],
+        products[_LEFT if way == UP else _OWN, start:stop],
+        products[_LEFT if step.left == second else _RIGHT, start:stop],
+    )
+    return DONE
+
+
+@inlined
+def _mark_dependents(at: int, way: int, links: Links, work: Work) -> None:
+    link, messages = links[at], work.messages
     if way == DOWN and link.left != NONE:
         messages[link.left, DOWN].stale = messages[link.right, DOWN].stale = True
     if way == UP and link.above != NONE:
@@ -213,7 +222,6 @@ def _send(
         messages[link.above, UP].stale = True
         messages[above.right if above.left == at else above.left, DOWN].stale = True
         messages[at, DOWN].stale |= work.widened[0] != 0 and messages[at, DOWN].has_gaps
-    return DONE
 
 
 @inlined

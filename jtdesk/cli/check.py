@@ -1,11 +1,16 @@
-"""jtdesk check: a model's errors, and advice on it."""
+"""jtdesk check: a model's errors and failed expectations, and advice on it."""
+
+from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from jtdesk.analysis.expectations.verdicts import Judge, Verdict, bounds, score
 from jtdesk.analysis.problems.catalogue import Checker, by_kind, tally
 from jtdesk.analysis.problems.dead_states import dead_states
 from jtdesk.analysis.problems.problem import Problem
@@ -13,7 +18,11 @@ from jtdesk.cli import options
 from jtdesk.cli.output import print_json, print_lines, print_notices
 from jtdesk.document.files import open_model
 from jtdesk.model.errors import LimitError, TooWideError
+from jtdesk.model.expectations import Within, describe
 from jtdesk.model.network import Network
+
+if TYPE_CHECKING:
+    from jtdesk.inference.engine import Engine
 
 _ADVICE_SHOWN = 10
 
@@ -29,41 +38,59 @@ _ADVICE_SHOWN = 10
 def command(
     model: Path, shows_all: bool, memory_mb: float | None, encoding: str | None, as_json: bool
 ) -> None:
-    """List the problems of MODEL.
+    """List the problems of MODEL, and the expectations that it fails.
 
-    The exit status is 1 if there are errors, and 0 if there is only advice or nothing.
+    The exit status is 1 for errors or failed expectations, and 0 for advice alone or nothing.
     """
     opened = open_model(model, encoding=encoding)
     network = opened.network
-    problems, notices = _find(network, memory_mb)
+
+    @cache
+    def engine() -> Engine:
+        from jtdesk.inference.engine import compile_network
+
+        return compile_network(network, triangulation="quick", memory_mb=memory_mb)
+
+    problems, notices = _find(network, engine)
+    verdicts = _judge(network, engine)
+    failed = sum(not verdict.passes for verdict in verdicts)
     notices = [*opened.notices, *notices]
     print_notices(notices)
     errors = sum(problem.kind.is_error for problem in problems)
     if as_json:
         listed = [_entry(network, each) for group in by_kind(problems).values() for each in group]
-        counts = {"errors": errors, "advice": len(problems) - errors}
-        print_json({**counts, "problems": listed, "notices": notices})
+        counts = {"errors": errors, "advice": len(problems) - errors, "failed": failed}
+        judged = [_verdict_entry(network, each) for each in verdicts]
+        print_json({**counts, "problems": listed, "expectations": judged, "notices": notices})
     else:
-        print_lines(_lines(network, problems, shows_all))
-    sys.exit(1 if errors else 0)
+        print_lines(_lines(network, problems, verdicts, shows_all))
+    sys.exit(1 if errors or failed else 0)
 
 
-def _find(network: Network, memory_mb: float | None) -> tuple[list[Problem], list[str]]:
+def _find(network: Network, engine: Callable[[], Engine]) -> tuple[list[Problem], list[str]]:
     review = Checker().review(network)
     if not review.suspects:
         return review.problems, []
-
-    from jtdesk.inference.engine import compile_network
-
     try:
-        engine = compile_network(network, triangulation="quick", memory_mb=memory_mb)
-        priors = engine.beliefs({}, nodes=review.suspects)
+        priors = engine().beliefs({}, nodes=review.suspects)
     except (TooWideError, LimitError) as error:
         return review.problems, [f"States that can never occur were not looked for. {error}"]
     return review.problems + dead_states(network, review.suspects, priors), []
 
 
-def _lines(network: Network, problems: list[Problem], shows_all: bool) -> Iterator[str]:
+def _judge(network: Network, engine: Callable[[], Engine]) -> list[Verdict]:
+    cases = [case for case in network.cases if case.expectations]
+    if not cases:
+        return []
+    try:
+        return list(Judge(network).verdicts(engine(), cases))
+    except (TooWideError, LimitError) as error:
+        return [Verdict(c, each, False, str(error)) for c in cases for each in c.expectations]
+
+
+def _lines(
+    network: Network, problems: list[Problem], verdicts: list[Verdict], shows_all: bool
+) -> Iterator[str]:
     for kind, group in by_kind(problems).items():
         yield f"{'Error' if kind.is_error else 'Advice'}: {kind.title} ({len(group):,})"
         shown = group if shows_all or kind.is_error else group[:_ADVICE_SHOWN]
@@ -75,7 +102,36 @@ def _lines(network: Network, problems: list[Problem], shows_all: bool) -> Iterat
             yield f"  … and {len(group) - len(shown):,} more, which --all lists."
         yield f"  {kind.remedy}"
         yield ""
-    yield f"{tally(problems)}."
+    if failed := [each for each in verdicts if not each.passes]:
+        yield f"Failed expectations ({len(failed):,})"
+        for verdict in failed:
+            yield f"  {verdict.label(network)}"
+            yield f"    {verdict.sentence}"
+        yield ""
+    yield f"{tally(problems)}." + f" {score(verdicts)}." * bool(verdicts)
+
+
+def _verdict_entry(network: Network, verdict: Verdict) -> dict[str, object]:
+    expectation, node = verdict.expectation, network.node(verdict.expectation.node)
+    entry: dict[str, object] = {
+        "case": verdict.case.name,
+        "expected": describe(expectation, network),
+        "passes": verdict.passes,
+        "message": verdict.sentence,
+        "node": node.name,
+        "state": node.state(expectation.state).name,
+        "probability": verdict.probability,
+    }
+    if isinstance(expectation, Within):
+        entry["low"], entry["high"] = bounds(expectation)
+    elif verdict.rival is not None:
+        rival = network.node(verdict.rival.node)
+        entry["rival"] = {
+            "node": rival.name,
+            "state": rival.state_names[verdict.rival.position(network)],
+            "probability": verdict.rival_probability,
+        }
+    return entry
 
 
 def _entry(network: Network, problem: Problem) -> dict[str, object]:

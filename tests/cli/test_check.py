@@ -1,6 +1,11 @@
 import json
+from dataclasses import replace
+
+import pytest
 
 from jtdesk.model.edits.numbers import set_rows
+from jtdesk.model.expectations import Ahead, Within
+from jtdesk.model.findings import Case, Is
 from tests.networks import build, clinic, yes_no
 
 
@@ -45,3 +50,20 @@ def test_much_advice_is_cut_short_unless_all_is_asked_for(terminal, saved):
 
 def test_a_file_that_cannot_be_read_exits_2(terminal, tmp_path):
     assert "lost.bif" in terminal.refusal("check", tmp_path / "lost.bif")
+
+
+def test_a_failed_expectation_exits_1(terminal, saved):
+    def expecting(*expectations):
+        return saved(replace(clinic(), cases=(Case("Smokes", {0: Is(0)}, "", expectations),)))
+
+    passing = Within(2, 0, 0.1)
+    assert "The expectation passes." in terminal.run("check", expecting(passing)).stdout
+    path = expecting(passing, Ahead(1, 0, (2, 0)))
+    printed = terminal.run("check", path, status=1).stdout
+    assert "Smokes: Tuberculosis = yes is more likely than Cancer = yes" in printed
+    assert "It is 5.0%, behind Cancer (10.0%)." in printed
+    result = json.loads(terminal.run("check", path, "--json", status=1).stdout)
+    assert (result["errors"], result["failed"]) == (0, 1)
+    first, second = result["expectations"]
+    assert (first["passes"], first["low"], second["passes"]) == (True, 0.1, False)
+    assert second["rival"] == {"node": "Cancer", "state": "yes", "probability": pytest.approx(0.1)}

@@ -1,17 +1,253 @@
-"""PLACEHOLDER"""
+"""The Expectations panel: the model's tests, and the changes that would mend a failing one."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
+
+from jtdesk.analysis.diagnosis import Unavailable
+from jtdesk.analysis.expectations.suggestions import Suggestion
+from jtdesk.analysis.expectations.verdicts import Verdict, score
+from jtdesk.document import cases, expecting
 from jtdesk.document.document import Update
+from jtdesk.document.expectation_watch import ExpectationWatch
+from jtdesk.document.expecting import Entry
+from jtdesk.document.message import Message, Tone
+from jtdesk.ui.diagnosis.watcher import Watcher
+from jtdesk.ui.expectations.asking import Asking
+from jtdesk.ui.expectations.listing import ExpectationList
+from jtdesk.ui.expectations.rows import Expected, Remark, Row, change_text, effect_sentence
 from jtdesk.ui.panels.panel import Panel, Side
+from jtdesk.ui.tables.panel import TablePanel
+from jtdesk.ui.widgets.plain import IconButton, Line, button, label
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+_HOW_TO_BEGIN = (
+    "Enter the findings of a case whose answer you know, and say what should come out. "
+    "Every expectation is checked again after each edit."
+)
+_LEAST_ZOOM = 0.5
 
 
 class ExpectationsPanel(Panel):
     title = "Expectations"
     side = Side.BOTTOM
     follows = Update.MODEL
-    is_standing = True
+    shortcut = "Ctrl+Shift+X"
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self.watch = ExpectationWatch(self.document)
+        self._chosen: Entry | None = None
+        self._is_revealing = False
+        """Whether the list still scrolls along with the suggestions that arrive."""
+        Watcher(self, [self.watch.verdicts], self._judged)
+        self.watch.suggestions.listeners.append(self._suggested)
+        self.document.listen(self._forget)
 
     def build(self) -> None:
-        pass
+        self.summary = Line("", "muted")
+        self.next_button = button("Next failing", self.step, "link")
+        self._tools = (
+            IconButton("pencil-outline", "Change the expectation (F2)", self.edit),
+            IconButton("trash-can-outline", "Delete the expectation (Delete)", self.delete),
+        )
+        self.add_button = button("Add expectation", self.add)
+        self.hint = label(_HOW_TO_BEGIN, "muted", wraps=True)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.hint.setMargin(16)
+        self.list = ExpectationList()
+        self.list.opened.connect(self._open)
+        self.list.applied.connect(self._apply)
+        self.list.pointed.connect(self._summarise)
+        self.list.edit_asked.connect(self.edit)
+        self.list.delete_asked.connect(self.delete)
+        top = QHBoxLayout()
+        top.addWidget(self.summary, 1)
+        for control in (self.next_button, *self._tools, self.add_button):
+            top.addWidget(control)
+        rows = QVBoxLayout(self.content)
+        rows.setContentsMargins(12, 6, 8, 4)
+        rows.setSpacing(4)
+        rows.addLayout(top)
+        rows.addWidget(self.list, 1)
+        rows.addWidget(self.hint, 1)
+
+    # Following the document
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._missed |= Update.MODEL
+        super().showEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.watch.mend(None)
+
+    def _forget(self, update: Update) -> None:
+        if Update.REPLACED in update:
+            self._chosen = None
+            self._judged()
+
+    def _suggested(self) -> None:
+        if self._chosen is not None and self.watch.verdicts.is_current:
+            self._follow(Update.MODEL)
+
+    def _judged(self) -> None:
+        part, note = self.watch.verdicts, ""
+        if any(case.expectations for case in self.document.network.cases):
+            failed = sum(not verdict.passes for verdict in self.watch.current)
+            if not part.is_current:
+                note = " (…)"
+            elif isinstance(part.value, Unavailable):
+                note = " (not checked)"
+            else:
+                note = f" ({failed:,} failing)" if failed else " (all pass)"
+        if self.tab_text != self.title + note:
+            self.main_window.docks.set_tab_text(self, self.title + note)
+        self._follow(Update.MODEL)
 
     def refresh(self, update: Update) -> str | None:
-        return "Not built yet."
+        network = self.document.network
+        entries = expecting.entries(network)
+        at = self._find_chosen(entries)
+        self._chosen = None if at is None else entries[at]
+        self.watch.mend(at)
+        verdicts = self._verdicts(entries)
+        rows: list[Row] = list(map(Expected, entries, verdicts))
+        if at is not None:
+            rows[at + 1 : at + 1] = self._advice(verdicts[at])
+        cursor = self._cursor_in(rows, at)
+        self.list.chosen = -1 if at is None else at
+        self.list.is_dimmed = self.watch.verdicts.is_overdue
+        self.list.show_rows(network, rows, cursor)
+        self.list.setVisible(bool(rows))
+        self.hint.setVisible(not rows)
+        if self._is_revealing and at is not None:
+            self.list.reveal(at, at + len(rows) - len(entries))
+            self._is_revealing = not (self.watch.current and self.watch.suggestions.is_current)
+        self.setFocusProxy(self.list if rows else self.add_button)
+        self.next_button.setVisible(any(each and not each.passes for each in verdicts))
+        for tool in self._tools:
+            tool.setVisible(bool(rows))
+        self._summarise()
+        return None if network.nodes else "Add nodes first. Then say here what a case should yield."
+
+    def _find_chosen(self, entries: list[Entry]) -> int | None:
+        """After an edit, it may have moved within its case, or have been changed in its place."""
+        if (old := self._chosen) is None:
+            return None
+        own = [(at, each) for at, each in enumerate(entries) if each.case == old.case]
+        found = [at for at, each in own if each.expectation == old.expectation]
+        return next(iter(found or [at for at, each in own if each.position == old.position]), None)
+
+    def _cursor_in(self, rows: list[Row], chosen: int | None) -> int:
+        """It stays on its line as suggestions come and go."""
+        at = self.list.at
+        old = self.list.lines.rows[at] if at >= 0 else None
+        for place, row in enumerate(rows):
+            if row is old or (isinstance(row, Expected) and row.entry == self._cursor_entry()):
+                return place
+        return at if isinstance(old, Expected) or chosen is None else chosen
+
+    def _verdicts(self, entries: list[Entry]) -> list[Verdict | None]:
+        """Until the new ones arrive, the old ones stand, so that the list does not flicker."""
+        if self.watch.current:
+            return list(self.watch.current)
+        old, saved = self.watch.verdicts.value, self.document.network.cases
+        known = {(v.case.name, v.expectation): v for v in old} if isinstance(old, list) else {}
+        return [known.get((saved[each.case].name, each.expectation)) for each in entries]
+
+    def _advice(self, verdict: Verdict | None) -> list[Row]:
+        part = self.watch.suggestions
+        if verdict is None or verdict.passes:
+            return []
+        if verdict.probability is None:
+            return [Remark(verdict.outcome)]
+        if not (part.is_current and self.watch.current):
+            return [*part.so_far, Remark("Looking for the smallest changes that make it pass…")]
+        if isinstance(part.value, Unavailable):
+            return [Remark(part.value.reason)]
+        none = "No single number was found that makes it pass. It may take several, or a new arc."
+        return list(part.so_far) or [Remark(none)]
+
+    def _summarise(self, pointed: int = -1) -> None:
+        rows, part = self.list.lines.rows, self.watch.verdicts
+        row = rows[pointed] if 0 <= pointed < len(rows) else None
+        if isinstance(row, Suggestion):
+            self.summary.set(effect_sentence(row, self.document.network))
+        elif isinstance(part.value, Unavailable):
+            self.summary.set(part.value.reason)
+        elif not rows or part.is_overdue or not part.value:
+            self.summary.set("Checking…" * bool(rows))
+        elif any(isinstance(each, Suggestion) for each in rows):
+            self.summary.set("Any one change below mends it.", score(part.value))
+        else:
+            self.summary.set("Click one to try its case.", score(part.value))
+
+    # What the user does
+
+    def _cursor_entry(self) -> Entry | None:
+        row = self.list.lines.rows[self.list.at] if self.list.at >= 0 else None
+        return row.entry if isinstance(row, Expected) else None
+
+    def _ask(self) -> Asking:
+        corner = self.mapToGlobal(QPoint(max(self.width() - 470, 0), -170))
+        return Asking(self, corner, self.document, self._choose)
+
+    def add(self) -> None:
+        self._ask().add()
+
+    def edit(self) -> None:
+        if entry := self._cursor_entry() or self._chosen:
+            self._choose(entry)
+            self._ask().edit(entry)
+
+    def delete(self) -> None:
+        if entry := self._cursor_entry() or self._chosen:
+            self._chosen = None
+            expecting.change(self.document, entry, None)
+
+    def step(self) -> None:
+        """Try the next expectation that fails."""
+        entries = expecting.entries(self.document.network)
+        failing = [
+            at for at, each in enumerate(self._verdicts(entries)) if each and not each.passes
+        ]
+        if failing:
+            at = next((at for at in failing if at > self.list.chosen), failing[0])
+            self._try(entries[at])
+
+    def _choose(self, entry: Entry) -> None:
+        self._chosen, self._is_revealing = entry, True
+        self._follow(Update.MODEL)
+        self.list.setCurrentIndex(self.list.lines.index(self.list.chosen, 0))
+        self.list.setFocus()
+
+    def _try(self, entry: Entry) -> None:
+        cases.switch(self.document, entry.case)
+        self._choose(entry)
+
+    def _open(self, at: int) -> None:
+        row, window = self.list.lines.rows[at], self.main_window
+        if isinstance(row, Expected):
+            self._try(row.entry)
+        elif isinstance(row, Suggestion):
+            parameter, table = row.parameter, window.docks.show(TablePanel.title)
+            window.show_page(None)
+            if isinstance(table, TablePanel):
+                table.go_to(parameter.node, *(parameter.cell or ()))
+            window.canvas.reveal(parameter.node, _LEAST_ZOOM)
+            # The table takes this panel's place, so the words go along.
+            effect = effect_sentence(row, self.document.network)
+            self.document.tell(
+                Message(f"{parameter.label}: {change_text(row)}. {effect}", Tone.NOTE)
+            )
+
+    def _apply(self, at: int) -> None:
+        row = self.list.lines.rows[at]
+        if isinstance(row, Suggestion):
+            self.document.edit(f"Set {row.parameter.label} to {row.value_text}", row.applied_to)

@@ -1,0 +1,1 @@
+"""Tests for a model: whether its cases yield what is expected, and how to make them."""

@@ -1,0 +1,81 @@
+"""How large a change to a number is, and the values worth trying for it."""
+
+import math
+from collections.abc import Callable, Iterator
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from jtdesk.analysis.sensitivity.parameters import Parameter
+from jtdesk.model.arrays import Floats
+
+_NOTHING = 1e-300
+"""Stands in for 0, so that a change to or from a certainty ranks after all others, yet in order."""
+_SLIGHT = 1e-3
+"""Offered where any chance at all would do."""
+_STRIDES = 0.05 * 1.7 ** np.arange(12)
+_HALVINGS = 16
+
+
+def log_odds(values: ArrayLike, is_probability: ArrayLike = True) -> Floats:
+    """Of a number that is no probability, its logarithm."""
+    rest = np.where(is_probability, np.subtract(1, values), 1)
+    return np.asarray(np.log(np.maximum(values, _NOTHING)) - np.log(np.maximum(rest, _NOTHING)))
+
+
+def size(parameter: Parameter, value: float) -> float:
+    old, new = log_odds([parameter.value, value], parameter.is_probability)
+    return float(abs(new - old))
+
+
+def round_values(parameter: Parameter, edge: float, is_up: bool) -> Iterator[float]:
+    """Values from `edge` on that are hardly a larger change than it, the roundest first."""
+    if edge == parameter.value and edge in (0, 1):
+        yield from (abs(edge - _SLIGHT**power) for power in (1, 2, 3))
+        return
+    least, seen = size(parameter, edge), set()
+    # Near certainty, the digits that count are those of the remainder.
+    is_mirrored = parameter.is_probability and edge > 0.5
+    grows = is_up != is_mirrored
+    part = Decimal((1 - edge if is_mirrored else edge) * (1 - 1e-10 if grows else 1 + 1e-10))
+    for digits in range(10):
+        unit = Decimal(1).scaleb(part.adjusted() - digits)
+        rounded = part.quantize(unit, ROUND_CEILING if grows else ROUND_FLOOR)
+        value = float(1 - rounded if is_mirrored else rounded)
+        is_near = size(parameter, value) <= least + 0.05 + min(least, 2) / 10
+        if is_near and value not in seen and parameter.low <= value <= parameter.high:
+            seen.add(value)
+            yield value
+
+
+def search_edge(
+    parameter: Parameter, is_up: bool, is_past: Callable[[float], bool], most: float
+) -> float | None:
+    """Where `is_past` begins to hold on one side, for a number without a formula for its curve.
+
+    Changes that are much larger than `most` are not tried.
+    """
+    now, is_probability = parameter.value, parameter.is_probability
+    end = parameter.high if is_up else parameter.low
+    if now == end:
+        return None
+
+    def value_at(place: float) -> float:
+        value = 1 / (1 + math.exp(-place)) if is_probability else math.exp(min(place, 700))
+        return min(max(value, parameter.low), parameter.high)
+
+    near, sign = float(log_odds(now, is_probability)), 1 if is_up else -1
+    places = near + sign * _STRIDES
+    if now == 0 or (is_probability and now == 1):
+        near, places = -sign * 23.0, sign * np.linspace(-14, 10, 13)
+    for far in places.tolist():
+        if size(parameter, value_at(near)) > most:
+            return None
+        if is_past(value_at(far)):
+            for _ in range(_HALVINGS):
+                middle = (near + far) / 2
+                near, far = (near, middle) if is_past(value_at(middle)) else (middle, far)
+            return value_at(near)
+        near = far
+    return end if math.isfinite(end) and size(parameter, end) <= most and is_past(end) else None

@@ -1,0 +1,207 @@
+"""The smallest single changes that make a failing expectation pass, and what else they do."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from jtdesk.analysis.expectations.curves import curves, held_states, nearest_values
+from jtdesk.analysis.expectations.steps import log_odds, round_values, search_edge, size
+from jtdesk.analysis.expectations.verdicts import ROUNDING, Judge, Verdict, bounds, subject
+from jtdesk.analysis.sensitivity.parameters import Parameter, with_value
+from jtdesk.model.arrays import Floats
+from jtdesk.model.errors import ModelError
+from jtdesk.model.expectations import Within
+from jtdesk.model.network import Network
+from jtdesk.model.progress import UNWATCHED, Progress
+
+if TYPE_CHECKING:
+    from jtdesk.inference.engine import Engine
+
+_MOST_TRIES = 100
+_TRIES_WITH_HOLDS = 12
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    parameter: Parameter
+    value: float
+    result: Verdict
+    """Of the expectation, after the change."""
+    breaks: tuple[Verdict, ...] = ()
+    mends: tuple[Verdict, ...] = ()
+
+    @property
+    def size(self) -> float:
+        """In log-odds."""
+        return size(self.parameter, self.value)
+
+    @property
+    def value_text(self) -> str:
+        """With every digit, since a rounder number might not pass."""
+        if self.parameter.is_probability:
+            return f"{100 * self.value:.14g}%"
+        return f"{self.value:.14g}"
+
+    def applied_to(self, network: Network) -> Network:
+        return with_value(network, self.parameter, self.value)
+
+
+def suggest(
+    engine: Engine,
+    network: Network,
+    failed: Verdict,
+    verdicts: Sequence[Verdict],
+    count: int = 5,
+    progress: Progress = UNWATCHED,
+) -> Iterator[Suggestion | None]:
+    """The smallest first, at most one for each row. `verdicts` are all of the network's, in order.
+
+    None comes in between, as a chance to pause. The engine is left as it was.
+    """
+    if failed.probability is None:
+        return
+    search = _Search(engine, network, failed, count, progress)
+    yield from search.run()
+    for suggestion in search.best:
+        search.trial.reload(suggestion.applied_to(network), progress)
+        moved = []
+        after = search.judge.verdicts(search.trial, network.cases)
+        for old, new in zip(verdicts, after, strict=True):
+            if old.passes != new.passes and old is not failed:
+                moved.append(new)
+            yield None
+        breaks, mends = (tuple(v for v in moved if v.passes == side) for side in (False, True))
+        yield replace(suggestion, breaks=breaks, mends=mends)
+
+
+class _Search:
+    """Curves say which values to try, and an engine of its own whether they pass."""
+
+    def __init__(
+        self, engine: Engine, network: Network, failed: Verdict, count: int, progress: Progress
+    ) -> None:
+        self._network, self._failed, self._count, self._progress = network, failed, count, progress
+        self._case = replace(failed.case, expectations=(failed.expectation,))
+        self._curves = partial(curves, engine, network, failed.case.findings, progress=progress)
+        targets = [subject(failed.expectation), *([failed.rival] if failed.rival else [])]
+        self._own, *self._rivals = self._curves(targets)
+        self._parameters = self._own.parameters
+        self._by_row: dict[int, Suggestion] = {}
+        self.judge, self.trial = Judge(network, progress), engine.fork()
+
+    @property
+    def best(self) -> list[Suggestion]:
+        return sorted(self._by_row.values(), key=lambda each: each.size)[: self._count]
+
+    @property
+    def _size_to_beat(self) -> float:
+        best = self.best
+        return best[-1].size if len(best) == self._count else math.inf
+
+    def run(self) -> Iterator[None]:
+        if held_states(self._network, self._case.findings):
+            for at in self._promising():
+                self._search(at, partial(self._is_past_in_fact, self._parameters[at]))
+                yield
+        else:
+            yield from self._solve()
+            for at in self._own.bent:
+                self._search(at, partial(self._is_past_on_curves, at))
+                yield
+
+    def _ranked(self) -> tuple[list[int], Floats, Floats]:
+        """The numbers that can do it, the smallest change first; and all edges and sizes."""
+        edges = nearest_values(self._failed.expectation, self._own, self._rivals)
+        kinds = self._parameters.is_probability
+        sizes = np.abs(log_odds(edges, kinds) - log_odds(self._parameters.values, kinds))
+        able = np.flatnonzero(~np.isnan(sizes))
+        # Rounded, so that of a row's two cells it is always the first that is named.
+        order = able[np.argsort(sizes[able].round(7), kind="stable")]
+        return order[: 2 * _MOST_TRIES].tolist(), edges, sizes
+
+    def _solve(self) -> Iterator[None]:
+        """A rival's curves cost two propagations, so it joins only once it has spoilt a change."""
+        known, (order, edges, sizes) = len(self._rivals), self._ranked()
+        for _ in range(_MOST_TRIES + len(self.judge.rivals(self._failed.expectation))):
+            order = [at for at in order if self._parameters.rows[at] not in self._by_row]
+            if not order or sizes[order[0]] >= self._size_to_beat:
+                return
+            at = order.pop(0)
+            edge, now = float(edges[at]), self._parameters.values[at]
+            self._try(at, edge, is_up=edge > now or now == 0)
+            if len(self._rivals) > known:
+                known, (order, edges, sizes) = len(self._rivals), self._ranked()
+            yield
+
+    def _promising(self) -> list[int]:
+        """By the curves, which holds make rough, and by the slope in log-odds. One for each row."""
+        values, rows = self._parameters.values, self._parameters.rows
+        slopes = self._own.derivatives - sum(rival.derivatives for rival in self._rivals)
+        pulls = np.abs(slopes * values * np.where(self._parameters.is_probability, 1 - values, 1))
+        steepest = [at for at in np.argsort(-pulls)[:_MOST_TRIES].tolist() if pulls[at] > 1e-12]
+        firsts: dict[int, int] = {}
+        for order in (self._ranked()[0], steepest):
+            for at in order[:_TRIES_WITH_HOLDS]:
+                is_pair = len(self._network.node(self._parameters[at].node).states) == 2
+                firsts.setdefault(int(rows[at]) if is_pair else at, at)
+        return list(firsts.values())
+
+    def _search(self, at: int, is_past: Callable[[float], bool]) -> None:
+        for is_up in (True, False):
+            known = -1
+            while known < len(self._rivals):
+                known = len(self._rivals)
+                edge = search_edge(self._parameters[at], is_up, is_past, self._size_to_beat)
+                if edge is not None:
+                    self._try(at, edge, is_up)
+
+    def _is_past(self, chance: float, rival: float) -> bool:
+        """Whether the bound that is missed now is met, even if a range is overshot."""
+        expectation = self._failed.expectation
+        if not isinstance(expectation, Within):
+            return chance * (1 - ROUNDING) > rival
+        low, high = bounds(expectation)
+        return chance <= high if self._own.belief > high else chance >= low
+
+    def _is_past_on_curves(self, at: int, value: float) -> bool:
+        self._progress.check()
+        chance, *rivals = (float(each.curve(at, value)[0]) for each in (self._own, *self._rivals))
+        return self._is_past(chance, max(rivals, default=0))
+
+    def _is_past_in_fact(self, parameter: Parameter, value: float) -> bool:
+        verdict = self._verdict(parameter, value)
+        if verdict is None or verdict.probability is None:
+            return False
+        return self._is_past(verdict.probability, verdict.rival_probability or 0)
+
+    def _verdict(self, parameter: Parameter, value: float) -> Verdict | None:
+        """None if the recipe cannot take the value."""
+        try:
+            changed = with_value(self._network, parameter, value)
+        except ModelError:
+            return None
+        if changed.node(parameter.node).definition.problem:
+            return None
+        self.trial.reload(changed, self._progress)
+        return next(self.judge.verdicts(self.trial, [self._case]))
+
+    def _try(self, at: int, edge: float, is_up: bool) -> None:
+        """Keep the roundest value near the edge that really passes."""
+        parameter, row = self._parameters[at], int(self._parameters.rows[at])
+        for value in round_values(parameter, edge, is_up):
+            if (verdict := self._verdict(parameter, value)) is None:
+                continue
+            if verdict.passes:
+                found = Suggestion(parameter, value, verdict)
+                if row not in self._by_row or found.size < self._by_row[row].size:
+                    self._by_row[row] = found
+                return
+            if verdict.rival and all(verdict.rival != each.target for each in self._rivals):
+                self._rivals += self._curves([verdict.rival])
+                return

@@ -1,0 +1,156 @@
+"""Whether each case yields what is expected of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from jtdesk.analysis.causes import Cause, marked_causes
+from jtdesk.analysis.diagnosis import unavailable
+from jtdesk.inference.beliefs import Beliefs
+from jtdesk.model.errors import FindingError, ImpossibleFindingsError, LimitError, TooWideError
+from jtdesk.model.expectations import Ahead, Expectation, Within, describe
+from jtdesk.model.findings import Case
+from jtdesk.model.findings import describe as describe_finding
+from jtdesk.model.network import Network
+from jtdesk.model.phrases import counted, joined, percent, percents
+from jtdesk.model.progress import UNWATCHED, Progress
+
+if TYPE_CHECKING:
+    from jtdesk.inference.engine import Engine
+
+ROUNDING = 1e-9
+"""Probabilities that differ by this share of themselves count as equal."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    case: Case
+    expectation: Expectation
+    passes: bool
+    outcome: str
+    """What came out, in a few words; or as a sentence, why nothing did."""
+    probability: float | None = None
+    """None if the case has no answer."""
+    rival: Cause | None = None
+    """The likeliest of those that the state should be ahead of."""
+    rival_probability: float | None = None
+
+    @property
+    def sentence(self) -> str:
+        return self.outcome if self.probability is None else f"It is {self.outcome}."
+
+    def label(self, network: Network) -> str:
+        return f"{self.case.name}: {describe(self.expectation, network)}"
+
+
+def subject(expectation: Expectation) -> Cause:
+    return Cause(expectation.node, expectation.state)
+
+
+def bounds(expectation: Within) -> tuple[float, float]:
+    """A single value is met as the window shows it, or to its last digit if that is finer."""
+    low, high = expectation.low, expectation.high
+    if low != high or low in (0, 1):
+        return low, high
+    last_digit = int(Decimal(f"{low:.12g}").as_tuple().exponent)
+    half = 10.0 ** min(last_digit, -3) / 2
+    return low - half, high + half
+
+
+class Judge:
+    """Holds for any network that differs from this one in its numbers alone."""
+
+    def __init__(self, network: Network, progress: Progress = UNWATCHED) -> None:
+        self._network, self._progress = network, progress
+        self._causes = marked_causes(network)
+
+    def rivals(self, expectation: Expectation) -> list[Cause]:
+        """To rank first is to lead the other marked causes or, with none, the node's states."""
+        if not isinstance(expectation, Ahead):
+            return []
+        if expectation.of is not None:
+            return [Cause(*expectation.of)]
+        own = subject(expectation)
+        return [each for each in self._causes if each != own] or [
+            each for each in Cause(own.node).states(self._network) if each != own
+        ]
+
+    def verdicts(self, engine: Engine, cases: Iterable[Case]) -> Iterator[Verdict]:
+        """From one propagation for each case that expects something."""
+        for case in cases:
+            if case.expectations:
+                yield from self._of_case(engine, case)
+
+    def _of_case(self, engine: Engine, case: Case) -> list[Verdict]:
+        rivals = [self.rivals(each) for each in case.expectations]
+        nodes = {each.node for each in case.expectations}
+        nodes.update(rival.node for some in rivals for rival in some)
+        try:
+            beliefs = engine.beliefs(case.findings, self._progress, sorted(nodes))
+        except (FindingError, TooWideError, LimitError) as error:
+            reason = unavailable(error).reason
+            if isinstance(error, ImpossibleFindingsError) and error.nodes:
+                # The engine's own words keep the titles from before a renaming.
+                node = self._network.node
+                named = [describe_finding(case.findings[key], node(key)) for key in error.nodes]
+                reason = f"The model rules out {joined(named)}{' together' * (len(named) > 1)}."
+            return [Verdict(case, each, False, reason) for each in case.expectations]
+        return [
+            self._within(case, each, beliefs)
+            if isinstance(each, Within)
+            else self._ahead(case, each, some, beliefs)
+            for each, some in zip(case.expectations, rivals, strict=True)
+        ]
+
+    def _within(self, case: Case, expectation: Within, beliefs: Beliefs) -> Verdict:
+        shares, at = beliefs.of(expectation.node), subject(expectation).position(self._network)
+        # In odds, so that 1 − 1e-20 does not pass for certainty.
+        chance, rest = shares[at], sum(shares[:at]) + sum(shares[at + 1 :])
+        low, high = bounds(expectation)
+        is_low = chance * (1 - low) < low * rest * (1 - ROUNDING)
+        is_high = chance * (1 - high) * (1 - ROUNDING) > high * rest
+        text = percents(shares)[at]
+        if (is_low or is_high) and chance < 1:
+            text = _told_apart(chance, low if is_low else high)[0]
+        return Verdict(case, expectation, not (is_low or is_high), text, chance)
+
+    def _ahead(
+        self, case: Case, expectation: Ahead, rivals: list[Cause], beliefs: Beliefs
+    ) -> Verdict:
+        def chance_of(cause: Cause) -> float:
+            return cause.chance(self._network, beliefs.of(cause.node))
+
+        chance = chance_of(subject(expectation))
+        if not rivals:
+            return Verdict(case, expectation, True, percent(chance), chance)
+        rival = max(rivals, key=chance_of)
+        other, name = chance_of(rival), rival.label(self._network)
+        is_tie = abs(chance - other) <= ROUNDING * max(chance, other)
+        passes = chance > other and not is_tie
+        if is_tie:
+            text = f"{percent(chance)}, tied with {name}"
+        else:
+            mine, theirs = _told_apart(chance, other)
+            text = f"{mine}, {'ahead of' if passes else 'behind'} {name} ({theirs})"
+        return Verdict(case, expectation, passes, text, chance, rival, other)
+
+
+def _told_apart(first: float, second: float) -> tuple[str, str]:
+    """Both as percentages, with more digits than usual where they would look alike."""
+    texts = percent(first), percent(second)
+    for digits in range(3, 15):
+        if texts[0] != texts[1]:
+            break
+        texts = f"{100 * first:.{digits}g}%", f"{100 * second:.{digits}g}%"
+    return texts
+
+
+def score(verdicts: Sequence[Verdict]) -> str:
+    """Such as "2 of 7 expectations fail"."""
+    total, failed = counted(len(verdicts), "expectation"), sum(not v.passes for v in verdicts)
+    if len(verdicts) == 1:
+        return f"The expectation {'fails' if failed else 'passes'}"
+    return f"{failed:,} of {total} fail{'s' * (failed == 1)}" if failed else f"All {total} pass"

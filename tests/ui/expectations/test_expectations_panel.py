@@ -1,0 +1,141 @@
+from dataclasses import replace
+
+import pytest
+
+from jtdesk.analysis.expectations.suggestions import Suggestion
+from jtdesk.document import expectation_watch
+from jtdesk.document.expecting import typed_ranges
+from jtdesk.model.edits.numbers import set_rows
+from jtdesk.model.expectations import Ahead, Within
+from jtdesk.model.findings import Case, Is
+from jtdesk.ui.expectations.rows import Expected
+from jtdesk.ui.widgets.picker import Picker
+from tests.networks import clinic, enumerate_beliefs
+
+CASES = (
+    Case("Smokes", {0: Is(0)}, "", (Within(2, 0, 0.2), Within(1, 0, 0.05))),
+    Case("Anyone", {}, "", (Within(2, 0, 0, 0.02),)),
+)
+
+
+@pytest.fixture
+def panel(user):
+    user.start_with(replace(clinic(), cases=CASES))
+    user.press("Ctrl+Shift+X")
+    return user.window.docks.panels["Expectations"]
+
+
+def click_row(user, panel, row):
+    view = panel.list
+    user.click(view.viewport(), view.visualRect(view.lines.index(row, 0)).center())
+
+
+def expectations(user):
+    return [case.expectations for case in user.document.network.cases]
+
+
+def test_the_present_findings_become_a_case_in_the_same_step(user):
+    user.start_with(clinic())
+    user.click_state("Smoker", "yes")
+    user.press("Shift+F9")
+    user.type("cancer yes\n60\n")
+    [case] = user.document.network.cases
+    assert case == Case("Smoker = yes", {0: Is(0)}, "", (Within(2, 0, 0.6),))
+    assert user.window.docks.panels["Expectations"].tab_text == "Expectations (1 failing)"
+    user.press("Ctrl+Z")
+    assert (user.document.network.cases, user.document.findings) == ((), {0: Is(0)})
+    assert user.window.docks.panels["Expectations"].tab_text == "Expectations"
+
+
+def test_adding_to_a_saved_case_and_a_mistake_in_typing(user, panel):
+    user.push("Add expectation")
+    user.type("smokes\ncancer yes\n160")
+    assert "more than 100%" in user.dialog(Picker).remark.text()
+    user.press("Ctrl+A")
+    user.type("another\ntuberculosis yes\n")
+    assert expectations(user)[0][-1] == Ahead(2, 0, (1, 0))
+
+
+def test_a_click_loads_the_case_and_a_suggestion_is_one_undo_step(user, panel):
+    click_row(user, panel, 0)
+    assert user.document.findings == {0: Is(0)}
+    suggestion = panel.list.lines.rows[1]
+    assert (suggestion.value, [v.case.name for v in suggestion.breaks]) == (0.2, ["Anyone"])
+    user.press("Down")
+    assert panel.summary.text.startswith("Breaks “Anyone: Cancer = yes is at most 2%”")
+    before = user.document.network
+    user.click(panel.list.viewport(), panel.list.apply_box(1).center())
+    assert enumerate_beliefs(user.document.network, {"Smoker": "yes"})[0]["Cancer"][
+        "yes"
+    ] == pytest.approx(0.2)
+    assert [row.verdict.passes for row in panel.list.lines.rows] == [True, True, False]
+    user.press("Ctrl+Z")
+    assert user.document.network == before
+
+
+def test_by_keyboard_alone(user, panel):
+    user.press("F9", "Down", "Space")
+    table = user.window.docks.panels["Table"]
+    assert table.isVisible() and user.document.selection.node == 2
+    assert table.view.currentIndex().row() == 0 and "10% → 20%" in user.told
+    user.press("F9", "Down", "Return")
+    assert user.reads("Cancer") == "20.0%"
+    user.press("F9", "F2")
+    user.type("<3\n")
+    assert panel.tab_text == "Expectations (all pass)"
+    user.press("Delete")
+    assert expectations(user) == [CASES[0].expectations, ()]
+    assert len(user.document.network.nodes) == 5
+
+
+@pytest.mark.parametrize("turn", [0, 1])
+def test_the_tab_follows_edits_from_behind(user, panel, monkeypatch, turn):
+    monkeypatch.setattr(expectation_watch, "_TURN_SECONDS", turn)
+    user.fill_table("Cancer", 30)
+    assert not panel.isVisible() and panel.tab_text == "Expectations (1 failing)"
+    user.fill_table("Tuberculosis", 1)
+    assert panel.tab_text == "Expectations (2 failing)"
+
+
+def test_old_suggestions_go_with_the_edit_and_findings_recheck_nothing(user, panel):
+    click_row(user, panel, 0)
+    verdicts = panel.watch.current
+    user.click_state("Xray", "yes")
+    assert panel.watch.current is verdicts
+    user.document.edit("Edit", lambda network: set_rows(network, 2, {0: (0.15, 0.85)}))
+    assert not any(isinstance(row, Suggestion) for row in panel.list.lines.rows)
+    user.settle()
+    assert panel.list.lines.rows[1].parameter.value == 0.15
+
+
+def test_they_are_checked_while_the_present_findings_are_impossible(user, panel):
+    click_row(user, panel, 0)
+    user.document.edit("Edit", lambda network: set_rows(network, 0, {0: (0, 1)}))
+    user.settle()
+    assert user.document.answer is None
+    rows = panel.list.lines.rows
+    assert [row.verdict.passes for row in rows if isinstance(row, Expected)] == [False, False, True]
+    assert rows[1].text == "The model rules out Smoker = yes."
+
+
+def test_deleting_a_node_under_the_chosen_expectation(user, panel):
+    click_row(user, panel, 0)
+    user.select("Cancer")
+    user.press("Delete")
+    assert [row.entry.expectation for row in panel.list.lines.rows] == [Within(1, 0, 0.05)]
+
+
+@pytest.mark.parametrize(
+    ("text", "ranges"),
+    [
+        ("60", [(0.6, 1), (0, 0.6), (0.6, 0.6)]),
+        ("At least 12,5 %", [(0.125, 1)]),
+        ("<= 1/4", [(0, 0.25)]),
+        ("between 40 and 20%", [(0.2, 0.4)]),
+        ("1e-3-5", [(1e-5, 0.05)]),
+        ("0", [(0, 0)]),
+        ("first", []),
+    ],
+)
+def test_typed_ranges(text, ranges):
+    assert typed_ranges(text) == ranges

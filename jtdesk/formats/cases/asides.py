@@ -6,6 +6,8 @@ from jtdesk.formats.cases.cells import Row, text_of
 from jtdesk.formats.cases.columns import Column
 from jtdesk.formats.cases.header import Header
 from jtdesk.formats.cases.names import state_names
+from jtdesk.model.node import Node
+from jtdesk.model.numeric import is_numeric
 
 _TOTALS = {
     "total",
@@ -52,5 +54,11 @@ class Asides:
         pairs = [(c.node, text) for c, text in zip(self._columns, map(text_of, row), strict=False)]
         own = [(node, text) for node, text in pairs if node and text]
         if own:
-            return all(node.unit and text.strip("[]()") == node.unit for node, text in own)
+            return all(_is_unit(text.strip("[]()"), node) for node, text in own)
         return all(text[0] + text[-1] in ("[]", "()") for _, text in pairs if text)
+
+
+def _is_unit(text: str, node: Node) -> bool:
+    """A dash says that a number has none."""
+    is_usual = text == node.unit or (text == "-" and is_numeric(node))
+    return bool(text) and is_usual and text not in node.state_names

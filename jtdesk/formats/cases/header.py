@@ -28,8 +28,11 @@ class Header:
     def labels(self) -> list[str]:
         """A different name for each column."""
         labels: dict[str, None] = {}
+        repeats: Counter[str] = Counter()
         for position, cell in enumerate(self.cells):
             name = text_of(cell) or f"Column {column_letters(position)}"
+            repeats[name] += 1
+            name += f" #{repeats[name]}" * (repeats[name] > 1)
             labels[unused(name, labels, " #")] = None
         return list(labels)
 

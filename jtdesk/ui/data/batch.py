@@ -116,7 +116,7 @@ class BatchTab(FileTab):
         headings = [
             Heading("Row", 74, is_number=True),
             *(Heading(state.label, 96, is_number=True) for state in node.states),
-            Heading("Case", 200, stretches=True),
+            Heading("Case", 160, stretches=True),
         ]
         self.grid.fill(headings, 0, lambda row, column: self._cell(node, row, column))
         self.show_body()

@@ -131,8 +131,13 @@ class Grid(PaintedTable):
         headings = self.cells.headings
         spare = max(self.viewport().width() - sum(each.width for each in headings), 0)
         share = spare // (sum(each.stretches for each in headings) or 1)
-        for column, heading in enumerate(headings):
-            self.setColumnWidth(column, heading.width + share * heading.stretches)
+        widths = [heading.width + share * heading.stretches for heading in headings]
+        if widths:
+            # Setting a thousand widths one by one would take half a second.
+            self.horizontalHeader().setDefaultSectionSize(widths[len(widths) // 2])
+        for column, width in enumerate(widths):
+            if self.columnWidth(column) != width:
+                self.setColumnWidth(column, width)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

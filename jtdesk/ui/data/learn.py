@@ -30,6 +30,7 @@ _NODES = (
     Heading("Rows", 130, is_number=True),
     Heading("Largest change", 150, is_number=True),
 )
+_STATES_IN_SIGHT = 3
 _WEIGHT_TIP = (
     "The prior weight: each row becomes this number times its old values, plus the cases counted, "
     "scaled to 100%. Left blank, a row counts as the cases it is worth, or else as one case."
@@ -174,10 +175,13 @@ class LearnTab(FileTab):
             return
         family = self.network.family(change.node)
         order = np.argsort(-change.moves, kind="stable")
+        moves = np.abs(change.new.probabilities - change.old.probabilities).max(axis=0)
+        # Where the states do not all fit, those that move come first.
+        states = np.argsort(-moves * (len(moves) > _STATES_IN_SIGHT), kind="stable").tolist()
         headings = [
             Heading(", ".join(parent.label for parent in family.parents), 130, stretches=True),
             Heading("Cases", 76, is_number=True),
-            *(Heading(state.label, 140, is_number=True) for state in family.node.states),
+            *(Heading(family.node.states[at].label, 140, is_number=True) for at in states),
         ]
 
         @cache
@@ -193,7 +197,7 @@ class LearnTab(FileTab):
             if column == 1:
                 count = change.counts[row]
                 return Cell(f"{count:,.0f}" if count >= 10 else f"{round(count, 1):g}", "muted")
-            share = float(change.new.probabilities[row, column - 2])
-            return Cell(texts(row)[column - 2], bar=share)
+            share = float(change.new.probabilities[row, states[column - 2]])
+            return Cell(texts(row)[states[column - 2]], bar=share)
 
         self.rows.fill(headings, len(order), cell)

@@ -126,7 +126,7 @@ class Matching(FileTab):
         elif not matched:
             self.say("No heading matches a node. Click a column to say what it holds.", "error")
         else:
-            text = f"{cases}; {matched} of {counted(len(columns), 'column')} match a node."
+            text = f"{cases}; {matched:,} of {counted(len(columns), 'column')} match a node."
             self.say(text, "good" if preview.is_usable else "error")
         self._show_values(row)
 

@@ -1,4 +1,4 @@
-"""Fail unless a wheel holds exactly the checkout's source and resources.
+"""Fail unless a wheel holds exactly the checkout's source, resources and docs.
 
 Run after `uv build`: uv run python packaging/check_wheel.py dist/*.whl
 """
@@ -16,7 +16,7 @@ def shipped(folder: str, prefix: str) -> set[str]:
 
 
 if __name__ == "__main__":
-    expected = shipped("jtdesk", "") | shipped("resources", "jtdesk/")
+    expected = shipped("jtdesk", "") | shipped("resources", "jtdesk/") | shipped("docs", "jtdesk/")
     with zipfile.ZipFile(sys.argv[1]) as wheel:
         found = {name for name in wheel.namelist() if ".dist-info/" not in name}
     faults = [f"missing: {name}" for name in sorted(expected - found)]

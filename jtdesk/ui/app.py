@@ -16,6 +16,7 @@ from jtdesk.ui.workspace import Workspace
 def prepare(application: QApplication) -> Relay:
     """Set the application up, once."""
     application.setApplicationName("jtdesk")
+    application.setDesktopFileName("jtdesk")
     application.setWindowIcon(application_icon())
     make_threads_safe(application)
     apply_theme()

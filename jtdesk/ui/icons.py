@@ -16,8 +16,8 @@ from jtdesk.ui.theme import Colours, colours
 def _glyphs() -> tuple[str, dict[str, str]]:
     # Importing qtawesome would load its ten fonts, which costs a quarter of the launch time.
     spec = find_spec("qtawesome")
-    assert spec is not None and spec.origin is not None
-    folder = Path(spec.origin).with_name("fonts")
+    assert spec is not None and spec.submodule_search_locations
+    folder = Path(spec.submodule_search_locations[0], "fonts")
     font = QFontDatabase.addApplicationFont(str(next(folder.glob("materialdesignicons6*.ttf"))))
     codes = json.loads(next(folder.glob("materialdesignicons6*.json")).read_bytes())
     return QFontDatabase.applicationFontFamilies(font)[0], codes
@@ -45,7 +45,7 @@ def icon(name: str, colour: str = "text") -> QIcon:
 def _icon(name: str, colour: str, palette: Colours) -> QIcon:
     result = QIcon()
     for mode, tint in ((QIcon.Mode.Normal, colour), (QIcon.Mode.Disabled, "faint")):
-        for side in (18, 54):
+        for side in (18, 36, 54):
             pixmap = QPixmap(side, side)
             pixmap.fill(Qt.GlobalColor.transparent)
             with QPainter(pixmap) as painter:

@@ -10,12 +10,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from jtdesk.document.examples import EXAMPLES
+from jtdesk.ui.help.offer import GuideOffer
 from jtdesk.ui.icons import application_icon
 from jtdesk.ui.settings import recent_files
 from jtdesk.ui.widgets.plain import Line, button, label
+from jtdesk.ui.widgets.scrolling import scrolling
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
+
+_MOTTO = "Draw what causes what, enter what you see, and read what is likely."
 
 
 class StartPage(QWidget):
@@ -23,7 +27,7 @@ class StartPage(QWidget):
         super().__init__()
         workspace = window.workspace
         column = QWidget()
-        column.setMaximumWidth(760)
+        column.setMaximumWidth(max(760, 45 * self.fontMetrics().height()))
         rows = QVBoxLayout(column)
         rows.setSpacing(10)
         rows.addStretch(2)
@@ -33,7 +37,7 @@ class StartPage(QWidget):
         heading.addWidget(logo)
         heading.addWidget(label("jtdesk", "title"), 1)
         rows.addLayout(heading)
-        rows.addWidget(label("Draw what causes what, enter what you see, and read what is likely."))
+        rows.addWidget(label(_MOTTO, wraps=True))
         rows.addSpacing(6)
 
         buttons = QHBoxLayout()
@@ -41,6 +45,8 @@ class StartPage(QWidget):
         buttons.addWidget(button("Open…", window.menus["open"].trigger))
         buttons.addWidget(label("or drop a model file here", "muted"), 1)
         rows.addLayout(buttons)
+        rows.addSpacing(6)
+        rows.addWidget(GuideOffer(window.menus["guide"].trigger))
 
         examples = [
             _tile(each.title, each.summary, partial(workspace.open_example, window, each), True)
@@ -61,7 +67,11 @@ class StartPage(QWidget):
                 grid.setColumnStretch(1, 1)
                 rows.addLayout(grid)
         rows.addStretch(3)
-        QHBoxLayout(self).addWidget(column)
+        holder = QWidget()
+        QHBoxLayout(holder).addWidget(column)
+        page = QHBoxLayout(self)
+        page.setContentsMargins(0, 0, 0, 0)
+        page.addWidget(scrolling(holder))
 
 
 def _tile(title: str, text: str, run: Callable[[], None], wraps: bool) -> QPushButton:

@@ -18,9 +18,12 @@ from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress
 from jtdesk.storage.recovery import Abandoned
 from jtdesk.ui.faults import Faults
+from jtdesk.ui.help.topics import Topics
 from jtdesk.ui.recovering import offer_recovery
 from jtdesk.ui.settings import note_recent
 from jtdesk.ui.window import Window
+
+Then = Callable[[Window], object]
 
 
 class Workspace:
@@ -43,6 +46,7 @@ class Workspace:
             offer_recovery(window)
         self.windows.append(window)
         window.show()
+        Topics(window)
         return window
 
     def forget(self, window: Window) -> None:
@@ -58,9 +62,13 @@ class Workspace:
     def new_model(self, origin: Window) -> None:
         (self.new_window() if origin.has_model else origin).file.show(Loaded(Network(), "Untitled"))
 
-    def open_example(self, origin: Window, example: Example) -> None:
-        title = example.title
-        self._open(origin, title, lambda _: filing.load_network(example.load(), title), example)
+    def open_example(self, origin: Window, example: Example, then: Then | None = None) -> None:
+        """`then` is given the window that shows it."""
+
+        def load(_: Progress) -> Loaded:
+            return filing.load_network(example.load(), example.title)
+
+        self._open(origin, example.title, load, example, then=then)
 
     def open_file(self, origin: Window, path: Path) -> None:
         path = path.resolve()
@@ -85,6 +93,7 @@ class Workspace:
         load: Callable[[Progress], Loaded],
         what: Hashable,
         replaces: Window | None = None,
+        then: Then | None = None,
     ) -> None:
         document = origin.document
         if not document.files.jobs:
@@ -101,7 +110,10 @@ class Workspace:
             # A model would take the place of the message about a file that was opened with it.
             is_free = not failures and (not origin.has_model or origin.is_blank)
             window = _unedited(holder) or _unedited(origin if is_free else None)
-            (window or self.new_window()).file.show(loaded)
+            window = window or self.new_window()
+            window.file.show(loaded)
+            if then is not None:
+                then(window)
 
         def failed(error: JtdeskError) -> None:
             if isinstance(what, Path) and not what.exists():

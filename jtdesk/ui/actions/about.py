@@ -4,23 +4,34 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from jtdesk.document.examples import EXAMPLES
 from jtdesk.document.message import Message, Tone
-from jtdesk.ui.actions.action import Action
+from jtdesk.ui.actions.action import Action, Keys
+from jtdesk.ui.help.offer import withdraw_offer
+from jtdesk.ui.help.topics import Topics
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
 
-_BASICS = (
-    "Double-click the canvas to add a node; double-click a title to rename it.",
-    "Drag from a node's edge to another node to draw an arc from cause to effect.",
-    "Click a state to observe it, and again to retract it.",
-    "The tick on a bar marks its value before the last change.",
-    "Drag the canvas to pan. Hold Ctrl and scroll to zoom.",
-)
+
+def _open_manual(window: Window, link: str | None) -> None:
+    from jtdesk.ui.help.manual import Manual
+    from jtdesk.ui.help.pages import CONTENTS
+
+    (window.findChild(Manual) or Manual(window)).open_at(link or CONTENTS)
 
 
-def _show_basics(window: Window) -> None:
-    window.document.tell(Message("The basics", Tone.NOTE, details=_BASICS, stays=True))
+def _help_here(window: Window) -> None:
+    topics = window.findChild(Topics)
+    _open_manual(window, topics.current() if topics else None)
+
+
+def _start_guide(window: Window) -> None:
+    from jtdesk.ui.help.guide import GuidePanel
+
+    withdraw_offer()
+    asia = next(each for each in EXAMPLES if each.name == "asia")
+    window.workspace.open_example(window, asia, lambda shown: shown.docks.show_kind(GuidePanel))
 
 
 def _show_version(window: Window) -> None:
@@ -31,6 +42,13 @@ def _show_version(window: Window) -> None:
 
 
 HELP = (
-    Action("basics", "The &basics", _show_basics, needs_model=False),
+    Action("manual", "&Manual", _help_here, ("F1", Keys.HelpContents), needs_model=False),
+    Action("guide", "&Guide: the first three steps", _start_guide, needs_model=False),
+    Action(
+        "tutorial",
+        "&Tutorial: build a model",
+        lambda w: _open_manual(w, "tutorial.md"),
+        needs_model=False,
+    ),
     Action("about", "&About jtdesk", _show_version, needs_model=False),
 )

@@ -1,0 +1,1 @@
+"""The pages of the manual, which ship with jtdesk as `jtdesk.docs`."""

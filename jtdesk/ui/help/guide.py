@@ -1,0 +1,116 @@
+"""The guide: a panel that leads through three steps on an example."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
+
+from jtdesk.document.document import Update
+from jtdesk.ui.help.steps import STEPS, Step, diagnoser_of
+from jtdesk.ui.panels.panel import Panel, Side
+from jtdesk.ui.widgets.plain import Line, button, label
+from jtdesk.ui.widgets.scrolling import scrolling
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+_ENDING = "That is the heart of jtdesk. F1 opens the manual at the panel that you are using."
+
+
+class _StepCard(QFrame):
+    def __init__(self, number: int, step: Step) -> None:
+        super().__init__(objectName="guideStep")
+        self._number, self._step = number, step
+        self._title = Line(is_strong=True)
+        self._text = label("", wraps=True)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(12, 10, 12, 10)
+        column.addWidget(self._title)
+        column.addWidget(self._text)
+
+    def show_progress(self, done: int) -> None:
+        is_done, is_current = self._number <= done, self._number == done + 1
+        sign = (f"numeric-{self._number}-circle", "accent" if is_current else "faint")
+        self._title.set(self._step.title, sign=("check-circle", "finding") if is_done else sign)
+        self._text.setText(self._step.lesson if is_done else self._step.task)
+        self._text.setVisible(is_done or is_current)
+        self.setProperty("kind", "current" * is_current)
+        self.style().polish(self)
+        self.update()
+
+
+class GuidePanel(Panel):
+    title = "Guide"
+    side = Side.LEFT
+    follows = Update.BELIEFS
+    is_standing = False
+    wanted_width = 330
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self.done = 0
+        self._before = self.document.network
+        # A step begins by selecting, which must not happen while the document tells of a change.
+        self._check = QTimer(self, singleShot=True, interval=0)
+        self._check.timeout.connect(self._move_on)
+        diagnoser_of(window).why.listeners.append(self._check.start)
+
+    def build(self) -> None:
+        self._cards = [_StepCard(number, step) for number, step in enumerate(STEPS, 1)]
+        self._ending = label(_ENDING, wraps=True)
+        self._tutorial = button(
+            "Build a model of your own", self.main_window.menus["tutorial"].trigger, "primary"
+        )
+        leave = button("Close the guide", self._leave)
+        holder = QWidget()
+        column = QVBoxLayout(holder)
+        column.setContentsMargins(12, 12, 12, 12)
+        for widget in (*self._cards, self._ending):
+            column.addWidget(widget)
+        column.addSpacing(4)
+        for each in (self._tutorial, leave):
+            column.addWidget(each, alignment=Qt.AlignmentFlag.AlignLeft)
+        column.addStretch()
+        self._area = scrolling(holder)
+        outer = QVBoxLayout(self.content)
+        outer.setContentsMargins(0, 0, 0, 0)
+        outer.addWidget(self._area)
+        self._show_progress()
+        QTimer.singleShot(0, self, self._begin_step)
+
+    def refresh(self, update: Update) -> None:
+        self._check.start()
+
+    def _move_on(self) -> None:
+        if not self.isVisible() or self.done == len(STEPS):
+            return
+        if STEPS[self.done].is_done(self.main_window, self._before):
+            self.done += 1
+            self._show_progress()
+            self._begin_step()
+            self._check.start()
+
+    def _begin_step(self) -> None:
+        self._before, is_over = self.document.network, self.done == len(STEPS)
+        if not is_over:
+            step = STEPS[self.done]
+            self.document.select(n.key for n in self._before.nodes if n.label == step.node)
+            self.main_window.docks.show(step.panel)
+        text = _ENDING if is_over else STEPS[self.done].task
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
+        latest = self._tutorial if is_over else self._cards[self.done]
+        QTimer.singleShot(50, self, lambda: self._area.ensureWidgetVisible(latest, 0, 8))
+
+    def _show_progress(self) -> None:
+        for card in self._cards:
+            card.show_progress(self.done)
+        for widget in (self._ending, self._tutorial):
+            widget.setVisible(self.done == len(STEPS))
+
+    def _leave(self) -> None:
+        docks = self.main_window.docks.sides.values()
+        next(dock for dock in docks if dock.isAncestorOf(self)).put_away(self)
+        self.main_window.canvas.setFocus()

@@ -1,0 +1,146 @@
+"""The manual's window: the contents or a search's results, beside a page."""
+
+from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QListWidget,
+    QListWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from jtdesk.ui.help import pages
+from jtdesk.ui.help.page_view import PageView
+from jtdesk.ui.widgets.fields import SearchBox
+from jtdesk.ui.widgets.plain import IconButton, label
+
+_URL = Qt.ItemDataRole.UserRole
+_Keys = QKeySequence.StandardKey
+
+
+class Manual(QFrame):
+    """A window of its own, so that it can be followed step by step beside the model."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Window)
+        self.setObjectName("manual")
+        self.setWindowTitle("Manual – jtdesk")
+        self._trail: list[tuple[QUrl, int]] = []
+        """The pages left behind, and how far each was scrolled."""
+        self.box = SearchBox("Search the manual", self._steer)
+        self.box.textChanged.connect(self._fill_list)
+        self.list = QListWidget(wordWrap=True)
+        self.list.setAccessibleName("Contents")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.list.currentItemChanged.connect(self._open_item)
+        self.list.itemClicked.connect(self._open_item)
+        self.page = PageView()
+        self.page.anchorClicked.connect(self._follow_link)
+        self._back = IconButton("arrow-left", "Back", self._go_back)
+        self._nothing = label("Nothing found. Try fewer or shorter words.", "muted", wraps=True)
+        self._lay_out()
+        self._fill_list()
+        for keys, run in (
+            (_Keys.Find, self._start_search),
+            (_Keys.Back, self._go_back),
+            (_Keys.Close, self.close),
+        ):
+            QShortcut(keys, self).activated.connect(run)
+
+    def _lay_out(self) -> None:
+        line = self.fontMetrics().height()
+        side = QFrame(objectName="manualSide")
+        side.setFixedWidth(15 * line)
+        top = QHBoxLayout()
+        top.addWidget(self._back)
+        top.addWidget(self.box)
+        column = QVBoxLayout(side)
+        column.addLayout(top)
+        column.addWidget(self._nothing)
+        column.addWidget(self.list)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(0)
+        row.addWidget(side)
+        row.addWidget(self.page)
+        room = self.screen().availableGeometry().size() * 0.9
+        self.resize(QSize(56 * line, 42 * line).boundedTo(room))
+
+    def open_at(self, link: str) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+        self.box.clear()
+        url = pages.url_of(link)
+        self._go(url if pages.is_page(url) else pages.url_of(pages.CONTENTS))
+        self.page.setFocus()
+
+    def _go(self, url: QUrl) -> None:
+        if not self.page.url.isEmpty() and url != self.page.url:
+            self._trail.append((self.page.url, self.page.verticalScrollBar().value()))
+        self._show(url)
+
+    def _go_back(self) -> None:
+        if self._trail:
+            url, place = self._trail.pop()
+            self._show(url)
+            self.page.verticalScrollBar().setValue(place)
+
+    def _show(self, url: QUrl) -> None:
+        self.page.show_page(url, self.box.text().split())
+        self._back.setEnabled(bool(self._trail))
+        self._mark_page()
+
+    def _mark_page(self) -> None:
+        wanted = self.page.url.toString()
+        if not self.box.text().strip():
+            wanted = wanted.partition("#")[0]
+        links = [self.list.item(row).data(_URL).toString() for row in range(self.list.count())]
+        self.list.blockSignals(True)
+        self.list.setCurrentRow(links.index(wanted) if wanted in links else -1)
+        self.list.blockSignals(False)
+
+    def _follow_link(self, link: QUrl) -> None:
+        url = self.page.url.resolved(link)
+        if url.isLocalFile():
+            self._go(url)
+        else:
+            QDesktopServices.openUrl(url)
+
+    def _open_item(self, item: QListWidgetItem | None) -> None:
+        if item is not None:
+            self._go(item.data(_URL))
+
+    def _fill_list(self) -> None:
+        if words := self.box.text().split():
+            entries = [
+                (" ▸ ".join(dict.fromkeys((each.page, each.heading))), each.url)
+                for each in pages.search(words)
+            ]
+        else:
+            entries = pages.contents()
+        self.list.setCurrentRow(-1)
+        self.list.clear()
+        for text, url in entries:
+            QListWidgetItem(text, self.list).setData(_URL, url)
+        self._nothing.setVisible(not entries)
+        if not words:
+            self.page.setExtraSelections([])
+            self._mark_page()
+
+    def _start_search(self) -> None:
+        self.box.setFocus()
+        self.box.selectAll()
+
+    def _steer(self, event: QKeyEvent) -> None:
+        step = -1 if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_PageUp) else 1
+        if self.list.count():
+            self.list.setCurrentRow((self.list.currentRow() + step) % self.list.count())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.close()

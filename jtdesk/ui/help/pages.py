@@ -1,0 +1,96 @@
+"""The manual's pages: reading, listing and searching them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QTextBlock, QTextDocument
+
+CONTENTS = "README.md"
+_MISSING = f"# No such page\n\nIt is not part of the manual. See the [contents](<{{}}{CONTENTS}>)."
+_FEATURES = QTextDocument.MarkdownFeature
+
+
+@dataclass(frozen=True)
+class Section:
+    url: QUrl
+    page: str
+    heading: str
+    text: str
+    """Case-folded."""
+
+
+def url_of(link: str) -> QUrl:
+    """`link` is written as in a page of the manual: "tables.md#typing"."""
+    return QUrl.fromLocalFile(f"{files('jtdesk.docs') / 'manual'}/").resolved(QUrl(link))
+
+
+def is_page(url: QUrl) -> bool:
+    path = Path(url.toLocalFile())
+    return path.suffix == ".md" and path.is_file()
+
+
+def read_into(document: QTextDocument, url: QUrl) -> None:
+    if is_page(url):
+        text = Path(url.toLocalFile()).read_text("utf-8")
+    else:
+        text = _MISSING.format(url_of(".").toString())
+    document.setBaseUrl(url)
+    document.setMarkdown(text, _FEATURES.MarkdownDialectGitHub | _FEATURES.MarkdownNoHTML)
+
+
+def blocks_of(document: QTextDocument) -> Iterator[QTextBlock]:
+    return map(document.findBlockByNumber, range(document.blockCount()))
+
+
+def anchor_of(block: QTextBlock) -> str:
+    """A heading's name in links, by GitHub's rule; empty for any other block."""
+    if not block.blockFormat().headingLevel():
+        return ""
+    return re.sub(r"[^\w -]", "", block.text().lower()).replace(" ", "-")
+
+
+@cache
+def _listed() -> list[QUrl]:
+    text = Path(url_of(CONTENTS).toLocalFile()).read_text("utf-8")
+    links = dict.fromkeys([CONTENTS, *re.findall(r"\]\(([^)#]+)", text)])
+    return [url for url in map(url_of, links) if is_page(url)]
+
+
+def contents() -> list[tuple[str, QUrl]]:
+    """The title of each page that the first one links to."""
+    lines = (Path(url.toLocalFile()).read_text("utf-8").partition("\n")[0] for url in _listed())
+    return [(line.lstrip("# "), url) for line, url in zip(lines, _listed(), strict=True)]
+
+
+@cache
+def _sections() -> list[Section]:
+    found, document = [], QTextDocument()
+    for title, url in contents()[1:]:
+        read_into(document, url)
+        parts: list[tuple[str, list[str]]] = []
+        for block in blocks_of(document):
+            if (anchor := anchor_of(block)) or not parts:
+                parts.append((anchor, []))
+            parts[-1][1].append(block.text())
+        found += [
+            Section(url.resolved(QUrl(f"#{anchor}")), title, lines[0], " ".join(lines).casefold())
+            for anchor, lines in parts
+        ]
+    return found
+
+
+def search(words: list[str]) -> list[Section]:
+    """The sections that hold every word, those about it first."""
+    words = [word.casefold() for word in words]
+
+    def merit(section: Section) -> tuple[int, int]:
+        in_heading = sum(word in section.heading.casefold() for word in words)
+        return in_heading, min(map(section.text.count, words))
+
+    matches = (each for each in _sections() if all(word in each.text for word in words))
+    return sorted(matches, key=merit, reverse=True)

@@ -4,11 +4,14 @@ import atexit
 import gc
 import importlib
 import io
+import os
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
 
+from jtdesk.cli.compiling import announce_compiling
 from jtdesk.cli.output import Refusal
 from jtdesk.model.errors import JtdeskError
 
@@ -72,9 +75,15 @@ def jtdesk(ctx: click.Context) -> None:
     """
     if ctx.invoked_subcommand is None:
         ctx.invoke(_command_in("window"))
+    elif ctx.invoked_subcommand in COMMANDS and sys.stderr.isatty():
+        announce_compiling()
 
 
 def main() -> None:
+    for name in ("stdout", "stderr"):
+        # On Windows, a program without a console has neither, and libraries write to them.
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
     # Collecting among the libraries' objects, as they load and at exit, is a fifth of a short run.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from jtdesk.inference.beliefs import Beliefs
 from jtdesk.model.errors import JtdeskError
-from jtdesk.model.findings import Evidence, Finding, describe
+from jtdesk.model.findings import Evidence, Finding, Hold, Likelihood, describe
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey
 from jtdesk.model.phrases import joined as joined
@@ -27,14 +27,29 @@ class Proposal:
 @dataclass(frozen=True)
 class Refusal:
     proposal: Proposal
-    conflict: Evidence
-    """The fewest findings that cannot hold together, a proposed one among them."""
+    trial: Evidence
+    """The findings as they would have been."""
+    nodes: tuple[NodeKey, ...]
+    """Those of the fewest findings that cannot hold together."""
 
     def explain(self, network: Network) -> str:
-        new = {key: each for key, each in self.conflict.items() if key in self.proposal.changes}
-        old = {key: each for key, each in self.conflict.items() if key not in new}
-        reason = f"it contradicts {listed(old, network)}" if old else "the tables rule it out"
-        return f"{listed(new, network)} is impossible: {reason}. Nothing was changed."
+        conflict = {key: self.trial[key] for key in self.nodes}
+        new = {key: each for key, each in conflict.items() if key in self.proposal.changes}
+        old = {key: each for key, each in conflict.items() if key not in new}
+        if not new:
+            # A force that is lifted gives the node's table its say again.
+            names = joined([f"“{network.node(key).label}”" for key in self.proposal.changes])
+            text = f"Without the present finding on {names}, {ruled_out(old, network)}"
+        elif any(isinstance(each, Hold | Likelihood) for each in new.values()):
+            text = f"The model cannot meet {listed(new, network)}"
+            text += f" together with {listed(old, network)}" * bool(old)
+        elif old:
+            text = f"{listed(new, network)} is impossible: it contradicts {listed(old, network)}"
+        elif len(new) == 1:
+            text = f"{listed(new, network)} is impossible: the tables rule it out"
+        else:
+            text = f"That is impossible: {ruled_out(new, network)}"
+        return f"{text}. Nothing was changed."
 
 
 @dataclass(frozen=True)
@@ -69,3 +84,7 @@ class Reply:
 def listed(evidence: Evidence, network: Network) -> str:
     """Findings in words: "A = yes, B = no and C = low"."""
     return joined([describe(finding, network.node(key)) for key, finding in evidence.items()])
+
+
+def ruled_out(evidence: Evidence, network: Network) -> str:
+    return f"the tables rule out {listed(evidence, network)}{' together' * (len(evidence) > 1)}"

@@ -4,77 +4,45 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
-from enum import Flag, auto
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
 
 from jtdesk.document.answer import Answer, Proposal, Reply, listed
+from jtdesk.document.bookmark import Bookmark
 from jtdesk.document.history import History
-from jtdesk.document.lane import Failed, Job, Lane, Post
-from jtdesk.document.live import LiveEngine
-from jtdesk.document.message import Message, explain_estimate, explain_problem
+from jtdesk.document.lane import Job, Post
+from jtdesk.document.message import Message, explain_estimate, explain_problem, explain_refusals
 from jtdesk.document.methods import Approach, remembered_memory_mb
 from jtdesk.document.provisional import provisional_nodes
 from jtdesk.document.selection import Arc, Selection
 from jtdesk.document.spotlight import Spotlight
+from jtdesk.document.trail import Trail
+from jtdesk.document.update import EVERYTHING as EVERYTHING
+from jtdesk.document.update import Update as Update
+from jtdesk.document.workshop import Workshop
 from jtdesk.model.change import Change, compare
 from jtdesk.model.edits.evidence import set_findings
-from jtdesk.model.errors import CancelledError, CycleError, JtdeskError
+from jtdesk.model.errors import CancelledError, JtdeskError
 from jtdesk.model.findings import Evidence, Finding, Force, Is, describe, restricted
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, StateKey
-from jtdesk.model.progress import Progress
-
-if TYPE_CHECKING:
-    from jtdesk.inference.engine import Engine
 
 Edit = Callable[[Network], Network]
-_Result = TypeVar("_Result")
 
 
-class Update(Flag):
-    """What a listener should look at again."""
-
-    MODEL = auto()
-    """Anything in the network but its findings."""
-    FINDINGS = auto()
-    BELIEFS = auto()
-    SELECTION = auto()
-    MESSAGE = auto()
-    FILE = auto()
-    JOBS = auto()
-    REPLACED = auto()
-    """Another model took this one's place. Comes with every other flag."""
-    ARRANGED = auto()
-    """Automatic layout moved the nodes."""
-    SPOTLIGHT = auto()
-
-
-EVERYTHING = ~Update(0)
 _CALCULATING = "Calculating…"
 
 
-class Document:
+class Document(Workshop):
     """Lives on the window's thread, as do its listeners."""
 
     def __init__(self, post: Post) -> None:
-        self._listeners: list[Callable[[Update], None]] = []
-        self.live = LiveEngine(post, self._jobs_changed)
-        self.files = Lane("files", post, self._jobs_changed)
-        self.layouts = Lane("layouts", post, self._jobs_changed)
-        # The junction tree view's work can take minutes, and must not hold up the analyses.
-        self.inspections = Lane("inspections", post, self._jobs_changed)
-        self._lanes = (
-            self.files,
-            self.live.clicks,
-            self.live.analyses,
-            self.inspections,
-            self.layouts,
-        )
+        super().__init__(post)
         self._begin(Network(), "Untitled", None, None)
 
     def _begin(self, network: Network, name: str, source: Path | None, path: Path | None) -> None:
         self.history = History(network)
+        self.trail = Trail(network)
+        self.bookmark = Bookmark(network)
         self.live.use(Approach(memory_mb=remembered_memory_mb()))
         self.name = name
         self.source = source
@@ -89,7 +57,7 @@ class Document:
         self.problem: JtdeskError | None = None
         """Why there is no answer."""
         self.is_overdue = False
-        self._told: Message | None = None
+        self._told = None
         self._proposals: list[Proposal] = []
         self._has_changed = True
         self._provisional: set[NodeKey] | None = None
@@ -105,19 +73,6 @@ class Document:
         self.notify(EVERYTHING)
         self._ask()
         self.notify(Update.JOBS)
-
-    def close(self) -> None:
-        self._listeners.clear()
-        self.live.close()
-        for lane in (self.files, self.inspections, self.layouts):
-            lane.close()
-
-    def listen(self, listener: Callable[[Update], None]) -> None:
-        self._listeners.append(listener)
-
-    def notify(self, update: Update) -> None:
-        for listener in tuple(self._listeners):
-            listener(update)
 
     # The model
 
@@ -172,12 +127,14 @@ class Document:
     def _move(self, steps: int) -> None:
         old = self.network
         self.history.move(steps)
+        self.trail.retrace(self.network)
         self._follow(old)
 
     def _follow(self, old: Network) -> None:
         change = compare(old, self.network)
         if not change:
             return
+        self._keep_place()
         update = self._forget_message() | Update.FILE
         self._provisional = None
         if change is not Change.FINDINGS:
@@ -194,6 +151,10 @@ class Document:
             self._has_changed = True
             self._ask()
         self.notify(update)
+
+    def _keep_place(self) -> None:
+        self.trail.follow(self.network)
+        self.bookmark.follow(self.network)
 
     def select(self, nodes: Iterable[NodeKey] = (), arcs: Iterable[Arc] = ()) -> None:
         selection = Selection(tuple(nodes), tuple(arcs))
@@ -244,6 +205,26 @@ class Document:
             what = listed(gone, self.network) if len(gone) == 1 else "findings"
             self.propose(f"Retract {what}", dict.fromkeys(gone))
 
+    def recall(self, label: str, findings: Evidence) -> None:
+        """Put earlier findings in place of all the present ones, as one step.
+
+        Those that the tables now rule out are not refused, so that they can be mended.
+        """
+        if self._proposals:
+            self._proposals = []
+            self._ask()
+        self.edit(label, lambda network: set_findings(network, findings))
+        self.notify(Update.FINDINGS)
+
+    def can_step(self, by: int) -> bool:
+        return by < 0 if self._proposals else self.trail.has_stop(by)
+
+    def step(self, by: int) -> None:
+        """Go back (-1) or forward (1) through the findings, and leave every edit as it is."""
+        if self.can_step(by):
+            findings = self.network.findings if self._proposals else self.trail.go(by)
+            self.recall(f"Step {'back' if by < 0 else 'forward'} in the findings", findings)
+
     @property
     def provisional(self) -> set[NodeKey]:
         """The nodes whose beliefs rest on rows that are unfilled or still being typed."""
@@ -288,6 +269,7 @@ class Document:
             findings = proposal.applied_to(self.network.findings)
             self.history.record(proposal.label, set_findings(self.network, findings))
             self._has_changed, self._provisional = True, None
+            self._keep_place()
         if isinstance(reply.result, JtdeskError):
             self.answer, self.previous, self.problem = None, None, reply.result
         elif self._has_changed or self.answer is None:
@@ -297,12 +279,8 @@ class Document:
             # Leave to estimate lasts only while it is needed.
             self.live.use(replace(self.approach, may_estimate=False))
         if reply.refusals:
-            texts = dict.fromkeys(each.explain(self.network) for each in reply.refusals)
-            nodes = tuple(key for each in reply.refusals for key in each.conflict)
-            self._told = Message(" ".join(texts), nodes=nodes)
+            self._told = explain_refusals(reply.refusals, self.network)
         self.notify(update)
-
-    # Messages
 
     @property
     def messages(self) -> list[Message]:
@@ -314,50 +292,6 @@ class Document:
             return [explain_estimate(self.answer), *told]
         return told
 
-    def is_dismissible(self, message: Message) -> bool:
-        return message is self._told
-
-    def tell(self, message: Message | None) -> None:
-        self._told = message
-        self.notify(Update.MESSAGE)
-
-    def report(self, error: JtdeskError) -> None:
-        nodes = error.cycle if isinstance(error, CycleError) else ()
-        self.tell(Message(str(error), nodes=nodes))
-
-    def _forget_message(self) -> Update:
-        if self._told is not None and not self._told.stays:
-            self._told = None
-        return Update.MESSAGE
-
-    # Background work
-
-    @property
-    def jobs(self) -> list[Job]:
-        return [job for lane in self._lanes for job in lane.jobs]
-
-    def analyse(
-        self,
-        label: str,
-        work: Callable[[Engine, Network, Progress], _Result],
-        done: Callable[[_Result], object],
-        key: Hashable = None,
-        failed: Failed | None = None,
-    ) -> Job:
-        """Run long work on the present network. It cancels earlier work with the same key.
-
-        Its engine is always exact. Without `failed`, an error is told over the canvas.
-        """
-        network = self.network
-        return self.live.analyse(
-            label,
-            network,
-            lambda engine, progress: work(engine, network, progress),
-            done,
-            failed or self.report,
-            key,
-        )
-
     def cancel(self, *jobs: Job) -> None:
         """Cancelling an answer withdraws the findings that wait for it."""
         is_answer = self.live.request_job in jobs
@@ -367,10 +301,3 @@ class Document:
             if standing is None:
                 self.live.leave_structure()
             self._receive(Reply((), (), standing or CancelledError()))
-
-    def _drop(self, *jobs: Job) -> None:
-        for lane in self._lanes:
-            lane.cancel(*jobs)
-
-    def _jobs_changed(self) -> None:
-        self.notify(Update.JOBS)

@@ -1,12 +1,14 @@
 """What the window tells the user in place, instead of in a modal box."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from jtdesk.document.answer import Answer, listed
+from jtdesk.document.answer import Answer, Refusal, ruled_out
 from jtdesk.document.methods import METHOD_TITLES, Approach, memory_amount
 from jtdesk.inference.options import memory_budget
 from jtdesk.model.errors import CancelledError, ImpossibleFindingsError, JtdeskError, TooWideError
+from jtdesk.model.findings import Evidence, Force
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.model.phrases import counted, joined
@@ -32,6 +34,22 @@ class Message:
     """The name of an action to offer."""
     stays: bool = False
     """Whether it outlasts the next change."""
+    impossible: Evidence = field(default_factory=dict)
+    """Findings that cannot hold together, for which a responsible zero can be looked up."""
+
+
+def explain_refusals(refusals: Sequence[Refusal], network: Network) -> Message:
+    texts = dict.fromkeys(each.explain(network) for each in refusals)
+    nodes = tuple(key for each in refusals for key in each.nodes)
+    impossible = _with_forces(refusals[-1].trial, refusals[-1].nodes, network)
+    return Message(" ".join(texts), nodes=nodes, impossible=impossible)
+
+
+def _with_forces(findings: Evidence, keys: Collection[NodeKey], network: Network) -> Evidence:
+    """Every force counts, because a zero behind a cut arc is not to blame."""
+    if network.is_undirected:
+        return {}
+    return {key: each for key, each in findings.items() if key in keys or isinstance(each, Force)}
 
 
 def explain_problem(problem: JtdeskError, network: Network, approach: Approach) -> Message:
@@ -45,10 +63,11 @@ def explain_problem(problem: JtdeskError, network: Network, approach: Approach) 
         findings = network.findings
         if conflict := {key: findings[key] for key in problem.nodes if key in findings}:
             text = (
-                f"No beliefs can be shown: the tables rule out {listed(conflict, network)}"
-                f"{' together' * (len(conflict) > 1)}. Retract a finding or change a table."
+                f"No beliefs can be shown: {ruled_out(conflict, network)}. "
+                "Retract a finding or change a table."
             )
-            return Message(text, nodes=tuple(conflict), remedy="clear_findings")
+            impossible = _with_forces(findings, conflict, network)
+            return Message(text, nodes=(*conflict,), remedy="clear_findings", impossible=impossible)
     return Message(str(problem), remedy="exact_beliefs" * approach.allows_estimates)
 
 

@@ -10,7 +10,7 @@ from jtdesk.document.methods import OFFERED_ESTIMATE, USUAL_METHOD, Approach
 from jtdesk.document.preload import preload_llvm
 from jtdesk.model.change import Change, compare
 from jtdesk.model.errors import CancelledError, ImpossibleFindingsError, JtdeskError, TooWideError
-from jtdesk.model.findings import Evidence
+from jtdesk.model.findings import Evidence, Force, Hold
 from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress
 
@@ -114,22 +114,31 @@ class Solver:
         for proposal in proposals:
             trials.append(proposal.applied_to(trials[-1]))
         result = ask(trials[-1])
-        # Any part of possible findings is possible, so one propagation usually settles all.
         is_possible = not isinstance(result, ImpossibleFindingsError)
-        if not proposals or (
-            is_possible and all(trial.items() <= trials[-1].items() for trial in trials[1:-1])
-        ):
+        if not proposals or (is_possible and all(_vouches(trials[-1], t) for t in trials[1:-1])):
             return Reply(tuple(proposals), (), result)
 
         evidence, accepted, refusals = network.findings, [], []
-        latest = None
+        standing = None
         for proposal in proposals:
             trial = proposal.applied_to(evidence)
             outcome = result if trial == trials[-1] else ask(trial)
-            conflict = outcome.nodes if isinstance(outcome, ImpossibleFindingsError) else ()
-            if any(key in proposal.changes for key in conflict):
-                refusals.append(Refusal(proposal, {key: trial[key] for key in conflict}))
-            else:
-                evidence, latest = trial, outcome
-                accepted.append(proposal)
-        return Reply(tuple(accepted), tuple(refusals), latest or ask(evidence))
+            if isinstance(outcome, ImpossibleFindingsError):
+                # Where the findings were impossible already, the ways out must stay open.
+                standing = standing or ask(evidence)
+                was_possible = not isinstance(standing, ImpossibleFindingsError)
+                if was_possible or any(key in proposal.changes for key in outcome.nodes):
+                    refusals.append(Refusal(proposal, trial, outcome.nodes))
+                    continue
+            evidence, standing = trial, outcome
+            accepted.append(proposal)
+        return Reply(tuple(accepted), tuple(refusals), standing or ask(evidence))
+
+
+def _vouches(possible: Evidence, part: Evidence) -> bool:
+    """Whether `part` must be possible too, so that one propagation settles both.
+
+    A force can be what makes the others possible, and holds are fitted to all the findings.
+    """
+    is_plain = not any(isinstance(each, Force | Hold) for each in possible.values())
+    return is_plain and part.items() <= possible.items()

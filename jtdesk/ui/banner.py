@@ -5,7 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QRect, QRectF, Qt
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QPlainTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
 
 from jtdesk.document.document import Update
 from jtdesk.document.message import Message, Tone
@@ -74,12 +82,14 @@ class Banner(QWidget):
         text = label(message.text[:_LONGEST_TEXT] + "…" * is_long, wraps=True)
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         grid.addWidget(text, 0, 1)
-        if message.remedy:
-            action = self._window.menus[message.remedy]
-            remedy = button(action.iconText().strip().partition(":")[0], action.trigger)
-            # Beside a long text, it would squeeze that into a column.
-            place = (2, 1) if len(message.text) > _SHORT_TEXT else (0, 2)
-            grid.addWidget(remedy, *place, Qt.AlignmentFlag.AlignLeft)
+        if names := [*filter(None, ["show_zero" * bool(message.impossible), message.remedy])]:
+            remedies = QHBoxLayout()
+            for action in (self._window.menus[name] for name in names):
+                title = action.iconText().strip().partition(":")[0]
+                remedies.addWidget(button(title, action.trigger))
+            # Beside a long text, they would squeeze that into a column.
+            place = (2, 1) if len(message.text) > _SHORT_TEXT or len(names) > 1 else (0, 2)
+            grid.addLayout(remedies, *place, Qt.AlignmentFlag.AlignLeft)
         if document.is_dismissible(message):
             grid.addWidget(IconButton("close", "Dismiss", lambda: document.tell(None)), 0, 3)
         if message.details:

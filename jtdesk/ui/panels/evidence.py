@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QVBoxLayout
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from jtdesk.document.document import Update
 from jtdesk.document.search import Match, search
@@ -13,6 +13,7 @@ from jtdesk.model.node import Node
 from jtdesk.ui.panels.evidence_list import EvidenceList, Heading, Row
 from jtdesk.ui.panels.panel import Panel, Side
 from jtdesk.ui.widgets.fields import ENTER_KEYS, SearchBox
+from jtdesk.ui.widgets.plain import IconButton
 
 
 class EvidencePanel(Panel):
@@ -31,15 +32,33 @@ class EvidencePanel(Panel):
         self._nodes: tuple[Node, ...] | None = None
         self._matches: list[Match] = []
         self.setFocusProxy(self.search)
-        rows, above = QVBoxLayout(self.content), QVBoxLayout()
+        rows, above = QVBoxLayout(self.content), QHBoxLayout()
         rows.setContentsMargins(0, 0, 0, 0)
         rows.setSpacing(0)
-        above.setContentsMargins(14, 12, 14, 4)
+        above.setContentsMargins(14, 12, 8, 4)
         above.addWidget(self.search)
+        above.addSpacing(4)
+        self._steps = {
+            -1: self._step_button("arrow-left", "findings_back"),
+            1: self._step_button("arrow-right", "findings_forward"),
+        }
+        for tool in self._steps.values():
+            above.addWidget(tool)
         rows.addLayout(above)
         rows.addWidget(self.list)
 
+    def _step_button(self, sign: str, name: str) -> IconButton:
+        action = self.main_window.menus[name]
+        tool = IconButton(sign, action.text().replace("&", ""), action.trigger)
+        tool.setToolTip(action.toolTip())
+        tool.setProperty("kind", "tight")
+        # They have keys of their own, so Tab goes from the search box straight to the list.
+        tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        return tool
+
     def refresh(self, update: Update) -> str | None:
+        for by, tool in self._steps.items():
+            tool.setEnabled(self.document.can_step(by))
         nodes = self.document.network.nodes
         if nodes is not self._nodes:
             self._match()

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPoint, QRectF, Qt
+from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QLineEdit
 
 from jtdesk.document.search import Match
-from jtdesk.model.findings import Evidence, Is, describe, summary
+from jtdesk.document.typed_findings import gist
+from jtdesk.model.findings import Evidence, Is, describe
 from jtdesk.model.node import Node, NodeKey, StateKey
 from jtdesk.model.numeric import is_numeric
+from jtdesk.ui.findings.entry import edit_finding, offer_kinds
+from jtdesk.ui.findings.kinds import KINDS
+from jtdesk.ui.findings.look import draw_finding
 from jtdesk.ui.icons import draw_icon
 from jtdesk.ui.theme import colours, faded, strong
+from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.fields import ENTER_KEYS
-from jtdesk.ui.widgets.picker import pick_state
 from jtdesk.ui.widgets.plain import RIGHT, draw_line, plain_tip
 from jtdesk.ui.widgets.views import ROOT, Index, PaintedTable, draw_box
 
@@ -30,6 +34,8 @@ class Heading(NamedTuple):
 
 Row = Heading | Match
 _MARGIN, _CLEAR = 15, "Clear all"
+_MORE = 22
+"""The room at the right of a row for the button that offers every kind of finding."""
 _CENTRE = Qt.AlignmentFlag.AlignHCenter
 
 
@@ -53,11 +59,16 @@ class _Rows(QAbstractTableModel):
             return row.text if role == Qt.ItemDataRole.AccessibleTextRole else None
         finding = self.findings.get(row.node.key)
         text = describe(finding, row.node) if finding else row.node.label
+        if finding and not isinstance(finding, Is):
+            text = f"{row.node.label}: {gist(finding, row.node)}. {KINDS[type(finding)].meaning}"
         return plain_tip(text) if role == Qt.ItemDataRole.ToolTipRole else text
 
 
 class EvidenceList(PaintedTable):
-    """Up and Down pick a node, Left and Right a state; Enter observes, and Delete retracts."""
+    """Up and Down pick a node, Left and Right a state; Enter observes, and Delete retracts.
+
+    F2 edits the finding, and Shift+Enter or the menu key offers the other kinds.
+    """
 
     def __init__(self, window: Window, search: QLineEdit) -> None:
         super().__init__(row_padding=16)
@@ -66,6 +77,10 @@ class EvidenceList(PaintedTable):
         self._model.setParent(self)
         self._aimed = 0
         """The position of the state that Enter would observe."""
+        self._hovered = -1
+        self.setMouseTracking(True)
+        Intercept(self.viewport(), QEvent.Type.Leave, lambda _: self._hover(-1))
+        Intercept(self, QEvent.Type.ShortcutOverride, lambda e: _is_edit(e) and e.accept())
         self.setModel(self._model)
         self.setAccessibleName("Findings")
         self.horizontalHeader().hide()
@@ -119,7 +134,7 @@ class EvidenceList(PaintedTable):
         if len(states) > len(widths) or sum(widths) > room or not is_plain:
             width = metrics.horizontalAdvance(self._summary(node)) + 30
             states, widths = [None], [min(width, round(room))]
-        left, buttons = rect.right() - _MARGIN - sum(widths), []
+        left, buttons = rect.right() - _MORE - sum(widths), []
         for state, width in zip(states, widths, strict=True):
             buttons.append((state, QRectF(left, rect.top() + 4, width, rect.height() - 8)))
             left += width
@@ -130,7 +145,7 @@ class EvidenceList(PaintedTable):
         match, finding = self.current, self._model.findings.get(node.key)
         if match is not None and match.node is node and match.state is not None:
             return node.state(match.state).label
-        return summary(finding, node) if finding else "…"
+        return gist(finding, node) if finding else "…"
 
     def paint_cell(self, painter: QPainter, rect: QRectF, row: int, column: int) -> None:
         entry, palette, font = self.rows[row], colours(), self.font()
@@ -153,20 +168,24 @@ class EvidenceList(PaintedTable):
         inner.setRight(whole.left() - 6)
         draw_line(painter, inner, node.label, strong(font) if finding else font, palette.text)
         draw_box(painter, whole, 6, palette.canvas, palette.outline)
+        if is_current or row == self._hovered:
+            dots = QRectF(rect.right() - _MORE, rect.center().y() - 8, 16, 16)
+            draw_icon(painter, dots, "dots-vertical", palette.muted)
         font.setPointSizeF(font.pointSizeF() * 0.95)
         observed = finding.state if isinstance(finding, Is) else None
         aimed = node.state_keys[self._aimed] if is_current and self.hasFocus() else None
         aimed = entry.state if is_current and aimed is None else aimed
         for state, box in buttons:
             is_on = finding is not None and state in (None, observed)
-            if is_on:
-                draw_box(painter, box, 6, palette.finding)
+            colour = draw_finding(painter, box, finding) if finding and is_on else palette.muted
             if aimed is not None and state in (None, aimed):
                 draw_box(painter, box, 6, None, palette.text if is_on else palette.accent, 2)
-            colour = palette.on_colour if is_on else palette.muted
             look = strong(font) if is_on else font
             if state is not None:
                 draw_line(painter, box, node.state(state).label, look, colour, _CENTRE)
+                continue
+            if not isinstance(finding, Is | None):
+                draw_line(painter, box.adjusted(24, 0, -4, 0), self._summary(node), look, colour)
                 continue
             draw_line(painter, box.adjusted(9, 0, -18, 0), self._summary(node), look, colour)
             arrow = QRectF(box.right() - 21, box.center().y() - 9, 18, 18)
@@ -181,10 +200,20 @@ class EvidenceList(PaintedTable):
             self._search.clear()
 
     def choose(self, node: Node) -> None:
-        corner = self.visualRect(self.currentIndex()).bottomLeft()
-        at = self.viewport().mapToGlobal(corner)
         self._search.selectAll()
-        pick_state(self, at, self._document, node.key)
+        edit_finding(self, self._corner, self._document, node.key)
+
+    @property
+    def _corner(self) -> QPoint:
+        return self.viewport().mapToGlobal(self.visualRect(self.currentIndex()).bottomLeft())
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        is_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
+        if is_mouse:
+            self.go_to(self.rowAt(event.pos().y()))
+        if (match := self.current) is not None:
+            at = event.globalPos() if is_mouse else self._corner
+            offer_kinds(self, at, self._document, match.node.key)
 
     def _show_on_canvas(self, key: NodeKey) -> None:
         self._document.select([key])
@@ -203,7 +232,9 @@ class EvidenceList(PaintedTable):
         self.go_to(index.row())
         buttons = self.buttons(entry.node, rect)
         under = [state for state, box in buttons if box.contains(event.position())]
-        if not under:
+        if event.position().x() > rect.right() - _MORE:
+            offer_kinds(self, self._corner, self._document, entry.node.key)
+        elif not under:
             self._show_on_canvas(entry.node.key)
         elif under[0] is None:
             self.choose(entry.node)
@@ -215,7 +246,12 @@ class EvidenceList(PaintedTable):
         """Nothing: after the first click, another node's button may lie under the pointer."""
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        """Nothing: there is no range to drag out."""
+        self._hover(self.rowAt(int(event.position().y())))
+
+    def _hover(self, row: int) -> None:
+        if row != self._hovered:
+            self._hovered = row
+            self.viewport().update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, match = event.key(), self.current
@@ -234,11 +270,15 @@ class EvidenceList(PaintedTable):
             step = 1 if key == Qt.Key.Key_Right else -1
             self._aimed = (self._aimed + step) % len(match.node.states)
             self.viewport().update()
-        elif match is not None and key in (*ENTER_KEYS, Qt.Key.Key_Space):
+        elif match is not None and key in (*ENTER_KEYS, Qt.Key.Key_Space) and not _is_menu(event):
             if self.buttons(match.node, QRectF(self.visualRect(self.currentIndex())))[0][0] is None:
                 self.choose(match.node)
             else:
                 self.enter(match.node.key, match.node.state_keys[self._aimed])
+        elif match is not None and _is_edit(event):
+            self.choose(match.node)
+        elif match is not None and _is_menu(event):
+            offer_kinds(self, self._corner, self._document, match.node.key)
         elif match is not None and key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self._document.retract([match.node.key])
         elif event.text().isprintable() and event.text().strip():
@@ -252,3 +292,11 @@ class EvidenceList(PaintedTable):
             self.go_to(min(nodes, key=lambda at: (abs(at - wanted), -at * by)))
         if (match := self.current) is not None:
             self._show_on_canvas(match.node.key)
+
+
+def _is_edit(event: QKeyEvent) -> bool:
+    return event.key() == Qt.Key.Key_F2 and not event.modifiers()
+
+
+def _is_menu(event: QKeyEvent) -> bool:
+    return event.key() in ENTER_KEYS and Qt.KeyboardModifier.ShiftModifier in event.modifiers()

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QModelIndex, QPoint, QRectF, QStringListModel, Qt
-from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QFrame,
     QListView,
@@ -48,6 +48,14 @@ def fitting(choices: Iterable[Choice], query: str) -> list[Choice]:
     return [choice for _, choice in found]
 
 
+def keep_on_screen(popup: QWidget, at: QPoint) -> None:
+    room = (QGuiApplication.screenAt(at) or popup.screen()).availableGeometry()
+    popup.move(
+        max(min(at.x(), room.right() - popup.width()), room.left()),
+        max(min(at.y(), room.bottom() - popup.height()), room.top()),
+    )
+
+
 class Picker(QFrame):
     def __init__(
         self,
@@ -58,13 +66,14 @@ class Picker(QFrame):
         pick: Callable[[Any], object],
         current: int = 0,
         width: int = 310,
+        stays_open: bool = False,
     ) -> None:
         """`choices` are filtered as the user types, or else worked out from what is typed."""
         super().__init__(parent, Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setObjectName("picker")
         self._offer = choices if callable(choices) else partial(fitting, choices)
-        self._pick = pick
+        self._pick, self._stays_open = pick, stays_open
         self.shown: list[Choice] = []
         self._model = QStringListModel(self)
         self.list = QListView(uniformItemSizes=True)
@@ -89,11 +98,7 @@ class Picker(QFrame):
         rows.addWidget(self.remark, 1)
         self.setFixedWidth(width)
         self._filter("")
-        height = self.height()
-        room = parent.screen().availableGeometry()
-        self.setGeometry(
-            min(at.x(), room.right() - width), min(at.y(), room.bottom() - height), width, height
-        )
+        keep_on_screen(self, at)
         self.show()
         self.list.setCurrentIndex(self._model.index(current))
         search.setFocus()
@@ -118,9 +123,17 @@ class Picker(QFrame):
             self.list.keyPressEvent(event)
 
     def _choose(self, index: QModelIndex) -> None:
-        if index.isValid():
+        if not index.isValid():
+            return
+        row, scrolled = index.row(), self.list.verticalScrollBar().value()
+        if not self._stays_open:
             self.close()
-            self._pick(self.shown[index.row()].value)
+        self._pick(self.shown[row].value)
+        if self._stays_open:
+            self._filter(self._search.text())
+            self._search.selectAll()
+            self.list.setCurrentIndex(self._model.index(row))
+            self.list.verticalScrollBar().setValue(scrolled)
 
 
 class _Row(QStyledItemDelegate):

@@ -1,0 +1,210 @@
+"""A comparison of cases, as a table and as a chart."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QAbstractTableModel, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QResizeEvent
+from PySide6.QtWidgets import QHeaderView
+
+from jtdesk.document.side_by_side import Column, Row, SideBySide
+from jtdesk.model.errors import JtdeskError
+from jtdesk.ui.theme import colours, faded, strong
+from jtdesk.ui.widgets.plain import RIGHT, draw_line, plain_tip
+from jtdesk.ui.widgets.views import ROOT, Index, PaintedTable, draw_box
+
+_MARGIN, _TITLE_WIDTH, _NARROWEST, _WIDEST = 14, 164, 80, 150
+_Role = Qt.ItemDataRole
+
+
+class _Cells(QAbstractTableModel):
+    """What a screen reader and the tooltips say."""
+
+    def __init__(self, view: _View) -> None:
+        super().__init__(view)
+        self._view = view
+        self.shape = 0, 0
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return self.shape[0]
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return self.shape[1]
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> str | None:
+        if role not in (_Role.AccessibleTextRole, _Role.ToolTipRole):
+            return None
+        row, column = self._view.at(index.row(), index.column())
+        text = row.title
+        if column is not None and isinstance(column.outcome, JtdeskError):
+            text = f"{column.title}: {column.outcome}"
+        elif column is not None and (figure := column.figure(row)):
+            text = f"{row.title} in {column.title}: {figure.text}"
+        return plain_tip(text) if role == _Role.ToolTipRole else text
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
+        if role not in (_Role.AccessibleTextRole, _Role.ToolTipRole):
+            return None
+        comparison = self._view.comparison
+        titled = comparison.columns if orientation == Qt.Orientation.Horizontal else comparison.rows
+        text = titled[section].title if section < len(titled) else ""
+        return plain_tip(text) if role == _Role.ToolTipRole else text
+
+
+class _View(PaintedTable):
+    def __init__(self, comparison: SideBySide, name: str, row_padding: int) -> None:
+        super().__init__(row_padding)
+        self.comparison = comparison
+        self._cells = _Cells(self)
+        self.setModel(self._cells)
+        self.setAccessibleName(name)
+        self.setObjectName("comparison")
+
+    def at(self, row: int, column: int) -> tuple[Row, Column | None]:
+        raise NotImplementedError
+
+    def _reshape(self, rows: int, columns: int) -> None:
+        if (rows, columns) != self._cells.shape:
+            self._cells.beginResetModel()
+            self._cells.shape = rows, columns
+            self._cells.endResetModel()
+        for part in (self, self.horizontalHeader(), self.verticalHeader()):
+            part.viewport().update()
+
+    def _draw_cursor(self, painter: QPainter, rect: QRectF, row: int, column: int) -> None:
+        if self.hasFocus() and self.currentIndex() == self._cells.index(row, column):
+            draw_box(painter, rect.adjusted(2, 0, -2, 0), 5, None, colours().accent)
+
+    def _draw_remark(self, painter: QPainter, rect: QRectF, column: Column) -> None:
+        colour = colours().muted if column.outcome is None else colours().error
+        draw_line(painter, rect, column.remark, self.font(), colour, RIGHT)
+
+
+class _Titles(QHeaderView):
+    def __init__(self, orientation: Qt.Orientation, comparison: SideBySide) -> None:
+        super().__init__(orientation)
+        self._comparison = comparison
+        self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+
+    def paintSection(self, painter: QPainter, rect: QRect, at: int) -> None:
+        palette, font = colours(), self.font()
+        if self.orientation() == Qt.Orientation.Vertical:
+            row = self._comparison.rows[at]
+            font.setBold(False)
+            font = strong(font) if row.state is None else font
+            inner = QRectF(rect).adjusted(_MARGIN, 0, -4, 0)
+            draw_line(painter, inner, row.title, font, palette.text)
+            return
+        column = self._comparison.columns[at]
+        font.setPointSizeF(font.pointSizeF() * 0.88)
+        painter.setFont(font)
+        colour = palette.finding if column.case is None else palette.muted
+        painter.setPen(palette.error if isinstance(column.outcome, JtdeskError) else colour)
+        inner_rect, text = rect.adjusted(3, 3, -8, -4), column.title[:120]
+        flags = RIGHT.value | Qt.AlignmentFlag.AlignBottom.value | Qt.TextFlag.TextWordWrap.value
+        metrics = painter.fontMetrics()
+        while len(text) > 2 and not inner_rect.contains(
+            metrics.boundingRect(inner_rect, flags, text)
+        ):
+            text = text[:-2].rstrip() + "…"
+        painter.drawText(inner_rect, flags, text)
+
+
+class ComparisonTable(_View):
+    """A column for each case. The titles stay in sight while it scrolls."""
+
+    def __init__(self, comparison: SideBySide) -> None:
+        super().__init__(comparison, "Cases compared, as a table", row_padding=12)
+        height = self.verticalHeader().defaultSectionSize()
+        across, down = (
+            _Titles(way, comparison) for way in (Qt.Orientation.Horizontal, Qt.Orientation.Vertical)
+        )
+        across.setFixedHeight(3 * self.fontMetrics().height() + 4)
+        down.setFixedWidth(_TITLE_WIDTH)
+        down.setDefaultSectionSize(height)
+        self.setHorizontalHeader(across)
+        self.setVerticalHeader(down)
+        self.setCornerButtonEnabled(False)
+        down.show()
+
+    def at(self, row: int, column: int) -> tuple[Row, Column]:
+        return self.comparison.rows[row], self.comparison.columns[column]
+
+    def refresh(self) -> None:
+        self._reshape(len(self.comparison.rows), len(self.comparison.columns))
+        self._share_width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def _share_width(self) -> None:
+        share = (self.width() - _TITLE_WIDTH - 12) // max(len(self.comparison.columns), 1)
+        self.horizontalHeader().setDefaultSectionSize(min(max(share, _NARROWEST), _WIDEST))
+
+    def paint_cell(self, painter: QPainter, rect: QRectF, row: int, column: int) -> None:
+        line, case = self.at(row, column)
+        text, font = rect.adjusted(2, 0, -8, 0), self.font()
+        if figure := case.figure(line):
+            if line.state is None:
+                font.setPointSizeF(font.pointSizeF() * 0.92)
+                font = strong(font)
+            elif figure.share:
+                bar = rect.adjusted(4, 3, -4, -3)
+                bar.setWidth(bar.width() * figure.share)
+                draw_box(painter, bar, 4, faded(_ink(line), 0.22))
+            # In a narrow column the mean matters more than its spread.
+            fits = QFontMetrics(font).horizontalAdvance(figure.text) < text.width()
+            shown = figure.text if fits else figure.text.partition(" ± ")[0]
+            draw_line(painter, text, shown, font, colours().text, RIGHT)
+        elif line.state is not None:
+            self._draw_remark(painter, text, case)
+        self._draw_cursor(painter, rect, row, column)
+
+
+class ComparisonChart(_View):
+    """A group of named bars for each state, or for the mean of a numeric node."""
+
+    def __init__(self, comparison: SideBySide) -> None:
+        super().__init__(comparison, "Cases compared, as a chart", row_padding=6)
+        self._groups: list[Row] = []
+        self.horizontalHeader().hide()
+
+    def at(self, row: int, column: int) -> tuple[Row, Column | None]:
+        group, line = divmod(row, len(self.comparison.columns) + 1)
+        return self._groups[group], self.comparison.columns[line - 1] if line else None
+
+    def refresh(self) -> None:
+        self._groups = self.comparison.charted()
+        self._reshape(len(self._groups) * (len(self.comparison.columns) + 1), 1)
+
+    def paint_cell(self, painter: QPainter, rect: QRectF, row: int, column: int) -> None:
+        (line, case), palette, font = self.at(row, column), colours(), self.font()
+        self._draw_cursor(painter, rect, row, column)
+        inner = rect.adjusted(_MARGIN, 0, -_MARGIN, 0)
+        if case is None:
+            draw_line(painter, inner.adjusted(0, 5, 0, 0), line.title, strong(font), palette.text)
+            return
+        name = QRectF(inner.left(), inner.top(), inner.width() * 0.36, inner.height())
+        colour = palette.finding if case.case is None else palette.muted
+        draw_line(painter, name, case.title, font, colour)
+        if (figure := case.figure(line)) is None:
+            self._draw_remark(painter, inner, case)
+            return
+        draw_line(painter, inner, figure.text, font, palette.text, RIGHT)
+        width = inner.right() - name.right() - (96 if line.state is None else 64)
+        track = QRectF(name.right() + 8, inner.center().y() - 5, width, 10)
+        draw_box(painter, track, 3, palette.track)
+        if line.state is not None:
+            track.setWidth(width * figure.share)
+            draw_box(painter, track, 3, _ink(line))
+            return
+        low, high = max(figure.share - figure.spread, 0), min(figure.share + figure.spread, 1)
+        span = track.adjusted(width * low, 0, width * (high - 1), 0)
+        draw_box(painter, span, 3, faded(palette.accent, 0.35))
+        dot = QRectF(track.left() + width * figure.share - 6, track.top() - 1, 12, 12)
+        draw_box(painter, dot, 6, palette.accent)
+
+
+def _ink(row: Row) -> QColor:
+    is_cause = row.state is not None and row.node.states[row.state].is_cause
+    return colours().cause if is_cause else colours().accent

@@ -1,0 +1,1 @@
+"""Entering and editing the five kinds of finding."""

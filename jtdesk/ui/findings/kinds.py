@@ -1,0 +1,56 @@
+"""The five kinds of finding, as the window names them."""
+
+from typing import NamedTuple
+
+from jtdesk.model.findings import Finding, Force, Hold, Is, IsNot, Likelihood
+from jtdesk.model.network import Network
+
+
+class Kind(NamedTuple):
+    action: str
+    menu_title: str
+    key: str
+    icon: str
+    meaning: str
+
+    @property
+    def title(self) -> str:
+        return self.menu_title.replace("&", "")
+
+
+KINDS: dict[type[Finding], Kind] = {
+    Is: Kind("observe", "It &is", "O", "check-circle", "You saw it, and are sure (hard evidence)."),
+    IsNot: Kind(
+        "rule_out",
+        "It is &not",
+        "Shift+O",
+        "minus-circle",
+        "You can rule some states out (negative evidence).",
+    ),
+    Likelihood: Kind(
+        "report",
+        "An &unreliable report says",
+        "U",
+        "comment-question",
+        "It is weighed against all else that is known (a likelihood, or virtual evidence).",
+    ),
+    Hold: Kind(
+        "hold",
+        "&Hold the probability at",
+        "H",
+        "lock",
+        "It stays at these figures, whatever else is found (soft evidence).",
+    ),
+    Force: Kind(
+        "force",
+        "I &force it to be",
+        "F",
+        "hand-back-right",
+        "You set it yourself, so it says nothing about its causes (an intervention).",
+    ),
+}
+
+
+def kinds_for(network: Network) -> list[type[Finding]]:
+    """A Markov random field has no arcs that a force could cut."""
+    return [kind for kind in KINDS if kind is not Force or not network.is_undirected]

@@ -17,7 +17,7 @@ from jtdesk.document.files import open_model
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
-from jtdesk.model.phrases import counted, percent
+from jtdesk.model.phrases import percent
 from jtdesk.model.unfinished import unfinished_notices
 
 _LINES = 20
@@ -146,4 +146,4 @@ def _error_text(errors: ErrorBar, network: Network) -> Iterator[str]:
             row = network.family(each.node).describe_row(each.row)
             yield f"{percent(each.share):>8} of the variance  {row} (worth {each.worth:,g})"
         if errors.unrated:
-            yield f"Taken as exact, for lack of a worth: {counted(errors.unrated, 'row')}."
+            yield errors.caveat

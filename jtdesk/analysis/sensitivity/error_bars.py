@@ -6,7 +6,7 @@ rows are independent. The belief's variance is that of its linear approximation 
 
 import math
 from dataclasses import dataclass
-from statistics import NormalDist
+from functools import cached_property
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from jtdesk.model.node import NodeKey
 from jtdesk.model.table import Table
 
 COVERAGE = 0.9
-_DEVIATIONS = NormalDist().inv_cdf((1 + COVERAGE) / 2)
 
 
 @dataclass(frozen=True)
@@ -39,13 +38,33 @@ class ErrorBar:
     """How many rows and recipes matter but have no worth, and so are taken as exact."""
 
     @property
+    def caveat(self) -> str:
+        which = "1 row or recipe" if self.unrated == 1 else f"{self.unrated:,} rows or recipes"
+        return f"The true doubt is larger: this takes {which} without a number of cases as exact."
+
+    @cached_property
     def interval(self) -> tuple[float, float]:
-        """Even on the scale of log odds, so that it stays between 0 and 1."""
+        """That of a beta distribution with this mean and deviation, widened to hold the belief."""
         belief, rest = self.belief, 1 - self.belief
-        if not (self.deviation and belief and rest):
+        if self.deviation <= 1e-6 * belief * rest or not belief * rest:
             return belief, belief
-        factor = math.exp(min(_DEVIATIONS * self.deviation / (belief * rest), 30))
-        return belief / (belief + rest * factor), belief / (belief + rest / factor)
+        cases = belief / self.deviation * rest / self.deviation - 1
+        if cases <= 0:
+            return 0.0, 1.0
+        low, high = _beta_interval(belief * cases, rest * cases)
+        return min(low, belief), max(high, belief)
+
+
+def _beta_interval(a: float, b: float) -> tuple[float, float]:
+    """By summing its density over log odds, in steps that grow towards the tails."""
+    steps = np.linspace(-16, 16, 4001)
+    log_odds = math.log(a / b) + min(math.sqrt(1 / a + 1 / b), 1) * np.sinh(steps)
+    logs = -a * np.logaddexp(0, -log_odds) - b * np.logaddexp(0, log_odds)
+    masses = np.exp(logs - logs.max()) * np.cosh(steps)
+    below = (masses.cumsum() - masses / 2) / masses.sum()
+    ends = np.interp([(1 - COVERAGE) / 2, (1 + COVERAGE) / 2], below, log_odds)
+    low, high = np.maximum(np.exp(-np.logaddexp(0, -ends)), math.ulp(0)).tolist()
+    return low, high
 
 
 def has_worth(network: Network) -> bool:

@@ -95,7 +95,7 @@ class Parameters:
         widths = [1 if node.key in self.recipes else len(node.states) for node in nodes]
         counts = np.diff(self.starts)
         positions = np.arange(len(self)) - self.starts[:-1].repeat(counts)
-        return np.arange(len(self)) - positions % np.repeat(widths, counts)
+        return np.asarray(np.arange(len(self)) - positions % np.repeat(widths, counts))
 
 
 def row_condition(network: Network, key: NodeKey, row: int) -> str:

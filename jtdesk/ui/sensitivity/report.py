@@ -13,7 +13,6 @@ from jtdesk.analysis.sensitivity.parameters import Parameter, row_condition
 from jtdesk.analysis.sensitivity.study import Study
 from jtdesk.analysis.sensitivity.tornado import OTHER_NUMBERS, Reach
 from jtdesk.model.node import NodeKey
-from jtdesk.model.phrases import counted
 from jtdesk.ui.diagnosis.overview import rows_of
 from jtdesk.ui.diagnosis.rows import Heading, Link, Text, Tool
 from jtdesk.ui.diagnosis.sheet import Row, Sheet
@@ -158,8 +157,7 @@ class Report(QWidget):
             interval = each.interval if each.weakest else None
             yield BeliefRow(label, each.belief, interval, pick, "Click to examine it.")
         if errors.unrated:
-            unrated = counted(errors.unrated, "row")
-            yield Text(f"Too narrow: {unrated} with no worth taken as exact.", "warning")
+            yield Text(errors.caveat, "warning")
         yield Heading("Rows most worth improving", "By their share of the belief's variance.")
         for weak in errors.weakest:
             name = f"{network.node(weak.node).label} {row_condition(network, weak.node, weak.row)}"

@@ -27,12 +27,11 @@ class Tints:
             if not part.is_current:
                 return
             network = found.network
-            # Nothing is dimmed: a node that does not matter yet may be the next finding.
+            # No node is dimmed: one that does not matter yet may be the next finding.
             new = Spotlight(
                 f"Tinted by effect on {found.target.label(network)}",
                 frozenset(network.index),
-                frozenset(network.arcs()),
-                found.tornado.shares,
+                tints=found.tornado.shares,
             )
         old, self._lit = self._lit, new
         if new is not None or self._document.spotlight == old:

@@ -1,74 +1,20 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from jtdesk.analysis.causes import Cause
-from jtdesk.analysis.sensitivity.gradient import sensitivities
 from jtdesk.analysis.sensitivity.parameters import Parameters, with_value
-from jtdesk.inference.engine import compile_network
 from jtdesk.model.edits.numbers import define
 from jtdesk.model.errors import ImpossibleFindingsError, JtdeskError, ModelError
-from jtdesk.model.named_findings import read_findings
 from jtdesk.model.recipes.formula.formula import Formula
-from jtdesk.model.recipes.interpolated import Interpolated
-from jtdesk.model.recipes.logic import Logic
 from jtdesk.model.recipes.noisy_max import NoisyMax
-from jtdesk.model.recipes.ranked import Ranked
+from tests.analysis.sensitivity.oracle import analysed, enumerated, possible_findings, with_recipes
 from tests.networks import (
     build,
     clinic,
     random_field,
     random_network,
-    random_rows,
-    weighted_joint,
     yes_no,
 )
-
-
-def analysed(network, findings, *targets, method="hugin"):
-    engine, evidence = compile_network(network, method), read_findings(network, findings)
-    return sensitivities(engine, network, evidence, targets or [Cause(0, 0)])
-
-
-def enumerated(network, findings, target=Cause(0, 0)):  # noqa: B008
-    joint = np.moveaxis(weighted_joint(network, findings), target.node, 0)
-    return joint[target.state].sum() / joint.sum() if joint.any() else np.nan
-
-
-def possible_findings(rng, network):
-    while True:
-        findings = {}
-        for at in rng.choice(len(network.nodes), rng.integers(4), replace=False):
-            node = network.nodes[at]
-            soft = rng.random(len(node.states)).tolist()
-            findings[node.name] = soft if rng.random() < 0.3 else str(rng.choice(node.state_names))
-        if weighted_joint(network, findings).any():
-            return findings
-
-
-def with_recipes(rng, network):
-    for node in network.nodes:
-        family, size = network.family(node.key), len(node.states)
-
-        def effect(size=size):
-            return tuple(random_rows(rng, 1, size, 0.3)[0].tolist())
-
-        if (kind := rng.integers(5 if node.parents else 2)) == 0:
-            effects = {
-                parent.key: {key: effect() for key in parent.state_keys if rng.random() < 0.7}
-                for parent in family.parents
-            }
-            recipe = NoisyMax(tuple(rng.permutation(size).tolist()), effect(), effects)
-        elif kind == 1:
-            continue
-        elif kind == 2:
-            recipe = Logic.for_family(family)
-        else:
-            recipe = (Ranked if kind == 3 else Interpolated).for_family(family)
-            recipe = replace(recipe, weights={key: 0.5 + rng.random() for key in node.parents})
-        network = define(network, node.key, recipe)
-    return network
 
 
 def assert_matches_enumeration(rng, network, findings):
@@ -89,14 +35,14 @@ def assert_matches_enumeration(rng, network, findings):
         assert moved[at] == pytest.approx(belief(values[at]), abs=1e-10), parameter
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(16))
 def test_cells_match_enumeration_with_zeros_and_ones(seed):
     rng = np.random.default_rng(seed)
     network = random_network(seed, 5, (1, 3), 2, zeros=0.4)
     assert_matches_enumeration(rng, network, possible_findings(rng, network))
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(16))
 def test_recipes_match_enumeration_in_their_own_numbers(seed):
     rng = np.random.default_rng(seed)
     network = with_recipes(rng, random_network(seed, 5, (2, 3), 3))

@@ -99,7 +99,14 @@ class ExpectationWatch:
     def current(self) -> list[Verdict]:
         """In the order of the cases. Empty while they are being worked out."""
         value = self.verdicts.value
-        return value if self.verdicts.is_current and isinstance(value, list) else []
+        # Another listener may ask before this one has heard of an edit.
+        is_current = self.verdicts.is_current and not self._is_behind
+        return value if is_current and isinstance(value, list) else []
+
+    @property
+    def _is_behind(self) -> bool:
+        network = self._document.network
+        return network.cases is not self._seen.cases or not _has_same_nodes(network, self._seen)
 
     def mend(self, position: int | None) -> None:
         """Look for changes that make this expectation pass, whenever it fails."""
@@ -108,12 +115,14 @@ class ExpectationWatch:
             self.suggestions.refresh()
 
     def _follow(self, update: Update) -> None:
-        network, seen = self._document.network, self._seen
-        self._seen, budget = network, self._document.approach.memory_mb
+        if update is Update.JOBS:
+            return
+        budget = self._document.approach.memory_mb
         is_new = Update.REPLACED in update or budget != self._budget
         if is_new:
             self._known, self._budget, self.verdicts.value = [], budget, None
-        if is_new or network.cases is not seen.cases or not _has_same_nodes(network, seen):
+        if is_new or self._is_behind:
+            self._seen = self._document.network
             self.verdicts.refresh()
 
     def _take_verdicts(self) -> None:
@@ -129,7 +138,8 @@ class ExpectationWatch:
         def work(engine: Engine, network: Network, progress: Progress) -> Iterator[Verdict]:
             judge, kept = Judge(network, progress), _by_case(known)
             for case in network.cases:
-                yield from kept.pop(id(case), None) or judge.verdicts(engine, [case])
+                own = kept.get(id(case), [])[: len(case.expectations)]
+                yield from own or judge.verdicts(engine, [case])
 
         return work
 

@@ -1,5 +1,6 @@
 """How large a change to a number is, and the values worth trying for it."""
 
+import itertools
 import math
 from collections.abc import Callable, Iterator
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
@@ -38,8 +39,9 @@ def round_values(parameter: Parameter, edge: float, is_up: bool) -> Iterator[flo
     # Near certainty, the digits that count are those of the remainder.
     is_mirrored = parameter.is_probability and edge > 0.5
     grows = is_up != is_mirrored
-    part = Decimal((1 - edge if is_mirrored else edge) * (1 - 1e-10 if grows else 1 + 1e-10))
-    for digits in range(10):
+    # The edge itself may do if it is round, and else a value clear of it.
+    for margin, digits in itertools.product((-1e-10, 1e-6), range(10)):
+        part = Decimal((1 - edge if is_mirrored else edge) * (1 + (margin if grows else -margin)))
         unit = Decimal(1).scaleb(part.adjusted() - digits)
         rounded = part.quantize(unit, ROUND_CEILING if grows else ROUND_FLOOR)
         value = float(1 - rounded if is_mirrored else rounded)
@@ -76,6 +78,6 @@ def search_edge(
             for _ in range(_HALVINGS):
                 middle = (near + far) / 2
                 near, far = (near, middle) if is_past(value_at(middle)) else (middle, far)
-            return value_at(near)
+            return value_at(far)
         near = far
     return end if math.isfinite(end) and size(parameter, end) <= most and is_past(end) else None

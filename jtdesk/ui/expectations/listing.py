@@ -62,7 +62,6 @@ class ExpectationList(PaintedTable):
         self.setMouseTracking(True)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.entered.connect(lambda index: self.pointed.emit(index.row()))
-        Intercept(self, QEvent.Type.Leave, lambda _: self.pointed.emit(-1) and False)
         Intercept(self, QEvent.Type.ShortcutOverride, self._claim)
 
     @property
@@ -89,6 +88,9 @@ class ExpectationList(PaintedTable):
     def _row_at(self, point: QPointF) -> tuple[int, Row | None]:
         at = self.indexAt(point.toPoint()).row()
         return at, self.lines.rows[at] if at >= 0 else None
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit(-1)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._row_at(event.position())[1]
@@ -153,7 +155,9 @@ class ExpectationList(PaintedTable):
         room.setLeft(name.right() + _GAP)
         free = room.width() - self.fontMetrics().horizontalAdvance(sentence[:300]) - _GAP
         is_quiet = verdict is not None and verdict.passes and not self.is_dimmed
-        self._take_right(painter, room, text, palette.muted if is_quiet else tint, max(free, 56))
+        if verdict is not None and self.fontMetrics().horizontalAdvance(text[:300]) > free:
+            text = "no answer" if verdict.probability is None else text.partition(",")[0]
+        self._take_right(painter, room, text, palette.muted if is_quiet else tint, whole / 2)
         draw_line(painter, room, sentence, self.font(), palette.text)
 
     def _paint_suggestion(

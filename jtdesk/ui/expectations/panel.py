@@ -31,6 +31,7 @@ _HOW_TO_BEGIN = (
     "Enter the findings of a case whose answer you know, and say what should come out. "
     "Every expectation is checked again after each edit."
 )
+_LOOKING = Remark("Looking for the smallest changes that make it pass…")
 _LEAST_ZOOM = 0.5
 
 
@@ -93,7 +94,7 @@ class ExpectationsPanel(Panel):
             self._judged()
 
     def _suggested(self) -> None:
-        if self._chosen is not None and self.watch.verdicts.is_current:
+        if self._chosen is not None and self.watch.current:
             self._follow(Update.MODEL)
 
     def _judged(self) -> None:
@@ -167,8 +168,10 @@ class ExpectationsPanel(Panel):
             return []
         if verdict.probability is None:
             return [Remark(verdict.outcome)]
-        if not (part.is_current and self.watch.current):
-            return [*part.so_far, Remark("Looking for the smallest changes that make it pass…")]
+        if not self.watch.current:
+            return [_LOOKING]
+        if not part.is_current:
+            return [*part.so_far, _LOOKING]
         if isinstance(part.value, Unavailable):
             return [Remark(part.value.reason)]
         none = "No single number was found that makes it pass. It may take several, or a new arc."
@@ -176,6 +179,7 @@ class ExpectationsPanel(Panel):
 
     def _summarise(self, pointed: int = -1) -> None:
         rows, part = self.list.lines.rows, self.watch.verdicts
+        pointed = self.list.chosen if pointed < 0 else pointed
         row = rows[pointed] if 0 <= pointed < len(rows) else None
         if isinstance(row, Suggestion):
             self.summary.set(effect_sentence(row, self.document.network))
@@ -183,8 +187,9 @@ class ExpectationsPanel(Panel):
             self.summary.set(part.value.reason)
         elif not rows or part.is_overdue or not part.value:
             self.summary.set("Checking…" * bool(rows))
-        elif any(isinstance(each, Suggestion) for each in rows):
-            self.summary.set("Any one change below mends it.", score(part.value))
+        elif isinstance(row, Expected) and row.verdict is not None:
+            is_mendable = pointed == self.list.chosen and bool(self.watch.suggestions.so_far)
+            self.summary.set(row.verdict.sentence + " Any one change below mends it." * is_mendable)
         else:
             self.summary.set("Click one to try its case.", score(part.value))
 

@@ -10,7 +10,7 @@ from jtdesk.model.expectations import Ahead, Within
 from jtdesk.model.findings import Case, Is
 from jtdesk.ui.expectations.rows import Expected
 from jtdesk.ui.widgets.picker import Picker
-from tests.networks import clinic, enumerate_beliefs
+from tests.networks import clinic, enumerate_beliefs, random_field
 
 CASES = (
     Case("Smokes", {0: Is(0)}, "", (Within(2, 0, 0.2), Within(1, 0, 0.05))),
@@ -139,3 +139,16 @@ def test_deleting_a_node_under_the_chosen_expectation(user, panel):
 )
 def test_typed_ranges(text, ranges):
     assert typed_ranges(text) == ranges
+
+
+def test_no_line_takes_its_neighbours_verdict_when_one_is_deleted(user, panel):
+    user.is_hasty = True
+    panel.delete()
+    assert [row.verdict.passes for row in panel.list.lines.rows] == [True, True]
+
+
+def test_a_markov_random_field_is_checked_but_gets_no_suggestions(user):
+    user.start_with(replace(random_field(1), cases=(Case("Any", {}, "", (Within(1, 0, 0, 0),)),)))
+    user.press("F9")
+    failed, remark = user.window.docks.panels["Expectations"].list.lines.rows
+    assert not failed.verdict.passes and "Markov random field" in remark.text

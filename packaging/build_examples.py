@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from example_chest import chest
+from example_pump import pump
 
 from jtdesk.document.files import save_model
 from jtdesk.model.diagram import Diagram, Point
@@ -118,7 +120,7 @@ def clinic() -> Network:
     )
 
 
-SOURCES = {"asia": asia, "clinic": clinic}
+SOURCES = {"asia": asia, "clinic": clinic, "pump": pump, "chest": chest}
 
 if __name__ == "__main__":
     folder = Path(__file__).resolve().parents[1] / "resources" / "examples"

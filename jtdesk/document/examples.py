@@ -22,4 +22,14 @@ class Example:
 EXAMPLES = (
     Example("asia", "Asia", "Tuberculosis, lung cancer or bronchitis? The textbook chest clinic."),
     Example("clinic", "Clinic", "Five yes/no nodes: what does an abnormal X-ray tell you?"),
+    Example(
+        "pump",
+        "Pump troubleshooter",
+        "A pump runs badly. Eight faults, and what each check costs in minutes.",
+    ),
+    Example(
+        "chest",
+        "Chest pain and breathlessness",
+        "Seven causes in the emergency department, from history to CT scan.",
+    ),
 )

@@ -11,7 +11,8 @@ ROOT = Path(__file__).parents[2]
 BY_NAME = {example.name: example for example in EXAMPLES}
 
 
-def test_the_shipped_files_agree_with_their_source():
+def test_the_shipped_files_agree_with_their_source(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "packaging")
     sources = runpy.run_path(str(ROOT / "packaging" / "build_examples.py"))["SOURCES"]
     shipped = {path.stem for path in (ROOT / "resources" / "examples").iterdir()}
     assert sources.keys() == BY_NAME.keys() == shipped

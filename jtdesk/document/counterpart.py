@@ -142,24 +142,23 @@ class Comparison:
         others = sorted(needed(mine, theirs, key) - {key})
         return joined([quoted((mine if k in mine.index else theirs).node(k)) for k in others], 6)
 
-    def take(self, key: NodeKey) -> None:
-        """Make the node as it is in the other model, in one undo step."""
+    def take(self, key: NodeKey) -> Message | None:
+        """Make the node as it is in the other model, in one undo step. Returns what to say."""
         if self.result is None or not self.is_current:
-            return
+            return None
         document, theirs, old = self._document, self.result.theirs, self._document.network
         node, others = (old if key in old.index else theirs).node(key), self.companions(key)
         try:
             new = take(old, theirs, key)
         except JtdeskError as error:
-            document.tell(Message(f"{quoted(node)} was not taken. {error}"))
-            return
+            return Message(f"{quoted(node)} was not taken. {error}")
         document.edit(f"Take {node.label} from {self.name}", lambda _: new)
         if key in theirs.index:
             said = f"Took {quoted(node)} from {quoted(self.name)}"
         else:
             said = f"Removed {quoted(node)}, as in {quoted(self.name)}"
         clauses = [f"{said}{f', along with {others}' * bool(others)}", *_effects(old, new)]
-        document.tell(Message(f"{'; '.join(clauses)}.", Tone.NOTE, remedy="undo"))
+        return Message(f"{'; '.join(clauses)}.", Tone.NOTE)
 
 
 def _read(source: Version | Path, progress: Progress) -> Counterpart:

@@ -50,7 +50,13 @@ def save_version(document: Document, name: str, note: str) -> None:
 
 def restore(document: Document, version: Version) -> None:
     """The list of versions stays as it is."""
-    history = document.history
+    history, present = document.history, document.network
+
+    def work(progress: Progress) -> Network:
+        # Nodes that did not change stay the same objects, which nothing has to look at again.
+        network, known = unpacked(version, progress), {node.key: node for node in present.nodes}
+        nodes = (known[n.key] if known.get(n.key) == n else n for n in network.nodes)
+        return replace(network, nodes=tuple(nodes))
 
     def done(network: Network) -> None:
         if document.history is history and document.edit(
@@ -58,9 +64,7 @@ def restore(document: Document, version: Version) -> None:
         ):
             document.tell(Message(f"Restored “{version.name}”.", Tone.NOTE, remedy="undo"))
 
-    document.files.start(
-        "Restoring…", lambda progress: unpacked(version, progress), done, document.report, "restore"
-    )
+    document.files.start("Restoring…", work, done, document.report, "restore")
 
 
 def rename(document: Document, version: Version, name: str, note: str) -> None:

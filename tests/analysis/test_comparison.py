@@ -117,6 +117,13 @@ def test_what_a_format_cannot_hold_is_no_change(tmp_path, suffix):
     assert ([change.details for change in found.nodes], found.of_model) == ([], [])
 
 
+def test_untouched_rows_of_a_foreign_file_keep_their_sources(tmp_path):
+    mine = EXAMPLES[0].load()
+    save_model(move_state(add_state(mine, 1, "former"), 1, 2, 0), path := tmp_path / "theirs.bif")
+    table = take(mine, Counterpart.in_file(path).beside(mine), 1).table(3)
+    assert table.sources.tolist() == ["", *mine.table(3).sources]
+
+
 def test_answers_match_enumeration():
     old = mark_cause(mark_cause(clinic(), 1, 0, True), 2, 0, True)
     old = replace(old, cases=(Case("Shadow", {4: Is(0)}),))

@@ -93,9 +93,9 @@ def test_taking_a_colleagues_changes(user, tmp_path):
     assert "also takes “C”" in page.detail.companions.text()
     user.press("Return")
     assert [each.lead for each in page.list.entries] == ["A"]
-    assert "along with “C”" in user.told
+    assert "along with “C”" in page.outcome.text()
     user.click(page.tabs, page.tabs.tabRect(1).center())
-    assert page.list.entries[0].text == "A = yes: 10% → 30%"
+    assert page.list.entries[0].text == "10% → 30% for A = yes"
     user.press("Escape")
     assert user.reads("B") == "30.0%"
     assert user.box("C").isValid()

@@ -53,7 +53,7 @@ class CaseMoves:
     def summary(self) -> str:
         if not self.moves:
             return "No belief moved" if self.is_answered else "Not compared"
-        return f"{self.moves[0].label}: {shift(self.moves[0].before, self.moves[0].after)}"
+        return f"{shift(self.moves[0].before, self.moves[0].after)} for {self.moves[0].label}"
 
 
 class _Answer(NamedTuple):

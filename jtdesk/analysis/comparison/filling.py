@@ -7,7 +7,7 @@ import numpy as np
 
 from jtdesk.analysis.comparison.rows import are_laid_out_alike, is_listable, rows_differ
 from jtdesk.model.network import Network
-from jtdesk.model.node import Definition, Family, Node
+from jtdesk.model.node import Definition, Family, FamilyChange, Node
 from jtdesk.model.table import Note, Table
 
 _OF_MODEL = ("title", "description")
@@ -43,7 +43,7 @@ def filled_in(foreign: Network, full: Network) -> Network:
             result,
             states=tuple(states),
             trends=result.trends if is_alike else node.trends,
-            definition=_definition(theirs, mine) if is_alike else node.definition,
+            definition=_definition(theirs, mine),
         )
 
     of_model = _values(full, _lacking([foreign], _OF_MODEL))
@@ -68,12 +68,16 @@ def _values(owner: object, names: list[str]) -> dict[str, Any]:
 def _definition(foreign: Family, full: Family) -> Definition:
     """A recipe that was written out is still that recipe, and an untouched row keeps its notes."""
     table, own = foreign.node.definition, full.node.definition
-    if not isinstance(table, Table) or not is_listable(full):
+    is_related = set(full.node.parents) == set(foreign.node.parents)
+    if not isinstance(table, Table) or not is_related or not is_listable(full):
         return table
-    same = np.flatnonzero(~rows_differ(table.probabilities, own.table(full).probabilities))
-    if len(same) == full.row_count:
+    known, change = own.table(full), FamilyChange(full, foreign)
+    rows, columns = change.old_rows(), np.array(change.old_columns())
+    cells = np.where(columns < 0, 0, known.probabilities[rows][:, columns])
+    same = np.flatnonzero((rows >= 0) & ~rows_differ(table.probabilities, cells))
+    if len(same) == full.row_count and are_laid_out_alike(foreign, full):
         return own
     if isinstance(own, Table):
         for note in Note:
-            table = table.noted(note, same, getattr(own, note.value)[same])
+            table = table.noted(note, same, getattr(own, note.value)[rows[same]])
     return table

@@ -89,7 +89,7 @@ def _structure(old: Family, new: Family) -> Iterator[str]:
 def _numbers(old: Family, new: Family, rows: Rows | None) -> Iterator[str]:
     before, after = old.node.definition, new.node.definition
     if rows:
-        yield f"Numbers changed in {len(rows):,} of {counted(rows.total, 'row')}"
+        yield f"{len(rows):,} of {counted(rows.total, 'row')} changed"
     if type(before) is not type(after):
         was, now = (_KINDS.get(type(each), "a recipe") for each in (before, after))
         yield f"Defined by {now} instead of {was}"

@@ -51,7 +51,7 @@ def are_laid_out_alike(a: Family, b: Family) -> bool:
 
 
 def rows_differ(a: Floats, b: Floats) -> Flags:
-    return ~np.all(np.abs(a - b) <= _ROUNDING * np.maximum(a, b), axis=1)
+    return np.asarray(~(np.abs(a - b) <= _ROUNDING * np.maximum(a, b)).all(axis=1))
 
 
 def changed_rows(old: Family | None, new: Family | None) -> Rows | None:

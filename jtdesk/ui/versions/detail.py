@@ -43,11 +43,11 @@ def rows_sheet(rows: Rows) -> Sheet:
 def moves_sheet(moves: Sequence[Move], sides: tuple[str, str]) -> Sheet:
     def cell(row: int, column: int) -> tuple[str, bool]:
         move = moves[row]
-        points = f"{100 * (move.after - move.before):+.3g} points".replace("-", "−")
+        points = f"{100 * (move.after - move.before):+.3g}".replace("-", "−")
         texts = (move.label, *told_apart(move.before, move.after), points)
         return texts[column], column == 3 and move.state.is_cause
 
-    return Sheet(("Belief", *sides, "Change"), len(moves), cell)
+    return Sheet(("Belief", *sides, "Points"), len(moves), cell)
 
 
 class _Cells(QAbstractTableModel):
@@ -74,6 +74,8 @@ class Grid(PaintedTable):
     def __init__(self) -> None:
         super().__init__(row_padding=10)
         self.cells = _Cells(self)
+        self.horizontalHeader().setStretchLastSection(False)
+        self.horizontalHeader().setDefaultSectionSize(150)
         self.setModel(self.cells)
         self.setAccessibleName("Numbers before and after")
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
@@ -83,12 +85,11 @@ class Grid(PaintedTable):
         self.cells.sheet = sheet
         self.cells.endResetModel()
         self.horizontalHeader().setVisible(sheet.row_count > 0)
-        self.horizontalHeader().setDefaultSectionSize(150)
         measure, rows = self.fontMetrics().horizontalAdvance, range(sheet.row_count)
         for column, heading in enumerate(sheet.headings[:_MEASURED_COLUMNS]):
             texts = (heading, *(sheet.cell(row, column)[0] for row in rows[:_MEASURED_ROWS]))
             widest = max(measure(text[:60]) for text in texts)
-            self.setColumnWidth(column, min(round(widest * 1.1) + 26, 260))
+            self.setColumnWidth(column, min(round(widest * 1.08) + 20, 260))
 
     def paint_cell(self, painter: QPainter, rect: QRectF, row: int, column: int) -> None:
         (text, stands_out), palette = self.cells.sheet.cell(row, column), colours()

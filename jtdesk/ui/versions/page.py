@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
@@ -14,9 +14,11 @@ from jtdesk.analysis.comparison.nodes import Fate, NodeChange
 from jtdesk.analysis.comparison.wording import quoted
 from jtdesk.document.counterpart import Comparison
 from jtdesk.document.document import Update
+from jtdesk.document.message import Message, Tone
 from jtdesk.model.version import Version
 from jtdesk.ui.versions.detail import Detail, Sheet, moves_sheet, rows_sheet
 from jtdesk.ui.versions.entries import Entry, EntryList
+from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.plain import IconButton, Line, button, label, plain_tip
 
 if TYPE_CHECKING:
@@ -68,7 +70,7 @@ class ComparisonPage(QWidget):
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.hint.setMargin(24)
         self._views = QStackedWidget()
-        self._views.setObjectName("comparison")
+        self._views.setObjectName("differences")
         self._views.addWidget(self.hint)
         self._views.addWidget(body)
         column = QVBoxLayout(self)
@@ -76,11 +78,35 @@ class ComparisonPage(QWidget):
         column.setSpacing(0)
         column.addWidget(head)
         column.addWidget(self._views, 1)
+        self.outcome = label("", wraps=True)
+        self.outcome.setMargin(8)
+        self.outcome.hide()
+        column.addWidget(self.outcome)
+        for kind in (QEvent.Type.Show, QEvent.Type.Hide, QEvent.Type.Resize, QEvent.Type.Move):
+            Intercept(window.banner, kind, lambda _: self._make_room())
         window.document.listen(self._follow)
+
+    def _make_room(self) -> None:
+        """The window's messages float, and would cover the tabs."""
+        banner = self._window.banner
+        is_above = not banner.isHidden() and banner.y() < banner.height()
+        self.setContentsMargins(0, banner.geometry().bottom() + banner.y() if is_above else 0, 0, 0)
+
+    def _say(self, message: Message | None) -> None:
+        """Below the list, so that the button stays under the pointer for the next change."""
+        self.outcome.setVisible(message is not None)
+        if message is not None:
+            self.outcome.setText(message.text)
+            self.outcome.setProperty("kind", "outcome" if message.tone is Tone.NOTE else "refusal")
+            self.outcome.style().unpolish(self.outcome)
+            self.outcome.style().polish(self.outcome)
 
     def compare_with(self, source: Version | Path) -> None:
         self.comparison = Comparison(self._window.document, source, self._refresh)
         self._positions = [0, 0]
+        self._window.document.tell(None)
+        self._say(None)
+        self._make_room()
         self.tabs.setCurrentIndex(0)
         self.comparison.start()
         self._window.show_page(self)
@@ -97,6 +123,7 @@ class ComparisonPage(QWidget):
             self.comparison = None
         elif self.comparison is not None and self.isVisible():
             if Update.MODEL in update:
+                self._say(None)
                 self.comparison.catch_up()
             elif Update.JOBS in update and self._was_working != self.comparison.is_working:
                 self._refresh()
@@ -157,7 +184,7 @@ class ComparisonPage(QWidget):
     def _take(self) -> None:
         item = self._items[self.list.at] if self._items else None
         if self.comparison is not None and isinstance(item, NodeChange):
-            self.comparison.take(item.node.key)
+            self._say(self.comparison.take(item.node.key))
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.comparison is not None:

@@ -117,10 +117,7 @@ class Manual(QFrame):
 
     def _fill_list(self) -> None:
         if words := self.box.text().split():
-            entries = [
-                (" ▸ ".join(dict.fromkeys((each.page, each.heading))), each.url)
-                for each in pages.search(words)
-            ]
+            entries = [(each.title, each.url) for each in pages.search(words)]
         else:
             entries = pages.contents()
         self.list.setCurrentRow(-1)

@@ -31,9 +31,12 @@ class PageView(QTextBrowser):
         """Go to the section that `url` names, and mark the words."""
         self.url, self._words = url, words
         self._typeset()
-        self.verticalScrollBar().setValue(0)
+        bar = self.verticalScrollBar()
+        bar.setValue(0)
         if url.hasFragment():
             self.scrollToAnchor(url.fragment())
+            if bar.value() < bar.maximum():
+                bar.setValue(bar.value() - self.fontMetrics().height())
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -11,15 +11,14 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QTextBlock, QTextDocument
 
 CONTENTS = "README.md"
-_MISSING = f"# No such page\n\nIt is not part of the manual. See the [contents](<{{}}{CONTENTS}>)."
+_MISSING = "# No such page\n\nThis link leads outside the manual."
 _FEATURES = QTextDocument.MarkdownFeature
 
 
 @dataclass(frozen=True)
 class Section:
     url: QUrl
-    page: str
-    heading: str
+    title: str
     text: str
     """Case-folded."""
 
@@ -35,10 +34,7 @@ def is_page(url: QUrl) -> bool:
 
 
 def read_into(document: QTextDocument, url: QUrl) -> None:
-    if is_page(url):
-        text = Path(url.toLocalFile()).read_text("utf-8")
-    else:
-        text = _MISSING.format(url_of(".").toString())
+    text = Path(url.toLocalFile()).read_text("utf-8") if is_page(url) else _MISSING
     document.setBaseUrl(url)
     document.setMarkdown(text, _FEATURES.MarkdownDialectGitHub | _FEATURES.MarkdownNoHTML)
 
@@ -54,17 +50,11 @@ def anchor_of(block: QTextBlock) -> str:
     return re.sub(r"[^\w -]", "", block.text().lower()).replace(" ", "-")
 
 
-@cache
-def _listed() -> list[QUrl]:
-    text = Path(url_of(CONTENTS).toLocalFile()).read_text("utf-8")
-    links = dict.fromkeys([CONTENTS, *re.findall(r"\]\(([^)#]+)", text)])
-    return [url for url in map(url_of, links) if is_page(url)]
-
-
 def contents() -> list[tuple[str, QUrl]]:
-    """The title of each page that the first one links to."""
-    lines = (Path(url.toLocalFile()).read_text("utf-8").partition("\n")[0] for url in _listed())
-    return [(line.lstrip("# "), url) for line, url in zip(lines, _listed(), strict=True)]
+    """The first page, and those that its tables link to."""
+    text = Path(url_of(CONTENTS).toLocalFile()).read_text("utf-8")
+    links = [("Contents", CONTENTS), *re.findall(r"^\| \[(.+?)\]\((.+?)\)", text, re.MULTILINE)]
+    return [(title, url_of(link)) for title, link in links if is_page(url_of(link))]
 
 
 @cache
@@ -78,8 +68,12 @@ def _sections() -> list[Section]:
                 parts.append((anchor, []))
             parts[-1][1].append(block.text())
         found += [
-            Section(url.resolved(QUrl(f"#{anchor}")), title, lines[0], " ".join(lines).casefold())
-            for anchor, lines in parts
+            Section(
+                url.resolved(QUrl(f"#{anchor}")),
+                f"{title} ▸ {lines[0]}" if position else title,
+                " ".join([title, *lines]).casefold(),
+            )
+            for position, (anchor, lines) in enumerate(parts)
         ]
     return found
 
@@ -89,8 +83,8 @@ def search(words: list[str]) -> list[Section]:
     words = [word.casefold() for word in words]
 
     def merit(section: Section) -> tuple[int, int]:
-        in_heading = sum(word in section.heading.casefold() for word in words)
-        return in_heading, min(map(section.text.count, words))
+        in_title = sum(word in section.title.casefold() for word in words)
+        return in_title, min(map(section.text.count, words))
 
     matches = (each for each in _sections() if all(word in each.text for word in words))
     return sorted(matches, key=merit, reverse=True)

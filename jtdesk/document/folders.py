@@ -15,3 +15,8 @@ def settings_folder() -> Path:
 def log_folder() -> Path:
     home = os.environ.get("JTDESK_HOME")
     return Path(home) if home else platformdirs.user_log_path("jtdesk", appauthor=False)
+
+
+def cache_folder() -> Path:
+    home = os.environ.get("JTDESK_HOME")
+    return Path(home, "cache") if home else platformdirs.user_cache_path("jtdesk", appauthor=False)

@@ -1,0 +1,128 @@
+"""What goes into the bundle beyond what PyInstaller finds, and what stays out."""
+
+import re
+import subprocess
+import sys
+from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImageReader
+
+Entry = tuple[str, str, str]
+"""PyInstaller's: the place in the bundle, the source, and the kind."""
+
+ICON = str(files("jtdesk.resources") / "icon.svg")
+
+UNWANTED_MODULES = [
+    *("readline", "_gdbm", "_dbm"),  # They link to GPL libraries.
+    *("curses", "tkinter", "setuptools", "PySide6.QtNetwork"),
+    *("qtawesome", "qtpy"),  # Only a font of theirs is used.
+]
+
+SYSTEM_LIBRARIES = [
+    *("libbz2*", "libcrypto*", "libexpat*", "libffi*", "liblzma*", "libsqlite3*", "libssl*"),
+    *("libuuid*", "libxcb-cursor*", "libxcb-icccm*", "libxcb-image*", "libxcb-keysyms*"),
+    *("libxcb-render-util*", "libxcb-util*", "libxcb-xkb*", "libxkbcommon*"),
+]
+"""Those that a Linux desktop may lack. The others must match its drivers and fonts."""
+
+_QT_PLUGINS = re.compile(
+    r"iconengines/|styles/|printsupport/|imageformats/.*(svg|jpeg)|platformthemes/"
+    r"|platforms/.*(xcb|wayland|offscreen|windows|cocoa)|platforminputcontexts/.*(compose|ibus)"
+    r"|wayland-decoration-client/|wayland-shell-integration/libxdg"
+)
+_LGPL_QT = {"Core", "DBus", "Gui", "OpenGL", "PrintSupport", "Svg", "Widgets", "XcbQpa"}
+_LGPL_QT |= {"WaylandClient"}
+_GPL_LIBRARIES = re.compile(r"^(lib)?(readline|gdbm|jbig)")
+_USES_KERNELS = re.compile(
+    rb"^from jtdesk\.inference(\.jit import| import .*\bjit\b)", re.MULTILINE
+)
+_DRAWING_PLUGIN = re.compile(r"libgvplugin_(gd|pango)-.*\.so")
+
+
+def _folder_of(package: str) -> Path:
+    return Path(find_spec(package).origin).parent
+
+
+def own_modules() -> dict[str, Path]:
+    """All of them, since commands and formats are loaded by name."""
+    root = _folder_of("jtdesk")
+    parts = {
+        path: path.relative_to(root.parent).with_suffix("").parts for path in root.rglob("*.py")
+    }
+    return {".".join(parts[path]).removesuffix(".__init__"): path for path in sorted(parts)}
+
+
+def kernel_modules() -> dict[str, bytes]:
+    sources = {name: path.read_bytes() for name, path in own_modules().items()}
+    return {name: text for name, text in sources.items() if _USES_KERNELS.search(text)}
+
+
+def icon_font() -> list[tuple[str, str]]:
+    fonts = (_folder_of("qtawesome") / "fonts").glob("materialdesignicons6*")
+    return [(str(path), "qtawesome/fonts") for path in fonts]
+
+
+def program_icon(scratch: Path) -> str | None:
+    if (suffix := {"win32": "ico", "darwin": "icns"}.get(sys.platform)) is None:
+        return None
+    reader, path = QImageReader(ICON), str(scratch / f"jtdesk.{suffix}")
+    reader.setScaledSize(QSize(256, 256))
+    reader.read().save(path)
+    return path
+
+
+def pruned(entries: list[Entry], scratch: Path) -> list[Entry]:
+    """Without the parts of Qt and Graphviz that jtdesk does not use."""
+    entries = [_emptied(each, scratch) for each in entries if _is_used(Path(each[0]).as_posix())]
+    if sys.platform != "linux":
+        return entries
+    # Of their libraries, those stay that an extension or a plugin leads to.
+    optional = {
+        Path(place).name: source
+        for place, source, kind in entries
+        if kind == "BINARY" and re.search(r"/(pygraphviz\.libs|Qt/lib)/", f"/{place}")
+    }
+    waiting = [s for p, s, kind in entries if kind in ("BINARY", "EXTENSION")]
+    waiting = [source for source in waiting if source not in optional.values()]
+    while waiting:
+        waiting += [optional.pop(name) for name in _needs(waiting.pop()) if name in optional]
+    return [each for each in entries if Path(each[0]).name not in optional]
+
+
+def _needs(library: str) -> set[str]:
+    listing = subprocess.check_output(["objdump", "--private-headers", library], text=True)
+    return set(re.findall(r"NEEDED\s+(\S+)", listing))
+
+
+def _is_used(place: str) -> bool:
+    if place.startswith("PySide6/") and "/plugins/" in place:
+        return bool(_QT_PLUGINS.match(place.partition("/plugins/")[2]))
+    return not re.match(r"PySide6/(Qt/)?translations/|pygraphviz/bin/", place)
+
+
+def _emptied(entry: Entry, scratch: Path) -> Entry:
+    """A plugin of Graphviz that draws becomes one that offers nothing.
+
+    pygraphviz will not load without them, and one leads to JBIG-KIT, which is under the GPL.
+    """
+    place, _, kind = entry
+    if kind != "BINARY" or not (match := _DRAWING_PLUGIN.search(place)):
+        return entry
+    source = f'void *none[2], *gvplugin_{match[1]}_LTX_library[2] = {{"{match[1]}", none}};'
+    library = str(scratch / Path(place).name)
+    command = ["cc", "-shared", "-fPIC", "-nostdlib", "-x", "c", "-", "-o", library]
+    subprocess.run(command, input=source, text=True, check=True)
+    return place, library, kind
+
+
+def refuse_gpl(entries: list[Entry]) -> None:
+    """Some modules of Qt come under the GPL alone, so only those known not to may pass."""
+    names = {Path(place).name for place, _, kind in entries if kind in ("BINARY", "EXTENSION")}
+    qt = {name: re.match(r"(?:lib)?Qt6?(\w+)", name) for name in names}
+    found = [name for name, match in qt.items() if match and match[1] not in _LGPL_QT]
+    found += filter(_GPL_LIBRARIES.match, names)
+    if found:
+        sys.exit(f"These may be under the GPL, and must stay out: {', '.join(sorted(found))}")

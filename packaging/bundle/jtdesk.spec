@@ -1,0 +1,67 @@
+# PyInstaller's recipe for Linux, Windows and macOS. packaging/build_bundle.py runs it.
+import hashlib
+import shutil
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
+
+sys.path.insert(0, SPECPATH)
+import contents
+import notices
+
+here, scratch = Path(SPECPATH), Path(workpath)
+kernels = contents.kernel_modules()
+analysis = Analysis(
+    [str(here / "launch.py")],
+    hiddenimports=list(contents.own_modules()),
+    excludes=contents.UNWANTED_MODULES,
+    datas=[*collect_data_files("jtdesk"), *copy_metadata("jtdesk"), *contents.icon_font()],
+    # From the archive, a kernel has a relative path, and so a cache for each working directory.
+    module_collection_mode=dict.fromkeys(kernels, "py"),
+)
+analysis.exclude_system_libraries(contents.SYSTEM_LIBRARIES)
+files = contents.pruned([*analysis.binaries, *analysis.datas], scratch)
+contents.refuse_gpl(files)
+
+archive, icon = PYZ(analysis.pure), contents.program_icon(scratch)
+# numba trusts its cache while the program's bytes stay the same, so new kernels must change them.
+digest = hashlib.sha256(b"".join(kernels.values())).hexdigest()
+parts = [archive, analysis.scripts, [(f"X kernels={digest}", None, "OPTION")]]
+
+
+def program(name, **options):
+    return EXE(*parts, exclude_binaries=True, name=name, icon=icon, **options)
+
+
+programs = [program("jtdesk")]
+if sys.platform != "linux":
+    # A program has a console or has none. macOS starts the last one, and sends it files as events.
+    programs += [program("jtdesk-window", console=False, argv_emulation=True)]
+folder = COLLECT(*programs, files, name="jtdesk", upx=False)
+
+notice = Path(folder.name, "THIRD-PARTY-NOTICES.txt")
+notice.write_text(notices.text([*files, *analysis.pure, *analysis.scripts]), "utf-8")
+
+if sys.platform == "linux":
+    shutil.copytree(here.parent / "linux", Path(folder.name, "desktop"))
+    shutil.copy(contents.ICON, Path(folder.name, "desktop", "jtdesk.svg"))
+elif sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        [(notice.name, str(notice), "DATA")],
+        name="jtdesk.app",
+        icon=icon,
+        version=version("jtdesk"),
+        info_plist={
+            "CFBundleExecutable": "jtdesk-window",
+            "CFBundleDocumentTypes": [
+                {
+                    "CFBundleTypeName": "jtdesk model",
+                    "CFBundleTypeExtensions": ["jtdesk"],
+                    "CFBundleTypeRole": "Editor",
+                }
+            ],
+        },
+    )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -32,6 +33,13 @@ class Study:
     error_bars: list[ErrorBar]
     """The target's, then its closest rivals'. None at all if no row has a worth."""
 
+    def name(self, cause: Cause) -> str:
+        """Among the many states of one node, the state alone says enough."""
+        node = self.network.node(cause.node)
+        if len(node.states) > 2 and all(e.node == node.key for e in (self.target, *self.causes)):
+            return node.states[cause.position(self.network)].label
+        return cause.label(self.network)
+
 
 def study(
     engine: Engine,
@@ -58,4 +66,7 @@ def study(
     found = sensitivities(engine, network, network.findings, targets, progress)
     error_bars = [error_bar(each) for each in found if is_rated]
     bars = tornado(found[0], reach, most_bars)
-    return Study(network, target, chance(target), ranked, reach, bars, error_bars)
+    # Only the other states' zeros prove a true 1.
+    is_open = sum(each > 0 for each in beliefs.of(target.node)) > 1
+    belief = min(chance(target), math.nextafter(1, 0)) if is_open else float(chance(target) > 0)
+    return Study(network, target, belief, ranked, reach, bars, error_bars)

@@ -17,14 +17,14 @@ _PLOT_HEIGHT = 84
 
 
 def turning_points(curve: Curve, study: Study) -> str:
-    number, network = curve.parameter, study.network
+    number = curve.parameter
     turns = [
-        f"{side} {number.text(turn.value)}, {turn.leader.label(network)} would lead."
+        f"{side} {number.text(turn.value)}, {study.name(turn.leader)} would lead."
         for side, turn in (("Below", curve.below), ("Above", curve.above))
         if turn is not None
     ]
     span = " to ".join(map(number.text, curve.searched))
-    return " ".join(turns) or f"{curve.leader.label(network)} leads at any value from {span}."
+    return " ".join(turns) or f"{study.name(curve.leader)} leads at any value from {span}."
 
 
 class Chart(Row):
@@ -105,7 +105,7 @@ class Chart(Row):
 
     def _paint_key(self, painter: QPainter, room: QRectF, font: QFont) -> None:
         for at, cause in enumerate(self._lines):
-            label, y = cause.label(self._study.network), room.center().y()
+            label, y = self._study.name(cause), room.center().y()
             length = min(text_width(label, font) + 32, room.width() / (len(self._lines) - at))
             painter.setPen(_pen(at))
             painter.drawLine(QPointF(room.left(), y), QPointF(room.left() + 17, y))

@@ -23,7 +23,8 @@ class Tints:
 
     def show(self) -> None:
         part, found, new = self._part, self._part.value, None
-        if self.is_on and part.is_wanted and not part.is_overdue and isinstance(found, Study):
+        is_due = self.is_on and part.is_wanted and not part.is_overdue
+        if is_due and isinstance(found, Study) and found.tornado.shares:
             if not part.is_current:
                 return
             network = found.network

@@ -110,6 +110,7 @@ class Detail(QWidget):
         self.sentences.setObjectName("sentences")
         self.sentences.setAccessibleName("What changed")
         self.sentences.setTabChangesFocus(True)
+        self.sentences.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.sentences.document().setDocumentMargin(0)
         self.companions = label("", "muted", wraps=True)
         self.grid = Grid()

@@ -18,14 +18,8 @@ def chest() -> Network:
     )
     for part in (_history, _causes, _symptoms, _bedside, _tests, _cases):
         part(draft)
-    draft.note(
-        2,
-        _HISTORY - 95,
-        760,
-        "An adult in the emergency department. Enter findings, or switch to a saved case.\n"
-        "The numbers are illustrative and not for medical use. Other causes, such as aortic "
-        "dissection, are left out.",
-    )
+    text = "The numbers are illustrative and not for medical use. Many other causes are left out."
+    draft.note(2, _HISTORY - 63, 680, text)
     return draft.network()
 
 
@@ -131,7 +125,7 @@ def _bedside(draft: Draft) -> None:
         "Temperature",
         0.5,
         top,
-        intervals(35, 37.5, 38.5, 42),
+        intervals(-inf, 37.5, 38.5, inf),
         unit="°C",
         ask=(2, "What is the temperature?"),
     ).formula(
@@ -146,7 +140,7 @@ def _bedside(draft: Draft) -> None:
         "Oxygen saturation",
         2.5,
         top,
-        intervals(60, 90, 95, 100),
+        intervals(-inf, 90, 95, 100),
         unit="%",
         ask=(2, "What is the oxygen saturation on room air?"),
     ).formula(f"100 - lognormal(ln(2.5 + {drop}), 0.5)")
@@ -155,7 +149,12 @@ def _bedside(draft: Draft) -> None:
     )
     rise = _sum(Pneumonia=15, Pulmonary_embolism=20, Heart_failure=12, Panic_attack=17)
     node(
-        "Pulse", 4.6, top, intervals(40, 100, 120, 180), unit="/min", ask=(2, "What is the pulse?")
+        "Pulse",
+        4.6,
+        top,
+        intervals(-inf, 100, 120, inf),
+        unit="/min",
+        ask=(2, "What is the pulse?"),
     ).formula(f"normal(83 + {rise}, 16)")
 
 

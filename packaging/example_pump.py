@@ -18,14 +18,8 @@ def pump() -> Network:
     )
     for part in (_history, _faults, _hydraulics, _mechanics, _inspections, _cases):
         part(draft)
-    draft.note(
-        3.5,
-        _HISTORY - 95,
-        760,
-        "A pump is running badly. Enter what you see, or switch to a saved case, and the "
-        "Diagnosis panel says what to check next.\nCosts are minutes of work. All numbers are "
-        "illustrative.",
-    )
+    text = "Enter findings, or switch to a case. Costs are minutes. The numbers are illustrative."
+    draft.note(4, _HISTORY - 63, 680, text)
     return draft.network()
 
 

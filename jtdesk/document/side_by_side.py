@@ -17,10 +17,10 @@ from jtdesk.document.sheets.copying import Copied, _guarded, _markup
 from jtdesk.document.typed_numbers import Scale
 from jtdesk.model.change import Change, compare
 from jtdesk.model.errors import ImpossibleFindingsError, JtdeskError
-from jtdesk.model.findings import Evidence
+from jtdesk.model.findings import Evidence, Is
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey
-from jtdesk.model.numeric import mean_and_spread, spans, spread_text
+from jtdesk.model.numeric import mean_and_spread, number_text, spans, spread_text
 from jtdesk.model.phrases import percents
 from jtdesk.model.progress import Progress
 
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from jtdesk.inference.engine import Engine
 
 _NOW = "Findings now"
-_CASES_AT_FIRST = 5
+_CASES_AT_FIRST = 4
 
 Outcome = Mapping[NodeKey, list[float]] | JtdeskError
 
@@ -80,7 +80,10 @@ class Column:
         low = min(stretches)[0]
         width = max(end for _, end in stretches) - low or 1
         text = (spread_text(node, beliefs) or "").removesuffix(node.unit).strip()
-        return Figure(text, figures[0], (figures[0] - low) / width, figures[1] / width)
+        if isinstance(own := self.findings.get(node.key), Is) and own.measured is not None:
+            text, figures = number_text(own.measured), (own.measured, 0.0)
+        share = min(max((figures[0] - low) / width, 0), 1)
+        return Figure(text, figures[0], share, figures[1] / width)
 
 
 class SideBySide:
@@ -95,7 +98,7 @@ class SideBySide:
         self._network = self._document.network
         self.nodes: list[NodeKey] = []
         """Those chosen. With none, the causes are compared, or else the selected nodes."""
-        self.cases = set(range(len(self._network.cases))[:_CASES_AT_FIRST])
+        self.cases = set(range(len(self._network.cases))[-_CASES_AT_FIRST:])
         self.rows: list[Row] = []
         self.columns: list[Column] = []
 
@@ -170,7 +173,7 @@ class SideBySide:
         text = io.StringIO()
         writer = csv.writer(text, "excel-tab", lineterminator="\n")
         writer.writerows([_guarded(*each) for each in line] for line in lines)
-        return Copied(text.getvalue(), _markup(lines))
+        return Copied(text.getvalue(), _markup(iter(lines)))
 
     @property
     def _keys(self) -> list[NodeKey]:

@@ -84,7 +84,7 @@ def gist(finding: Finding, node: Node) -> str:
     top = max(weights)
     label = node.states[weights.index(top)].label
     if isinstance(finding, Hold):
-        return f"{Scale.PERCENT.shown(top, 3)} {label}"
+        return f"{label} at {Scale.PERCENT.shown(top, 3)}"
     if as_report(finding, node):
         return f"says {label}, {Scale.PERCENT.shown(top, 3)}"
     return f"favours {label}" if weights.count(top) == 1 else summary(finding, node)

@@ -2,8 +2,12 @@ import runpy
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from jtdesk.analysis.causes import marked_causes
+from jtdesk.cli.main import jtdesk
 from jtdesk.document.examples import EXAMPLES
+from jtdesk.model.numeric import is_numeric
 from jtdesk.model.recipes.chosen import Chosen
 from tests.networks import enumerate_beliefs
 
@@ -46,3 +50,18 @@ def test_asia():
 def test_clinic():
     beliefs, _ = enumerate_beliefs(BY_NAME["clinic"].load(), {"Abnormal_X_ray": "yes"})
     assert beliefs["Lung_cancer"]["yes"] == pytest.approx(0.0965877, abs=5e-8)
+
+
+@pytest.mark.parametrize("name", ["pump", "chest"])
+def test_a_realistic_example_is_complete_and_meets_its_expectations(name):
+    network = BY_NAME[name].load()
+    assert 25 <= len(network.nodes) <= 40 and len(marked_causes(network)) >= 7
+    assert all(n.check.cost and n.check.question for n in network.nodes if n.check)
+    assert len({type(node.definition) for node in network.nodes}) >= 4
+    assert any(map(is_numeric, network.nodes))
+    assert network.diagram.group_of.keys() == network.index.keys()
+    assert "illustrative" in network.description and "illustrative" in network.diagram.notes[0].text
+    assert len(network.cases) >= 5 and all(case.expectations for case in network.cases)
+    path = ROOT / "resources" / "examples" / f"{name}.jtdesk"
+    result = CliRunner().invoke(jtdesk, ["check", str(path)])
+    assert result.exit_code == 0 and "No problems found" in result.output

@@ -49,7 +49,7 @@ class CaseList(PaintedTable):
         row = self.currentIndex().row()
         return row if 0 <= row < len(self._document.network.cases) else None
 
-    def refresh(self) -> None:
+    def refresh(self, may_move: bool) -> None:
         """The cursor stays with its case, and goes to one that the findings come to match."""
         old, new = self._cases, self._document.network.cases
         row, marked = self.currentIndex().row(), self._document.bookmark.position
@@ -61,7 +61,7 @@ class CaseList(PaintedTable):
                 for editor in self.findChildren(InlineEditor):
                     editor.dismiss()
                 self._model.setStringList(names)
-        if marked is not None and marked != self._marked and len(new) >= len(old):
+        if may_move and marked is not None and marked != self._marked and len(new) >= len(old):
             row = marked
         self._marked = marked
         self.go_to(row)
@@ -84,8 +84,8 @@ class CaseList(PaintedTable):
             return
         self.executeDelayedItemsLayout()
         self.scrollTo(self.currentIndex())
-        rect = self.visualRect(self.currentIndex()).adjusted(33, 2, -10, 0)
-        rect.setHeight(self.fontMetrics().height() + 10)
+        rect = self.visualRect(self.currentIndex()).adjusted(33, 1, -10, 0)
+        rect.setHeight(self.fontMetrics().height() + 7)
         rect.translate(self.viewport().pos())
 
         def enter(name: str) -> bool:

@@ -119,6 +119,7 @@ class ComparisonTable(_View):
             _Titles(way, comparison) for way in (Qt.Orientation.Horizontal, Qt.Orientation.Vertical)
         )
         across.setFixedHeight(3 * self.fontMetrics().height() + 4)
+        down.setObjectName("rowTitles")
         down.setFixedWidth(_TITLE_WIDTH)
         down.setDefaultSectionSize(height)
         self.setHorizontalHeader(across)

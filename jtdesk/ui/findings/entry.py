@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QWidget
 from jtdesk.document.document import Document
 from jtdesk.model.findings import Finding, Force, Is, describe
 from jtdesk.model.node import NodeKey, StateKey
+from jtdesk.ui.findings.form import Form
 from jtdesk.ui.findings.forms import HoldForm, IsNotForm, ReportForm
 from jtdesk.ui.findings.kinds import KINDS, kinds_for
 from jtdesk.ui.widgets.picker import Choice, Picker, pick_state
 from jtdesk.ui.widgets.plain import popup_menu
 
-_FORMS = {form.kind: form for form in (IsNotForm, ReportForm, HoldForm)}
+_FORMS: tuple[type[Form], ...] = IsNotForm, ReportForm, HoldForm
 
 
 def ask_finding(
@@ -25,7 +26,7 @@ def ask_finding(
     elif kind is Force:
         _pick_forced(parent, at, document, key)
     else:
-        _FORMS[kind](parent, at, document, key)
+        next(form for form in _FORMS if form.kind is kind)(parent, at, document, key)
 
 
 def edit_finding(parent: QWidget, at: QPoint, document: Document, key: NodeKey) -> None:

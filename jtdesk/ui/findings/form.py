@@ -65,6 +65,7 @@ class Form(QFrame):
 
     def point_at(self, position: int | None) -> None:
         """Take the keyboard to a mistake: in this state's number, if it is in one."""
+        raise NotImplementedError
 
     def changed(self) -> None:
         """Half-typed numbers are not yet mistakes, so those wait for Enter."""

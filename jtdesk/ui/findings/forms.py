@@ -35,6 +35,9 @@ class IsNotForm(Form):
     def preview(self, finding: Finding | None) -> str:
         return "Tick each state that you can rule out, with a click or the space bar."
 
+    def point_at(self, position: int | None) -> None:
+        self.marks.setFocus()
+
 
 class ReportForm(Form):
     kind = Likelihood
@@ -42,7 +45,8 @@ class ReportForm(Form):
     def build(self) -> QWidget:
         node, old = self.node, self.old
         self._is_raw = False
-        self.right = QLineEdit(alignment=RIGHT, maximumWidth=64)
+        self.right = QLineEdit(alignment=RIGHT)
+        self.right.setMaximumWidth(64)
         self.right.setAccessibleName("How often such a report is right, in percent")
         self.said = StateMarks(node, "What the report says", self.changed)
         self.numbers = StateNumbers(node, "Likelihoods", self.changed)

@@ -38,7 +38,7 @@ class CasesPanel(Panel):
         buttons.addWidget(button("Save as new", menus["save_case"].trigger), 1)
         buttons.addWidget(self._update, 1)
         buttons.setSpacing(8)
-        above.setContentsMargins(14, 12, 14, 2)
+        above.setContentsMargins(14, 12, 14, 8)
         above.setSpacing(8)
         above.addLayout(buttons)
         above.addWidget(self.standing)
@@ -76,7 +76,8 @@ class CasesPanel(Panel):
         return details
 
     def refresh(self, update: Update) -> str | None:
-        self.list.refresh()
+        # A note that is being typed must stay with its case.
+        self.list.refresh(may_move=not self.note.document().isModified())
         self._show_details()
         self._update.setEnabled(cases.left_behind(self.document) is not None)
         self.standing.setText(self._standing())

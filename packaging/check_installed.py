@@ -9,10 +9,12 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 CLINIC = Path(__file__).resolve().parents[1] / "resources" / "examples" / "clinic.jtdesk"
 FORMATS = ("bif", "dne", "dsc", "net", "xdsl", "xmlbif", "jtdesk")
+WINDOW_SECONDS = 8
 
 
 def check(program: Path, folder: Path) -> None:
@@ -39,9 +41,16 @@ def check(program: Path, folder: Path) -> None:
     run("diagnose", CLINIC, "-e", "Abnormal_X_ray=yes", within=folder / "elsewhere")
     if not cached or set(folder.rglob("*.nbi")) != cached:
         sys.exit("The compiled kernels are not kept from one run to the next.")
+    environment["QT_QPA_PLATFORM"] = "offscreen"
+    with subprocess.Popen([program, CLINIC], cwd=folder, env=environment) as window:
+        time.sleep(WINDOW_SECONDS)
+        is_open = window.poll() is None
+        window.kill()
+    if not is_open or (folder / "jtdesk.log").exists():
+        sys.exit("The window fails.")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         check(Path(sys.argv[1]).absolute(), Path(scratch))
-    print("The commands work.")
+    print("The commands and the window work.")

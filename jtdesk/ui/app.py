@@ -1,10 +1,11 @@
 """The application's entry point."""
 
+import os
 import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from jtdesk.ui.icons import application_icon
@@ -26,6 +27,11 @@ def prepare(application: QApplication) -> Relay:
 
 def run(paths: list[Path]) -> int:
     """Show the start page, or a window for each file, until the last window closes."""
+    if sys.platform == "linux" and "DBUS_SESSION_BUS_ADDRESS" in os.environ:
+        # Left to itself, Qt asks the portal for light or dark on some desktops only.
+        os.environ.setdefault("QT_QPA_PLATFORMTHEME", "xdgdesktopportal")
+        # The portal's dialog asks about replacing a file before Qt adds the suffix to its name.
+        QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     application = QApplication(sys.argv[:1])
     workspace = Workspace(prepare(application).post)
     signal.signal(signal.SIGINT, lambda *_: workspace.close_all())

@@ -22,7 +22,8 @@ _ENDING = "That is the heart of jtdesk. F1 opens the manual at the panel that yo
 
 class _StepCard(QFrame):
     def __init__(self, number: int, step: Step) -> None:
-        super().__init__(objectName="guideStep")
+        super().__init__()
+        self.setObjectName("guideStep")
         self._number, self._step = number, step
         self._title = Line(is_strong=True)
         self._text = label("", wraps=True)

@@ -31,7 +31,8 @@ class Manual(QFrame):
         """The pages left behind, and how far each was scrolled."""
         self.box = SearchBox("Search the manual", self._steer)
         self.box.textChanged.connect(self._fill_list)
-        self.list = QListWidget(wordWrap=True)
+        self.list = QListWidget()
+        self.list.setWordWrap(True)
         self.list.setAccessibleName("Contents")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
@@ -52,7 +53,8 @@ class Manual(QFrame):
 
     def _lay_out(self) -> None:
         line = self.fontMetrics().height()
-        side = QFrame(objectName="manualSide")
+        side = QFrame()
+        side.setObjectName("manualSide")
         side.setFixedWidth(15 * line)
         top = QHBoxLayout()
         top.addWidget(self._back)

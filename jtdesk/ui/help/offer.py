@@ -16,7 +16,8 @@ def withdraw_offer() -> None:
 
 class GuideOffer(QFrame):
     def __init__(self, start: Callable[[], None]) -> None:
-        super().__init__(objectName="guideStep")
+        super().__init__()
+        self.setObjectName("guideStep")
         self.setProperty("kind", "current")
         row = QHBoxLayout(self)
         row.setContentsMargins(14, 10, 8, 10)

@@ -16,3 +16,7 @@ ENDLESS = 1e308
 
 TWIPS_FROM = 5000
 """A DSC picture that lies wholly beyond this is in MSBN's twips; any other is in pixels."""
+
+RANGE_PROPERTY = "jtdesk_range_"
+VALUE_PROPERTY = "jtdesk_value_"
+"""Before a state's name, the GeNIe user properties that hold its range and its value."""

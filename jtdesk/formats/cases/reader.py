@@ -93,6 +93,8 @@ class CaseFile:
         self, progress: Progress = UNWATCHED, unread: Collection[NodeKey] = ()
     ) -> Iterator[Block]:
         """Ends with a MismatchError, and yields no block that has one, unless all cells match."""
+        if not self.network.nodes:
+            raise FileError(f"The model has no nodes, so nothing in “{self.path}” can be used.")
         if not self.nodes:
             headings = ", ".join(quoted(column.label) for column in self.columns[:_LISTED])
             some = ", ".join(quoted(node.name) for node in self.network.nodes[:_LISTED])

@@ -6,10 +6,11 @@ import numpy as np
 
 from jtdesk.formats.conventions import COLOUR_SET, GROUP_SET
 from jtdesk.formats.notices import quoted
+from jtdesk.formats.readers.dne_text import entries_of, text_of
 from jtdesk.formats.reading import tables
 from jtdesk.formats.reading.builder import Builder
 from jtdesk.formats.reading.numbers import finite, numbers, point, whole
-from jtdesk.formats.reading.numeric import position_of, set_numeric_states
+from jtdesk.formats.reading.numeric import position_of, set_numeric_states, state_finding
 from jtdesk.formats.reading.scanner import C_COMMENT, Scanner, items
 from jtdesk.formats.reading.sections import Section, scan_sections
 from jtdesk.formats.reading.sketch import Sketch
@@ -17,10 +18,11 @@ from jtdesk.formats.reading.source import Fault, Source
 from jtdesk.formats.reading.unsupported import Unsupported, refuse
 from jtdesk.model.arrays import Floats
 from jtdesk.model.diagram import Point
-from jtdesk.model.findings import Is, Likelihood
+from jtdesk.model.findings import Likelihood
 from jtdesk.model.recipes.chosen import UNCHOSEN
 
 _UNDEFINED = re.compile(r"@undef|@imposs|\*")
+_INDEX = re.compile(r"#\d+")
 _COLOUR = re.compile(r"0x([0-9a-f]{1,8})", re.IGNORECASE)
 _UNREAD = ("fading", "statecomments", "costs")
 _INHERITED = (
@@ -35,18 +37,19 @@ def read(source: Source, builder: Builder) -> None:
     if len(nets) != 1:
         raise Fault(top.sections[-1].line if top.sections else 1, "Expected exactly one “bnet”.")
     net = nets[0]
-    builder.set_title(net.text("title") or net.header)
-    builder.description = net.text("comment")
+    builder.set_title(text_of(net, "title") or net.header)
+    builder.description = text_of(net, "comment")
     nodes = _nodes(builder, [*top.within("define"), *net.sections])
     refuse(Unsupported(node.line, node.header, kind) for node in nodes if (kind := _kind(node)))
-    chances = []
+    chances, constants = [], set()
     for node in nodes:
         if node.text("kind").upper() == "CONSTANT":
             _read_constant(builder, node)
+            constants.add(node.header)
         else:
             chances.append((_read_node(builder, node), node))
     for _, node in chances:
-        builder.link(node.header, node.items("parents"), node.line)
+        builder.link(node.header, _parents(node, constants), node.line)
     _read_tables(builder, chances)
     _read_node_sets(builder, net)
 
@@ -87,6 +90,17 @@ def _kind(node: Section) -> str:
     return ""
 
 
+def _parents(node: Section, constants: set[str]) -> list[str]:
+    parents = node.items("parents")
+    if constant := next(filter(constants.__contains__, parents), None):
+        cause = (
+            f"{quoted(node.header)} has the constant {quoted(constant)} for a parent. "
+            "In Netica, remove that link, and save the table that results."
+        )
+        raise Fault(node.line_of("parents"), cause)
+    return parents
+
+
 def _centre(node: Section) -> Point | None:
     return next((point(visual.raw("center")) for visual in node.within("visual")), None)
 
@@ -95,14 +109,14 @@ def _read_constant(builder: Builder, node: Section) -> None:
     if "value" in node.attributes or "evidence" in node.attributes:
         builder.leave_out("Constants", quoted(node.header))
     else:
-        text = "\n\n".join(filter(None, (node.text("title"), node.text("comment"))))
+        text = "\n\n".join(filter(None, (text_of(node, "title"), text_of(node, "comment"))))
         builder.add_note(text, _centre(node))
 
 
 def _read_node(builder: Builder, node: Section) -> Sketch:
     sketch = builder.add(node.header, node.line)
-    titles = node.items("statetitles")
-    names = node.items("states") or titles
+    titles = entries_of(node, "statetitles")
+    names = entries_of(node, "states") or titles
     levels = node.numbers("levels", sketch.name, "(),")
     if levels is not None and levels.size:
         are_edges = node.text("discrete").upper() == "FALSE"
@@ -113,8 +127,8 @@ def _read_node(builder: Builder, node: Section) -> Sketch:
         builder.set_states(sketch, names)
     if any(titles):
         sketch.amend_states("title", titles)
-    sketch.title, sketch.description = node.text("title"), node.text("comment")
-    sketch.unit, sketch.centre = node.text("units"), _centre(node)
+    sketch.title, sketch.description = text_of(node, "title"), text_of(node, "comment")
+    sketch.unit, sketch.centre = text_of(node, "units"), _centre(node)
     _read_finding(builder, sketch, node)
     unread = [name for name in _UNREAD if node.text(name)]
     for name in (*unread, *(name for user in node.within("user") for name in user.attributes)):
@@ -139,12 +153,13 @@ def _position(sketch: Sketch, word: str, line: int) -> int:
 def _read_finding(builder: Builder, sketch: Sketch, node: Section) -> None:
     state, measured = node.text("evidence"), finite(node.text("value"))
     weights = node.numbers("likelihood", sketch.name, "(),")
-    if state and not _UNDEFINED.fullmatch(state):
+    position = None
+    if state not in sketch.positions and finite(state) is not None:
+        measured = finite(state)
+    elif state and not _UNDEFINED.fullmatch(state):
         position = _position(sketch, state, node.line_of("evidence"))
-        is_within = measured is not None and position_of(sketch, measured) == position
-        builder.findings[sketch.key] = Is(position, measured if is_within else None)
-    elif measured is not None and (holder := position_of(sketch, measured)) is not None:
-        builder.findings[sketch.key] = Is(holder, measured)
+    if finding := state_finding(sketch, position, measured):
+        builder.findings[sketch.key] = finding
     elif weights is not None:
         is_sound = (
             weights.size == len(sketch.states) and 0 <= weights.min() <= weights.max() < 1e300
@@ -153,6 +168,8 @@ def _read_finding(builder: Builder, sketch: Sketch, node: Section) -> None:
             cause = f"The likelihood of {quoted(sketch.name)} does not fit its states."
             raise Fault(node.line_of("likelihood"), cause)
         builder.findings[sketch.key] = Likelihood(dict(enumerate(weights.tolist())))
+    elif measured is not None:
+        builder.leave_out_finding(sketch.name)
 
 
 def _read_tables(builder: Builder, chances: list[tuple[Sketch, Section]]) -> None:
@@ -162,6 +179,7 @@ def _read_tables(builder: Builder, chances: list[tuple[Sketch, Section]]) -> Non
             line, text = node.attributes["probs"]
             # Minus infinity keeps an undefined cell apart from a NaN in the file.
             text = _UNDEFINED.sub("-inf", text) if "@" in text or "*" in text else text
+            text = _with_certain_rows_spelt_out(builder, sketch, text, line)
             flat = text.replace("(", " ").replace(")", " ").replace(",", " ")
             listed.append((sketch, node, numbers(flat, line, sketch.name)))
         elif words := node.items("functable"):
@@ -177,6 +195,18 @@ def _read_tables(builder: Builder, chances: list[tuple[Sketch, Section]]) -> Non
     )
     for sketch, node, cells in listed:
         _set_table(builder, sketch, node, cells, is_old)
+
+
+def _with_certain_rows_spelt_out(builder: Builder, sketch: Sketch, text: str, line: int) -> str:
+    """A row may be given as # and the index of its one possible state."""
+    size = len(sketch.states)
+    builder.reserve(sketch.name, line, text.count("#") * size)
+
+    def row(found: re.Match[str]) -> str:
+        position = _position(sketch, found[0], line)
+        return " 0" * position + " 1" + " 0" * (size - position - 1)
+
+    return _INDEX.sub(row, text)
 
 
 def _set_table(

@@ -8,11 +8,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from jtdesk.formats.notices import quoted
+from jtdesk.formats.readers import pgmx_tables
+from jtdesk.formats.readers.pgmx_tables import variables_of
 from jtdesk.formats.reading import markup, tables
 from jtdesk.formats.reading.builder import Builder, checked_cell_count
 from jtdesk.formats.reading.markup import Element
 from jtdesk.formats.reading.numbers import finite, numbers, point, whole
-from jtdesk.formats.reading.numeric import position_of, set_numeric_states
+from jtdesk.formats.reading.numeric import set_numeric_states, state_finding
 from jtdesk.formats.reading.sketch import Sketch
 from jtdesk.formats.reading.source import Fault, Source
 from jtdesk.formats.reading.unsupported import Unsupported, refuse
@@ -39,7 +41,7 @@ def read(source: Source, builder: Builder) -> None:
     for variable in variables:
         _read_node(builder, variable)
     for potential in net.all("potentials", "potential"):
-        child, *parents = _variables(potential) or [""]
+        child, *parents = variables_of(potential) or [""]
         _read_potential(builder, builder.link(child, parents, potential.line), potential)
     _read_links(builder, net)
     for case in root.all("evidence", "evidencecase"):
@@ -55,11 +57,6 @@ def _unsupported(variables: list[Element]) -> Iterator[Unsupported]:
             yield Unsupported(line, name, "temporal")
         elif variable.get("type") == "numeric":
             yield Unsupported(line, name, "continuous")
-
-
-def _variables(potential: Element) -> list[str]:
-    """Some versions of OpenMarkov write a gate's list twice."""
-    return [variable.get("name") for variable in potential.first("variables").all("variable")]
 
 
 def _comment(element: Element) -> str:
@@ -103,26 +100,19 @@ def _read_node(builder: Builder, variable: Element) -> None:
 
 
 def _read_potential(builder: Builder, sketch: Sketch, potential: Element) -> None:
-    kind, values = potential.get("type"), potential.only("values")
-    if kind in ("Table", "ProbTable"):
-        rows = tables.as_rows(sketch, values.numbers(sketch.name), values.line)
-        # The file counts through the first parent fastest.
-        order = np.zeros(1, np.int64)
-        for parent in sketch.parents:
-            order = np.add.outer(order, np.arange(len(parent.states)) * order.size).ravel()
-        tables.set_table(builder, sketch, rows[order], lambda _: values.line)
-        if potential.first("uncertainvalues").tag:
-            builder.notices.add("The uncertainty of numbers was left out of", quoted(sketch.name))
+    kind = potential.get("type")
+    if kind in pgmx_tables.TABLES:
+        pgmx_tables.read_table(builder, sketch, potential)
+    elif kind == pgmx_tables.TREE:
+        pgmx_tables.Tree(builder, sketch).read(potential)
     elif kind == "ICIModel":
         _read_gate(builder, sketch, potential)
     elif kind == "Delta":
         builder.reserve(sketch.name, sketch.line, checked_cell_count(sketch))
-        state = potential.first("state")
-        position = sketch.position(state.get("name") or state.content.strip(), state.line)
+        position = pgmx_tables.certain_state(sketch, potential)
         tables.set_chosen(builder, sketch, [position] * sketch.row_count, potential.line)
-    elif kind != "Uniform":
-        heading = "Kinds of potential that jtdesk cannot read were left out of"
-        builder.notices.add(heading, f"{quoted(sketch.name)} ({quoted(kind)})")
+    elif kind != "Uniform":  # OpenMarkov gives that to a node that nobody has filled in.
+        pgmx_tables.report_unread(builder, sketch, potential)
 
 
 def _read_gate(builder: Builder, sketch: Sketch, potential: Element) -> None:
@@ -131,7 +121,9 @@ def _read_gate(builder: Builder, sketch: Sketch, potential: Element) -> None:
     if not rule or (rule == "tuning" and size != 3):
         cause = f"{quoted(sketch.name)} uses the model {quoted(model)} in a way that jtdesk lacks."
         raise Fault(potential.line, cause)
-    parts = {tuple(_variables(each)): each for each in potential.all("subpotentials", "potential")}
+    parts = {
+        tuple(variables_of(each)): each for each in potential.all("subpotentials", "potential")
+    }
     blocks = []
     for owners in (*([parent] for parent in sketch.parents), []):
         part = parts.get((sketch.name, *(owner.name for owner in owners)), potential)
@@ -173,7 +165,7 @@ def _read_links(builder: Builder, net: Element) -> None:
     for link in net.all("links", "link"):
         ends = [end.get("name") for end in link.all("variable")]
         ends = ends or [link.get("var1"), link.get("var2")]
-        if len(ends) != 2 or link.get("directed") == "false":
+        if len(ends) != 2 or link.get("directed") in ("false", "0"):
             raise Fault(link.line, "A link must lead from one node to another.")
         parent, child = (builder.find(end, link.line) for end in ends)
         linked[child].append(parent.name)
@@ -189,14 +181,14 @@ def _read_case(builder: Builder, case: Element) -> None:
     findings: dict[int, Finding] = {}
     for finding in case.all("finding"):
         sketch = builder.sketches.get(finding.get("variable"))
-        measured, position = finite(finding.get("numericvalue")), None
-        if sketch is not None and measured is not None:
-            position = position_of(sketch, measured)
-        elif sketch is not None:
-            position = sketch.positions.get(finding.get("state"), whole(finding.get("stateindex")))
-        if sketch is not None and position is not None and position < len(sketch.states):
-            findings[sketch.key] = Is(position, measured)
+        if sketch is not None and (found := _finding(sketch, finding)):
+            findings[sketch.key] = found
         else:
             builder.leave_out_finding(finding.get("variable"))
     if findings:
         builder.add_case("", findings)
+
+
+def _finding(sketch: Sketch, finding: Element) -> Is | None:
+    position = sketch.positions.get(finding.get("state"), whole(finding.get("stateindex")))
+    return state_finding(sketch, position, finite(finding.get("numericvalue")))

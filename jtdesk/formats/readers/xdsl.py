@@ -1,13 +1,16 @@
 """GeNIe's XDSL: the model itself. Its picture is read by `xdsl_picture`."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import replace
 
+from jtdesk.formats.conventions import RANGE_PROPERTY, VALUE_PROPERTY
 from jtdesk.formats.notices import quoted
 from jtdesk.formats.readers.xdsl_picture import read_picture, unescaped
 from jtdesk.formats.reading import markup, tables
 from jtdesk.formats.reading.builder import Builder
 from jtdesk.formats.reading.markup import Element
-from jtdesk.formats.reading.numbers import finite, whole
+from jtdesk.formats.reading.numbers import finite, number, whole
 from jtdesk.formats.reading.numeric import set_numeric_states
 from jtdesk.formats.reading.sketch import Sketch
 from jtdesk.formats.reading.source import Fault, Source
@@ -20,11 +23,16 @@ _KIND_NAMES = {
     "mau": "multi-attribute utility (mau)",
     "maux": "multi-attribute utility (maux)",
 }
+_PARTS = {
+    *("state", "intervals", "pointvalues", "property", "parents"),
+    *("probabilities", "resultingstates", "strengths", "parameters"),
+}
 
 
 def read(source: Source, builder: Builder) -> None:
     root = markup.parse(source)
     nodes = root.only("nodes").children
+    _refuse_other_gates(nodes)
     refuse(_unsupported(root, nodes))
     builder.set_title(root.get("id"))
     for node in nodes:
@@ -36,12 +44,21 @@ def read(source: Source, builder: Builder) -> None:
     _read_costs(builder, root)
     read_picture(builder, root.first("extensions").first("genie"))
     for sketch, node in zip(builder.sketches.values(), nodes, strict=True):
-        for each in node.all("property"):
-            sketch.describe_further(each.get("id"), each.content)
+        _read_properties(sketch, node)
     for each in root.all("properties", "property"):
         builder.leave_out("Properties", quoted(each.get("id")))
     for case in root.all("cases", "case"):
         _read_case(builder, case)
+
+
+def _refuse_other_gates(nodes: list[Element]) -> None:
+    for node in nodes:
+        if node.tag in ("noisyadder", "demorgan"):
+            cause = (
+                f"{quoted(node.get('id'))} is a {node.tag} node, a kind of gate that jtdesk lacks. "
+                "In GeNIe, change its type to a general chance node."
+            )
+            raise Fault(node.line, cause)
 
 
 def _unsupported(root: Element, nodes: list[Element]) -> Iterator[Unsupported]:
@@ -69,6 +86,30 @@ def _read_node(builder: Builder, node: Element) -> None:
         sketch.check = Check()
     elif node.get("diagtype") in ("target", "fault"):
         builder.check_has_cause(sketch)
+    for part in node.children:
+        if part.tag not in _PARTS:
+            builder.leave_out("Parts of nodes", f"<{part.tag[:60]}> in {quoted(sketch.name)}")
+
+
+def _read_properties(sketch: Sketch, node: Element) -> None:
+    """Those that jtdesk wrote give states their numbers; all others join the description."""
+    if not (properties := node.all("property")):
+        return
+    states = list(sketch.states)
+    ranged, valued = (
+        {prefix + name: at for name, at in sketch.positions.items()}
+        for prefix in (RANGE_PROPERTY, VALUE_PROPERTY)
+    )
+    for each in properties:
+        name = each.get("id")
+        match [number(word) for word in each.content.split()]:
+            case [float(low), float(high)] if name in ranged and low <= high:
+                states[ranged[name]] = replace(states[ranged[name]], interval=(low, high))
+            case [float(value)] if name in valued and math.isfinite(value):
+                states[valued[name]] = replace(states[valued[name]], value=value)
+            case _:
+                sketch.describe_further(name, each.content)
+    sketch.states = tuple(states)
 
 
 def _define_table(builder: Builder, sketch: Sketch, node: Element) -> None:
@@ -125,4 +166,7 @@ def _read_case(builder: Builder, case: Element) -> None:
             findings[sketch.key] = Is(sketch.positions[evidence.get("state")])
         else:
             builder.leave_out_finding(evidence.get("node"))
+    for part in case.children:
+        if part.tag not in ("evidence", "comment"):
+            builder.leave_out("Parts of cases", f"<{part.tag[:60]}>")
     builder.add_case(case.get("name"), findings, unescaped(case.first("comment").content))

@@ -10,6 +10,7 @@ from jtdesk.formats.reading.builder import Builder
 from jtdesk.formats.reading.sketch import Sketch
 from jtdesk.formats.reading.source import Fault
 from jtdesk.model.arrays import Floats
+from jtdesk.model.findings import Is
 
 
 def set_numeric_states(
@@ -44,6 +45,15 @@ def set_numeric_states(
     else:
         heading = "State values that are out of order or not finite were left out of"
         builder.notices.add(heading, quoted(sketch.name))
+
+
+def state_finding(sketch: Sketch, position: int | None, measured: float | None) -> Is | None:
+    """From a state, a number or both. The state decides; a number is kept if it lies within."""
+    holder = None if measured is None else position_of(sketch, measured)
+    position = holder if position is None else position
+    if position is None or position >= len(sketch.states):
+        return None
+    return Is(position, measured if position == holder else None)
 
 
 def position_of(sketch: Sketch, number: float) -> int | None:

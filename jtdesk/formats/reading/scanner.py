@@ -13,7 +13,7 @@ C_COMMENT = r"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)"
 LOOSE_STRING = r'"(?:[^"\\]++|\\.?)*+"?'
 
 # Netica continues a string after a backslash, and marks with \| where the indentation ends.
-_ESCAPE = re.compile(r'\\(\n[ \t]*+(?:\\\|)?|["\\ntr])')
+ESCAPE = re.compile(r'\\(\n[ \t]*+(?:\\\|)?|["\\ntr])')
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
 _ITEM = re.compile(rf'{LOOSE_STRING}|[^\s,()"]++', re.DOTALL)
 _PUNCTUATION = "{}()[];,|=:"
@@ -24,7 +24,12 @@ def unquote(token: str) -> str:
     if len(token) < 2 or token[0] != '"' or token[-1] != '"':
         return token
     inner = token[1:-1]
-    return _ESCAPE.sub(lambda found: _ESCAPED.get(found[1], ""), inner) if "\\" in inner else inner
+    return ESCAPE.sub(lambda found: unescaped(found[1]), inner) if "\\" in inner else inner
+
+
+def unescaped(sequence: str) -> str:
+    """What the text after a backslash stands for."""
+    return _ESCAPED.get(sequence, "")
 
 
 def items(text: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -9,9 +10,11 @@ from jtdesk.formats.notices import quoted
 from jtdesk.formats.reading.numbers import numbers
 from jtdesk.formats.reading.scanner import Scanner, items
 from jtdesk.formats.reading.source import Fault, check_nesting
+from jtdesk.model import limits
 from jtdesk.model.arrays import Floats
 
 _DEFINING = {"states", "parents", "data", "probs", "functable"}
+_DEEP_LIST = re.compile(rf"\((?:\s*+\(){{{limits.NESTING}}}")
 
 
 @dataclass(slots=True)
@@ -73,6 +76,8 @@ def scan_sections(scanner: Scanner) -> Section:
                 scanner.expect(";")
                 if name in _DEFINING and current.raw(name) not in ("", value):
                     raise Fault(line, f"{quoted(name)} is given twice.")
+                if _DEEP_LIST.match(value):
+                    check_nesting(line, limits.NESTING + 1)
                 current.attributes[name] = line, value
                 continue
             if len(value.split()) > 1:

@@ -59,7 +59,17 @@ def write(network: Network, notices: Notices) -> Iterator[str]:
 def _texts(export: Export, **texts: str) -> Iterator[str]:
     for name, text in texts.items():
         if text:
-            yield f"  {name} = {string(export.text(text, UNPRINTABLE))};"
+            yield f"  {name} = {_string(export, text)};"
+
+
+def _string(export: Export, text: str) -> str:
+    """A DNE file is ASCII. Netica spells out any other text as the bytes of marked UTF-16."""
+    text = export.text(text, UNPRINTABLE)
+    if text.isascii():
+        return string(text)
+    data = f"\ufeff{text}".encode("utf-16-le")
+    spelt = (chr(byte) if bytes([byte]).isalnum() else f"\\{byte:02X}" for byte in data)
+    return f'"{"".join(spelt)}"'
 
 
 def _closing(centre: Pixel | None) -> Iterator[str]:
@@ -73,7 +83,7 @@ def _states(export: Export, node: Node) -> Iterator[str]:
     yield f"  discrete = {'FALSE' if levels and levels.are_edges else 'TRUE'};"
     yield f"  states = ({', '.join(node.state_names)});"
     if any(state.title for state in node.states):
-        titles = (string(export.text(state.title, UNPRINTABLE)) for state in node.states)
+        titles = (_string(export, state.title) for state in node.states)
         yield f"  statetitles = ({', '.join(titles)});"
     if levels:
         yield f"  levels = ({joined(levels.numbers, ', ').replace('inf', 'INFINITY')});"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from jtdesk.formats.conventions import RANGE_PROPERTY, VALUE_PROPERTY
 from jtdesk.formats.notices import Notices, quoted
 from jtdesk.formats.writers.xdsl_picture import IDENTIFIERS, comment, write_picture
 from jtdesk.formats.writing.export import Dialect, Export
@@ -16,7 +17,7 @@ from jtdesk.model.recipes.chosen import Chosen
 from jtdesk.model.recipes.noisy_max import NoisyMax
 from jtdesk.model.validation import parents_first
 
-_LACKS = Holds.FACTORS | Holds.STATE_TITLES | Holds.NUMERIC_STATES | Holds.UNITS | Holds.WORTH
+_LACKS = Holds.FACTORS | Holds.STATE_TITLES | Holds.UNITS | Holds.WORTH
 _DIALECT = Dialect(~_LACKS, IDENTIFIERS, IDENTIFIERS)
 
 
@@ -95,7 +96,20 @@ def _node(export: Export, node: Node) -> Iterator[str]:
         yield f'    <state id="{state.name}"{fault} />'
     if node.parents:
         yield f"    <parents>{' '.join(parent.name for parent in export.parents(node))}</parents>"
-    yield f"    {body}\n  </{kind}>"
+    yield f"    {body}"
+    yield from _numeric_states(export, node)
+    yield f"  </{kind}>"
+
+
+def _numeric_states(export: Export, node: Node) -> Iterator[str]:
+    """As user properties, which every version of GeNIe opens and keeps."""
+    for state in node.states:
+        value = None if state.value is None else (state.value,)
+        for prefix, numbers in ((RANGE_PROPERTY, state.interval), (VALUE_PROPERTY, value)):
+            if numbers:
+                yield f'    <property id="{prefix}{state.name}">{joined(numbers)}</property>'
+                heading = "GeNIe will show the numbers of states only as user properties of"
+                export.notices.add(heading, quoted(node.label))
 
 
 def _role(export: Export, node: Node) -> str:

@@ -62,8 +62,8 @@ def _from_file(network: Network, file: BinaryIO) -> Evidence:
     try:
         if len(data) > limits.FILE_BYTES:
             raise FindingError(f"It has more than {limits.FILE_BYTES:,} bytes, which is the limit.")
-        text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-        written = json.loads((data and text) or "", object_pairs_hook=_without_repeats)
+        text = data and UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+        written = json.loads(text or "", object_pairs_hook=_without_repeats)
         return read_findings(network, written)
     except json.JSONDecodeError as error:
         raise FindingError(

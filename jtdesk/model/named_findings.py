@@ -4,6 +4,7 @@ import difflib
 import math
 from collections.abc import Iterable, Mapping, Set
 from numbers import Real
+from typing import TypeGuard
 
 from jtdesk.model.errors import FindingError
 from jtdesk.model.findings import Finding, Force, Hold, Is, IsNot, Likelihood
@@ -50,13 +51,13 @@ def state_named(node: Node, name: object) -> StateKey:
 def read_finding(node: Node, written: object) -> Finding:
     if isinstance(written, Finding):
         return written
-    if not isinstance(written, Iterable) or isinstance(written, str):
-        return Is(state_named(node, written))
     if _is_list(written):
         return Likelihood(_weights(node, written, "likelihoods"))
+    if not isinstance(written, Mapping | Set | bytes):
+        return Is(state_named(node, written))
     match list(written.items()) if isinstance(written, Mapping) else None:
         case [("not", states)]:
-            names = states if isinstance(states, list | tuple | set | frozenset) else [states]
+            names = states if _is_list(states) or isinstance(states, Set) else [states]
             return IsNot(frozenset(state_named(node, name) for name in names))
         case [("value", value)] if math.isfinite(number := _number(value)):
             return Is(state_holding(node, number), number)
@@ -85,8 +86,9 @@ def state_holding(node: Node, value: float) -> StateKey:
     raise FindingError(f"No state of “{node.name}” holds {value:g}: {reason}.")
 
 
-def _is_list(written: object) -> bool:
-    return isinstance(written, Iterable) and not isinstance(written, str | bytes | Mapping | Set)
+def _is_list(written: object) -> TypeGuard[Iterable[object]]:
+    is_scalar = isinstance(written, str | bytes) or getattr(written, "ndim", 1) == 0
+    return isinstance(written, Iterable) and not (is_scalar or isinstance(written, Mapping | Set))
 
 
 def _number(written: object) -> float:

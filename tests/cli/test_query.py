@@ -163,4 +163,5 @@ def test_a_bad_findings_file(terminal, model, tmp_path, text, cause):
     (tmp_path / "f.json").write_text(text)
     told = terminal.refusal("query", model, "--findings", tmp_path / "f.json")
     assert "f.json" in told
+    assert "decoded" not in told
     assert cause in told

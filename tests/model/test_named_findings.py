@@ -107,3 +107,9 @@ def test_a_finding_in_words():
     assert describe(Is(8), node) == "Grade = 01"
     assert describe(IsNot(frozenset({0, 5})), node) == "Grade is not 2 or 1.0"
     assert describe(Force(3), node) == "Grade forced to 1"
+
+
+def test_numpy_arrays_of_states_and_of_no_dimension():
+    assert read_finding(GRADE, {"not": np.array(["1", "01"])}) == IsNot(frozenset({3, 8}))
+    with pytest.raises(FindingError, match="Its states are"):
+        read_finding(GRADE, np.array(1.0))

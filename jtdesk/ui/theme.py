@@ -1,5 +1,7 @@
 """The light and the dark palette, and the style sheet that is made from either."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -69,6 +71,17 @@ def colours() -> Colours:
     return _current
 
 
+@contextmanager
+def light_palette() -> Iterator[None]:
+    """For painting what goes on paper. On the window's thread only, and never across an event."""
+    global _current
+    usual, _current = _current, LIGHT
+    try:
+        yield
+    finally:
+        _current = usual
+
+
 def faded(colour: QColor, opacity: float) -> QColor:
     return QColor(colour.red(), colour.green(), colour.blue(), round(255 * opacity))
 
@@ -86,14 +99,18 @@ def apply_theme() -> None:
     _current = DARK if is_dark else LIGHT
     if not application.styleSheet():
         application.setStyle("Fusion")
-        font = application.font()
-        font.setFamilies(["Inter", font.family()])
-        font.setPointSizeF(max(font.pointSizeF(), 10))
-        application.setFont(font)
+        choose_font(application)
     application.setPalette(_palette(_current))
     parts = sorted((files("jtdesk.resources") / "themes").iterdir(), key=lambda part: part.name)
     sheet = Template("\n".join(part.read_text("utf-8") for part in parts))
     application.setStyleSheet(sheet.substitute({k: c.name() for k, c in vars(_current).items()}))
+
+
+def choose_font(application: QApplication) -> None:
+    font = application.font()
+    font.setFamilies(["Inter", font.family()])
+    font.setPointSizeF(max(font.pointSizeF(), 10))
+    application.setFont(font)
 
 
 def _palette(c: Colours) -> QPalette:

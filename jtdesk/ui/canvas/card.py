@@ -4,13 +4,13 @@ import heapq
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
-from jtdesk.document.document import Document
 from jtdesk.document.layout.cards import MOST_ROWS, Size, drawn_size, label_width
 from jtdesk.model.findings import Finding, Force, Hold, Is, IsNot, Likelihood, state_weights
 from jtdesk.model.node import Node, NodeKey, StateKey
 from jtdesk.model.numeric import is_numeric, spread_text, with_unit
 from jtdesk.model.phrases import percent, percents
 from jtdesk.model.table import Table
+from jtdesk.ui.canvas.scene import Shown
 
 ERRORS_SHOWN = 2
 """How many standard errors an error bar reaches to either side."""
@@ -73,7 +73,7 @@ _RECIPE = Badge("function-variant", "muted", "Its table comes from a recipe.")
 
 
 class Cards:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Shown) -> None:
         self._document = document
         self._cards: dict[NodeKey, Card] = {}
         self._rows: dict[NodeKey, tuple[StateKey, ...]] = {}

@@ -4,15 +4,15 @@ from functools import cached_property
 
 import numpy as np
 
-from jtdesk.document.document import Document
 from jtdesk.model.findings import Force
 from jtdesk.ui.canvas.geometry import Geometry, Mask
+from jtdesk.ui.canvas.scene import Shown
 
 
 class Emphasis:
     """Good until the document changes. Masks are in the order of the geometry's cards or arcs."""
 
-    def __init__(self, document: Document, places: Geometry) -> None:
+    def __init__(self, document: Shown, places: Geometry) -> None:
         self._document, self._places = document, places
 
     @cached_property

@@ -72,15 +72,19 @@ def paint_cards(painter: QPainter, canvas: Canvas) -> None:
         painter.drawPixmap(extent, pixmap, QRectF(pixmap.rect()))
         if document.is_overdue and card.face.kind not in (Is, Force):
             painter.setOpacity(0.35 * opacity)
-        if not card.face.is_compact:
-            _paint_bars(painter, card, palette, camera.scale >= _ROUND_SCALE)
-            _paint_figures(painter, card, palette)
-        _paint_summary(painter, card, palette)
+        paint_beliefs(painter, card, palette, camera.scale >= _ROUND_SCALE)
     painter.setOpacity(1)
     painter.resetTransform()
     if len(canvas.pictures) > 2 * len(used) + 30:
         canvas.pictures.clear()
     canvas.pictures.update(used)
+
+
+def paint_beliefs(painter: QPainter, card: Card, palette: Colours, is_round: bool = True) -> None:
+    if not card.face.is_compact:
+        _paint_bars(painter, card, palette, is_round)
+        _paint_figures(painter, card, palette)
+    _paint_summary(painter, card, palette)
 
 
 def _paint_bars(painter: QPainter, card: Card, palette: Colours, is_round: bool) -> None:

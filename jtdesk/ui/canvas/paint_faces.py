@@ -33,15 +33,20 @@ def picture_of(face: Face, scale: float, palette: Colours) -> QPixmap:
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(scale, scale)
-        _paint_frame(painter, face, palette)
-        title = QRectF(PADDING, 4, width - 2 * PADDING - _BADGE * len(face.badges), HEADER - 5)
-        draw_line(painter, title, face.title, canvas_font(TITLE_PIXELS, True), palette.text)
-        for at, badge in enumerate(face.badges):
-            square = QRectF(title.right() + 3 + at * _BADGE, 10, 16, 16)
-            draw_icon(painter, square, badge.icon, getattr(palette, badge.colour))
-        if not face.is_compact:
-            _paint_rows(painter, face, palette)
+        paint_face(painter, face, palette)
     return pixmap
+
+
+def paint_face(painter: QPainter, face: Face, palette: Colours) -> None:
+    width = face.size[0]
+    _paint_frame(painter, face, palette)
+    title = QRectF(PADDING, 4, width - 2 * PADDING - _BADGE * len(face.badges), HEADER - 5)
+    draw_line(painter, title, face.title, canvas_font(TITLE_PIXELS, True), palette.text)
+    for at, badge in enumerate(face.badges):
+        square = QRectF(title.right() + 3 + at * _BADGE, 10, 16, 16)
+        draw_icon(painter, square, badge.icon, getattr(palette, badge.colour))
+    if not face.is_compact:
+        _paint_rows(painter, face, palette)
 
 
 def _paint_frame(painter: QPainter, face: Face, palette: Colours) -> None:

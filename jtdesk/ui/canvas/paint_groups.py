@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QTransform
@@ -15,20 +14,18 @@ from jtdesk.ui.canvas.camera import TEXT_SCALE
 from jtdesk.ui.canvas.geometry import meeting
 from jtdesk.ui.canvas.paint_afar import DIMMED
 from jtdesk.ui.canvas.paint_faces import RADIUS, TEXT_PIXELS, TITLE_PIXELS
+from jtdesk.ui.canvas.scene import Scene
 from jtdesk.ui.icons import draw_icon
 from jtdesk.ui.theme import canvas_font, colours, faded
 from jtdesk.ui.widgets.plain import draw_line
 from jtdesk.ui.widgets.views import draw_box
-
-if TYPE_CHECKING:
-    from jtdesk.ui.canvas.canvas import Canvas
 
 FOLD = 32
 """The width of the button, left of the title, that collapses and expands a group."""
 _LEAST_TITLED_PIXELS = 60
 
 
-def _in_sight(canvas: Canvas, is_collapsed: bool) -> Iterator[tuple[Group, QRectF, QColor]]:
+def _in_sight(canvas: Scene, is_collapsed: bool) -> Iterator[tuple[Group, QRectF, QColor]]:
     places = canvas.places
     for key in meeting(places.groups, canvas.in_sight()):
         group = places.network.diagram.groups_by_key[key]
@@ -37,7 +34,7 @@ def _in_sight(canvas: Canvas, is_collapsed: bool) -> Iterator[tuple[Group, QRect
             yield group, canvas.camera.rect(places.groups[key]), colour
 
 
-def paint_open_groups(painter: QPainter, canvas: Canvas) -> None:
+def paint_open_groups(painter: QPainter, canvas: Scene) -> None:
     scale, room = canvas.camera.scale, QRectF(canvas.rect()).adjusted(-60, -60, 60, 60)
     for group, rect, colour in _in_sight(canvas, False):
         is_picked = group.key in canvas.document.selection.groups
@@ -50,7 +47,7 @@ def paint_open_groups(painter: QPainter, canvas: Canvas) -> None:
         _paint_title(painter, group, rect, scale)
 
 
-def paint_collapsed_groups(painter: QPainter, canvas: Canvas) -> None:
+def paint_collapsed_groups(painter: QPainter, canvas: Scene) -> None:
     document, scale, palette = canvas.document, canvas.camera.scale, colours()
     for group, rect, colour in _in_sight(canvas, True):
         members = canvas.places.positions(group.nodes)
@@ -68,10 +65,11 @@ def paint_collapsed_groups(painter: QPainter, canvas: Canvas) -> None:
                 facts.append(counted(findings, "finding"))
             elif not document.network.is_undirected:
                 facts += ["unfinished"] * any(node.definition.is_provisional for node in nodes)
-            painter.setTransform(QTransform(scale, 0, 0, scale, rect.x(), rect.y()))
+            painter.save()
+            painter.setTransform(QTransform(scale, 0, 0, scale, rect.x(), rect.y()), True)
             line = QRectF(FOLD, GROUP_HEADER - 8, rect.width() / scale - FOLD - PADDING, 20)
             draw_line(painter, line, " · ".join(facts), canvas_font(TEXT_PIXELS), palette.muted)
-            painter.resetTransform()
+            painter.restore()
     painter.setOpacity(1)
 
 
@@ -83,9 +81,10 @@ def _paint_title(painter: QPainter, group: Group, rect: QRectF, scale: float) ->
             above = QRectF(rect.x(), rect.y() - 17, rect.width(), 16)
             draw_line(painter, above, group.title, canvas_font(12, True), palette.text)
         return
-    painter.setTransform(QTransform(scale, 0, 0, scale, rect.x(), rect.y()))
+    painter.save()
+    painter.setTransform(QTransform(scale, 0, 0, scale, rect.x(), rect.y()), True)
     chevron = "chevron-right" if group.collapsed else "chevron-down"
     draw_icon(painter, QRectF(9, 9, 20, 20), chevron, palette.muted)
     line = QRectF(FOLD, 0, rect.width() / scale - FOLD - PADDING, GROUP_HEADER)
     draw_line(painter, line, group.title, canvas_font(TITLE_PIXELS, True), palette.text)
-    painter.resetTransform()
+    painter.restore()

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QTransform
 
@@ -12,23 +10,21 @@ from jtdesk.model.diagram import Note
 from jtdesk.ui.canvas.camera import TEXT_SCALE
 from jtdesk.ui.canvas.geometry import meeting
 from jtdesk.ui.canvas.paint_faces import TEXT_PIXELS
+from jtdesk.ui.canvas.scene import Scene
 from jtdesk.ui.theme import canvas_font, colours, faded
 from jtdesk.ui.widgets.views import draw_box
-
-if TYPE_CHECKING:
-    from jtdesk.ui.canvas.canvas import Canvas
 
 _RADIUS = 4
 
 
-def paint_notes(painter: QPainter, canvas: Canvas) -> None:
+def paint_notes(painter: QPainter, canvas: Scene) -> None:
     places = canvas.places
     for key in meeting(places.notes, canvas.in_sight()):
         corner = canvas.camera.to_screen(places.notes[key][:2])
         paint_note(painter, canvas, places.network.diagram.notes_by_key[key], corner)
 
 
-def paint_note(painter: QPainter, canvas: Canvas, note: Note, corner: QPointF) -> None:
+def paint_note(painter: QPainter, canvas: Scene, note: Note, corner: QPointF) -> None:
     scale, palette, (width, height) = canvas.camera.scale, colours(), note_size(note)
     rect = QRectF(corner.x(), corner.y(), width * scale, height * scale)
     is_picked = note.key in canvas.document.selection.notes
@@ -38,7 +34,7 @@ def paint_note(painter: QPainter, canvas: Canvas, note: Note, corner: QPointF) -
         return
     painter.save()
     painter.setClipRect(rect)
-    painter.setTransform(QTransform(scale, 0, 0, scale, rect.x(), rect.y()))
+    painter.setTransform(QTransform(scale, 0, 0, scale, rect.x(), rect.y()), True)
     painter.setFont(canvas_font(TEXT_PIXELS))
     painter.setPen(palette.text)
     for row, line in enumerate(note_lines(note.text, width)):

@@ -1,0 +1,52 @@
+"""What painters need, which the canvas gives on screen and a report's drawing off it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from PySide6.QtCore import QRect
+
+    from jtdesk.document.answer import Answer
+    from jtdesk.document.layout.pieces import Box
+    from jtdesk.document.selection import Selection
+    from jtdesk.document.spotlight import Spotlight
+    from jtdesk.model.errors import JtdeskError
+    from jtdesk.model.findings import Evidence
+    from jtdesk.model.network import Network
+    from jtdesk.model.node import NodeKey
+    from jtdesk.ui.canvas.camera import Camera
+    from jtdesk.ui.canvas.emphasis import Emphasis
+    from jtdesk.ui.canvas.geometry import Geometry
+
+
+class Shown(Protocol):
+    """The part of a document that is painted."""
+
+    @property
+    def network(self) -> Network: ...
+    @property
+    def findings(self) -> Evidence: ...
+    @property
+    def answer(self) -> Answer | None: ...
+    @property
+    def previous(self) -> Answer | None: ...
+    @property
+    def problem(self) -> JtdeskError | None: ...
+    @property
+    def provisional(self) -> set[NodeKey]: ...
+    @property
+    def selection(self) -> Selection: ...
+    @property
+    def spotlight(self) -> Spotlight | None: ...
+
+
+class Scene(Protocol):
+    camera: Camera
+    places: Geometry
+    emphasis: Emphasis
+
+    @property
+    def document(self) -> Shown: ...
+    def in_sight(self) -> Box: ...
+    def rect(self) -> QRect: ...

@@ -1,8 +1,89 @@
-"""PLACEHOLDER"""
+"""jtdesk report: a model report, or with findings a case report, as PDF or HTML."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import BinaryIO
 
 import click
 
+from jtdesk.analysis.question import Question, named_question
+from jtdesk.cli import findings, options
+from jtdesk.cli.output import Refusal, print_json, print_lines, print_notices
+from jtdesk.model.progress import UNWATCHED
+
 
 @click.command("report")
-def command() -> None:
-    """Not built yet."""
+@options.model
+@click.option(
+    "-o", "out", type=options.ANY_PATH, required=True, metavar="OUT", help="A .pdf or .html file."
+)
+@findings.options
+@click.option("--cause", metavar="NODE", help="This whole node, in place of the marked causes.")
+@click.option(
+    "--with-cases",
+    is_flag=True,
+    help="In a model report, give the names, findings and notes of the cases with expectations.",
+)
+@options.method
+@options.memory_mb
+@options.encoding
+@options.as_json
+def command(
+    model: Path,
+    out: Path,
+    pairs: Sequence[str],
+    findings_file: BinaryIO | None,
+    case: str | None,
+    cause: str | None,
+    with_cases: bool,
+    method: str,
+    memory_mb: float | None,
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Write a report on MODEL or, if findings or a cause are given, on that case.
+
+    Findings that are saved in the model never show. Only those given here do.
+    """
+    from jtdesk.document.filing import load_file
+    from jtdesk.document.layout.graphviz import arranged
+    from jtdesk.document.methods import Approach
+    from jtdesk.document.sharing import spare_model
+    from jtdesk.inference.options import memory_budget
+    from jtdesk.model.edits.layout import move_nodes
+    from jtdesk.storage.disk import write_atomically
+
+    try:
+        from jtdesk.ui.report.headless import start_qt
+        from jtdesk.ui.report.products import CaseReport, ModelReport, Written
+        from jtdesk.ui.report.studio import Studio
+    except ImportError as error:
+        raise Refusal(f"Reports need a library that cannot be loaded ({error}).") from error
+
+    is_case = bool(pairs) or any(each is not None for each in (findings_file, case, cause))
+    if out.suffix.lower() not in Written.suffixes:
+        raise Refusal(f"“{out}” must end in .pdf or .html, which chooses the format.")
+    if is_case and with_cases:
+        raise Refusal("--with-cases is for a model report, and findings make a case report.")
+    memory_budget(memory_mb)
+    spare_model(out, model)
+    loaded = load_file(model, UNWATCHED, encoding)
+    network, approach = loaded.network, Approach(method, memory_mb)
+    evidence = findings.gather(network, pairs, findings_file, case)
+    question = Question() if cause is None else named_question(network, cause)
+    if loaded.awaits_layout:
+        network = move_nodes(network, arranged(network))
+    report = (
+        CaseReport(network, loaded.name, approach, evidence, question, case or "")
+        if is_case
+        else ModelReport(network, loaded.name, approach, {}, with_cases)
+    )
+    start_qt()
+    data, cautions = report.render(out.suffix.lower(), Studio())
+    write_atomically(out, data)
+    kind, notices = "case" if is_case else "model", [*loaded.notices, *cautions]
+    print_notices(notices)
+    if as_json:
+        print_json({"written": str(out), "report": kind, "notices": notices})
+    else:
+        print_lines([f"Wrote a {kind} report to “{out}”."])

@@ -1,0 +1,188 @@
+"""The small dialogs that say what will be shared, and ask what may be added."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QDialog, QHBoxLayout, QPushButton, QVBoxLayout
+
+from jtdesk.analysis.question import Question
+from jtdesk.document.sharing import NOTHING, Private
+from jtdesk.model.phrases import counted, joined
+from jtdesk.ui.diagnosis.panel import DiagnosisPanel
+from jtdesk.ui.report import deliveries
+from jtdesk.ui.report.products import CaseReport, Diagram, ModelReport, Product
+from jtdesk.ui.widgets.plain import label
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+_Choices = Mapping[str, Callable[[], object]]
+_Offer = Callable[[], tuple[Product, str]]
+"""Gives the product as the ticks now stand, and a sentence on what it holds."""
+
+
+class _Dialog(QDialog):
+    def __init__(self, window: Window, title: str, text: str) -> None:
+        super().__init__(window)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self.setObjectName("sharing")
+        self.rows = QVBoxLayout(self)
+        self.rows.setContentsMargins(22, 18, 22, 18)
+        self.rows.setSpacing(10)
+        self.rows.setSizeConstraint(QVBoxLayout.SizeConstraint.SetFixedSize)
+        words = label(text, "muted", wraps=True)
+        words.setMinimumWidth(34 * self.fontMetrics().horizontalAdvance("M"))
+        self.rows.addWidget(label(title, "strong"))
+        self.rows.addWidget(words)
+
+    def tick(self, text: str, is_offered: object = True) -> QCheckBox:
+        """Never remembered: each time, sharing more is a decision."""
+        box = QCheckBox(text, self)
+        box.setVisible(bool(is_offered))
+        self.rows.addWidget(box)
+        return box
+
+    def add_buttons(self, choices: _Choices, is_main: bool = True) -> None:
+        """Each closes the dialog. In the main row, Enter presses the first."""
+        row = QHBoxLayout()
+        row.setSpacing(8)
+        for text, run in {**choices, **({"Cancel": self.reject} if is_main else {})}.items():
+            if text == "Cancel":
+                row.addStretch()
+            button = QPushButton(text, self)
+            button.setDefault(is_main and not row.count())
+            button.clicked.connect(partial(self._choose, run))
+            row.addWidget(button)
+        if is_main:
+            self.rows.addSpacing(4)
+        else:
+            row.addStretch()
+        self.rows.addLayout(row)
+
+    def _choose(self, run: Callable[[], object]) -> None:
+        self.hide()
+        run()
+        self.accept()
+
+
+def offer_copy(window: Window) -> None:
+    document = window.document
+    network = document.network
+    counts = {
+        Private.FINDINGS: (len(document.findings), "finding", "the entered &findings"),
+        Private.CASES: (len(network.cases), "case", "the &cases, with their expectations"),
+        Private.VERSIONS: (len(network.versions), "version", "the earlier &versions"),
+    }
+    present = {part: each for part, each in counts.items() if each[0]}
+    text = (
+        "The copy has the nodes with their descriptions, the tables with their sources, and the "
+        "diagram with its notes. Findings, cases and versions may describe real people, "
+    )
+    text += "so they are left out unless you tick them." if present else "but this model has none."
+    dialog = _Dialog(window, "Share a copy of the model", text)
+    ticks = {
+        part: dialog.tick(f"Include {words} ({count:,})")
+        for part, (count, _, words) in present.items()
+    }
+
+    def save() -> None:
+        kept, words = NOTHING, dict[bool, list[str]]({True: [], False: []})
+        for part, box in ticks.items():
+            kept |= part if box.isChecked() else NOTHING
+            words[box.isChecked()].append(counted(*present[part][:2]))
+        verbs = {True: "includes", False: "leaves out"}
+        remarks = [f"It {verbs[is_in]} {joined(parts)}." for is_in, parts in words.items() if parts]
+        deliveries.save_copy(window, kept, " ".join(remarks))
+
+    dialog.add_buttons({"&Save the copy…": save})
+    if network.nodes:
+        dialog.rows.addSpacing(10)
+        dialog.rows.addWidget(label("For someone who has no jtdesk", "strong"))
+        others = {"&Diagram…": offer_diagram, "&Model report…": offer_model_report}
+        others |= {"Case &report…": offer_case_report} if document.findings else {}
+        dialog.add_buttons({text: partial(run, window) for text, run in others.items()}, False)
+    dialog.open()
+
+
+def _ways(window: Window, offer: _Offer) -> dict[str, Callable[[], object]]:
+    """Every way in which a product can leave, by the text of its button."""
+
+    def save(suffix: str) -> None:
+        product, remark = offer()
+        deliveries.save(window, product, suffix, remark)
+
+    return {
+        "P&NG…": partial(save, ".png"),
+        "&SVG…": partial(save, ".svg"),
+        "P&DF…": partial(save, ".pdf"),
+        "&HTML…": partial(save, ".html"),
+        "&Copy": lambda: deliveries.copy(window, *offer()),
+        "&Print…": lambda: deliveries.print_out(window, *offer()),
+    }
+
+
+SAVE, COPY, PRINT = ("P&NG…", "&SVG…", "P&DF…"), ("&Copy",), ("&Print…",)
+_REPORTING = ("P&DF…", "&HTML…", *PRINT)
+
+
+def _open(dialog: _Dialog, window: Window, offer: _Offer, buttons: tuple[str, ...]) -> None:
+    ways = _ways(window, offer)
+    dialog.add_buttons({text: ways[text] for text in buttons})
+    dialog.open()
+
+
+def offer_diagram(window: Window, buttons: tuple[str, ...] = (*SAVE, *COPY, *PRINT)) -> None:
+    document = window.document
+    plain = Diagram(document.network, document.name, document.approach, {})
+    if not (findings := document.findings) and len(buttons) == 1:
+        _ways(window, lambda: (plain, ""))[buttons[0]]()
+        return
+    text = "The whole diagram, on white, with the beliefs before any finding."
+    dialog = _Dialog(window, "Share the diagram", text)
+    words = f"Show the entered &findings ({len(findings):,}) and the beliefs that follow"
+    shows = dialog.tick(words, findings)
+
+    def offer() -> tuple[Product, str]:
+        if shows.isChecked():
+            return replace(plain, findings=findings), "It shows the entered findings."
+        return plain, "The entered findings are left out." * bool(findings)
+
+    _open(dialog, window, offer, buttons)
+
+
+def offer_model_report(window: Window) -> None:
+    document = window.document
+    has_expectations = any(case.expectations for case in document.network.cases)
+    text = (
+        "The diagram, every node with its table or recipe, the sources, and the expectations with "
+        "their results. The entered findings are left out, and cases go by numbers."
+    )
+    dialog = _Dialog(window, "Model report", text)
+    names = dialog.tick("Give the &cases' names, findings and notes", has_expectations)
+
+    def offer() -> tuple[Product, str]:
+        is_open = names.isChecked()
+        report = ModelReport(document.network, document.name, document.approach, {}, is_open)
+        return report, "It gives the cases' names, findings and notes." * is_open
+
+    _open(dialog, window, offer, _REPORTING)
+
+
+def offer_case_report(window: Window) -> None:
+    document, panel = window.document, window.docks.panels[DiagnosisPanel.title]
+    question = panel.diagnoser.question if isinstance(panel, DiagnosisPanel) else Question()
+    holds = f"It shows {counted(len(document.findings), 'finding')}"
+    text = f"{holds}, the likely causes, why, and the best next checks."
+    if not question.causes(document.network):
+        text = f"{holds} and the beliefs that moved most. For a diagnosis, first mark some causes."
+    report = CaseReport(
+        document.network, document.name, document.approach, document.findings, question
+    )
+    dialog = _Dialog(window, "Case report", text)
+    _open(dialog, window, lambda: (report, f"{holds}."), _REPORTING)

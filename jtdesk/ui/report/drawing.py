@@ -1,0 +1,94 @@
+"""The whole diagram, painted by the canvas's own painters onto any device."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRect, QSizeF
+from PySide6.QtGui import QPainter
+
+from jtdesk.document.layout.cards import NOTE_LINE, note_lines
+from jtdesk.document.layout.pieces import Box, size_of
+from jtdesk.ui.canvas.camera import Camera
+from jtdesk.ui.canvas.card import Cards
+from jtdesk.ui.canvas.emphasis import Emphasis
+from jtdesk.ui.canvas.geometry import Geometry
+from jtdesk.ui.canvas.paint_arcs import ARC_WIDTH, HEAD, draw_arrows, draw_cut
+from jtdesk.ui.canvas.paint_cards import paint_beliefs
+from jtdesk.ui.canvas.paint_faces import TEXT_PIXELS, paint_face
+from jtdesk.ui.canvas.paint_groups import paint_collapsed_groups, paint_open_groups
+from jtdesk.ui.canvas.paint_notes import paint_notes
+from jtdesk.ui.report.still import Still
+from jtdesk.ui.report.studio import Steps
+from jtdesk.ui.theme import canvas_font, colours
+
+_MARGIN = 20
+_NARROWEST = 380
+_ARCS_AT_ONCE = 10
+
+
+class Drawing:
+    """At full size, from the origin. Making one uses no Qt; `paint` does."""
+
+    def __init__(self, still: Still, has_caption: bool = True) -> None:
+        self.document, self.places = still, Geometry()
+        self.places.follow(still.network)
+        self.emphasis = Emphasis(still, self.places)
+        self._cards = Cards(still)
+        bounds = self.places.bounds()
+        width, height = size_of(bounds)
+        self.width = math.ceil(max(width, _NARROWEST) + 2 * _MARGIN)
+        self.camera = Camera(1, round((self.width - width) / 2 - bounds[0]), _MARGIN - bounds[1])
+        text = " ".join([still.caption, *still.cautions]).strip() * has_caption
+        self._caption = note_lines(text, self.width - _MARGIN) if text else ()
+        self._caption_top = height + 2 * _MARGIN
+        self.height = math.ceil(
+            self._caption_top + NOTE_LINE * len(self._caption) + 12 * bool(text)
+        )
+
+    def in_sight(self) -> Box:
+        return self.places.bounds()
+
+    def rect(self) -> QRect:
+        return QRect(0, 0, self.width, self.height)
+
+    def fitting(self, room: QSizeF) -> float:
+        """The scale at which it fits. Never more than full size."""
+        return min(room.width() / self.width, room.height() / self.height, 1.0)
+
+    def paint(self, painter: QPainter, scale: float, corner: QPointF | None = None) -> Steps[None]:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(corner or QPointF())
+        painter.scale(scale, scale)
+        paint_open_groups(painter, self)
+        paint_notes(painter, self)
+        yield from self._paint_arcs(painter)
+        paint_collapsed_groups(painter, self)
+        yield from self._paint_cards(painter)
+        painter.setFont(canvas_font(TEXT_PIXELS - 1))
+        painter.setPen(colours().muted)
+        for row, line in enumerate(self._caption):
+            painter.drawText(QPointF(_MARGIN, self._caption_top + row * NOTE_LINE + 10), line)
+        painter.restore()
+
+    def _paint_arcs(self, painter: QPainter) -> Steps[None]:
+        places, colour = self.places, colours().arc
+        arcs, head = places.arcs_in(self.in_sight()), HEAD * (not places.network.is_undirected)
+        for start in range(0, len(arcs), _ARCS_AT_ONCE):
+            some = arcs[start : start + _ARCS_AT_ONCE]
+            lines = places.lines[some] + (self.camera.x, self.camera.y) * 2
+            is_cut = self.emphasis.cut_arcs[some]
+            draw_arrows(painter, lines[~is_cut], colour, ARC_WIDTH, head)
+            draw_cut(painter, lines[is_cut], colour, ARC_WIDTH, head)
+            yield 0.0
+
+    def _paint_cards(self, painter: QPainter) -> Steps[None]:
+        nodes = self.places.network.nodes
+        for at in np.flatnonzero(self.places.shown).tolist():
+            card = self._cards[nodes[at].key]
+            painter.save()
+            painter.translate(self.camera.to_screen(self.places.box(nodes[at].key)[:2]))
+            paint_face(painter, card.face, colours())
+            paint_beliefs(painter, card, colours())
+            painter.restore()
+            yield at / len(nodes)

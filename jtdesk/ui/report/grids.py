@@ -1,0 +1,161 @@
+"""Tables of numbers as a report shows them: cut to a length, and in bands that fit a page."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from jtdesk.document.typed_numbers import Scale
+from jtdesk.model.factor import Factor
+from jtdesk.model.network import Network
+from jtdesk.model.node import Family
+from jtdesk.model.phrases import counted
+from jtdesk.model.table import RowStatus, Table
+
+_COLUMNS_IN_A_BAND = 10
+_NARROW_LETTERS = 48
+_LEAST_CELLS = 24
+_BASES = {
+    RowStatus.UNFILLED: "not filled in",
+    RowStatus.DERIVED: "derived, not reviewed",
+    RowStatus.ESTIMATED: "estimated",
+    RowStatus.REVIEWED: "reviewed",
+    RowStatus.MEASURED: "measured",
+}
+_DRAFT = "unfinished: does not sum to 100%"
+
+
+class Allowance(NamedTuple):
+    """How much of any one table is shown."""
+
+    rows: int
+    cells: int
+
+    def shared(self, sizes: Sequence[int], total: int) -> "Allowance":
+        """Lowered until the tables of these sizes show about `total` cells together."""
+        cells, array = self.cells, np.array(sizes, np.int64)
+        while cells > _LEAST_CELLS and np.minimum(array, cells).sum() > total:
+            cells = cells * 3 // 4
+        return self._replace(cells=cells)
+
+    def rows_of(self, row_count: int, width: int) -> int:
+        return min(row_count, self.rows, max(self.cells // width, 1))
+
+
+class Row(NamedTuple):
+    given: Sequence[str]
+    numbers: Sequence[str]
+    remark: str = ""
+    is_unfinished: bool = False
+
+
+class Grid(NamedTuple):
+    given: Sequence[str]
+    """The headings of the columns of words."""
+    columns: Sequence[str]
+    """The headings of the columns of numbers."""
+    rows: Sequence[Row]
+    foot: str = ""
+
+    @property
+    def has_remarks(self) -> bool:
+        return any(row.remark for row in self.rows)
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether it fits in half a page, beside its node's facts."""
+        lines = [(*self.given, *self.columns), *((*row.given, *row.numbers) for row in self.rows)]
+        letters = sum(max(map(len, column)) + 3 for column in zip(*lines, strict=True))
+        return letters <= _NARROW_LETTERS and len(self.rows) <= 16 and not self.has_remarks
+
+    def bands(self) -> list["Grid"]:
+        """Narrower grids with the same rows. The last has the remarks and the foot."""
+        count = math.ceil(len(self.columns) / _COLUMNS_IN_A_BAND)
+        if count <= 1:
+            return [self]
+        width, bands = math.ceil(len(self.columns) / count), []
+        for start in range(0, len(self.columns), width):
+            span, is_last = slice(start, start + width), start + width >= len(self.columns)
+            rows = [
+                row._replace(numbers=row.numbers[span], remark=row.remark * is_last)
+                for row in self.rows
+            ]
+            bands.append(Grid(self.given, self.columns[span], rows, self.foot * is_last))
+        return bands
+
+
+def share_text(probability: float) -> str:
+    return Scale.PERCENT.shown(probability)
+
+
+def cut_note(shown: int, total: int, noun: str = "row") -> str:
+    if shown == total:
+        return ""
+    return f"Cut short: {shown:,} of {counted(total, noun)} shown. The model's file has them all."
+
+
+def table_grid(family: Family, table: Table, allowance: Allowance) -> Grid:
+    """What all the rows have in common is said once, in the foot."""
+    states = family.node.states
+    count = allowance.rows_of(family.row_count, len(states))
+    is_unfinished = (table.status == RowStatus.UNFILLED) | table.is_draft
+    notes = [_notes(table, row) for row in range(count)]
+    are_common = [
+        len(set(table.status.tolist())) == 1 and not table.drafts,
+        len(np.unique(table.worth)) == 1,
+        len(set(table.sources.tolist())) == 1,
+    ]
+    rows = [
+        Row(
+            [state.label for state in family.given(row)],
+            _numbers(table, row),
+            _listed([note for note, same in zip(notes[row], are_common, strict=True) if not same]),
+            bool(is_unfinished[row]),
+        )
+        for row in range(count)
+    ]
+    common = _listed([note for note, same in zip(notes[0], are_common, strict=True) if same])
+    hidden = int(is_unfinished[count:].sum())
+    foot = (
+        common and f"{'All rows: ' + common if family.parents else _capitalised(common)}.",
+        cut_note(count, family.row_count),
+        f"Of those left out, {hidden:,} {'is' if hidden == 1 else 'are'} unfinished."
+        * bool(hidden),
+    )
+    given = [parent.label for parent in family.parents]
+    return Grid(given, [state.label for state in states], rows, " ".join(filter(None, foot)))
+
+
+def _numbers(table: Table, row: int) -> list[str]:
+    if row not in table.drafts and table.status[row] == RowStatus.UNFILLED:
+        return ["–"] * table.probabilities.shape[1]
+    return [share_text(each) for each in table.drafts.get(row, table.probabilities[row].tolist())]
+
+
+def _notes(table: Table, row: int) -> tuple[str, str, str]:
+    worth, source = float(table.worth[row]), table.sources[row]
+    return (
+        _DRAFT if row in table.drafts else _BASES[RowStatus(table.status[row])],
+        "" if math.isnan(worth) else f"worth {worth:,.6g} {'case' if worth == 1 else 'cases'}",
+        source and f"source: {source.removesuffix('.')}",
+    )
+
+
+def _listed(notes: list[str]) -> str:
+    return " · ".join(filter(None, notes))
+
+
+def _capitalised(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
+def factor_grid(network: Network, factor: Factor, allowance: Allowance) -> Grid:
+    nodes = [network.node(key) for key in factor.nodes]
+    count, scope = allowance.rows_of(len(factor.values), 1), Family(network.nodes[0], tuple(nodes))
+    rows = [
+        Row([state.label for state in scope.given(row)], [f"{weight:.6g}"])
+        for row, weight in enumerate(factor.values[:count].tolist())
+    ]
+    labels = [node.label for node in nodes]
+    return Grid(labels, ["Weight"], rows, cut_note(count, len(factor.values)))

@@ -1,0 +1,146 @@
+"""The facts of a model report: nodes, tables or recipes, sources and expectations."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from jtdesk.analysis.causes import marked_causes
+from jtdesk.analysis.expectations.verdicts import Judge, Verdict, score
+from jtdesk.model import expectations, findings
+from jtdesk.model.network import Network
+from jtdesk.model.node import Node
+from jtdesk.model.numeric import is_named_by_numbers, numbers_text, with_unit
+from jtdesk.model.phrases import counted, joined
+from jtdesk.model.progress import Progress
+from jtdesk.model.table import Table
+from jtdesk.model.unfinished import unfinished_nodes
+from jtdesk.ui.report.definitions import Account, account_of, kind_title
+from jtdesk.ui.report.grids import Allowance, factor_grid
+from jtdesk.ui.report.report import Report
+from jtdesk.ui.report.still import Still
+
+_ON_PAPER, _ON_SCREEN = (Allowance(64, 1000), 30_000), (Allowance(500, 10_000), 300_000)
+"""For one table, and the cells of all tables together."""
+_MOST_NAMES = 100
+
+
+class _Entry(NamedTuple):
+    node: Node
+    tags: list[tuple[str, str]]
+    """Words, and the name of their colour."""
+    facts: list[tuple[str, str]]
+    account: Account
+
+
+class _Expected(NamedTuple):
+    case: str
+    details: list[str]
+    results: list[tuple[str, str, bool]]
+    """What is expected, what came out, and whether that passes."""
+
+
+def model_report(still: Still, with_cases: bool, on_paper: bool, progress: Progress) -> Report:
+    """Unless it is `with_cases`, they go by numbers, without their findings and notes."""
+    network = still.network
+    tables = [node.definition for node in network.nodes if isinstance(node.definition, Table)]
+    sizes = [table.probabilities.size for table in tables]
+    allowance, total = _ON_PAPER if on_paper else _ON_SCREEN
+    allowance = allowance.shared([len(f.values) for f in network.factors or ()] or sizes, total)
+    cases = [case for case in network.cases if case.expectations]
+    verdicts = list(Judge(network, progress).verdicts(still.engine(), cases)) if cases else []
+    facts = {
+        "figures": _figures(network),
+        "unfinished": [node.label for node in unfinished_nodes(network)],
+        "entries": (_entry(network, node, allowance) for node in network.nodes),
+        "factors": (factor_grid(network, each, allowance) for each in network.factors or ()),
+        "sources": _sources(network),
+        "score": score(verdicts) if verdicts else "",
+        "expected": list(_expected(network, verdicts, with_cases)),
+        "with_cases": with_cases,
+    }
+    return Report("Model report", "model.html", still, facts)
+
+
+def _figures(network: Network) -> list[str]:
+    counts = {
+        "node": len(network.nodes),
+        "arc": sum(len(node.parents) for node in network.nodes),
+        "factor": len(network.factors or ()),
+        "cause": len(marked_causes(network)),
+        "check": sum(node.check is not None for node in network.nodes),
+    }
+    return [counted(count, noun) for noun, count in counts.items() if count or noun == "node"]
+
+
+def _entry(network: Network, node: Node, allowance: Allowance) -> _Entry:
+    family, check, is_directed = network.family(node.key), node.check, not network.is_undirected
+    causes = [state.label for state in node.states if state.is_cause]
+    tags = {
+        ("Cause", "cause"): bool(causes),
+        ("Check", "finding"): check is not None,
+        (kind_title(family), "accent"): not isinstance(node.definition, Table),
+        ("Unfinished", "warning"): is_directed and node.definition.is_provisional,
+    }
+    facts = {
+        "Identifier": node.name * (node.name != node.label),
+        "States": _in_a_row(list(_states(node))),
+        "Unit": node.unit,
+        "Diagnosed": _in_a_row(causes),
+        "Question": check.question if check else "",
+        "Cost": f"{check.cost:g}" if check and check.cost is not None else "",
+        "Parents": _in_a_row([parent.label for parent in family.parents]),
+    }
+    return _Entry(
+        node,
+        [tag for tag, applies in tags.items() if applies],
+        [fact for fact in facts.items() if fact[1]],
+        account_of(family, allowance) if is_directed else Account([]),
+    )
+
+
+def _in_a_row(names: list[str]) -> str:
+    """Names may hold commas and "and" themselves."""
+    more = len(names) - _MOST_NAMES
+    return " · ".join(names[:_MOST_NAMES]) + f" and {more:,} more" * (more > 0)
+
+
+def _states(node: Node) -> Iterator[str]:
+    for state in node.states:
+        numbers = "" if is_named_by_numbers(state) else numbers_text(state)
+        yield f"{state.label} ({with_unit(numbers, node.unit)})" if numbers else state.label
+
+
+def _sources(network: Network) -> list[tuple[str, list[str], int]]:
+    """Each source with the nodes that cite it, and its count of rows. The uncited come last."""
+    nodes: dict[str, list[str]] = defaultdict(list)
+    rows: Counter[str] = Counter()
+    for node in () if network.is_undirected else network.nodes:
+        if isinstance(node.definition, Table):
+            cited = Counter(node.definition.sources.tolist())
+            rows.update(cited)
+            for source in cited:
+                nodes[source].append(node.label)
+    return [(each, nodes[each], rows[each]) for each in sorted(nodes, key=lambda each: not each)]
+
+
+def _expected(network: Network, verdicts: list[Verdict], with_cases: bool) -> Iterator[_Expected]:
+    by_case: dict[int, list[Verdict]] = defaultdict(list)
+    for verdict in verdicts:
+        by_case[id(verdict.case)].append(verdict)
+    for number, own in enumerate(by_case.values(), 1):
+        case = own[0].case
+        results = [
+            (
+                expectations.describe(each.expectation, network),
+                # The reason why there is no answer names the findings.
+                each.outcome if with_cases or each.probability is not None else "no answer",
+                each.passes,
+            )
+            for each in own
+        ]
+        if with_cases:
+            found = [findings.describe(f, network.node(key)) for key, f in case.findings.items()]
+            listed = f"Findings: {joined(found, len(found)) or 'none'}."
+            yield _Expected(case.name, list(filter(None, [case.note, listed])), results)
+        else:
+            yield _Expected(f"Case {number}", [], results)

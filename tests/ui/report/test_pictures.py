@@ -1,0 +1,99 @@
+import re
+from dataclasses import replace
+from threading import Event
+
+import pytest
+from PySide6.QtGui import QImage
+
+from jtdesk.document.methods import Approach
+from jtdesk.model.diagram import Diagram as Layout
+from jtdesk.model.diagram import Group, Note
+from jtdesk.model.errors import CancelledError
+from jtdesk.model.findings import Is
+from jtdesk.model.phrases import percent
+from jtdesk.model.progress import Progress
+from jtdesk.ui import theme
+from jtdesk.ui.report.products import Diagram
+from jtdesk.ui.report.studio import Studio
+from tests.networks import build, clinic, enumerate_beliefs, yes_no
+from tests.ui.report.samples import (
+    AWKWARD,
+    consulting_room,
+    made,
+    needs_poppler,
+    pdf_text,
+    svg_texts,
+)
+
+pytestmark = pytest.mark.usefixtures("relay")
+
+
+@pytest.mark.parametrize(
+    ("findings", "named", "caption"),
+    [({}, {}, "before any finding"), ({0: Is(0)}, {"Smoker": "yes"}, "Findings: Smoker = yes.")],
+)
+def test_it_shows_the_findings_that_it_is_given_and_no_others(findings, named, caption):
+    texts = svg_texts(made(Diagram, consulting_room(), ".svg", findings=findings))
+    beliefs, _ = enumerate_beliefs(clinic(), named)
+    figures = [percent(share) for node in beliefs.values() for share in node.values()]
+    assert [each for each in texts if each.endswith("%")] == figures
+    assert caption in texts[-1]
+
+
+def test_an_svg_keeps_names_as_text_and_needs_no_icon_font():
+    network = build(*(yes_no(name, [], 0.5) for name in [*AWKWARD, "bell\x07"]))
+    data = made(Diagram, replace(network, title="<i>&"), ".svg", findings={0: Is(0)})
+    assert set(AWKWARD) <= set(svg_texts(data))
+    assert not re.search("[\U000f0000-\U000fffff]|<script", data.decode())
+
+
+def test_every_arc_has_its_head_however_many_there_are():
+    chain = [yes_no(f"n{at}", [f"n{at - 1}"], 0.2, 0.7) for at in range(1, 270)]
+    positions = {key: (300 * (key % 20), 200 * (key // 20)) for key in range(270)}
+    network = replace(build(yes_no("n0", [], 0.5), *chain), diagram=Layout(positions))
+    groups = made(Diagram, network, ".svg").decode().split("<g ")
+    heads = [each for each in groups if each.startswith('fill="#8793a5" fill-opacity="1"')]
+    assert sum(each.count("<polygon") for each in heads) == 269
+
+
+@needs_poppler
+def test_a_pdf_is_one_page_with_notes_and_groups():
+    layout = Layout(
+        {key: (300 * key, 0) for key in range(5)},
+        notes=(Note(0, "A remark", (0, 200)),),
+        groups=(Group(0, "Lungs", frozenset({1, 2}), collapsed=True),),
+    )
+    text = pdf_text(made(Diagram, replace(clinic(), diagram=layout), ".pdf"))
+    assert text.count("\f") == 1
+    assert all(each in text for each in ("Smoker", "Lungs", "A remark")) and "Cancer" not in text
+
+
+def test_it_is_light_in_a_dark_window(monkeypatch):
+    light = made(Diagram, clinic(), ".png")
+    monkeypatch.setattr(theme, "_current", theme.DARK)
+    assert made(Diagram, clinic(), ".png") == light
+    assert theme.colours() is theme.DARK
+
+
+def test_a_vast_diagram_gives_a_bounded_image_and_says_so():
+    network = replace(clinic(), diagram=Layout({key: (1e5 * key, 0) for key in range(5)}))
+    data, notices = Diagram(network, "Vast", Approach(), {}).render(".png", Studio())
+    assert 15_990 < QImage.fromData(data).width() <= 16_000
+    assert "drawn at 4%" in notices[0]
+
+
+def test_cancelled_painting_is_closed():
+    stop, closed = Event(), []
+
+    def endless():
+        try:
+            while True:
+                stop.set()
+                yield 0.0
+        finally:
+            closed.append(True)
+
+    steps = endless()
+    with pytest.raises(CancelledError):
+        Studio(progress=Progress(stop)).run(steps)
+    assert closed

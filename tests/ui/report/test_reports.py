@@ -1,0 +1,183 @@
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from jtdesk.analysis.question import Question
+from jtdesk.document.methods import Approach
+from jtdesk.model.expectations import Within
+from jtdesk.model.findings import Case, Hold, Is
+from jtdesk.model.network import Network
+from jtdesk.model.phrases import percent
+from jtdesk.model.recipes.noisy_max import NoisyMax
+from jtdesk.model.table import RowStatus, Table
+from jtdesk.ui.recipes.kinds import KINDS
+from jtdesk.ui.report.products import CaseReport, ModelReport
+from tests.networks import build, clinic, enumerate_beliefs, random_field, yes_no
+from tests.ui.report.samples import (
+    AWKWARD,
+    SECRETS,
+    changed,
+    consulting_room,
+    diagram_texts,
+    made,
+    needs_poppler,
+    page,
+    pdf_text,
+    rows,
+    traces,
+)
+
+pytestmark = pytest.mark.usefixtures("relay")
+
+
+def model_page(network, *more, **named):
+    return page(made(ModelReport, network, ".html", *more, **named))
+
+
+def case_page(network, findings, **named):
+    return page(made(CaseReport, network, ".html", Question(), findings=findings, **named))
+
+
+def chance(node, **findings):
+    return percent(enumerate_beliefs(clinic(), findings)[0][node]["yes"])
+
+
+def test_a_model_report_has_tables_and_results_but_nothing_private():
+    data = made(ModelReport, consulting_room(), ".html")
+    soup = page(data)
+    assert ["no", "yes", "70%", "30%"] in rows(soup)
+    assert ["✓ passes", "Cancer = yes is between 5% and 20%", "10.0%"] in rows(soup)
+    assert ["✗ fails", "Tuberculosis = yes is at least 50%", "5.0%"] in rows(soup)
+    assert traces(data) == [] and "Smoker = yes" not in soup.get_text()
+    assert chance("Breath") in diagram_texts(soup) and "100%" not in diagram_texts(soup)
+
+
+def test_cases_are_named_on_request():
+    text = model_page(consulting_room(), True).get_text()
+    assert all(each in text for each in (*SECRETS[:2], "Findings: Smoker = yes."))
+
+
+def test_an_impossible_case_does_not_give_its_findings_away():
+    case = Case("x", {0: Is(0)}, expectations=(Within(1, 0, 0.5),))
+    network = replace(build(yes_no("Rash", [], 0), yes_no("B", [], 0.5)), cases=(case,))
+    soup = model_page(network)
+    assert rows(soup)[-1][2] == "no answer" and "Rash = yes" not in soup.get_text()
+
+
+def test_rows_show_their_basis_and_source():
+    status = [RowStatus.MEASURED, RowStatus.ESTIMATED, RowStatus.UNFILLED, RowStatus.ESTIMATED]
+    cells = [[1e-12, 1 - 1e-12], [0.7, 0.3], [0.5, 0.5], [0.1, 0.9]]
+    table = Table.of(cells, status, ["Survey", "", "", ""], [50, np.nan, np.nan, np.nan])
+    soup = model_page(changed(clinic(), "Breath", definition=table.typed({3: (0.2, 0.9)})))
+    for row in (
+        ["yes", "yes", "1e-10%", "99.9999999999%", "measured · worth 50 cases · source: Survey"],
+        ["yes", "no", "70%", "30%", "estimated"],
+        ["no", "yes", "–", "–", "not filled in"],
+        ["no", "no", "20%", "90%", "unfinished: does not sum to 100%"],
+        ["Survey", "Breath", "1"],
+    ):
+        assert row in rows(soup)
+    assert "Unfinished: Breath." in soup.get_text() and "provisional" in soup.get_text()
+
+
+@pytest.mark.parametrize(
+    "kind", [each for each in KINDS.values() if each.start], ids=lambda k: k.name
+)
+def test_every_recipe_is_described_in_terms_of_its_parents(kind):
+    recipe = kind.start(clinic().family(3))
+    block = model_page(changed(clinic(), "Breath", definition=recipe))("h3")[3].find_parent("div")
+    block.find(class_="facts").decompose()
+    assert kind.name.upper() in block.get_text() and "Tuberculosis" in block.get_text()
+
+
+def test_a_gate_of_forty_causes_needs_no_table():
+    causes = [yes_no(f"c{at}", [], 0.01) for at in range(40)]
+    gate = NoisyMax((1, 0), (0.9, 0.1), {at: {0: (0.2, 0.8)} for at in range(40)})
+    listed = rows(model_page(build(*causes, ("e", ("yes", "no"), [c[0] for c in causes], gate))))
+    assert ["c39 = yes", "80%"] in listed and ["No listed cause (the leak)", "10%"] in listed
+
+
+def huge():
+    parents = [yes_no(f"p{at}", [], 0.5) for at in range(10)]
+    chances = np.arange(1, 1025) / 10_000
+    network = build(*parents, yes_no("c", [each[0] for each in parents], *chances))
+    return changed(network, "c", definition=network.nodes[-1].definition.emptied(np.array([1000])))
+
+
+def test_a_huge_table_is_cut_with_a_word_about_it():
+    text = model_page(huge()).get_text()
+    assert "500 of 1,024 rows shown" in text and "Of those left out, 1 is unfinished." in text
+
+
+@needs_poppler
+def test_no_row_is_lost_or_repeated_where_pages_break():
+    text = pdf_text(made(ModelReport, huge(), ".pdf"))
+    shown = re.findall(r"(?:yes|no) +(0\.\d+)% +99\.\d+% +estimated", text)
+    assert shown == [f"{at / 100:g}" for at in range(1, 65)]
+    assert "64 of 1,024 rows shown" in text
+
+
+def test_a_case_report_agrees_with_enumeration():
+    soup = case_page(consulting_room(), {0: Is(0), 3: Is(0)})
+    both, listed = {"Smoker": "yes", "Breath": "yes"}, rows(soup)
+    causes = [[name, "", chance(name), chance(name, **both)] for name in ("Cancer", "Tuberculosis")]
+    assert listed[1:5] == [["Smoker", "yes"], ["Breath", "yes"], *causes]
+    without = {row[0]: row[4] for row in listed if len(row) == 5}
+    assert without == {
+        "Smoker: yes": chance("Cancer", Breath="yes"),
+        "Breath: yes": chance("Cancer", Smoker="yes"),
+    }
+    check = next(row for row in listed if row[0] == "Xray (cost 40)")
+    assert f"yes → {chance('Cancer', **both, Xray='yes')} (chance 85.0%)" in check[1]
+    assert traces(soup.encode()) == []
+
+
+def test_estimates_are_marked():
+    soup = case_page(consulting_room(), {3: Is(0)}, approach=Approach("loopy"))
+    assert "These beliefs are estimates" in soup.get_text()
+    assert "≈" in soup.find(class_="leader").get_text()
+    assert soup.get_text().count("Not available.") == 2
+
+
+def test_without_causes_a_case_report_lists_what_moved():
+    listed = rows(case_page(clinic(), {4: Is(0), 0: Hold({0: 0.25, 1: 0.75})}))
+    assert ["Smoker", "held at yes 25%, no 75%"] in listed and listed[2][0] == "Breath"
+
+
+def test_a_model_that_is_too_wide_still_gets_its_report():
+    soup = model_page(huge(), approach=Approach(memory_mb=0.001))
+    assert "No beliefs are shown" in soup.get_text() and ["50%", "50%"] in rows(soup)
+
+
+def test_a_field_and_an_empty_model():
+    field = random_field(2)
+    assert len(model_page(field)("h3")) == len(field.nodes) + len(field.factors)
+    assert "0 nodes" in model_page(Network()).get_text()
+    assert made(ModelReport, Network(), ".pdf").startswith(b"%PDF")
+
+
+def awkward():
+    """Each name is a node's, a state's, a description and a source."""
+    specs = [(n, (n, "01"), [], Table.of([[0.25, 0.75]], sources=n)) for n in AWKWARD]
+    network = build(*specs)
+    for name in AWKWARD:
+        network = changed(network, name, description=name)
+    return replace(network, title="</title><b>&amp;", description="<img src=x>\n<hr>")
+
+
+@pytest.mark.parametrize("suffix", [".html", pytest.param(".pdf", marks=needs_poppler)])
+def test_users_text_stays_text(suffix):
+    findings = {key: Is(0) for key in range(1, len(AWKWARD))}
+    model = made(ModelReport, awkward(), suffix)
+    case = made(CaseReport, awkward(), suffix, Question(0), "<i>case", findings=findings)
+    for data, least, own in ((model, 5, "<img src=x>"), (case, 3, "<i>case")):
+        text = pdf_text(data) if suffix == ".pdf" else page(data).get_text()
+        assert [name for name in AWKWARD if text.count(name) < least] == []
+        assert own in text and "</title><b>&amp;" in text
+        if suffix == ".html":
+            soup = page(data)
+            links = [tag.get("src") or tag["href"] for tag in soup.select("[src], [href]")]
+            assert all(link.startswith(("data:", "#")) for link in links)
+            assert not soup("script") and not re.search(r"url\(|@import", soup.style.string)

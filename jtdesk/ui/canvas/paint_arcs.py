@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from jtdesk.model.arrays import Floats, Integers
@@ -19,7 +19,7 @@ _MOST_THICK = 30
 """Wide lines are slow to draw and crowd the picture, so more arcs than this are hairlines."""
 _MOST_SMOOTH, _MOST_SMOOTH_WIDE = 300, 50
 _MOST_HEADS = 250
-_HEAD = 11
+ARC_WIDTH, HEAD = 1.4, 11
 _STRENGTH_STEPS = 5
 
 
@@ -34,12 +34,13 @@ def paint_arcs(painter: QPainter, canvas: Canvas) -> None:
     places, camera = canvas.places, canvas.camera
     visible = places.arcs_in(canvas.in_sight())
     lines = places.lines[visible] * camera.scale + (camera.x, camera.y) * 2
-    head = 0 if places.network.is_undirected else _HEAD * camera.scale**0.7
-    width, is_cut = 1.4 * max(camera.scale, 0.7), canvas.emphasis.cut_arcs[visible]
+    head = 0 if places.network.is_undirected else HEAD * camera.scale**0.7
+    width, is_cut = ARC_WIDTH * max(camera.scale, 0.7), canvas.emphasis.cut_arcs[visible]
     strengths = canvas.strengths.listed(places.network)
     looks = _looks(canvas, visible)
     chosen = np.select([look.arcs for look in looks], range(len(looks)))
-    for at in np.unique(chosen)[::-1].tolist():
+    # Not np.unique, whose first call imports numpy.ma in the middle of a frame.
+    for at in sorted(set(chosen.tolist()), reverse=True):
         _, colour, weight = looks[at]
         own = (chosen == at) & ~is_cut
         is_hairline = weight == 0 and (strengths is None or colour.alphaF() < 0.5)
@@ -51,11 +52,11 @@ def paint_arcs(painter: QPainter, canvas: Canvas) -> None:
             draw_arrows(painter, lines[own], colour, thickness, head)
         else:
             steps = np.round(strengths[visible] * _STRENGTH_STEPS)
-            for step in np.unique(steps[own]).tolist():
+            for step in sorted(set(steps[own].tolist())):
                 thickness = 1 + step * 1.2 * min(camera.scale, 1.5) ** 0.7
                 size = head and head + step * 1.2 * camera.scale
                 draw_arrows(painter, lines[own & (steps == step)], colour, thickness, size)
-        _draw_cut(painter, lines[(chosen == at) & is_cut], colour, width, head)
+        draw_cut(painter, lines[(chosen == at) & is_cut], colour, width, head)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
@@ -103,10 +104,10 @@ def draw_arrows(
     """`lines` holds x1, y1, x2, y2 in the widget. Heads too small to see are left out."""
     if not len(lines):
         return
-    tips, way, viewport = lines[:, 2:], _directions(lines), painter.viewport()
-    in_sight = ((tips > -head) & (tips < (viewport.width() + head, viewport.height() + head))).all(
-        1
-    )
+    tips, way = lines[:, 2:], _directions(lines)
+    view = painter.transform().inverted()[0].mapRect(QRectF(painter.viewport()))
+    reach = view.width() / 2 + head, view.height() / 2 + head
+    in_sight = (np.abs(tips - (view.center().x(), view.center().y())) < reach).all(1)
     has_heads = head >= 3.5 and in_sight.sum() <= _MOST_HEADS
     bases = tips - way * head if has_heads else tips
     _draw_lines(painter, lines[:, :2], bases, QPen(colour, width))
@@ -118,7 +119,7 @@ def draw_arrows(
             painter.drawConvexPolygon([QPointF(x, y) for x, y in corners])
 
 
-def _draw_cut(painter: QPainter, lines: Floats, colour: QColor, width: float, head: float) -> None:
+def draw_cut(painter: QPainter, lines: Floats, colour: QColor, width: float, head: float) -> None:
     """A dashed arc that stops short of its child, at two strokes across it."""
     if not len(lines):
         return

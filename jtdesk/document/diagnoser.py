@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from jtdesk.analysis import diagnosis
 from jtdesk.analysis.advice import Advice, advise
+from jtdesk.analysis.causes import marked_causes
 from jtdesk.analysis.diagnosis import Combination, Fit, RankedCause
 from jtdesk.analysis.question import Question
 from jtdesk.analysis.why import Why, explain_belief
@@ -26,6 +27,8 @@ class Diagnoser:
     def __init__(self, document: Document, question: Question) -> None:
         self.document = document
         self._first = self._asked = question
+        self._searched: tuple[object, bool] = None, False
+        """Some nodes, and whether any of their states is marked as a cause."""
         document.listen(self._follow)
         self.causes: Part[list[RankedCause]] = Part(document, self._plan_causes)
         self.advice: Part[Advice] = Part(document, self._plan_advice)
@@ -39,7 +42,10 @@ class Diagnoser:
 
     @property
     def has_causes(self) -> bool:
-        return bool(self.question.causes(self.document.network))
+        network = self.document.network
+        if self._searched[0] is not network.nodes:
+            self._searched = network.nodes, bool(marked_causes(network))
+        return self.question.node is not None or self._searched[1]
 
     @property
     def is_current(self) -> bool:
@@ -71,8 +77,9 @@ class Diagnoser:
     def _plan_causes(self) -> Work[list[RankedCause]] | list[RankedCause] | None:
         document, question = self.document, self.question
         answer, previous = document.answer, document.previous
-        if not (causes := question.causes(document.network)):
+        if not self.has_causes:
             return None
+        causes = question.causes(document.network)
         if answer is not None:
             before = previous.of if previous else None
             return diagnosis.rank_causes(document.network, causes, answer.of, before)
@@ -82,9 +89,9 @@ class Diagnoser:
 
     def _plan_advice(self) -> Work[Advice] | None:
         question = self.question
-        if not (causes := question.causes(self.document.network)):
+        if not self.has_causes:
             return None
-        self.advice.is_slow = len(causes) > _FEW_CAUSES
+        self.advice.is_slow = len(question.causes(self.document.network)) > _FEW_CAUSES
         return lambda engine, network, progress: advise(
             engine, network, network.findings, question, progress
         )
@@ -104,7 +111,7 @@ class Diagnoser:
 
     def _plan_combination(self) -> Work[Combination | None] | None:
         question = self.question
-        if not question.has_several_nodes(self.document.network):
+        if not (self.has_causes and question.has_several_nodes(self.document.network)):
             return None
         return lambda engine, network, progress: diagnosis.combine(
             engine, network, network.findings, question, progress

@@ -16,6 +16,7 @@ from jtdesk.document.layout.placing import (
     with_all_placed,
 )
 from jtdesk.document.message import Message, Tone
+from jtdesk.document.provisional import primed
 from jtdesk.model.edits.layout import move_nodes
 from jtdesk.model.network import Network
 from jtdesk.model.phrases import counted
@@ -47,11 +48,11 @@ def load_file(path: Path, progress: Progress, encoding: str | None = None) -> Lo
     opened = files.open_model(path, encoding=encoding, progress=progress)
     network, awaits_layout = _placed(opened.network, opened.is_native)
     kept = before if opened.is_native else None
-    return Loaded(network, _stem(path), path, kept, tuple(opened.notices), awaits_layout)
+    return Loaded(primed(network), _stem(path), path, kept, tuple(opened.notices), awaits_layout)
 
 
 def load_abandoned(work: Abandoned) -> Loaded:
-    network = with_all_placed(work.read())
+    network = primed(with_all_placed(work.read()))
     return Loaded(network, name_of(work), work.original, work.stamp, recovered_from=work)
 
 

@@ -129,6 +129,9 @@ class ModelFile:
     def _follow(self, update: Update) -> None:
         if update & (Update.MODEL | Update.FILE | Update.FINDINGS):
             self._safeguard.keep(self._unsaved())
+        # Not before the first beliefs, which it would delay.
+        if Update.BELIEFS in update and self._document.answer and not self._document.previous:
+            self._safeguard.get_ready()
 
     def _tell_recovery_fault(self, fault: str | None) -> None:
         if fault is not None:

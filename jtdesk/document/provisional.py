@@ -25,3 +25,9 @@ def provisional_nodes(network: Network) -> set[NodeKey]:
 
     unfinished = {node.key for node in network.nodes if node.definition.is_provisional} - forced
     return {visit // 2 for visit in reachable((2 * key for key in unfinished), onward)} - known
+
+
+def primed(network: Network) -> Network:
+    """The network, with the caches filled that its first picture reads. For a worker to call."""
+    provisional_nodes(network)
+    return network

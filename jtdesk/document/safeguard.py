@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from threading import Event
 
@@ -49,6 +50,11 @@ class Safeguard:
         self._tried: Work | None = None
         self._fault: str | None = None
         self._inherited: Abandoned | None = None
+
+    def get_ready(self) -> None:
+        """Load the code that writes, which would otherwise slow the frames after the first edit."""
+        if self._on_fault is not None:
+            self._thread.submit(import_module, "jtdesk.storage.native")
 
     def keep(self, work: Work | None) -> None:
         """Have the file hold this work soon, or with None, have it removed."""

@@ -70,7 +70,7 @@ def note_lines(text: str, width: float) -> tuple[str, ...]:
     return (*lines[:_MOST_NOTE_LINES], *["…"] * (len(lines) > _MOST_NOTE_LINES))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2**17)
 def _text_width(text: str) -> float:
     return sum(_letter_width(letter) for letter in text[:40])
 

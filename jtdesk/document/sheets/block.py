@@ -7,6 +7,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from jtdesk.document.sheets.copying import unguarded
 from jtdesk.document.sheets.sheet import Sheet
@@ -43,7 +44,7 @@ def _loose(text: str) -> str:
 
 @dataclass(frozen=True)
 class Block:
-    lines: list[list[str]]
+    lines: list[tuple[str, ...]]
     """All of one length."""
     numbers: list[int]
     """Each line's number in the pasted text, from 1."""
@@ -100,11 +101,11 @@ def _split(text: str, is_note: bool) -> Block:
         lines.pop()
     if not lines:
         raise ModelError("The clipboard holds no cells.")
-    padded = [line[:width] + [""] * (width - len(line)) for line in lines]
+    padded = [line[:width] + ("",) * (width - len(line)) for line in lines]
     return Block(padded, list(range(1, len(lines) + 1)))
 
 
-def _lines(text: str, separator: str, is_quoted: bool) -> list[list[str]]:
+def _lines(text: str, separator: str, is_quoted: bool) -> list[tuple[str, ...]]:
     source = io.StringIO(text, newline="")
     reader = csv.reader(
         source,
@@ -113,8 +114,10 @@ def _lines(text: str, separator: str, is_quoted: bool) -> list[list[str]]:
         skipinitialspace=separator != "\t",
         strict=True,
     )
-    # Line by line, which lets the window have the interpreter in between.
-    return [line for line in reader]  # noqa: C416
+    # Line by line, which lets the window have the interpreter in between. Tuples of shared
+    # strings cost the garbage collector little, and are quick to free.
+    shared = cache(str)
+    return [tuple(map(shared, line)) for line in reader]
 
 
 def _separator(text: str) -> str:
@@ -141,7 +144,7 @@ def _upright(block: Block, sheet: Sheet) -> Block:
         return block
     if len(block.lines[0]) > 2 or not all(is_number(line[-1]) for line in block.lines):
         return block
-    lines = [list(line) for line in zip(*block.lines, strict=True)]
+    lines = list(zip(*block.lines, strict=True))
     if len(lines) == 2 and all(map(is_number, lines[0])):
         return block
     return Block(lines, list(range(1, len(lines) + 1)), is_turned=True)

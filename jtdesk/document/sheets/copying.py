@@ -16,6 +16,8 @@ from jtdesk.model.table import Note
 # What a spreadsheet would take for a formula, a number or a date.
 _NOT_LEFT_ALONE = re.compile(r"\s*[-=+@'.,($€£\d]")
 _MOST_MARKED_UP_CELLS = 50_000
+_ROWS_AT_ONCE = 2000
+"""Freeing millions of cells in one go would hold the window up."""
 
 _Cell = tuple[str, float | None]
 """Its text, and its number if it is one."""
@@ -39,17 +41,21 @@ def copy_cells(
     decimal_mark: str = ".",
 ) -> Copied:
     """Numbers keep every digit. The placeholders of unfilled rows are left out."""
-    cells = [list(_column(sheet, rows, column, scale, decimal_mark)) for column in columns]
-    # Line by line, which lets the window have the interpreter in between.
-    lines: list[Sequence[_Cell]] = [line for line in zip(*cells, strict=True)]  # noqa: C416
-    if has_headings:
-        lines.insert(0, [(sheet.heading(column), None) for column in columns])
+
+    def lines() -> Iterator[Sequence[_Cell]]:
+        if has_headings:
+            yield [(sheet.heading(column), None) for column in columns]
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            some = rows[start : start + _ROWS_AT_ONCE]
+            cells = (_column(sheet, some, each, scale, decimal_mark) for each in columns)
+            yield from zip(*cells, strict=True)
+
     text = io.StringIO()
     csv.writer(text, "excel-tab", lineterminator="\n").writerows(
-        [_guarded(*cell) for cell in line] for line in lines
+        [_guarded(*cell) for cell in line] for line in lines()
     )
-    is_small = len(lines) * len(columns) <= _MOST_MARKED_UP_CELLS
-    return Copied(text.getvalue(), _markup(lines) if is_small else "")
+    is_small = (len(rows) + has_headings) * len(columns) <= _MOST_MARKED_UP_CELLS
+    return Copied(text.getvalue(), _markup(lines()) if is_small else "")
 
 
 def _column(sheet: Sheet, rows: Integers, column: int, scale: Scale, mark: str) -> Iterator[_Cell]:
@@ -82,7 +88,7 @@ def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _NOT_LEFT_ALONE.match(text, 1) else text
 
 
-def _markup(lines: list[Sequence[_Cell]]) -> str:
+def _markup(lines: Iterator[Sequence[_Cell]]) -> str:
     body = "".join(f"<tr>{''.join(_marked_up(*cell) for cell in line)}</tr>" for line in lines)
     return (
         '<html xmlns:x="urn:schemas-microsoft-com:office:excel"><head>'

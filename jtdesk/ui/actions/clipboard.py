@@ -48,8 +48,7 @@ def _paste(window: Window) -> None:
 
 
 def _duplicate(window: Window) -> None:
-    duplicate(window.document)
-    window.canvas.reveal_selection()
+    duplicate(window.document, window.canvas.reveal_selection)
 
 
 def _has_something(window: Window) -> object:

@@ -17,7 +17,6 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QGridLayout, QToolTip
 
 from jtdesk.document.document import Document, Update
-from jtdesk.document.layout.pieces import bounds_of
 from jtdesk.document.message import Tone
 from jtdesk.document.picking import pick
 from jtdesk.document.selection import Selection
@@ -121,10 +120,9 @@ class Canvas(Viewport):
         return chosen
 
     def reveal_selection(self) -> None:
-        chosen, places = self.movable(), self.places
-        boxes = [*map(places.box, chosen.nodes), *(places.notes[key] for key in chosen.notes)]
-        if boxes:
-            self.reveal_box(bounds_of([*boxes, *(places.groups[key] for key in chosen.groups)]))
+        chosen = self.movable()
+        if chosen.nodes or chosen.notes:
+            self.reveal_box(self.places.bounds(chosen))
 
     def flip(self, switch: Switch) -> None:
         self.switches ^= {switch}

@@ -117,11 +117,21 @@ class Geometry:
         across, down = self.halves[self.network.index[key]].tolist()
         return box_around(self.centre(key), (2 * across, 2 * down))
 
-    def bounds(self) -> Box:
+    def bounds(self, chosen: Selection | None = None) -> Box:
+        """Of everything, or of a selection."""
         boxes = [*self.groups.values(), *self.notes.values()]
-        if len(self.centres):
-            left, top = (self.centres - self.halves).min(axis=0).tolist()
-            right, bottom = (self.centres + self.halves).max(axis=0).tolist()
+        centres, halves = self.centres, self.halves
+        if chosen is not None:
+            boxes = [
+                *(self.groups[k] for k in chosen.groups),
+                *(self.notes[k] for k in chosen.notes),
+            ]
+            cards = self.positions(chosen.nodes)
+            centres, halves = centres[cards], halves[cards]
+        if len(centres):
+            # Column by column, which NumPy does ten times as fast as along an axis.
+            left, top = (float(each.min()) for each in (centres - halves).T)
+            right, bottom = (float(each.max()) for each in (centres + halves).T)
             boxes.append((left, top, right, bottom))
         return bounds_of(boxes or [(-1, -1, 1, 1)])
 
@@ -154,7 +164,7 @@ class Geometry:
         weights = np.sqrt(1 + np.bincount(self.ends.ravel(), minlength=len(self.centres)))
         tried = self.centres[np.argsort(-weights)[:60]]
         room = np.array(size) / 2 - self.halves
-        views = ((np.abs(self.centres - at) <= room).all(axis=1) for at in tried)
+        views = (np.logical_and(*(np.abs(self.centres - at) <= room).T) for at in tried)
         inside = max(views, key=lambda view: weights[view].sum())
         chosen = self.centres[inside] if inside.any() else tried[:1]
         x, y = ((chosen.min(axis=0) + chosen.max(axis=0)) / 2).tolist()

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from jtdesk.document.layout.pieces import middle, size_of
+from jtdesk.model.arrays import Flags, Integers
 from jtdesk.ui.canvas.camera import Camera
-from jtdesk.ui.canvas.paint_afar import card_rects
+from jtdesk.ui.canvas.paint_afar import card_boxes
 from jtdesk.ui.canvas.switches import Switch
 from jtdesk.ui.theme import Colours, colours, faded
 from jtdesk.ui.widgets.views import draw_box
@@ -82,17 +83,34 @@ class Overview(QWidget):
                 painter.fillRect(self._camera.rect(box), faded(QColor(colour or palette.arc), 0.25))
             for box in places.notes.values():
                 painter.fillRect(self._camera.rect(box), faded(palette.warning, 0.3))
-            painter.setPen(Qt.PenStyle.NoPen)
+            pixels = np.zeros((_HEIGHT, _WIDTH), np.uint32)
             for cards, fill in (
                 (places.shown, palette.faint),
                 (emphasis.lit | emphasis.selected, palette.accent),
                 (emphasis.observed, palette.finding),
             ):
-                painter.setBrush(fill)
-                painter.drawRects(card_rects(places, self._camera, np.flatnonzero(cards)))
+                boxes = card_boxes(places, self._camera, np.flatnonzero(cards))
+                pixels[_covered(boxes)] = fill.rgba()
+            image = QImage(pixels.data, _WIDTH, _HEIGHT, QImage.Format.Format_ARGB32)
+            painter.drawImage(0, 0, image)
         return pixmap
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._canvas.look_at(self._camera.to_world(event.position()), self._canvas.camera.scale)
 
     mouseMoveEvent = mousePressEvent
+
+
+def _covered(boxes: Integers) -> Flags:
+    """The map's pixels that lie in some box. Handing Qt 10,000 rectangles would stall."""
+    left, top = boxes[:, :2].clip(0, (_WIDTH, _HEIGHT)).T
+    right, bottom = (boxes[:, :2] + boxes[:, 2:]).clip(0, (_WIDTH, _HEIGHT)).T
+    steps = np.zeros((_HEIGHT + 1, _WIDTH + 1), np.int64)
+    for row, column, step in (
+        (top, left, 1),
+        (top, right, -1),
+        (bottom, left, -1),
+        (bottom, right, 1),
+    ):
+        np.add.at(steps, (row, column), step)
+    return steps.cumsum(0).cumsum(1)[:-1, :-1] > 0

@@ -23,11 +23,15 @@ DIMMED = 0.3
 _MOST_WITH_BARS = 150
 
 
-def card_rects(places: Geometry, camera: Camera, cards: Integers, margin: int = 0) -> list[QRect]:
+def card_boxes(places: Geometry, camera: Camera, cards: Integers, margin: int = 0) -> Integers:
+    """Left, top, width and height in whole pixels."""
     corners = (places.centres - places.halves)[cards] * camera.scale + (camera.x, camera.y)
     sizes = np.maximum(places.halves[cards] * 2 * camera.scale, 2) + 2 * margin
-    boxes = np.hstack([corners - margin, sizes]).round().clip(-1e6, 1e6).astype(int)
-    return [QRect(*box) for box in boxes.tolist()]
+    return np.hstack([corners - margin, sizes]).round().clip(-1e6, 1e6).astype(np.int64)
+
+
+def card_rects(places: Geometry, camera: Camera, cards: Integers, margin: int = 0) -> list[QRect]:
+    return [QRect(*box) for box in card_boxes(places, camera, cards, margin).tolist()]
 
 
 def paint_from_afar(painter: QPainter, canvas: Canvas, visible: Integers) -> None:

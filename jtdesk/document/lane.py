@@ -38,6 +38,12 @@ class Lane:
         self._callbacks: dict[Job, tuple[Callable[[Any], object], Failed]] = {}
         self._is_closed = False
 
+    def beside(self, name: str) -> "Lane":
+        """A lane with a thread of its own. Either lane lists and cancels the jobs of both."""
+        other = Lane(name, self._post, self._on_change)
+        other._callbacks = self._callbacks
+        return other
+
     @property
     def jobs(self) -> list[Job]:
         return list(self._callbacks)

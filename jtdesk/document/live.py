@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future
+from functools import partial
 from threading import Event
 from typing import TYPE_CHECKING, TypeVar
+from weakref import ref
 
 from jtdesk.document.answer import Proposal, Reply
 from jtdesk.document.lane import Failed, Job, Lane, Post
 from jtdesk.document.methods import USUAL_METHOD, Approach
-from jtdesk.document.solver import Solver, load_kernels
+from jtdesk.document.solver import KeptEngine, Solver, load_kernels
 from jtdesk.model.errors import CancelledError, JtdeskError
 from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 IDLE_SECONDS = 0.7
 """How long the structure must stay as it is before a better tree is looked for."""
 _Result = TypeVar("_Result")
+_Lend = Callable[[Network, Progress], "Engine"]
 
 
 class LiveEngine:
@@ -29,6 +32,9 @@ class LiveEngine:
     def __init__(self, post: Post, on_jobs: Callable[[], None]) -> None:
         self.clicks = Lane("clicks", post, on_jobs)
         self.analyses = Lane("analyses", post, on_jobs)
+        self.followers = self.analyses.beside("followers")
+        """For what is worked out afresh after each click, which no long job may hold up."""
+        self._follower = _SecondFork()
         # Apart from the analyses, which would otherwise wait for it or starve it.
         self._tuning = Lane("tuning", post, lambda: None)
         self.approach = Approach()
@@ -63,6 +69,7 @@ class LiveEngine:
         self._structure_left = Event()
         self._tuning.cancel(*self._tuning.jobs)
         self._is_tuned = False
+        self._follower = _SecondFork()
 
     def request(
         self,
@@ -118,21 +125,35 @@ class LiveEngine:
         key: Hashable = None,
     ) -> Job:
         """Run long work on the analysis thread, with an engine of its own."""
-        fork = self._borrow(self._solver.usual.fork, network)
-        return self.analyses.start(
-            label, lambda progress: work(_awaited(fork, progress), progress), done, failed, key
-        )
+        forked = self._with_fork(self._solver.usual.fork, network, work)
+        return self.analyses.start(label, forked, done, failed, key)
+
+    def follow(
+        self,
+        label: str,
+        network: Network,
+        work: Callable[[Engine, Progress], _Result],
+        done: Callable[[_Result], object],
+        failed: Failed,
+    ) -> Job:
+        """`analyse` for work that the next click or edit cancels. It has its own engine too."""
+        forked = self._with_fork(partial(self._follower.of, self._solver.usual), network, work)
+        return self.followers.start(label, forked, done, failed)
 
     def close(self) -> None:
         self._structure_left.set()
-        for lane in (self.clicks, self.analyses, self._tuning):
+        for lane in (self.clicks, self.analyses, self.followers, self._tuning):
             lane.close()
         # The tree can take gigabytes, which must not wait for a garbage collection.
-        self._solver = Solver(None)
+        self._solver, self._follower = Solver(None), _SecondFork()
 
-    def _borrow(
-        self, lend: Callable[[Network, Progress], Engine], network: Network
-    ) -> Future[Engine]:
+    def _with_fork(
+        self, lend: _Lend, network: Network, work: Callable[[Engine, Progress], _Result]
+    ) -> Callable[[Progress], _Result]:
+        fork = self._borrow(lend, network)
+        return lambda progress: work(_awaited(fork, progress), progress)
+
+    def _borrow(self, lend: _Lend, network: Network) -> Future[Engine]:
         future: Future[Engine] = Future()
         compiling = Progress(self._structure_left)
 
@@ -160,6 +181,20 @@ class LiveEngine:
 
         # If no better tree is found, the quick one goes on answering.
         self._tuning.start("", search, found, _ignore)
+
+
+class _SecondFork:
+    """A fork that is renewed whenever the analyses' is. Used on the click thread alone."""
+
+    def __init__(self) -> None:
+        self._first: ref[Engine] | None = None
+        self._own: Engine | None = None
+
+    def of(self, kept: KeptEngine, network: Network, compiling: Progress) -> Engine:
+        first = kept.fork(network, compiling)
+        if self._own is None or self._first is None or self._first() is not first:
+            self._first, self._own = ref(first), kept.engine(network, compiling).fork()
+        return self._own
 
 
 def _awaited(future: Future[Engine], progress: Progress) -> Engine:

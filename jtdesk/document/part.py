@@ -61,12 +61,19 @@ class Part(Generic[Value]):
         elif self.is_slow:
             # It goes round once, so that the quick parts of the same click are queued ahead of it.
             start = partial(self._start, work)
-            self._job = document.live.analyses.start("", lambda _: None, start, self._fail)
+            self._job = document.live.followers.start("", lambda _: None, start, self._fail)
         else:
             self._start(work)
 
     def _start(self, work: Work[Value | None], _: None = None) -> None:
-        self._job = self._document.analyse(self._label, work, self._take, failed=self._fail)
+        network = self._document.network
+        self._job = self._document.live.follow(
+            self._label,
+            network,
+            lambda engine, progress: work(engine, network, progress),
+            self._take,
+            self._fail,
+        )
 
     def _follow(self, update: Update) -> None:
         nodes = self._document.network.nodes

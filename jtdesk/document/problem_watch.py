@@ -94,7 +94,7 @@ class ProblemWatch:
             self._take_priors(answer.beliefs)
         else:
             keys = self._suspects
-            self._priors_job = document.live.analyse(
+            self._priors_job = document.live.follow(
                 "",
                 document.network,
                 lambda engine, progress: engine.beliefs({}, progress, keys),

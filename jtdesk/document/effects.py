@@ -1,8 +1,11 @@
 """Saying what an edit of states or arcs affected."""
 
+from collections import Counter
+
 import numpy as np
 
 from jtdesk.document.answer import joined
+from jtdesk.model.edits.presets import Lineage
 from jtdesk.model.findings import describe
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey
@@ -16,8 +19,10 @@ def effects(old: Network, new: Network) -> list[str]:
     pairs = [(a, b) for a, b in zip(old.nodes, new.nodes, strict=True) if a is not b]
     found = []
     for before, after in pairs:
-        if _has_numbers(before) and (renamed := _renamed(before, after)):
-            found.append(joined(renamed))
+        if (renamed := _renamed(before, after)) and (places := _places(new, before, after)):
+            found.append(f"{joined(renamed)} in {joined(places, 6)}")
+        if marks := _moved_marks(before, after):
+            found.append(marks)
         gained = [key for key in after.parents if key not in before.parents]
         if labels := [_quoted(new.node(k)) for k in gained if after.key not in old.node(k).parents]:
             found.append(f"{_quoted(after)} now also depends on {joined(labels)}")
@@ -59,6 +64,16 @@ def dropped_trends(old: Network, new: Network) -> str:
     return f"the declared trend of {joined(arcs)} no longer applies and was dropped" if arcs else ""
 
 
+def regrouped(node: Node, pairs: Lineage) -> str:
+    """An aside on the states that new names merged, split or deleted, or nothing."""
+    heirs, origins = Counter(state.key for state, _ in pairs), Counter(name for _, name in pairs)
+    mixed = [(state, name) for state, name in pairs if heirs[state.key] > 1 or origins[name] > 1]
+    old = joined(list(dict.fromkeys(f"“{state.label}”" for state, _ in mixed)))
+    new = joined(list(dict.fromkeys(f"“{name}”" for _, name in mixed)))
+    lost = joined([f"“{state.label}”" for state in node.states if state.key not in heirs])
+    return f" ({old} became {new})" if mixed else f" (nothing continues {lost})" * bool(lost)
+
+
 def shifted(network: Network, key: NodeKey) -> str:
     """A sentence on the beliefs that bringing a node's states together cannot keep, or nothing."""
     below = network.with_descendants([key]) - {key}
@@ -83,6 +98,25 @@ def _renamed(before: Node, after: Node) -> list[str]:
     kept = ((s, after.state(s.key)) for s in before.states if s.key in after.state_positions)
     pairs = ((a.label, b.label) for a, b in kept if not is_named_by_numbers(a))
     return [f"“{old}” became “{new}”" for old, new in pairs if old not in (new, *new.split(" or "))]
+
+
+def _places(network: Network, before: Node, after: Node) -> list[str]:
+    """All that refers to a node's states, and so now goes by their new names."""
+    key = after.key
+    places = [
+        f"the {'table' if isinstance(each.definition, Table) else 'recipe'} of {_quoted(each)}"
+        for each in (before, *map(network.node, network.children[key]))
+        if _has_numbers(each)
+    ]
+    places += ["the finding"] * (key in network.findings)
+    return places + [f"the case “{case.name}”" for case in network.cases if key in case.findings]
+
+
+def _moved_marks(before: Node, after: Node) -> str:
+    old, new = ([f"“{s.label}”" for s in each.states if s.is_cause] for each in (before, after))
+    if set(old) == set(new):
+        return ""
+    return f"the cause is now {joined(new)}" if new else f"{joined(old)} is no longer a cause"
 
 
 def _rows(node: Node, status: RowStatus) -> int:

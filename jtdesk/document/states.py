@@ -4,15 +4,17 @@ from collections.abc import Hashable, Sequence
 
 from jtdesk.document.answer import joined
 from jtdesk.document.document import Document
-from jtdesk.document.effects import dropped_trends
+from jtdesk.document.effects import dropped_trends, regrouped
 from jtdesk.document.message import Message, Tone
 from jtdesk.document.reworking import Rework, rework
 from jtdesk.document.typed_levels import read_numbers, without_unit
 from jtdesk.model.edits.levels import clear_numbers, set_intervals, set_values
 from jtdesk.model.edits.merging import merge_states, split_interval, split_state
+from jtdesk.model.edits.presets import lineage, set_states
 from jtdesk.model.edits.regrouping import Joint
 from jtdesk.model.edits.roles import mark_cause
-from jtdesk.model.edits.states import add_state, move_state, rename_state, set_states
+from jtdesk.model.edits.states import add_state, move_state, rename_state
+from jtdesk.model.errors import JtdeskError
 from jtdesk.model.findings import Is, describe
 from jtdesk.model.names import unused
 from jtdesk.model.network import Network
@@ -43,9 +45,15 @@ def move(document: Document, key: NodeKey, state: StateKey, by: int) -> None:
 
 
 def set_names(document: Document, key: NodeKey, names: Sequence[str]) -> None:
-    node = document.network.node(key)
-    said = f"“{node.label}” now has the states {joined(list(names))}"
-    rework(document, Rework("Set states", said, (key,), lambda n, _: set_states(n, key, names)))
+    network, node = document.network, document.network.node(key)
+    try:
+        pairs = lineage(node, names, may_regroup=not network.is_undirected)
+    except JtdeskError as error:
+        document.report(error)
+        return
+    said = f"“{node.label}” now has the states {joined(list(names))}{regrouped(node, pairs)}"
+    task = Rework("Set states", said, (key,), lambda n, joint: set_states(n, key, names, joint))
+    rework(document, task)
 
 
 def set_numbers(document: Document, key: NodeKey, text: str, are_edges: bool) -> None:

@@ -12,7 +12,7 @@ from jtdesk.inference.engine import Engine
 from jtdesk.model.edits.arcs import add_arc, set_trend
 from jtdesk.model.edits.nodes import add_node
 from jtdesk.model.edits.numbers import define, set_rows
-from jtdesk.model.edits.roles import set_check
+from jtdesk.model.edits.roles import mark_cause, set_check
 from jtdesk.model.errors import TooWideError
 from jtdesk.model.findings import Case, Is
 from jtdesk.model.node import Check
@@ -21,7 +21,7 @@ from jtdesk.model.recipes.logic import Logic
 from jtdesk.model.recipes.noisy_max import NoisyMax
 from jtdesk.model.recipes.ranked import Ranked
 from jtdesk.model.validation import validate
-from tests.networks import clinic, random_network
+from tests.networks import build, clinic, random_network, yes_no
 
 
 def test_a_merge_is_weighed_without_the_findings_and_says_what_it_affected(bench):
@@ -108,3 +108,17 @@ def test_undoing_any_edit_sequence_restores_the_model_exactly(bench, seed):
     for position in before:
         assert document.network == before[position]
         document.redo()
+
+
+def test_a_preset_says_all_that_now_goes_by_other_names(bench):
+    network = build(yes_no("Leak", [], 0.2), yes_no("Damp", ["Leak"], 0.9, 0.1))
+    network = mark_cause(define(network, 1, Logic.for_family(network.family(1))), 0, 0, True)
+    document = bench.open(replace(network, findings={0: Is(0)}, cases=(Case("Dry", {0: Is(1)}),)))
+    states.set_names(document, 0, ["absent", "present"])
+    assert bench.settle().messages[-1].text == (
+        "“Leak” now has the states absent and present: “yes” became “present” and “no” became "
+        "“absent” in the table of “Leak”, the recipe of “Damp”, the finding and the case “Dry”; "
+        "the cause is now “present”; the finding is now Leak = present."
+    )
+    states.set_names(document, 0, ["none", "mild", "severe"])
+    assert "(“present” became “mild” and “severe”)" in bench.settle().messages[-1].text

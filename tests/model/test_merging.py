@@ -10,7 +10,8 @@ from jtdesk.model.edits.levels import clear_numbers, set_intervals, set_values
 from jtdesk.model.edits.merging import merge_states, split_interval, split_state
 from jtdesk.model.edits.nodes import add_node
 from jtdesk.model.edits.numbers import define, set_rows
-from jtdesk.model.edits.states import move_state, set_states
+from jtdesk.model.edits.presets import set_states
+from jtdesk.model.edits.states import move_state
 from jtdesk.model.errors import CycleError, LimitError, ModelError
 from jtdesk.model.findings import Case, Force, Hold, Is, IsNot, Likelihood
 from jtdesk.model.numeric import mean_and_spread, spread_text

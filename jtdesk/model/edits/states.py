@@ -1,7 +1,6 @@
 """Adding, renaming, reordering and deleting a node's states."""
 
-import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 from jtdesk.model.edits.families import with_nodes, with_reshaped
@@ -35,24 +34,6 @@ def remove_state(network: Network, key: NodeKey, state: StateKey) -> Network:
     """Delete a state. Rows are scaled back to 1, and findings on the state are dropped."""
     node = network.node(key)
     return with_reshaped(network, with_states(node, (s for s in node.states if s.key != state)))
-
-
-def set_states(network: Network, key: NodeKey, names: Sequence[str]) -> Network:
-    """Give the node these states.
-
-    A state that is named again keeps its numbers, and so does one whose place a new name takes.
-    """
-    node = network.node(key)
-    named = {state.label: state for state in node.states}
-    unnamed = {at: s for at, s in enumerate(node.states) if s.label not in names}
-    fresh = itertools.count(max(node.state_keys) + 1)
-    states = [
-        named.get(name) or replace(unnamed.get(at) or State(next(fresh), ""), name=name, title="")
-        for at, name in enumerate(names)
-    ]
-    if any(state.key not in node.state_positions for state in states):
-        states = [replace(state, value=None, interval=None) for state in states]
-    return with_reshaped(network, with_states(node, states))
 
 
 def with_states(node: Node, states: Iterable[State]) -> Node:

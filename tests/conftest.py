@@ -50,7 +50,9 @@ def spy(monkeypatch):
 def relay(qapp):
     from jtdesk.ui.app import prepare
 
-    return prepare(qapp)
+    yield prepare(qapp)
+    # Qt's offscreen clipboard outlives Python, and crashes if it still holds a Python object.
+    qapp.clipboard().clear()
 
 
 @pytest.fixture

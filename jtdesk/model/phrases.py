@@ -47,6 +47,16 @@ def information(bits: float) -> str:
     return "almost none" if bits > 0 else "none"
 
 
+def from_log(natural_log: float, digits: int = 3) -> str:
+    """The number with this logarithm, also far outside the range of a float."""
+    if abs(natural_log) < 600 or natural_log == -math.inf:
+        return f"{math.exp(natural_log):.{digits}g}"
+    exponent, rest = divmod(natural_log / math.log(10), 1)
+    # Rounding can carry 9.999 over to the next power of ten.
+    mantissa, carry = f"{10**rest:.{digits - 1}e}".split("e")
+    return f"{float(mantissa):g}e{exponent + int(carry):+.0f}"
+
+
 def odds_factor(log_odds: float) -> str:
     """What a finding does to the odds, such as "odds ×1.6" or "odds ÷12"."""
     if math.isinf(log_odds):

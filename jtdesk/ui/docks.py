@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QPoint, Qt
-from PySide6.QtWidgets import QDockWidget, QFrame, QHBoxLayout, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QDockWidget, QFrame, QHBoxLayout, QStackedWidget, QTabBar, QWidget
 
 from jtdesk.document.document import Update
 from jtdesk.ui.panels.catalogue import PANELS
@@ -36,6 +36,8 @@ class Dock(QDockWidget):
         self.tabs.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.pages = QStackedWidget()
+        self._covered: dict[Panel, QWidget] = {}
+        """What was in front when a panel was asked for, and comes back once it is closed."""
         strip = QFrame()
         strip.setObjectName("strip")
         row = QHBoxLayout(strip)
@@ -65,7 +67,18 @@ class Dock(QDockWidget):
         if self.tabs.isTabVisible(position) != is_visible:
             self.tabs.setTabVisible(position, is_visible)
 
+    def bring_forward(self, panel: Panel) -> None:
+        self.set_tab_visible(panel, True)
+        if (front := self.pages.currentWidget()) is not panel:
+            self._covered[panel] = front
+            self.tabs.setCurrentIndex(self.pages.indexOf(panel))
+
     def put_away(self, panel: Panel) -> None:
+        covered = self._covered.pop(panel, None)
+        if covered is not None and self.pages.currentWidget() is panel:
+            position = self.pages.indexOf(covered)
+            if self.tabs.isTabVisible(position):
+                self.tabs.setCurrentIndex(position)
         self.set_tab_visible(panel, False)
         self.setVisible(self.is_in_use)
 
@@ -126,9 +139,8 @@ class Docks:
         """Bring a panel to the front and give it the keyboard."""
         panel = self.panels[self._stand_ins().get(title, title)]
         dock = self.sides[self._places[panel]]
-        dock.set_tab_visible(panel, True)
         dock.show()
-        dock.tabs.setCurrentIndex(dock.pages.indexOf(panel))
+        dock.bring_forward(panel)
         dock.activateWindow()
         # Asked directly, an editor that is disabled declines.
         (panel.focusProxy() or panel).setFocus(Qt.FocusReason.ShortcutFocusReason)

@@ -1,7 +1,5 @@
 """The status bar: how far the beliefs can be trusted, work under way, and the model's size."""
 
-import math
-
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QStatusBar, QWidget
 
@@ -11,7 +9,7 @@ from jtdesk.document.document import Document, Update
 from jtdesk.document.filing import SAVING
 from jtdesk.document.lane import Job
 from jtdesk.model.errors import ImpossibleFindingsError
-from jtdesk.model.phrases import counted
+from jtdesk.model.phrases import counted, from_log
 from jtdesk.ui.diagnosis.overview import conflict_tip
 from jtdesk.ui.diagnosis.watcher import Watcher
 from jtdesk.ui.widgets.plain import Line, button, plain_tip
@@ -101,7 +99,7 @@ class StatusBar(QStatusBar):
             findings = len(document.network.findings)
             parts.append(counted(findings, "finding") if findings else "no findings")
             if findings and answer.beliefs.log_evidence is not None:
-                parts.append(f"P(findings) {_from_log(answer.beliefs.log_evidence)}")
+                parts.append(f"P(findings) {from_log(answer.beliefs.log_evidence)}")
             fit = self.fit.value if findings > 1 and not self.fit.is_overdue else None
             if isinstance(fit, Fit):
                 parts.append(fit.summary)
@@ -125,11 +123,3 @@ class StatusBar(QStatusBar):
         elif document.source is not None:
             parts.append("Saved" if document.path else "Imported")
         self.model.set(_DOT.join(parts))
-
-
-def _from_log(natural_log: float) -> str:
-    """Three digits, also far below the smallest float."""
-    if abs(natural_log) < 600:
-        return f"{math.exp(natural_log):.3g}"
-    exponent, rest = divmod(natural_log / math.log(10), 1)
-    return f"{10**rest:.3g}e{exponent:+.0f}"

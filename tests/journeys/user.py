@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QFileDialog,
     QLabel,
+    QMenu,
     QMessageBox,
     QPlainTextEdit,
 )
@@ -152,10 +153,17 @@ class User:
         self.click(self.button(text, within))
 
     def pick(self, text):
-        """Choose from the menu that is open."""
+        """Choose from the menu that is open, or else from one of its submenus."""
+
+        def find(menu):
+            return [a for a in menu.actions() if a.text().replace("&", "").startswith(text)]
+
         menu = QApplication.activePopupWidget()
-        action = next(a for a in menu.actions() if a.text().replace("&", "").startswith(text))
-        self.click(menu, menu.actionGeometry(action).center())
+        if not find(menu):
+            holder = next(each for each in menu.findChildren(QMenu) if find(each))
+            self.click(menu, menu.actionGeometry(holder.menuAction()).center())
+            menu = holder
+        self.click(menu, menu.actionGeometry(find(menu)[0]).center())
 
     def menu(self, title, *path):
         bar = self.window.menuBar()

@@ -1,6 +1,8 @@
+import math
+
 import pytest
 
-from jtdesk.model.phrases import counted, percent, percents
+from jtdesk.model.phrases import counted, from_log, percent, percents
 
 
 @pytest.mark.parametrize(
@@ -28,3 +30,9 @@ def test_only_the_other_states_zeros_prove_a_one():
 
 def test_counted():
     assert [counted(n, "node") for n in (0, 1, 1041)] == ["0 nodes", "1 node", "1,041 nodes"]
+
+
+def test_numbers_print_far_outside_the_range_of_a_float():
+    tiny = -2000 * math.log(10)
+    logs = -math.inf, math.log(0.25), math.log(2.5) + tiny, math.log(9.9999) + tiny
+    assert [from_log(each) for each in logs] == ["0", "0.25", "2.5e-2000", "1e-1999"]

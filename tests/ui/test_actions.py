@@ -2,12 +2,10 @@ from collections import Counter
 
 from PySide6.QtWidgets import QProgressBar
 
-from jtdesk.ui.actions.catalogue import MENUS
+from jtdesk.ui.actions.catalogue import ACTIONS
 from tests.document.bench import PATIENCE
 from tests.journeys.user import wait_until
 from tests.networks import clinic
-
-ACTIONS = [action for groups in MENUS.values() for group in groups for action in group]
 
 
 def test_no_two_actions_share_a_name_or_a_shortcut(user):

@@ -38,7 +38,7 @@ def test_a_network_that_is_too_wide_offers_an_estimate(user):
     assert "Estimate" in user.status and "These beliefs are estimates" in user.told
     user.push("Back to exact beliefs")
     assert user.document.answer is None
-    user.menu("Analyse", "Memory budget", "100 MB")
+    user.menu("Analyse", "Engine", "Memory budget", "100 MB")
     assert "Exact" in user.status and user.told == ""
     user.launch()
     assert user.document.approach.memory_mb == 100
@@ -46,9 +46,9 @@ def test_a_network_that_is_too_wide_offers_an_estimate(user):
 
 def test_the_method_is_chosen_in_the_menu(user):
     user.start_with(clinic())
-    user.menu("Analyse", "Method", "Estimate: Loopy")
+    user.menu("Analyse", "Engine", "Method", "Estimate: Loopy")
     assert "(Loopy propagation)" in user.told
-    user.menu("Analyse", "Method", "Exact: Variable")
+    user.menu("Analyse", "Engine", "Method", "Exact: Variable")
     assert (user.document.answer.method, user.told) == ("elimination", "")
 
 

@@ -79,7 +79,7 @@ def test_a_dock_without_panels_is_hidden_and_panels_remember_their_place(user):
     user.launch()
     user.start_with(clinic())
     assert user.window.docks.sides[Side.RIGHT].isAncestorOf(user.panel("Table"))
-    user.menu("View", "Reset panels")
+    user.menu("Panels", "Reset panels")
     assert user.window.docks.sides[Side.BOTTOM].isAncestorOf(user.panel("Table"))
 
 

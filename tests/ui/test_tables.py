@@ -93,7 +93,7 @@ def test_a_recipe_is_read_only_until_it_is_made_plain(user):
     user.start_with(gate(2))
     user.fill_table("Gate", 50)
     assert user.table_row(0)[2] == "96%"
-    user.menu("Network", "Turn into a plain table")
+    user.menu("Table", "Turn into a plain table")
     user.fill_table("Gate", 50)
     assert user.table_row(0)[2] == "50%"
 
@@ -102,7 +102,7 @@ def test_a_gate_too_large_to_show_says_so(user):
     user.start_with(gate(40))
     user.press("Ctrl+PgUp")
     assert not user.panel("Table").view.isVisible()
-    user.menu("Network", "Turn into a plain table")
+    user.menu("Table", "Turn into a plain table")
     assert "the limit is" in user.told
 
 

@@ -1,10 +1,9 @@
-import numpy as np
 import pytest
 
 from jtdesk.document.methods import remember_memory_mb
 from jtdesk.model.edits.arcs import add_arc
 from jtdesk.model.network import Network
-from jtdesk.ui.tree.story import Phase, weight
+from jtdesk.ui.tree.story import Phase
 from tests.analysis.test_tree_steps import gated
 from tests.inference.checks import grid
 from tests.journeys.user import wait_until
@@ -125,8 +124,3 @@ def test_the_comparison_can_be_stopped_and_continued(user, spy):
     errors = column(view.methods, "Largest error")
     assert errors[0] == "reference" and float(errors[2]) < 1e-12 < float(errors[4])
     assert "Gibbs sampling: This estimate cannot be trusted" in view.remarks.text()
-
-
-def test_weights_print_far_outside_the_range_of_a_float():
-    logs = -np.inf, np.log(0.25), np.log(2.5) - 2000 * np.log(10)
-    assert [weight(each) for each in logs] == ["0", "0.25", "2.5e-2000"]

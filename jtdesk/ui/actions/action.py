@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
+from jtdesk.ui.widgets.menus import Entry as Entry
+
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
 
 Keys = QKeySequence.StandardKey
-Entry = tuple[str, Callable[[], object]]
 
 
 def _always(window: Window) -> bool:
@@ -23,7 +24,7 @@ def _always(window: Window) -> bool:
 class Action:
     name: str
     title: str
-    """As in its menu, with & before the letter that picks it."""
+    """With & before the letter that should pick it in a menu, unless a neighbour has that one."""
     run: Callable[[Window], object] | None = None
     shortcuts: tuple[str | Keys, ...] = ()
     icon: str = ""
@@ -39,10 +40,27 @@ class Action:
     on_canvas: bool = False
     """Its shortcuts work only while the canvas has the keyboard, so they may be plain keys."""
     contexts: tuple[str, ...] = ()
-    """The canvas's context menus that list it: "node", "arc" or "canvas"."""
+    """The canvas's context menus that list it, by what is selected.
+
+    "node": one node. "nodes": several nodes or notes. "group": a group. "note": one note.
+    "arc": arcs alone. "canvas": nothing.
+    """
 
 
 Group = tuple[Action, ...]
+
+
+@dataclass(frozen=True)
+class Submenu:
+    """Actions under one title. A context menu with few of them lists those directly."""
+
+    title: str
+    actions: Group
+    is_spread: bool = False
+    """The menu bar lists them directly, and only context menus fold them away."""
+
+
+Section = tuple[Action | Submenu, ...]
 
 
 def has_node(window: Window) -> bool:

@@ -1,4 +1,4 @@
-"""The table of menus and of the toolbar. A line separates each group from the next."""
+"""The table of menus and of the toolbar. A line separates each section from the next."""
 
 from jtdesk.ui.actions import (
     about,
@@ -23,55 +23,69 @@ from jtdesk.ui.actions import (
     versions,
     view,
 )
-from jtdesk.ui.actions.action import Group
+from jtdesk.ui.actions.action import Action, Section, Submenu
 
-MENUS: dict[str, tuple[Group, ...]] = {
+MENUS: dict[str, tuple[Section, ...]] = {
     "&File": (
         files.OPENING,
-        files.SAVING,
-        versions.VERSIONS,
+        (*files.SAVING, Submenu("&Versions", versions.VERSIONS)),
         sharing.SHARING,
+        files.EXCHANGING,
         files.CLOSING,
     ),
     "&Edit": (
         editing.HISTORY,
-        clipboard.CLIPBOARD,
-        editing.SELECTION,
-        finding.FINDING,
+        (*clipboard.CLIPBOARD, editing.DELETE),
+        (Submenu("S&elect", editing.SELECTION), *finding.FINDING),
+        diagram.TIDYING,
     ),
     "&View": (
         view.ZOOM,
-        diagram.SHOWING,
-        view.PANELS,
-        view.LOOK,
+        (Submenu("&Highlight", diagram.HIGHLIGHTS), *diagram.SHOWING),
+        (Submenu("&Theme", view.LOOK),),
     ),
     "&Network": (
-        nodes.NODES,
-        states.STATES,
-        arcs.ARCS,
-        tables.TABLES,
-        recipes.RECIPES,
+        (*nodes.NODES, *states.STATES),
+        (Submenu("&Arcs", arcs.ARCS, is_spread=True),),
         diagnosis.ROLES,
         diagram.DRAWING,
         nodes.LAYOUT,
     ),
+    "&Table": (
+        tables.TABLES,
+        tables.MENDING,
+        (*recipes.RECIPES, tables.MAKE_PLAIN),
+    ),
     "&Case": (
-        evidence.FINDINGS,
+        (Submenu("&Finding", evidence.FINDINGS, is_spread=True),),
         cases.CASES,
     ),
     "&Analyse": (
         diagnosis.DIAGNOSIS,
-        problems.PROBLEMS,
-        trust.TRUST,
+        (*problems.PROBLEMS, Submenu("E&xpectations", trust.TRUST)),
         data.DATA,
-        engine.ENGINE,
+        (engine.TREE, Submenu("&Engine", engine.ENGINE)),
     ),
+    "&Panels": view.PANELS,
     "&Help": (about.HELP,),
 }
+
+
+def actions_in(title: str) -> list[Action]:
+    """All of one menu's, with those in its submenus."""
+    items = (item for section in MENUS[title] for item in section)
+    return [a for item in items for a in (item.actions if isinstance(item, Submenu) else [item])]
+
+
+ACTIONS = [action for title in MENUS for action in actions_in(title)]
+
+CONTEXT_ORDER = ("&Network", "&Table", "&Case", "&Analyse", "&Edit", "&View")
+"""The menus that context menus draw on. Each gives one section."""
 
 TOOLBAR = (
     ("open", "save"),
     ("undo", "redo"),
     ("add_node", "add_note", "arrange"),
-    ("clear_findings",),
+    ("clear_findings", "save_case"),
+    ("share",),
 )

@@ -111,7 +111,7 @@ DRAWING = (
     ),
     Action(
         "colour",
-        "Co&lour…",
+        "Colo&ur…",
         _colour,
         ("Shift+C",),
         is_enabled=has_node,
@@ -120,7 +120,7 @@ DRAWING = (
     ),
 )
 TIDYING = (
-    Action("group", "Gr&oup", _group, ("Ctrl+G",), is_enabled=has_node, contexts=("nodes",)),
+    Action("group", "&Group", _group, ("Ctrl+G",), is_enabled=has_node, contexts=("nodes",)),
     Action(
         "ungroup",
         "Ungroup",
@@ -149,10 +149,12 @@ TIDYING = (
     ),
     _switch("grid", "&Snap to grid", Switch.GRID, "Shift+M"),
 )
-SHOWING = (
+HIGHLIGHTS = (
     _highlight("ancestors", "Highlight a&ncestors", relatives.ancestors, "Shift+Up"),
     _highlight("descendants", "Highlight d&escendants", relatives.descendants, "Shift+Down"),
     _highlight("blanket", "Highlight Markov &blanket", relatives.markov_blanket, "Shift+B", False),
+)
+SHOWING = (
     _switch("strengths", "Arc &width by influence", Switch.STRENGTHS, "W"),
     _switch("overview", "Overview &map", Switch.OVERVIEW, "M"),
 )

@@ -9,7 +9,6 @@ from jtdesk.document.picking import pick
 from jtdesk.document.removal import delete
 from jtdesk.document.selection import Selection
 from jtdesk.ui.actions.action import Action, Keys, has_nodes
-from jtdesk.ui.actions.diagram import TIDYING
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
@@ -85,14 +84,13 @@ SELECTION = (
         is_enabled=lambda w: w.document.network.diagram.groups or w.document.network.diagram.notes,
         on_canvas=True,
     ),
-    Action(
-        "delete",
-        "&Delete",
-        lambda w: delete(w.document, w.document.selection),
-        ("Del", "Backspace"),
-        is_enabled=lambda w: w.document.selection,
-        on_canvas=True,
-        contexts=("node", "nodes", "arc", "note", "group"),
-    ),
-    *TIDYING,
+)
+DELETE = Action(
+    "delete",
+    "&Delete",
+    lambda w: delete(w.document, w.document.selection),
+    ("Del", "Backspace"),
+    is_enabled=lambda w: w.document.selection,
+    on_canvas=True,
+    contexts=("node", "nodes", "arc", "note", "group"),
 )

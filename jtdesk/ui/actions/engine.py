@@ -21,10 +21,6 @@ if TYPE_CHECKING:
 _BUDGETS_MB = (100, 250, 500, *(1000 * 2**power for power in range(10)))
 
 
-def _ticked(text: str, is_chosen: bool) -> str:
-    return text + " ✓" * is_chosen
-
-
 def _use_method(window: Window, method: str, may_estimate: bool = False) -> None:
     document = window.document
     document.recalculate(replace(document.approach, method=method, may_estimate=may_estimate))
@@ -34,7 +30,7 @@ def _methods(window: Window) -> Iterator[Entry]:
     for method, title in METHOD_TITLES.items():
         text = f"{'Exact' if method in EXACT_METHODS else 'Estimate'}: {title}"
         is_chosen = method == window.document.approach.method
-        yield _ticked(text, is_chosen), partial(_use_method, window, method)
+        yield text, partial(_use_method, window, method), is_chosen
 
 
 def _use_budget(window: Window, memory_mb: float | None) -> None:
@@ -52,16 +48,16 @@ def _budgets(window: Window) -> Iterator[Entry]:
     texts: dict[float | None, str] = {None: f"Automatic ({memory_amount(memory_budget(None))})"}
     texts |= {mb: memory_amount(mb * 1e6) for mb in _BUDGETS_MB if mb < installed_mb}
     for memory_mb, text in texts.items():
-        yield _ticked(text, memory_mb == chosen), partial(_use_budget, window, memory_mb)
+        yield text, partial(_use_budget, window, memory_mb), memory_mb == chosen
 
 
 def _show_tree(window: Window) -> None:
     window.docks.show_kind(TreePanel)
 
 
+TREE = Action("junction_tree", "&Junction tree", _show_tree, ("Ctrl+J",))
 ENGINE = (
-    Action("junction_tree", "&Junction tree", _show_tree, ("Ctrl+J",)),
-    Action("method", "Met&hod", entries=_methods),
+    Action("method", "&Method", entries=_methods),
     Action("memory_budget", "Memory &budget", entries=_budgets),
     Action(
         "estimate",

@@ -86,7 +86,6 @@ OPENING = (
     Action("open", "&Open…", _choose_files, (Keys.Open,), "folder-open-outline", needs_model=False),
     Action("recent", "Open &recent", entries=_recent, needs_model=False),
     Action("examples", "Open &example", entries=_examples, needs_model=False),
-    Action("encoding", "Reopen with enco&ding", entries=_encodings, is_enabled=_is_imported),
     Action(
         "recover",
         "Recover &unsaved work…",
@@ -97,7 +96,10 @@ OPENING = (
 SAVING = (
     Action("save", "&Save", lambda w: w.saving.save(), (Keys.Save,), "content-save-outline"),
     Action("save_as", "Save &as…", lambda w: w.saving.save_as(), ("Ctrl+Shift+S",)),
+)
+EXCHANGING = (
     Action("export_model", "Expor&t for another tool", entries=_exports),
+    Action("encoding", "Reopen with enco&ding", entries=_encodings, is_enabled=_is_imported),
     Action(
         "transfers",
         "Import and export notes…",

@@ -3,26 +3,28 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QPoint, QSize, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
-from jtdesk.ui.actions.action import Action
-from jtdesk.ui.actions.catalogue import MENUS, TOOLBAR
-from jtdesk.ui.actions.finding import FINDING, FindBox
-from jtdesk.ui.icons import icon
+from jtdesk.ui.actions.action import Action, Section, Submenu
+from jtdesk.ui.actions.catalogue import ACTIONS, CONTEXT_ORDER, MENUS, actions_in
+from jtdesk.ui.actions.finding import FINDING
+from jtdesk.ui.actions.toolbar import Toolbar
+from jtdesk.ui.widgets.menus import add_entries, keep_letters, new_menu, with_mnemonics
 from jtdesk.ui.widgets.picker import Choice
 from jtdesk.ui.widgets.plain import menu_text
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
 
-_GROUPS = [group for groups in MENUS.values() for group in groups]
-_CONTEXT_ORDER = sorted(_GROUPS, key=lambda group: group not in MENUS["&Network"])
-_ACTIONS = [action for group in _GROUPS for action in group]
+_FEWEST_FOLDED = 3
+"""A context menu has no submenu for fewer actions than this."""
 
 
 class Menus:
@@ -30,15 +32,15 @@ class Menus:
 
     def __init__(self, window: Window) -> None:
         self._window = window
-        self._made = {action.name: self._make(action) for action in _ACTIONS}
-        for title, groups in MENUS.items():
+        self._made = {action.name: self._make(action) for action in ACTIONS}
+        self._titles: dict[str, str] = {}
+        """With the letter that picks each action in the menu bar."""
+        for title, sections in MENUS.items():
             menu = QMenu(title, window)
             menu.aboutToShow.connect(self._describe)
             window.menuBar().addMenu(menu)
-            for group in groups:
-                menu.addSeparator()
-                menu.addActions([self[action.name] for action in group])
-        self.toolbar = _Toolbar(self)
+            _lay_out(menu, [tuple(_for_the_bar(each)) for each in sections], self._add_itself)
+        self.toolbar = Toolbar(self)
         window.addToolBar(self.toolbar)
         self.toolbar.hide()
         self.refresh()
@@ -48,7 +50,7 @@ class Menus:
 
     def refresh(self) -> None:
         window = self._window
-        for action in _ACTIONS:
+        for action in ACTIONS:
             made = self[action.name]
             is_allowed = window.has_model or not action.needs_model
             made.setEnabled(is_allowed and bool(action.is_enabled(window)))
@@ -57,8 +59,8 @@ class Menus:
         """All that the menus offer now. Each value is a function that does it."""
         self._describe()
         found = []
-        for title, groups in MENUS.items():
-            for action in (action for group in groups for action in group):
+        for title in MENUS:
+            for action in actions_in(title):
                 made = self[action.name]
                 if not made.isEnabled() or action in FINDING:
                     continue
@@ -68,24 +70,46 @@ class Menus:
                 if action.entries is None:
                     found.append(Choice(text, made.trigger, note, sign))
                 else:
-                    entries = action.entries(self._window)
-                    found += [Choice(f"{text}: {each}", run, note, sign) for each, run in entries]
+                    found += [
+                        Choice(f"{text}: {each}", run, note, "check" if any(ticks) else sign)
+                        for each, run, *ticks in action.entries(self._window)
+                    ]
         return found
 
     def show_context(self, context: str, at: QPoint) -> None:
-        menu = QMenu(self._window)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for group in _CONTEXT_ORDER:
-            menu.addSeparator()
-            menu.addActions([self[each.name] for each in group if context in each.contexts])
+        self._describe()
+        menu = new_menu(self._window)
+        sections = [tuple(_for_context(MENUS[title], context)) for title in CONTEXT_ORDER]
+        _lay_out(menu, sections, self._add_stand_in)
         menu.popup(at)
+
+    def _add_itself(self, menu: QMenu, action: Action, title: str) -> None:
+        self._titles[action.name] = title
+        self[action.name].setText(title)
+        menu.addAction(self[action.name])
+
+    def _add_stand_in(self, menu: QMenu, action: Action, title: str) -> None:
+        """Among other neighbours, an action needs another letter."""
+        made = self[action.name]
+        if action.entries is not None:
+            stand_in = menu.addMenu(self._listing(action, title, menu))
+        else:
+            stand_in = menu.addAction(f"{title}\t{_hint(made)}")
+            stand_in.setCheckable(made.isCheckable())
+            stand_in.setChecked(made.isChecked())
+            stand_in.triggered.connect(lambda: self._run(action))
+        stand_in.setEnabled(made.isEnabled())
+
+    def _listing(self, action: Action, title: str, parent: QWidget) -> QMenu:
+        menu = QMenu(title, parent)
+        keep_letters(menu)
+        menu.aboutToShow.connect(partial(self._fill, menu, action))
+        return menu
 
     def _make(self, action: Action) -> QAction:
         window = self._window
         if action.entries is not None:
-            menu = QMenu(action.title, window)
-            menu.aboutToShow.connect(partial(self._fill, menu, action))
-            return menu.menuAction()
+            return self._listing(action, action.title, window).menuAction()
         made = QAction(action.title, window, checkable=action.is_checked is not None)
         made.setIconVisibleInMenu(False)
         made.setIconText(action.short_title and f" {action.short_title}")
@@ -114,53 +138,57 @@ class Menus:
     def _describe(self) -> None:
         self._window.finish_typing()
         self.refresh()
-        for action in _ACTIONS:
+        for action in ACTIONS:
             if action.is_checked is not None:
                 self[action.name].setChecked(action.is_checked(self._window))
             if action.detail is not None:
                 detail = menu_text(action.detail(self._window) or "")
-                self[action.name].setText(action.title + f": {detail}" * bool(detail))
+                self[action.name].setText(self._titles[action.name] + f": {detail}" * bool(detail))
 
     def _fill(self, menu: QMenu, action: Action) -> None:
         menu.clear()
-        for text, run in action.entries(self._window) if action.entries else ():
-            menu.addAction(menu_text(text)).triggered.connect(lambda _=False, run=run: run())
+        add_entries(menu, action.entries(self._window) if action.entries else ())
         if menu.isEmpty():
             menu.addAction("None yet").setEnabled(False)
 
 
+def _for_the_bar(section: Section) -> Iterator[Action | Submenu]:
+    for item in section:
+        yield from item.actions if isinstance(item, Submenu) and item.is_spread else [item]
+
+
+def _for_context(sections: Sequence[Section], context: str) -> Iterator[Action | Submenu]:
+    for item in (item for section in sections for item in section):
+        actions = item.actions if isinstance(item, Submenu) else (item,)
+        fitting = tuple(each for each in actions if context in each.contexts)
+        if isinstance(item, Submenu) and len(fitting) >= _FEWEST_FOLDED:
+            yield replace(item, actions=fitting)
+        else:
+            yield from fitting
+
+
+def _lay_out(
+    menu: QMenu, sections: Sequence[Section], add: Callable[[QMenu, Action, str], None]
+) -> None:
+    keep_letters(menu)
+    titles = iter(_lettered([item for section in sections for item in section]))
+    for section in sections:
+        menu.addSeparator()
+        for item, title in zip(section, titles, strict=False):
+            if isinstance(item, Action):
+                add(menu, item, title)
+                continue
+            submenu = QMenu(title, menu)
+            menu.addMenu(submenu)
+            keep_letters(submenu)
+            for action, text in zip(item.actions, _lettered(item.actions), strict=True):
+                add(submenu, action, text)
+
+
+def _lettered(items: Sequence[Action | Submenu]) -> list[str]:
+    keys = [str(e.shortcuts[0]) if isinstance(e, Action) and e.shortcuts else "" for e in items]
+    return with_mnemonics([each.title for each in items], keys)
+
+
 def _hint(made: QAction) -> str:
     return made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-
-
-class _Toolbar(QToolBar):
-    def __init__(self, menus: Menus) -> None:
-        super().__init__("Toolbar", movable=False)
-        self._menus = menus
-        self.setObjectName("toolbar")
-        self.setIconSize(QSize(18, 18))
-        titled = {action.name for action in _ACTIONS if action.short_title}
-        for at, names in enumerate(TOOLBAR):
-            if at:
-                self.addSeparator()
-            for name in names:
-                self.addAction(menus[name])
-                tool = self.widgetForAction(menus[name])
-                if name in titled and isinstance(tool, QToolButton):
-                    tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        gap = QWidget()
-        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self.addWidget(gap)
-        self.find_box = FindBox(menus["find"])
-        self.addWidget(self.find_box)
-        self._tint()
-
-    def _tint(self) -> None:
-        for action in _ACTIONS:
-            if action.icon:
-                self._menus[action.name].setIcon(icon(action.icon))
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange:
-            self._tint()
-        super().changeEvent(event)

@@ -72,7 +72,7 @@ LAYOUT = (
     ),
     Action(
         "arrange_selection",
-        "Arrange selection",
+        "Arrange se&lection",
         lambda w: arrange(w.document, w.canvas.movable().nodes),
         ("Ctrl+Shift+L",),
         is_enabled=lambda w: len(w.document.selection.nodes) > 1,

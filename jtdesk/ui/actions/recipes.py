@@ -27,7 +27,7 @@ RECIPES: Group = (
     Action(
         "choose_recipe",
         "Define &by",
-        entries=lambda window: [(text, run) for text, run, _ in kind_entries(window)],
+        entries=kind_entries,
         is_enabled=_can_be_defined,
         contexts=("node",),
     ),

@@ -50,35 +50,37 @@ def _cell_commands(window: Window) -> Iterator[Entry]:
 TABLES = (
     Action(
         "ask_rows",
-        "Ask me row by row",
+        "&Ask me row by row",
         lambda w: _panel(w).toggle_asking(),
         ("Ctrl+Shift+T",),
         is_enabled=_table,
         contexts=("node",),
     ),
-    Action("table_cells", "Table &cells", entries=_cell_commands, is_enabled=_definition),
+    Action("table_cells", "Selected &cells", entries=_cell_commands, is_enabled=_definition),
     Action(
         "filter_rows",
         "&Filter rows, reorder parents…",
         lambda w: _panel(w).offer_filters(),
         is_enabled=_definition,
     ),
+)
+MENDING = (
     Action(
         "normalise",
-        "N&ormalise rows",
+        "&Normalise rows",
         lambda w: _panel(w).normalise_shown(),
         is_enabled=lambda w: (table := _table(w)) and table.drafts,
     ),
     Action(
         "accept_rows",
-        "Accept deri&ved rows",
+        "Accept &derived rows",
         lambda w: _panel(w).accept_shown(),
         is_enabled=lambda w: (table := _table(w)) and Work.REVIEW.needed_by(table).any(),
     ),
-    Action(
-        "make_plain",
-        "Turn into a &plain table",
-        lambda w: make_plain(w.document, w.document.selection.nodes[-1]),
-        is_enabled=lambda w: not isinstance(_definition(w), Table | None),
-    ),
+)
+MAKE_PLAIN = Action(
+    "make_plain",
+    "Turn into a &plain table",
+    lambda w: make_plain(w.document, w.document.selection.nodes[-1]),
+    is_enabled=lambda w: not isinstance(_definition(w), Table | None),
 )

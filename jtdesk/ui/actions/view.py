@@ -1,12 +1,13 @@
-"""The View menu."""
+"""The View and Panels menus."""
 
 from __future__ import annotations
 
 from functools import partial
 from typing import TYPE_CHECKING
 
-from jtdesk.ui.actions.action import Action, Keys
+from jtdesk.ui.actions.action import Action, Group, Keys
 from jtdesk.ui.panels import catalogue
+from jtdesk.ui.panels.panel import Side
 from jtdesk.ui.settings import remember
 from jtdesk.ui.theme import THEMES, apply_theme, chosen_theme
 
@@ -16,6 +17,19 @@ if TYPE_CHECKING:
 
 def _show_panel(title: str, window: Window) -> None:
     window.docks.show(title)
+
+
+def _panels_on(side: Side) -> Group:
+    return tuple(
+        Action(
+            f"panel_{kind.title.lower()}",
+            kind.title,
+            partial(_show_panel, kind.title),
+            (kind.shortcut,) if kind.shortcut else (),
+        )
+        for kind in catalogue.PANELS
+        if kind.side is side
+    )
 
 
 def _use_theme(name: str, window: Window) -> None:
@@ -34,17 +48,9 @@ ZOOM = (
     Action("fit", "&Fit to window", lambda w: w.canvas.fit(), ("Ctrl+0",), contexts=("canvas",)),
 )
 PANELS = (
-    Action("canvas", "Canvas", lambda w: w.canvas.setFocus(), ("F6",)),
-    *(
-        Action(
-            f"panel_{kind.title.lower()}",
-            kind.title,
-            partial(_show_panel, kind.title),
-            (kind.shortcut,) if kind.shortcut else (),
-        )
-        for kind in catalogue.PANELS
-    ),
-    Action("reset_panels", "&Reset panels", lambda w: w.docks.reset()),
+    (Action("canvas", "&Canvas", lambda w: w.canvas.setFocus(), ("F6",)),),
+    *map(_panels_on, Side),
+    (Action("reset_panels", "&Reset panels", lambda w: w.docks.reset()),),
 )
 LOOK = tuple(
     Action(

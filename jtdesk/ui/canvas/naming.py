@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, QSizeF
 
+from jtdesk.document import nodes
 from jtdesk.document.grouping import fold
-from jtdesk.document.layout.cards import HEADER, card_size
-from jtdesk.document.layout.floor import Floor
+from jtdesk.document.layout.cards import HEADER
 from jtdesk.document.layout.pieces import Box
 from jtdesk.document.selection import Selection
 from jtdesk.model.diagram import Point
-from jtdesk.model.edits.layout import change_groups, move_nodes
-from jtdesk.model.edits.nodes import add_node, retitle_node
-from jtdesk.model.names import unused
-from jtdesk.model.network import Network
+from jtdesk.model.edits.layout import change_groups
 from jtdesk.model.node import NodeKey
 from jtdesk.ui.canvas.camera import EDITING_SCALE, TEXT_SCALE
 from jtdesk.ui.canvas.note_editor import NoteEditor
@@ -33,16 +31,8 @@ _WIDEST_TITLE = 300
 
 def add_and_name(canvas: Canvas, near: Point) -> None:
     """Adding the node and typing its first title are one undo step."""
-
-    def added(network: Network) -> Network:
-        title = unused("New node", {node.label for node in network.nodes}, " ")
-        result = add_node(network, title)
-        node = result.nodes[-1]
-        at = Floor.of(network).place((round(near[0]), round(near[1])), card_size(node))
-        return move_nodes(result, {node.key: at})
-
-    document, step = canvas.document, object()
-    if document.edit("Add node", added, step):
+    document = canvas.document
+    if (step := nodes.add(document, near)) is not None:
         key = document.network.nodes[-1].key
         document.select([key])
         rename(canvas, key, step)
@@ -63,10 +53,7 @@ def rename(canvas: Canvas, key: NodeKey, step: Hashable = None) -> None:
     if (group := document.network.diagram.group_of.get(key)) and group.collapsed:
         fold(document, [group.key])
 
-    def enter(title: str) -> bool:
-        is_gone = key not in document.network.index
-        return is_gone or document.edit("Rename node", lambda n: retitle_node(n, key, title), step)
-
+    enter = partial(nodes.rename, document, key, step=step)
     _edit_title(canvas, canvas.places.box(key), document.network.node(key).label, enter)
 
 

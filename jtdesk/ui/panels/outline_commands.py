@@ -8,17 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QPoint
 
-from jtdesk.document import states
-from jtdesk.document.layout.cards import card_size
-from jtdesk.document.layout.floor import Floor
+from jtdesk.document import nodes, states
+from jtdesk.document.layout.pieces import middle
 from jtdesk.document.outline import Item, Kind
 from jtdesk.document.removal import delete, delete_state
 from jtdesk.document.reworking import reverse
 from jtdesk.document.selection import Selection
-from jtdesk.model.edits.layout import move_nodes
-from jtdesk.model.edits.nodes import add_node, retitle_node
-from jtdesk.model.names import unused
-from jtdesk.model.network import Network
 from jtdesk.ui.panels.outline_list import INDENT, TEXT_LEFT
 from jtdesk.ui.widgets.arc_picker import pick_new_arc
 from jtdesk.ui.widgets.fields import InlineEditor
@@ -107,17 +102,8 @@ class Commands:
 
     def add_node(self) -> None:
         """Adding the node and typing its first title are one undo step."""
-        left, top, right, bottom = self._panel.main_window.canvas.in_sight()
-
-        def added(network: Network) -> Network:
-            title = unused("New node", {node.label for node in network.nodes}, " ")
-            result = add_node(network, title)
-            near = round((left + right) / 2), round((top + bottom) / 2)
-            at = Floor.of(network).place(near, card_size(result.nodes[-1]))
-            return move_nodes(result, {result.nodes[-1].key: at})
-
-        step = object()
-        if self._document.edit("Add node", added, step):
+        near = middle(self._panel.main_window.canvas.in_sight())
+        if (step := nodes.add(self._document, near)) is not None:
             self._rename(Item(Kind.NODE, self._document.network.nodes[-1].key), step)
 
     def _add_state(self, item: Item) -> None:
@@ -140,9 +126,7 @@ class Commands:
         def enter(text: str) -> bool:
             if item.kind is Kind.STATE:
                 return states.rename(document, key, item.other, text, step)
-            if not text.strip() or key not in document.network.index:
-                return True
-            return document.edit("Rename node", lambda n: retitle_node(n, key, text.strip()), step)
+            return nodes.rename(document, key, text, step)
 
         node, is_state = document.network.node(key), item.kind is Kind.STATE
         rect = view.visualRect(view.currentIndex()).adjusted(

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout
 
 from jtdesk.analysis.problems.catalogue import tally
@@ -47,16 +46,8 @@ class ProblemsPanel(Panel):
         rows.addWidget(self.list)
 
     def _found(self) -> None:
-        self._name_tab()
-        self._follow(Update.MODEL)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        # The tab may have moved to another dock, and in front it needs room for bold letters.
-        self._name_tab()
-
-    def _name_tab(self) -> None:
         self.main_window.docks.set_tab_text(self, f"{self.title} ({len(self._watch.problems):,})")
+        self._follow(Update.MODEL)
 
     def refresh(self, update: Update) -> str | None:
         watch = self._watch

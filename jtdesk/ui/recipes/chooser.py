@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QPushButton
 from jtdesk.document.document import EVERYTHING, Update
 from jtdesk.ui.recipes.editor import edit_recipe
 from jtdesk.ui.recipes.kinds import KINDS, Kind, choose, get_ready, kind_of, selected_family
-from jtdesk.ui.recipes.menus import Entry, offer
+from jtdesk.ui.widgets.menus import Entry, offer
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window

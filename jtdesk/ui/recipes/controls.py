@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
 from jtdesk.ui.recipes.forms.form import Cell
 from jtdesk.ui.recipes.grid import Apply
-from jtdesk.ui.recipes.menus import offer
 from jtdesk.ui.widgets.fields import Field
+from jtdesk.ui.widgets.menus import offer
 from jtdesk.ui.widgets.plain import button, label, menu_text, plain_tip
 
 

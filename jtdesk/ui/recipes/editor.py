@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from jtdesk.document.document import Update
 from jtdesk.document.typed_numbers import Scale, is_number
@@ -20,7 +20,6 @@ from jtdesk.ui.recipes.controls import Controls
 from jtdesk.ui.recipes.formula_page import FormulaPage
 from jtdesk.ui.recipes.grid import Grid
 from jtdesk.ui.recipes.kinds import kind_of, selected_family
-from jtdesk.ui.settings import setting
 from jtdesk.ui.widgets.plain import label, plain_tip
 
 if TYPE_CHECKING:
@@ -36,11 +35,6 @@ def edit_recipe(window: Window) -> None:
     editor = window.docks.panels["Table"].findChild(RecipeEditor)
     if editor is not None and editor.isVisible():
         editor.setFocus()
-
-
-def _chosen_scale() -> Scale:
-    is_plain = setting("table/scale", "") == Scale.PROBABILITY.value
-    return Scale.PROBABILITY if is_plain else Scale.PERCENT
 
 
 class RecipeEditor(QWidget):
@@ -68,10 +62,6 @@ class RecipeEditor(QWidget):
         ):
             rows.addWidget(each, stretch)
         self._document.listen(self._follow)
-        # The choice of percent or probability is a setting, of which nobody gives notice.
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
-        application.focusChanged.connect(self._follow_scale)
 
     def sizeHint(self) -> QSize:
         return _SIZE
@@ -89,15 +79,16 @@ class RecipeEditor(QWidget):
         if update & (Update.MODEL | Update.SELECTION) and self.isVisible():
             self.refresh()
 
-    def _follow_scale(self) -> None:
-        if self.isVisible() and _chosen_scale() is not self._scale:
-            self.refresh()
+    def use_scale(self, scale: Scale) -> None:
+        self._scale = scale
+        if self._family is not None:
+            self._show(self._family, is_new=False)
 
     def refresh(self) -> None:
-        family, scale = selected_family(self._document), _chosen_scale()
-        if (family, scale) != (self._family, self._scale):
+        family = selected_family(self._document)
+        if family != self._family:
             is_new = not (family and self._family and family.node.key == self._family.node.key)
-            self._family, self._scale = family, scale
+            self._family = family
             self._show(family, is_new)
 
     def _show(self, family: Family | None, is_new: bool) -> None:

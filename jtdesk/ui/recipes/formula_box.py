@@ -12,9 +12,9 @@ from jtdesk.model.recipes.distributions import DISTRIBUTIONS
 from jtdesk.model.recipes.formula.functions import FUNCTIONS
 from jtdesk.model.recipes.formula.program import PARAMETERS
 from jtdesk.model.recipes.formula.words import parent_text, quoted
-from jtdesk.ui.recipes.menus import new_menu
 from jtdesk.ui.theme import colours
 from jtdesk.ui.widgets.fields import ENTER_KEYS, Enter, Paragraphs
+from jtdesk.ui.widgets.menus import new_menu
 from jtdesk.ui.widgets.plain import menu_text
 
 _PAUSE_MS = 600

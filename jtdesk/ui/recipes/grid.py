@@ -13,9 +13,9 @@ from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Definition
 from jtdesk.ui.icons import draw_icon
 from jtdesk.ui.recipes.forms.form import Cell, Form
-from jtdesk.ui.recipes.menus import offer
 from jtdesk.ui.theme import colours, strong
 from jtdesk.ui.widgets.fields import ENTER_KEYS, InlineEditor
+from jtdesk.ui.widgets.menus import offer
 from jtdesk.ui.widgets.plain import LEFT, RIGHT, draw_line, plain_tip
 from jtdesk.ui.widgets.views import ROOT, Index, PaintedTable, draw_box
 

@@ -50,7 +50,9 @@ class TablePanel(Panel):
         self.recipe = RecipeEditor(self.main_window)
         self._absent = label("", "muted", wraps=True)
         self._absent.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.bar = TopBar(self.main_window, self.view, self.toggle_asking, self.offer_filters)
+        self.bar = TopBar(
+            self.main_window, self.view, self.recipe, self.toggle_asking, self.offer_filters
+        )
         self.setFocusProxy(self.view)
         self._lay_out()
 

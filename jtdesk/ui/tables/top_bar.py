@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from jtdesk.document import states
 from jtdesk.document.typed_numbers import Scale
 from jtdesk.ui.recipes.chooser import RecipeChooser
+from jtdesk.ui.recipes.editor import RecipeEditor
 from jtdesk.ui.settings import remember, setting
 from jtdesk.ui.tables import commands
 from jtdesk.ui.tables.view import TableView
@@ -28,11 +29,12 @@ class TopBar(QWidget):
         self,
         window: Window,
         view: TableView,
+        recipe: RecipeEditor,
         toggle_asking: Callable[[], None],
         offer_filters: Callable[[], None],
     ) -> None:
         super().__init__()
-        self._document, self._view = window.document, view
+        self._document, self._view, self._recipe = window.document, view, recipe
         self.heading = Line(colour="muted")
         self._scale = button("", self._offer_scales)
         self._scale.setAccessibleName("Percent or probability")
@@ -85,6 +87,7 @@ class TopBar(QWidget):
 
     def _use_scale(self, scale: Scale) -> None:
         self._view.cells.scale = scale
+        self._recipe.use_scale(scale)
         self._scale.setText(f"{scale.value}  ▾")
 
 

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout,
 from jtdesk.analysis.tree.hugin import shares
 from jtdesk.analysis.tree.structure import Scope
 from jtdesk.model.arrays import Floats
-from jtdesk.model.phrases import percent
+from jtdesk.model.phrases import from_log, percent
 from jtdesk.ui.tree.grid import Cell, Column, Grid, combination
-from jtdesk.ui.tree.story import Phase, Step, Story, amount, weight
+from jtdesk.ui.tree.story import Phase, Step, Story, amount
 from jtdesk.ui.widgets.plain import RIGHT, Line, label
 
 MOST_ROWS = 100_000
@@ -92,7 +92,9 @@ class Numbers(QWidget):
             if column < len(scope):
                 return Cell(states[column][combination(row, sizes, column)])
             if (at := column - len(scope)) < len(values):
-                return Cell(weight(values[at][row]), "text" if at == len(values) - 1 else "muted")
+                return Cell(
+                    from_log(values[at][row], 4), "text" if at == len(values) - 1 else "muted"
+                )
             share = min(float(parts[row]), highest)
             return Cell(percent(share), bar=share)
 

@@ -10,7 +10,7 @@ import numpy as np
 from jtdesk.analysis.tree.hugin import HuginRun
 from jtdesk.analysis.tree.structure import Edges, Scope, Structure
 from jtdesk.model.network import Network
-from jtdesk.model.phrases import counted, joined
+from jtdesk.model.phrases import counted, from_log, joined
 
 _NAMED_AT_MOST = 5
 
@@ -36,14 +36,6 @@ class Step:
 
 def amount(count: float) -> str:
     return f"{count:,.0f}" if count < 1e12 else f"{count:.1e}".replace("+", "")
-
-
-def weight(natural_log: float) -> str:
-    """Four digits, also far outside the range of a float."""
-    if abs(natural_log) < 600 or natural_log == -math.inf:
-        return f"{math.exp(natural_log):.4g}"
-    exponent, rest = divmod(natural_log / math.log(10), 1)
-    return f"{10**rest:.4g}e{exponent:+.0f}"
 
 
 @dataclass(frozen=True)
@@ -195,7 +187,7 @@ class Story:
             meaning = "the total weight of all that the findings allow"
         elif not self.network.findings:
             meaning = "as there are no findings"
-        return f"{agree} Each table sums to {weight(self.run.log_total)}, {meaning}."
+        return f"{agree} Each table sums to {from_log(self.run.log_total, 4)}, {meaning}."
 
 
 def _added(edges: Edges, step: int) -> int:

@@ -111,9 +111,9 @@ def test_source_status_and_worth_are_set_for_many_rows(user):
     user.press("Down", "Shift+Down", "Shift+F2")
     user.type("Log & <b>\n")
     user.press("Up", "Shift+Down", "Shift+Down")
-    user.menu("Network", "Table cells", "Set status")
+    user.menu("Table", "Selected cells", "Set status")
     user.pick("Measured")
-    user.menu("Network", "Table cells", "Set how many")
+    user.menu("Table", "Selected cells", "Set how many")
     user.type("50\n")
     assert list(table(user).sources) == ["", "Log & <b>", "Log & <b>", ""]
     assert table(user).status.tolist() == [2, 4, 4, 4]

@@ -1,0 +1,104 @@
+import re
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication, QMenu, QToolButton
+
+from jtdesk.ui.actions.catalogue import ACTIONS
+from jtdesk.ui.widgets.menus import with_mnemonics
+from tests.networks import clinic
+
+ROOM = 600
+"""What a 1280x720 screen leaves below the title bar and menu bar, above a task bar."""
+MANUAL = Path(__file__).parents[2] / "docs" / "manual"
+
+
+@pytest.fixture
+def window(user):
+    user.start_with(clinic())
+    user.select("Breath")
+    return user.window
+
+
+def plain(action):
+    return action.text().partition("\t")[0].replace("&", "")
+
+
+def filled(top):
+    """A menu or the menu bar with all that it leads to, as they are once opened."""
+    found = [top]
+    for menu in found:
+        if isinstance(menu, QMenu):
+            menu.aboutToShow.emit()
+        found += [QMenu.menuInAction(a) for a in menu.actions() if QMenu.menuInAction(a)]
+    return found
+
+
+def check(menu):
+    texts = [each.text() for each in menu.actions() if not each.isSeparator()]
+    letters = [found.lower() for text in texts for found in re.findall("&([^&])", text)]
+    assert len(set(letters)) == len(letters), texts
+    # Lists of files, cases and the like have none.
+    assert len(letters) in (0, len(texts)), texts
+    assert len(texts) <= 20 and menu.sizeHint().height() <= ROOM, texts
+
+
+def test_every_menu_fits_a_small_screen_and_has_a_letter_for_each_entry(window):
+    for menu in filled(window.menuBar()):
+        check(menu)
+    for context in {context for action in ACTIONS for context in action.contexts}:
+        window.menus.show_context(context, QPoint(9, 9))
+        top = QApplication.activePopupWidget()
+        for menu in filled(top):
+            check(menu)
+        listed = {plain(each) for menu in filled(top) for each in menu.actions()}
+        assert {a.title.replace("&", "") for a in ACTIONS if context in a.contexts} <= listed
+        top.close()
+
+
+def test_a_letter_that_is_taken_gives_way_to_another():
+    titles = with_mnemonics(["&Save", "&Save as", "Close &all", "Quit"], ["", "", "", "F2"])
+    assert titles == ["&Save", "Sa&ve as", "Close &all", "&Quit"]
+
+
+def test_in_a_context_menu_a_letter_does_what_it_does_on_the_canvas(user, window):
+    user.right_click(user.canvas, user.title_at("Xray"))
+    user.press("K")
+    assert user.node("Xray").check and not QApplication.activePopupWidget()
+    user.right_click(user.canvas, user.title_at("Xray"))
+    user.press("D")
+    assert user.panel("Diagnosis").diagnoser.question.node == user.node("Xray").key
+
+
+def test_letters_reach_a_choice_and_the_choice_is_ticked(user, window):
+    user.press("Alt+A", "E", "M")
+    user.pick("Exact: Variable")
+    entries = filled(QMenu.menuInAction(window.menus["method"]))[0].actions()
+    assert all(each.isCheckable() for each in entries)
+    assert [plain(each) for each in entries if each.isChecked()] == ["Exact: Variable elimination"]
+
+
+def test_the_toolbar_and_the_tabs_fit_a_small_screen(user, window):
+    toolbar = window.menus.toolbar
+    assert toolbar.sizeHint().width() <= 1280 and toolbar.find_box.isVisible()
+    for dock in window.docks.sides.values():
+        tabs = dock.tabs
+        for position in filter(tabs.isTabVisible, range(tabs.count())):
+            user.click(tabs, tabs.tabRect(position).center())
+            assert tabs.currentIndex() == position and tabs.sizeHint().width() <= tabs.width()
+            assert not any(each.isVisible() for each in tabs.findChildren(QToolButton))
+
+
+def test_the_manual_names_menu_entries_that_exist(window):
+    def is_in(menu, path):
+        fitting = [a for a in menu.actions() if plain(a).startswith(path[0].rstrip("…"))]
+        inner = [QMenu.menuInAction(each) for each in fitting]
+        return any(not path[1:] or (each and is_in(each, path[1:])) for each in inner)
+
+    filled(window.menuBar())
+    texts = [page.read_text("utf-8") for page in MANUAL.glob("*.md")]
+    texts = [" ".join(text.replace("›", "▸").split()) for text in texts]
+    paths = [path for text in texts for path in re.findall(r"\*\*(\w+ ▸ [^*]+)\*\*", text)]
+    assert paths
+    assert [path for path in paths if not is_in(window.menuBar(), path.split(" ▸ "))] == []

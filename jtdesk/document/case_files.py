@@ -19,8 +19,7 @@ from jtdesk.model.names import unused
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.model.progress import UNWATCHED, Progress
-from jtdesk.storage.disk import stamp
-from jtdesk.storage.streaming import replacing
+from jtdesk.storage.disk import replacing, stamp
 
 _NOTES = ("impossible", "too wide for an exact answer")
 

@@ -58,14 +58,6 @@ def splits(probe: Probe, targets: Sequence[tuple[NodeKey, int]]) -> Iterator[Spl
         yield Split(shares, by_node)
 
 
-def belief_gradient(
-    probe: Probe, key: NodeKey, state: int
-) -> tuple[float, dict[NodeKey, list[Floats]]]:
-    """A belief, and its derivative in each cell of `node_tables` as if no other cell moved."""
-    (belief, rest), slopes = next(splits(probe, [(key, state)]))
-    return belief, {k: [rest * a - belief * b for a, b in own] for k, own in slopes.items()}
-
-
 def derivative_plan(graph: FactorGraph, compiler: Compiler, progress: Progress) -> Plan:
     plan = with_messages_to_tables(compiler.compile(graph, progress).plan)
     if (needed := 8.0 * space_needed(plan)) > compiler.budget:

@@ -9,9 +9,10 @@ import shutil
 import stat
 import time
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NewType
+from typing import BinaryIO, NewType
 
 import psutil
 
@@ -39,35 +40,38 @@ def stamp(path: Path) -> Stamp | None:
 
 
 def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
-    """After a kill, a power cut or a full disk, `path` holds the whole old or the whole new file.
+    with replacing(path, private=private) as file:
+        file.write(data)
 
+
+@contextmanager
+def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once the block has ended without an error.
+
+    After a kill, a power cut or a full disk, `path` holds the whole old or the whole new file.
     A link is followed, and a file that exists keeps its permissions.
     """
-    try:
-        _replace(Path(os.path.realpath(path)), data, private)
-    except OSError as error:
-        kind = ReadOnlyError if error.errno in _FORBIDDEN else FileError
-        raise kind(f"“{path}” was not saved: {error.strerror or error}.") from error
-
-
-def _replace(target: Path, data: bytes, private: bool) -> None:
-    old = _replaceable(target)
-    # Leftovers go first, as they may be what fills the disk.
-    _clear_leftovers(target.parent)
+    target = Path(os.path.realpath(path))
     temporary = target.parent / f".jtdesk-{_machine()}-{os.getpid()}-{secrets.token_hex(4)}.tmp"
-    mode = 0o600 if private or old else 0o666
     try:
+        old = _replaceable(target)
+        # Leftovers go first, as they may be what fills the disk.
+        _clear_leftovers(target.parent)
+        mode = 0o600 if private or old else 0o666
         with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             if old:
                 _copy_permissions(target, old, temporary)
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         temporary.replace(target)
+        _flush_folder(target.parent)
+    except OSError as error:
+        kind = ReadOnlyError if error.errno in _FORBIDDEN else FileError
+        raise kind(f"“{path}” was not saved: {error.strerror or error}.") from error
     finally:
         with suppress(OSError):
             temporary.unlink()
-    _flush_folder(target.parent)
 
 
 def _replaceable(target: Path) -> os.stat_result | None:

@@ -1,13 +1,9 @@
 import numpy as np
 import pytest
 
-from jtdesk.inference.derivatives import belief_gradient
-from jtdesk.inference.engine import compile_network
 from jtdesk.inference.many_cases import MISSING, CaseRunner
 from jtdesk.model.edits.numbers import define
-from jtdesk.model.named_findings import read_findings
 from jtdesk.model.table import Table
-from tests.inference.checks import random_findings
 from tests.networks import build, random_field, random_network, random_rows, weighted_joint, yes_no
 
 
@@ -61,26 +57,3 @@ def test_a_case_that_underflows_is_redone_in_logs():
     counted = CaseRunner(network, counting=True).count(np.array([[MISSING, 0], [1, 1]]), np.ones(2))
     assert counted.log_evidence == pytest.approx([-400 * np.log(10), 0])
     np.testing.assert_allclose(counted.counts[1], [[1, 0], [0, 1]])
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_gradients_match_finite_differences_at_zeros_too(seed):
-    rng = np.random.default_rng(seed)
-    network = random_network(seed, 6, (2, 3), zeros=0.3)
-    findings = random_findings(rng, network, most=2)
-    if not weighted_joint(network, findings).any():
-        findings = {}
-
-    def belief(network):
-        joint = weighted_joint(network, findings)
-        return joint[0].sum() / joint.sum()
-
-    with compile_network(network).probe(read_findings(network, findings)) as probe:
-        value, gradient = belief_gradient(probe, 0, 0)
-    assert value == pytest.approx(belief(network))
-    for node in network.nodes:
-        rows = network.table(node.key).probabilities
-        direction = random_rows(rng, *rows.shape) - rows
-        moved = define(network, node.key, Table.of(rows + 1e-8 * direction))
-        slope = gradient[node.key][0] @ direction.ravel() if node.key in gradient else 0
-        assert slope == pytest.approx((belief(moved) - value) / 1e-8, rel=1e-3, abs=1e-6)

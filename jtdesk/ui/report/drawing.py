@@ -60,6 +60,12 @@ class Drawing:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(corner or QPointF())
         painter.scale(scale, scale)
+        try:
+            yield from self._paint_layers(painter)
+        finally:
+            painter.restore()
+
+    def _paint_layers(self, painter: QPainter) -> Steps[None]:
         paint_open_groups(painter, self)
         paint_notes(painter, self)
         yield from self._paint_arcs(painter)
@@ -69,7 +75,6 @@ class Drawing:
         painter.setPen(colours().muted)
         for row, line in enumerate(self._caption):
             painter.drawText(QPointF(_MARGIN, self._caption_top + row * NOTE_LINE + 10), line)
-        painter.restore()
 
     def _paint_arcs(self, painter: QPainter) -> Steps[None]:
         places, colour = self.places, colours().arc

@@ -36,6 +36,8 @@ def check(program: Path, folder: Path) -> None:
     for cases in ("cases.csv", "cases.xlsx"):
         run("simulate", CLINIC, "-o", cases)
         run("batch", CLINIC, cases, "--target", "Lung_cancer", "-o", "answers.csv")
+    for report in ("report.html", "report.pdf"):
+        run("report", CLINIC, "-o", report)
     cached = set(folder.rglob("*.nbi"))
     (folder / "elsewhere").mkdir()
     run("diagnose", CLINIC, "-e", "Abnormal_X_ray=yes", within=folder / "elsewhere")

@@ -29,6 +29,7 @@ TOPICS = {
     "Problems": "problems.md",
     "Expectations": "expectations.md",
     "History": "versions.md",
+    "Comparison": "versions.md",
     "Diagnosis": "diagnosis.md",
     "Sensitivity": "sensitivity.md",
     "Junction tree": "engine.md#the-junction-tree",

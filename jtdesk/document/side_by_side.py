@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import csv
-import io
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -13,7 +11,7 @@ from jtdesk.analysis.causes import marked_causes
 from jtdesk.document.bookmark import moved
 from jtdesk.document.document import Document
 from jtdesk.document.lane import Job
-from jtdesk.document.sheets.copying import Copied, _guarded, _markup
+from jtdesk.document.sheets.copying import Copied, copy_lines
 from jtdesk.document.typed_numbers import Scale
 from jtdesk.model.change import Change, compare
 from jtdesk.model.errors import ImpossibleFindingsError, JtdeskError
@@ -170,10 +168,7 @@ class SideBySide:
                 state = mean if row.state is None else node.states[row.state].label
                 figures = [cell(column, row) for column in self.columns]
                 lines.append([(node.label, None), (state, None), *figures])
-        text = io.StringIO()
-        writer = csv.writer(text, "excel-tab", lineterminator="\n")
-        writer.writerows([_guarded(*each) for each in line] for line in lines)
-        return Copied(text.getvalue(), _markup(iter(lines)))
+        return copy_lines(lines.__iter__, sum(map(len, lines)))
 
     @property
     def _keys(self) -> list[NodeKey]:

@@ -5,7 +5,7 @@ import html
 import io
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from jtdesk.document.sheets.sheet import STATUS_WORDS, Sheet
@@ -50,12 +50,16 @@ def copy_cells(
             cells = (_column(sheet, some, each, scale, decimal_mark) for each in columns)
             yield from zip(*cells, strict=True)
 
+    return copy_lines(lines, (len(rows) + has_headings) * len(columns))
+
+
+def copy_lines(lines: Callable[[], Iterator[Sequence[_Cell]]], cell_count: int) -> Copied:
+    """A cell is its text, with its number if it is one. Other text stays text in a spreadsheet."""
     text = io.StringIO()
     csv.writer(text, "excel-tab", lineterminator="\n").writerows(
         [_guarded(*cell) for cell in line] for line in lines()
     )
-    is_small = (len(rows) + has_headings) * len(columns) <= _MOST_MARKED_UP_CELLS
-    return Copied(text.getvalue(), _markup(lines()) if is_small else "")
+    return Copied(text.getvalue(), _markup(lines()) if cell_count <= _MOST_MARKED_UP_CELLS else "")
 
 
 def _column(sheet: Sheet, rows: Integers, column: int, scale: Scale, mark: str) -> Iterator[_Cell]:

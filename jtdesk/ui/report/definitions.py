@@ -11,7 +11,7 @@ from jtdesk.model.recipes.noisy_max import Effect, NoisyMax
 from jtdesk.model.recipes.ranked import Ranked
 from jtdesk.model.recipes.weighted import Weighted
 from jtdesk.model.table import Table
-from jtdesk.ui.recipes.forms.weighted import _scale_text
+from jtdesk.ui.recipes.forms.weighted import scale_text
 from jtdesk.ui.recipes.kinds import kind_of
 from jtdesk.ui.report.grids import Allowance, Grid, Row, cut_note, share_text, table_grid
 
@@ -99,7 +99,7 @@ def _chosen(family: Family, chosen: Chosen, allowance: Allowance) -> Account:
 
 def _ranked(family: Family, recipe: Ranked) -> Account:
     sentence = (
-        f"On the scale {_scale_text(family.node, recipe.levels)}, it follows the weighted "
+        f"On the scale {scale_text(family.node, recipe.levels)}, it follows the weighted "
         f"{recipe.blend} of its parents, with a spread of {share_text(recipe.spread)} of the scale."
     )
     return Account([_weights(family, recipe, "From lowering to raising it")], sentence)
@@ -117,7 +117,7 @@ def _interpolated(family: Family, recipe: Interpolated) -> Account:
 def _weights(family: Family, recipe: Weighted, heading: str) -> Grid:
     rows = [
         Row(
-            [each.label, _scale_text(each, recipe.ranks[each.key])],
+            [each.label, scale_text(each, recipe.ranks[each.key])],
             [f"{recipe.weights[each.key]:.4g}"],
         )
         for each in family.parents

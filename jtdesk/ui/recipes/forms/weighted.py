@@ -33,7 +33,7 @@ class _WeightedForm(Form[_Recipe]):
         if column == 1:
             ranks = recipe.ranks[parent.key]
             cell = state_cell(parent, [peak_of(ranks)], partial(self._with_peak, parent))
-            return replace(cell, tip=_scale_text(parent, ranks))
+            return replace(cell, tip=scale_text(parent, ranks))
         weight = recipe.weights[parent.key]
 
         def weighed(text: str) -> Weighted:
@@ -56,13 +56,13 @@ class _WeightedForm(Form[_Recipe]):
         for node, ranks in self._scales():
             if ranks != peaking_at(node, peak_of(ranks)):
                 return (
-                    f"{node.label} still counts as {_scale_text(node, ranks)}. For its new "
+                    f"{node.label} still counts as {scale_text(node, ranks)}. For its new "
                     "order, choose its state again."
                 )
         return ""
 
 
-def _scale_text(node: Node, ranks: Ranks) -> str:
+def scale_text(node: Node, ranks: Ranks) -> str:
     steps: dict[int, list[str]] = {}
     for state in node.states:
         steps.setdefault(ranks[state.key], []).append(state.label)
@@ -101,7 +101,7 @@ class RankedForm(_WeightedForm[Ranked]):
                 choices=lambda: ends,
                 is_state=True,
                 name="Top state",
-                tip=_scale_text(self.node, recipe.levels),
+                tip=scale_text(self.node, recipe.levels),
             ),
         ]
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QAbstractSlider,
     QAbstractSpinBox,
     QComboBox,
+    QDialog,
     QHeaderView,
     QLineEdit,
     QScrollArea,
@@ -17,8 +18,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+import jtdesk
+from jtdesk.ui.actions.versions import compare_with
 from jtdesk.ui.data.page import DataPage
 from jtdesk.ui.theme import DARK, LIGHT
+from tests.networks import clinic, random_field
+from tests.storage.samples import everything
 
 CONTROLS = (QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox, QLineEdit)
 # Qt describes these by what they hold or belong to.
@@ -50,25 +55,44 @@ def place_of(widget):
     return " in ".join(kinds)
 
 
-def test_every_control_has_a_name(user, tmp_path):
-    window, seen = user.window, {}
+@pytest.fixture
+def look(user):
+    """Call it to require a name on every control in sight."""
 
     def look():
         user.settle()
-        for widget in filter(is_control, window.findChildren(QWidget)):
-            if widget.isVisible():
-                seen[place_of(widget), name_of(widget).strip()] = True
+        controls = [w for w in user.window.findChildren(QWidget) if w.isVisible() and is_control(w)]
+        assert controls
+        assert [place_of(each) for each in controls if not name_of(each).strip()] == []
 
+    return look
+
+
+def look_at_panels(user, look):
+    for title in tuple(user.window.docks.panels):
+        user.window.docks.show(title)
+        look()
+
+
+def test_the_controls_of_panels_have_names(user, look):
     look()
     user.push("Start the guide")
-    look()
     user.click_state("Short of breath", "yes")
     user.window.menus["junction_tree"].trigger()
-    for node in ("Lung cancer", "TB or cancer", "Abnormal X-ray"):
-        user.document.select([user.node(node).key])
-        for title in tuple(window.docks.panels):
-            window.docks.show(title)
-            look()
+    look_at_panels(user, look)
+    for network in (everything(), random_field(0)):
+        user.start_with(network)
+        for title in ("Node", "Table"):
+            user.window.docks.show(title)
+            for node in network.nodes:
+                user.document.select([node.key])
+                look()
+        look_at_panels(user, look)
+
+
+def test_the_controls_of_pages_and_dialogs_have_names(user, look, tmp_path):
+    window = user.window
+    user.push("Asia")
     window.menus["simulate"].trigger()
     page = window.findChild(DataPage)
     (tmp_path / "cases.csv").write_text("Smoker,Bronchitis\nyes,no\nno,no\n")
@@ -76,11 +100,21 @@ def test_every_control_has_a_name(user, tmp_path):
     for position in range(page.bar.count()):
         page.bar.setCurrentIndex(position)
         look()
-    for action in ("manual", "consultation"):
+    jtdesk.save(clinic(), tmp_path / "other.jtdesk")
+    compare_with(window, tmp_path / "other.jtdesk")
+    look()
+    for action in (
+        "share",
+        "model_report",
+        "case_report",
+        "save_version",
+        "manual",
+        "consultation",
+    ):
         window.menus[action].trigger()
         look()
-    assert len(seen) > 80
-    assert sorted(place for place, name in seen if not name) == []
+        if dialog := user.dialog(QDialog):
+            dialog.reject()
 
 
 @pytest.mark.parametrize(("chosen", "at_night"), [("System", DARK), ("Light", LIGHT)])

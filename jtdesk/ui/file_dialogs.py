@@ -41,6 +41,7 @@ def choose_target(
     suffixes: Sequence[str],
     write: Callable[[Path], None],
     offers_own_name: bool = True,
+    tag: str = "",
 ) -> None:
     """Ask where to write the model. A name that lacks all `suffixes` gets the first."""
     document = window.document
@@ -50,7 +51,7 @@ def choose_target(
     folder = next(
         (each for each in _known_folders(window) if os.access(each, os.W_OK)), Path.home()
     )
-    stem = re.sub(r'[\\/:*?"<>|]', "_", document.name)
+    stem = re.sub(r'[\\/:*?"<>|]', "_", f"{document.name} {tag}".strip())
     if folder / (stem + suffixes[0]) == document.source and not (offers_own_name and document.path):
         stem += " (copy)"
     dialog.setDirectory(str(folder))

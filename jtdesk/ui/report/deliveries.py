@@ -81,7 +81,9 @@ def save(window: Window, product: Product, suffix: str, remark: str) -> None:
         _start(window, work, lambda notices: _tell(window, lead, remark, notices), "saved")
 
     suffixes = [suffix, *product.suffixes]
-    choose_target(window, f"Save as {kind}", f"{kind} (*{suffix})", suffixes, write)
+    choose_target(
+        window, f"Save as {kind}", f"{kind} (*{suffix})", suffixes, write, tag=product.tag
+    )
 
 
 def copy(window: Window, product: Product, remark: str) -> None:

@@ -23,6 +23,8 @@ from jtdesk.ui.report.studio import Studio
 @dataclass(frozen=True)
 class Product(ABC):
     suffixes: ClassVar[tuple[str, ...]]
+    tag: ClassVar[str]
+    """Added to the suggested file name, so that one PDF does not replace another."""
 
     network: Network
     name: str
@@ -44,6 +46,7 @@ class Product(ABC):
 
 
 class Diagram(Product):
+    tag = "diagram"
     suffixes = (".png", ".svg", ".pdf")
 
     def render(self, suffix: str, studio: Studio) -> tuple[bytes, list[str]]:
@@ -76,6 +79,8 @@ class Written(Product):
 
 @dataclass(frozen=True)
 class ModelReport(Written):
+    tag = "model report"
+
     with_cases: bool = False
 
     def report(self, studio: Studio, on_paper: bool) -> Report:
@@ -84,6 +89,8 @@ class ModelReport(Written):
 
 @dataclass(frozen=True)
 class CaseReport(Written):
+    tag = "case report"
+
     question: Question
     case: str = ""
 

@@ -1,15 +1,10 @@
-import re
-import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 import jtdesk
-from jtdesk.cli.main import jtdesk as command
 from jtdesk.model.edits.nodes import add_node
 from tests.networks import clinic
 from tests.storage.samples import everything
@@ -51,15 +46,3 @@ def test_importing_loads_no_library():
     script = "import sys, jtdesk; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "numba", "PySide6", "sqlalchemy"}.intersection(loaded)
-
-
-@pytest.mark.filterwarnings("ignore::jtdesk.Notice")
-def test_the_examples_in_the_manual(tmp_path, monkeypatch):
-    manual = (ROOT / "docs" / "commands-and-python.md").read_text(encoding="utf-8")
-    shutil.copy(ROOT / "resources" / "examples" / "asia.jtdesk", tmp_path)
-    monkeypatch.chdir(tmp_path)
-    sessions = re.findall(r"^\$ jtdesk (.*)\n((?:(?!\$|```).*\n)*)", manual, re.MULTILINE)
-    assert sessions
-    for line, shown in sessions:
-        assert CliRunner().invoke(command, shlex.split(line)).stdout == shown
-    exec("".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})

@@ -1,18 +1,16 @@
 """Telling a .jtdesk file by its first bytes, and reading it. This does not import SQLAlchemy."""
 
-import gzip
 import io
-import zlib
 from pathlib import Path
 
 from jtdesk.model import limits
 from jtdesk.model.errors import FileError, LimitError
+from jtdesk.model.unpacking import DAMAGE, read_within_limit, unpacked
 from jtdesk.storage.errors import DamagedFileError
 
 SUFFIX = ".jtdesk"
 
 _SQLITE = b"SQLite format 3\0"
-_GZIP = b"\x1f\x8b"
 
 
 def read_database(path: Path) -> bytes | None:
@@ -31,18 +29,15 @@ def database_in(raw: io.BufferedReader, name: str) -> bytes | None:
     """`read_database` for an open file, which errors call by `name`."""
     start = b""
     try:
-        file = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP) else raw
+        file = unpacked(raw)
         start = file.read(len(_SQLITE))
         if start != _SQLITE:
             return None
-        # Seeking measures packed content without holding it.
-        size = raw.seek(0, io.SEEK_END) if file is raw else file.seek(limits.FILE_BYTES + 1)
-        if size > limits.FILE_BYTES:
+        if (data := read_within_limit(file)) is None:
             limit = limits.FILE_BYTES // 10**6
             raise LimitError(f"“{name}” holds more than {limit} MB, which is the limit.")
-        file.seek(0)
-        return file.read()
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        return data
+    except DAMAGE as error:
         if start != _SQLITE:
             return None
         raise DamagedFileError(f"“{name}” is damaged. It cannot be unpacked.") from error

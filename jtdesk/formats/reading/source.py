@@ -1,22 +1,19 @@
 """A foreign file's text, and faults found in it."""
 
-import gzip
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import ParamSpec, TypeVar
 
-from bs4.dammit import UnicodeDammit
+from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from jtdesk.model import limits
 from jtdesk.model.errors import FileError, JtdeskError, LimitError, ModelError
 from jtdesk.model.progress import Progress
+from jtdesk.model.unpacking import DAMAGE, read_within_limit, unpacked
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
-_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
-_SMALL_BYTES = 16_000_000
 _BINARY_ADVICE = {
     ".neta": "This is Netica's binary format. In Netica, save it as text (.dne), and open that.",
     ".hkb": "This is HUGIN's binary format. In HUGIN, save it as text (.net), and open that.",
@@ -77,14 +74,14 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     """The file's text, unpacked, with every line ending in a line feed."""
     data = _read_bytes(path)
     if encoding is None:
-        text = (data and UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup) or ""
+        text = (data and _decoded(data)) or ""
     else:
         try:
             text = data.decode(encoding).removeprefix("\ufeff")
         except LookupError:
             raise Fault(0, f"There is no text encoding called “{encoding}”.") from None
-        except UnicodeDecodeError as error:
-            line = data.count(b"\n", 0, error.start) + 1
+        except UnicodeError as error:
+            line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
             raise Fault(line, f"The text is not in the encoding {encoding}.") from None
     advice = _BINARY_ADVICE.get(path.suffix.lower())
     if "\0" in text[:4096] or (advice and not "".join(text[:256].split()).isprintable()):
@@ -92,29 +89,28 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
+def _decoded(data: bytes) -> str | None:
+    """GeNIe declares ISO-8859-1 for Windows' Western text, so that name is passed over."""
+    declared = EncodingDetector.find_declared_encoding(data) or "utf-8"
+    return UnicodeDammit(
+        data,
+        user_encodings=["utf-8", declared, "windows-1252", "latin-1"],
+        exclude_encodings=["iso-8859-1"],
+    ).unicode_markup
+
+
 def _read_bytes(path: Path) -> bytes:
     try:
-        _check_size(path.stat().st_size)
         if not path.is_file():
+            path.stat()
             raise Fault(0, "This is not a file.")
         with path.open("rb") as file:
-            if not file.peek(2).startswith(b"\x1f\x8b"):
-                return file.read()
-            with gzip.open(file) as unpacked:
-                data = unpacked.read(_SMALL_BYTES)
-                if len(data) < _SMALL_BYTES:
-                    return data
-                # Seeking measures the content without holding it.
-                _check_size(unpacked.seek(limits.FILE_BYTES + 1))
-                unpacked.seek(0)
-                return unpacked.read()
-    except (gzip.BadGzipFile, EOFError, zlib.error):
+            data = read_within_limit(unpacked(file))
+    except DAMAGE:
         raise Fault(0, "The gzip archive is damaged or cut short.") from None
     except OSError as error:
         raise Fault(0, f"It cannot be read: {error.strerror or error}.") from None
-
-
-def _check_size(size: int) -> None:
-    if size > limits.FILE_BYTES:
+    if data is None:
         cause = f"It holds more than {limits.FILE_BYTES // 10**6} MB, which is the limit."
         raise Fault(0, cause, LimitError)
+    return data

@@ -36,7 +36,7 @@ class Dock(QDockWidget):
         self.tabs.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.pages = QStackedWidget()
-        self._covered: dict[Panel, QWidget] = {}
+        self._covered: dict[Panel, QWidget | None] = {}
         """What was in front when a panel was asked for, and comes back once it is closed."""
         strip = QFrame()
         strip.setObjectName("strip")

@@ -1,5 +1,6 @@
 """Automatic layout of an open model, in the background."""
 
+import time
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
@@ -13,8 +14,11 @@ from jtdesk.model.diagram import Point
 from jtdesk.model.edits.layout import move_nodes, shift, with_note
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
+from jtdesk.model.progress import Progress
 
 Positions = dict[NodeKey, Point]
+_FIRST_PAINT_SECONDS = 0.1
+"""Laying out would slow the first paint of an opened model."""
 
 
 def arrange(document: Document, keys: Collection[NodeKey] | None = None) -> None:
@@ -58,23 +62,24 @@ def improve_first_picture(document: Document) -> None:
 
         document.rewrite(improved)
 
-    _start(document, apply, None)
+    _start(document, apply, None, _FIRST_PAINT_SECONDS)
 
 
 def _start(
-    document: Document, apply: Callable[[Positions], None], keys: Collection[NodeKey] | None
+    document: Document,
+    apply: Callable[[Positions], None],
+    keys: Collection[NodeKey] | None,
+    pause: float = 0,
 ) -> None:
     network = document.network
+
+    def work(progress: Progress) -> Positions:
+        time.sleep(pause)
+        return arranged(network, progress, keys)
 
     def done(positions: Positions) -> None:
         apply(positions)
         if keys is None:
             document.notify(Update.ARRANGED)
 
-    document.layouts.start(
-        "Arranging the nodes…",
-        lambda progress: arranged(network, progress, keys),
-        done,
-        document.report,
-        key="arrange",
-    )
+    document.layouts.start("Arranging the nodes…", work, done, document.report, key="arrange")

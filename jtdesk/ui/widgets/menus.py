@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
@@ -13,6 +12,7 @@ from jtdesk.ui.widgets.plain import menu_text
 
 Entry = tuple[str, Callable[[], object]] | tuple[str, Callable[[], object], bool]
 """Plain text and what it does. One of several choices also says whether it is the present one."""
+_RANKS = 4
 
 
 def new_menu(parent: QWidget) -> QMenu:
@@ -52,30 +52,39 @@ def with_mnemonics(titles: Sequence[str], keys: Sequence[str]) -> list[str]:
     That is its key, where the shortcut beside it is a letter; or else the one that it marks with &.
     """
     plain = [title.replace("&", "") for title in titles]
+    wishes = [_wishes(title, key) for title, key in zip(titles, keys, strict=True)]
+    owners: dict[str, int] = {}
 
-    def places(pattern: str, at: int) -> list[int]:
-        return [found.start() for found in re.finditer(pattern, plain[at], re.IGNORECASE)]
+    def give(at: int, rank: int) -> bool:
+        free = [c for c, (how, _) in wishes[at].items() if how <= rank and c not in owners]
+        owners.update(dict.fromkeys(free[:1], at))
+        return bool(free)
 
-    wishes: tuple[Callable[[int], list[int]], ...] = (
-        lambda at: (
-            places(rf"\b{keys[at]}", at) + places(keys[at], at) if _is_letter(keys[at]) else []
-        ),
-        lambda at: [titles[at].index("&")] if "&" in titles[at] else [],
-        partial(places, r"\b[a-z]"),
-        partial(places, "[a-z]"),
-    )
-    marked: dict[int, str] = {}
-    taken = set()
-    for wish in wishes:
-        # Short titles have the fewest letters to choose from.
-        for at in sorted(set(range(len(plain))) - set(marked), key=lambda at: (len(plain[at]), at)):
-            text = plain[at]
-            place = next((each for each in wish(at) if text[each].lower() not in taken), None)
-            if place is not None:
-                taken.add(text[place].lower())
-                marked[at] = f"{text[:place]}&{text[place:]}"
-    return [marked.get(at, text) for at, text in enumerate(plain)]
+    for rank in range(_RANKS):
+        for at in sorted(set(range(len(titles))) - set(owners.values())):
+            give(at, rank)
+    for at in sorted(set(range(len(titles))) - set(owners.values())):
+        # All its letters are taken, so a neighbour that has a choice gives one up.
+        for letter in wishes[at]:
+            other = owners[letter]
+            if wishes[other][letter][0] and give(other, _RANKS):
+                owners[letter] = at
+                break
+    for letter, at in owners.items():
+        place = wishes[at][letter][1]
+        plain[at] = f"{plain[at][:place]}&{plain[at][place:]}"
+    return plain
 
 
-def _is_letter(key: str) -> bool:
-    return len(key) == 1 and key.isalpha()
+def _wishes(title: str, key: str) -> dict[str, tuple[int, int]]:
+    """A title's letters, best first, each with its rank and its place in the plain text."""
+    plain, ranked = title.replace("&", ""), []
+    for found in re.finditer("[A-Za-z]", plain):
+        place, letter = found.start(), found[0].lower()
+        is_initial = plain[place - 1 : place] in ("", " ")
+        rank = [letter == key.lower(), place == title.find("&"), is_initial, True].index(True)
+        ranked.append((rank, not is_initial, place, letter))
+    wishes: dict[str, tuple[int, int]] = {}
+    for rank, _, place, letter in sorted(ranked):
+        wishes.setdefault(letter, (rank, place))
+    return wishes

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from jtdesk.formats.catalogue import read_foreign
 from jtdesk.model.errors import FileError, LimitError
 from jtdesk.model.findings import Is
 from jtdesk.model.node import State
-from tests.formats.files import export, read_changed, read_text, round_trip
+from tests.formats.files import SAMPLES, export, read_changed, read_text, round_trip
 from tests.networks import build
 
 
@@ -211,3 +212,23 @@ def test_lists_count_as_nesting(tmp_path):
     assert netica(tmp_path, nested(100))[0].table(0).probabilities.tolist() == [[1]]
     with pytest.raises(LimitError, match="nests more than 100 deep"):
         netica(tmp_path, nested(101))
+
+
+@pytest.mark.parametrize(
+    ("declared", "actual", "title"),
+    [
+        ("windows-1250", "cp1250", "Żółć"),
+        ("Shift_JIS", "shift_jis", "温度表"),
+        ("windows-1250", "utf-8", "Żółć"),
+        ("ISO-8859-1", "cp1252", "“5 €”"),
+        ("klingon", "cp1252", "Größe"),
+    ],
+)
+def test_xml_is_read_in_the_encoding_that_it_declares(tmp_path, declared, actual, title):
+    text = f'<?xml version="1.0" encoding="{declared}"?><smile id="{title}"><nodes /></smile>'
+    assert read_text(tmp_path, text.encode(actual))[0].title == title
+
+
+def test_a_codec_that_gives_no_place_is_still_a_clear_error():
+    with pytest.raises(FileError, match="not in the encoding undefined"):
+        read_foreign(SAMPLES / "pump.bif", encoding="undefined")

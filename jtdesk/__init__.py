@@ -74,7 +74,7 @@ def save(network: Network, path: str | PathLike[str]) -> None:
     """Write in the format that the suffix names. What that cannot hold is a `Notice` warning."""
     from jtdesk.document.files import save_model
 
-    _warn(save_model(network, Path(path)))
+    _warn(save_model(_checked(network), Path(path)))
 
 
 def compile(
@@ -88,7 +88,7 @@ def compile(
     from jtdesk.inference.engine import compile_network
     from jtdesk.model.unfinished import unfinished_notices
 
-    _warn(unfinished_notices(network))
+    _warn(unfinished_notices(_checked(network)))
     return compile_network(network, method, triangulation, memory_mb, seed)
 
 
@@ -114,6 +114,15 @@ def diagnose(
     evidence = read_findings(network, {} if findings is None else findings)
     question = named_question(network, node, state, per_cost)
     return diagnosis.diagnose(engine, network, evidence, question).as_dict()
+
+
+def _checked(network: Network) -> Network:
+    from jtdesk.model.network import Network
+
+    if not isinstance(network, Network):
+        kind = type(network).__name__
+        raise JtdeskError(f"The first argument must be a network from jtdesk.load, not a {kind}.")
+    return network
 
 
 def _warn(notices: Iterable[str]) -> None:

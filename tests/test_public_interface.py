@@ -46,3 +46,8 @@ def test_importing_loads_no_library():
     script = "import sys, jtdesk; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "numba", "PySide6", "sqlalchemy"}.intersection(loaded)
+
+
+def test_a_path_in_place_of_a_network_is_refused():
+    with pytest.raises(jtdesk.JtdeskError, match="must be a network"):
+        jtdesk.compile("model.bif")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from jtdesk.inference.compiler import NoRoom
 from jtdesk.inference.trees.greedy import HOPELESS_CELLS
 from jtdesk.model.errors import ImpossibleFindingsError, TooWideError
-from jtdesk.model.findings import Evidence, Force, Hold, describe, state_weights
+from jtdesk.model.findings import Evidence, Force, Hold, IsNot, describe, state_weights
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.model.phrases import joined
@@ -45,6 +45,10 @@ def contradiction(
     needed = set(core + forces)
     keys = [key for key in evidence if key in needed]
     named = [describe(evidence[key], network.node(key)) for key in keys]
+    named = [
+        f"“{text}”" if isinstance(evidence[key], IsNot) else text
+        for key, text in zip(keys, named, strict=True)
+    ]
     if not named:
         message = "The model gives every combination of states a weight of 0."
     elif len(named) == 1:

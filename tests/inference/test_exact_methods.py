@@ -133,9 +133,10 @@ def test_degenerate_networks():
     assert beliefs.log_evidence == pytest.approx(math.log(0.26 * 0.425 * 0.6))
 
 
-def test_a_long_chain():
+@pytest.mark.parametrize("method", EXACT_METHODS)
+def test_a_long_chain(method):
     links = [yes_no(f"n{k}", [f"n{k - 1}"], 0.9995, 0.0005) for k in range(1, 5000)]
-    engine = compile_network(build(yes_no("n0", [], 0.5), *links))
+    engine = compile_network(build(yes_no("n0", [], 0.5), *links), method)
     far = engine.infer({"n0": "yes"})["n4999"]["yes"]
     assert far == pytest.approx(0.5 + 0.5 * 0.999**4999, abs=1e-12)
     assert engine.mpe({"n0": "yes"}).log_probability == pytest.approx(math.log(0.5 * 0.9995**4999))

@@ -6,14 +6,19 @@ import numpy as np
 
 from jtdesk.inference.beliefs import Solution
 from jtdesk.inference.joint import log_joint, normalised
+from jtdesk.inference.methods.relevant_trees import RelevantTrees
 from jtdesk.inference.restriction import restrict
-from jtdesk.inference.solver import Solver
 from jtdesk.model.arrays import Floats
 from jtdesk.model.progress import Progress
 
+_MOST_ELIMINATIONS = 2e6
+"""Nodes asked about, times variables. Past this, the nodes share their intermediate tables."""
 
-class VariableElimination(Solver):
+
+class VariableElimination(RelevantTrees):
     def solve(self, weights: Floats, wanted: Sequence[int], progress: Progress) -> Solution:
+        if len(wanted) * len(self.graph.sizes) > _MOST_ELIMINATIONS:
+            return super().solve(weights, wanted, progress)
         restriction = restrict(self.graph, weights, progress)
         compiler, left = self.compiler.for_one_use(), restriction.graph
         log_total = log_joint(restriction.relevant(())[0], (), compiler, progress).item()

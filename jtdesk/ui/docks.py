@@ -209,7 +209,9 @@ class Docks:
     def _size(self) -> None:
         window, sides = self._window, self.sides
         beside = [sides[Side.LEFT], sides[Side.RIGHT]]
-        window.resizeDocks(beside, [270, 340], Qt.Orientation.Horizontal)
+        scale = max(window.font().pointSizeF() / 10, 1)
+        widths = [min(round(width * scale), window.width() // 3) for width in (270, 340)]
+        window.resizeDocks(beside, widths, Qt.Orientation.Horizontal)
         height = min(262, round(window.height() * 0.345))
         window.resizeDocks([sides[Side.BOTTOM]], [height], Qt.Orientation.Vertical)
 

@@ -47,7 +47,6 @@ def choose_target(
     document = window.document
     dialog = file_dialog(window, title, [name_filter])
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(suffixes[0])
     folder = next(
         (each for each in _known_folders(window) if os.access(each, os.W_OK)), Path.home()
     )
@@ -58,7 +57,7 @@ def choose_target(
     dialog.selectFile(stem + suffixes[0])
 
     def chosen(name: str) -> None:
-        # "pump v1.2" must still get its suffix, and then overwrite nothing unasked.
+        # The dialog asks about the name as typed, so one that gains a suffix is asked about here.
         is_named_right = name.lower().endswith(tuple(suffixes))
         path = Path(name if is_named_right else name + suffixes[0]).resolve()
         if is_named_right or not path.exists():

@@ -2,7 +2,8 @@ import re
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton
 
 from jtdesk.ui.actions.catalogue import ACTIONS
@@ -102,3 +103,14 @@ def test_the_manual_names_menu_entries_that_exist(window):
     paths = [path for text in texts for path in re.findall(r"\*\*(\w+ ▸ [^*]+)\*\*", text)]
     assert paths
     assert [path for path in paths if not is_in(window.menuBar(), path.split(" ▸ "))] == []
+
+
+def test_a_letter_in_an_open_menu_is_not_taken_by_the_canvas(user):
+    user.start_with(clinic())
+    user.canvas.setFocus()
+    menu = user.window.menuBar().actions()[0].menu()
+    menu.popup(user.window.pos())
+    QTest.keyClick(user.window.windowHandle(), Qt.Key.Key_N)
+    menu.close()
+    assert len(user.window.workspace.windows) == 2
+    assert len(user.window.workspace.windows[0].document.network.nodes) == 5

@@ -49,12 +49,13 @@ class Series(Part[list[_Item]]):
         if (work := self._steps()) is None:
             self._take([])
         else:
-            lasting = Progress(self._stop)
-            self._job = document.analyse(
+            lasting, network = Progress(self._stop), document.network
+            self._job = document.live.follow(
                 "",
-                lambda engine, network, _: _turn(work(engine, network, lasting)),
+                network,
+                lambda engine, _: _turn(work(engine, network, lasting)),
                 self._go_on,
-                failed=self._fail,
+                self._fail,
             )
 
     def _go_on(self, turn: tuple[list[_Item], _Steps[_Item] | None]) -> None:
@@ -63,7 +64,7 @@ class Series(Part[list[_Item]]):
         if rest is None:
             self._take(self.so_far)
             return
-        lane = self._document.live.analyses
+        lane = self._document.live.followers
         self._job = lane.start("", lambda _: _turn(rest), self._go_on, self._fail)
         if items:
             self._tell()

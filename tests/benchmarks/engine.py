@@ -150,9 +150,8 @@ def main(names):
     for label, column in zip(
         ("click", "first"), zip(*filter(None, ratios), strict=True), strict=False
     ):
-        print(
-            f"{label}: geometric mean {statistics.geometric_mean(column):.1f}x, least {min(column):.1f}x"
-        )
+        mean = statistics.geometric_mean(column)
+        print(f"{label}: geometric mean {mean:.1f}x, least {min(column):.1f}x")
 
 
 if __name__ == "__main__":

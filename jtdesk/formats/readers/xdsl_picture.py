@@ -1,6 +1,8 @@
 """The titles, comments, positions, colours, text boxes and submodels of an XDSL file."""
 
+import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from jtdesk.formats.conventions import GENIE_NODE_COLOUR, GENIE_SUBMODEL_COLOUR
@@ -38,29 +40,47 @@ def unescaped(text: str) -> str:
 
 
 def read_picture(builder: Builder, genie: Element) -> None:
-    """Each submodel has its own sheet. They are set side by side, right of the main one."""
+    """Each submodel has its own sheet. They are set beside and below the main one."""
     if genie.get("name"):
         builder.set_title(genie.get("name"))
     builder.description = unescaped(genie.first("comment").content)
     _report_remarks(builder, genie)
-    right = 0.0
-    sheets = [(genie, "")]
-    while sheets:
-        sheet, title = sheets.pop()
-        bounds = _bounds([*sheet.all("node"), *sheet.all("textbox")])
-        shift = (0.0, 0.0)
-        if bounds is not None:
-            if sheet is not genie and not _lies_around_icon(bounds, _box(sheet)):
-                shift = (right + _SHEET_GAP - bounds.left, 0.0)
-            right = max(right, bounds.right + shift[0])
+    sheets = list(_sheets(genie))
+    for (sheet, title), shift in zip(sheets, _shifts([sheet for sheet, _ in sheets]), strict=True):
         members = _read_sheet(builder, sheet, shift)
         if sheet is not genie:
             builder.add_group(title, members, _colour(sheet, GENIE_SUBMODEL_COLOUR))
             if sheet.text("comment"):
                 builder.leave_out("Remarks", f"the comment on the submodel {quoted(title)}")
+
+
+def _sheets(genie: Element) -> Iterator[tuple[Element, str]]:
+    waiting = [(genie, "")]
+    while waiting:
+        sheet, title = waiting.pop()
+        yield sheet, title
         for inner in reversed(sheet.all("submodel")):
             name = inner.first("name").content or inner.get("id")
-            sheets.append((inner, f"{title[-200:]} / {name}" if title else name))
+            waiting.append((inner, f"{title[-200:]} / {name}" if title else name))
+
+
+def _shifts(sheets: list[Element]) -> Iterator[Point]:
+    """The first sheet stays. The others fill rows, so that the whole has a window's shape."""
+    bounds = [_bounds([*sheet.all("node"), *sheet.all("textbox")]) for sheet in sheets]
+    area = sum(
+        (box.right - box.left + _SHEET_GAP) * (box.bottom - box.top + _SHEET_GAP)
+        for box in filter(None, bounds)
+    )
+    right = top = bottom = 0.0
+    for sheet, box in zip(sheets, bounds, strict=True):
+        shift = (0.0, 0.0)
+        if box is not None:
+            if sheet is not sheets[0] and not _lies_around_icon(box, _box(sheet)):
+                if right + box.right - box.left > math.sqrt(2 * area):
+                    right, top = -_SHEET_GAP, bottom + _SHEET_GAP
+                shift = (right + _SHEET_GAP - box.left, top - box.top)
+            right, bottom = max(right, box.right + shift[0]), max(bottom, box.bottom + shift[1])
+        yield shift
 
 
 def _lies_around_icon(bounds: _Box, icon: _Box | None) -> bool:

@@ -13,7 +13,6 @@ from jtdesk.document.methods import METHOD_TITLES, USUAL_METHOD, memory_amount, 
 from jtdesk.inference.options import EXACT_METHODS, memory_budget
 from jtdesk.model.errors import FileError, TooWideError
 from jtdesk.ui.actions.action import Action, Entry
-from jtdesk.ui.tree.panel import TreePanel
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
@@ -52,6 +51,9 @@ def _budgets(window: Window) -> Iterator[Entry]:
 
 
 def _show_tree(window: Window) -> None:
+    # Imported on first use, to keep the launch short.
+    from jtdesk.ui.tree.panel import TreePanel
+
     window.docks.show_kind(TreePanel)
 
 

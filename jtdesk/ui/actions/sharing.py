@@ -1,13 +1,22 @@
 """Sharing a model: a copy, pictures and reports."""
 
+from types import ModuleType
+
 from jtdesk.ui.actions.action import Action, Group, Keys, has_nodes
-from jtdesk.ui.report import dialogs
+
+
+def _dialogs() -> ModuleType:
+    # Imported on first use, to keep the launch short.
+    from jtdesk.ui.report import dialogs
+
+    return dialogs
+
 
 SHARING: Group = (
     Action(
         "share",
         "S&hare…",
-        dialogs.offer_copy,
+        lambda w: _dialogs().offer_copy(w),
         ("Ctrl+Shift+U",),
         "share-variant-outline",
         "Share",
@@ -15,29 +24,32 @@ SHARING: Group = (
     Action(
         "save_diagram",
         "Save the dia&gram as a picture…",
-        lambda w: dialogs.offer_diagram(w, dialogs.SAVE),
+        lambda w: _dialogs().offer_diagram(w, _dialogs().SAVE),
         is_enabled=has_nodes,
     ),
     Action(
         "copy_diagram",
         "Cop&y the diagram as a picture",
-        lambda w: dialogs.offer_diagram(w, dialogs.COPY),
+        lambda w: _dialogs().offer_diagram(w, _dialogs().COPY),
         is_enabled=has_nodes,
     ),
     Action(
         "print_diagram",
         "&Print the diagram…",
-        lambda w: dialogs.offer_diagram(w, dialogs.PRINT),
+        lambda w: _dialogs().offer_diagram(w, _dialogs().PRINT),
         (Keys.Print,),
         is_enabled=has_nodes,
     ),
     Action(
-        "model_report", "Make a mode&l report…", dialogs.offer_model_report, is_enabled=has_nodes
+        "model_report",
+        "Make a mode&l report…",
+        lambda w: _dialogs().offer_model_report(w),
+        is_enabled=has_nodes,
     ),
     Action(
         "case_report",
         "&Make a case report…",
-        dialogs.offer_case_report,
+        lambda w: _dialogs().offer_case_report(w),
         is_enabled=lambda w: w.document.findings,
     ),
 )

@@ -8,6 +8,7 @@ from jtdesk.document.answer import joined
 from jtdesk.document.document import Document
 from jtdesk.document.message import Message, Tone
 from jtdesk.document.picking import named
+from jtdesk.document.reworking import expectation_effects
 from jtdesk.document.selection import Selection
 from jtdesk.model.arrays import Floats
 from jtdesk.model.change import Change, compare
@@ -32,23 +33,29 @@ def delete(document: Document, chosen: Selection) -> None:
     chosen = chosen.within(network)
     if not chosen:
         return
-    label = f"Delete {named(chosen, network)}"
+    what = named(chosen, network)
+    label = f"Delete {what}"
     weighed = [key for key in _lost_parents(network, chosen) if needs_weights(network, key)]
 
     def weigh(engine: Engine, progress: Progress) -> dict[NodeKey, Floats]:
         return {key: engine.row_probabilities(key, progress) for key in weighed}
 
-    def finish(weights: dict[NodeKey, Floats]) -> bool:
-        if compare(network, document.network) & (Change.TABLES | Change.STRUCTURE):
+    def finish(weights: dict[NodeKey, Floats], caution: str = "") -> None:
+        old = document.network
+        if compare(network, old) & (Change.TABLES | Change.STRUCTURE):
             delete(document, chosen)
-            return False
-        return document.edit(label, lambda now: _without(now, chosen, weights))
+        elif document.edit(label, lambda now: _without(now, chosen, weights)):
+            effects = "; ".join(expectation_effects(old, document.network))
+            said = f"Deleted {what}: {effects}." if effects else ""
+            if caution:
+                document.tell(Message(f"{said} {caution}".strip(), Tone.WARNING, tuple(weighed)))
+            elif said:
+                document.tell(Message(said, Tone.NOTE, remedy="undo"))
 
     def finish_unweighed(error: JtdeskError) -> None:
-        if finish({}):
-            labels = joined([f"“{network.node(key).label}”" for key in weighed])
-            text = f"The rows of {labels} were averaged with equal weights, so check them. {error}"
-            document.tell(Message(text, Tone.WARNING, tuple(weighed)))
+        labels = joined([f"“{network.node(key).label}”" for key in weighed])
+        text = f"The rows of {labels} were averaged with equal weights, so check them. {error}"
+        finish({}, text)
 
     if weighed:
         document.live.consult("Deleting…", network, weigh, finish, finish_unweighed)
@@ -101,8 +108,10 @@ def delete_state(document: Document, key: NodeKey, state: StateKey) -> None:
         effects.append(f"its rows were removed from {joined(children)}")
     if old.findings.get(key) != new.findings.get(key):
         effects.append(f"the finding was {'changed' if key in new.findings else 'retracted'}")
-    if cases := [f"“{a.name}”" for a, b in zip(old.cases, new.cases, strict=True) if a != b]:
+    pairs = zip(old.cases, new.cases, strict=True)
+    if cases := [f"“{a.name}”" for a, b in pairs if a.findings != b.findings]:
         effects.append(f"it was taken out of the case{'s' * (len(cases) > 1)} {joined(cases)}")
+    effects += expectation_effects(old, new)
     said = f"Deleted “{label}” from “{node.label}”"
     text = f"{said}: {'; '.join(effects)}." if effects else f"{said}. Nothing else was affected."
     document.tell(Message(text, Tone.NOTE, remedy="undo"))

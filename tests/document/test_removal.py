@@ -7,6 +7,7 @@ from jtdesk.document.selection import Selection
 from jtdesk.inference.engine import Engine
 from jtdesk.model.edits.numbers import set_rows
 from jtdesk.model.errors import TooWideError
+from jtdesk.model.expectations import Within, describe
 from jtdesk.model.findings import Case, Is
 from tests.networks import build, clinic, yes_no
 
@@ -68,3 +69,14 @@ def test_deleting_a_state_says_what_it_affected(bench):
     delete_state(document, 0, 0)
     text = bench.settle().messages[0].text
     assert all(part in text for part in ("1 row", "“Child”", "was retracted", "“Monday”"))
+
+
+@pytest.mark.parametrize(
+    "remove", [lambda d: delete(d, Selection((0,))), lambda d: delete_state(d, 0, 0)]
+)
+def test_deleting_names_the_expectations_that_go_too(bench, remove):
+    case = Case("Monday", expectations=(Within(0, 0, 0.5), Within(1, 0, 0.1)))
+    remove(bench.open(replace(pair(), cases=(case,))))
+    text = bench.settle().messages[0].text
+    assert f"no longer expected: “{describe(case.expectations[0], pair())}” in “Monday”." in text
+    assert "taken out of the case" not in text

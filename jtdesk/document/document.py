@@ -118,13 +118,14 @@ class Document(Workshop):
             self._ask()
             self.notify(Update.FINDINGS)
         else:
-            self._move(-1)
+            self.move(-1)
 
     def redo(self) -> None:
         if self.redo_label is not None:
-            self._move(1)
+            self.move(1)
 
-    def _move(self, steps: int) -> None:
+    def move(self, steps: int) -> None:
+        """Undo (negative) or redo several steps in one go."""
         old = self.network
         self.history.move(steps)
         self.trail.retrace(self.network)

@@ -12,6 +12,8 @@ from jtdesk.model.progress import Progress
 from jtdesk.model.validation import validate_versions
 from jtdesk.model.version import Version
 
+KEEPING = "Keeping the version…"
+
 
 def unpacked(version: Version, progress: Progress) -> Network:
     from jtdesk.storage.packing import unpack
@@ -45,7 +47,7 @@ def save_version(document: Document, name: str, note: str) -> None:
             text = f"Kept the version “{name}”. It goes into the file when you save the model."
             document.tell(Message(text, Tone.NOTE, remedy="save"))
 
-    document.files.start("Keeping the version…", work, done, document.report)
+    document.files.start(KEEPING, work, done, document.report)
 
 
 def restore(document: Document, version: Version) -> None:
@@ -79,7 +81,7 @@ def delete(document: Document, version: Version) -> None:
 
 def go_to_step(document: Document, position: int) -> None:
     """Undo or redo as far as that step, in one go."""
-    document._move(position - document.history.position)
+    document.move(position - document.history.position)
 
 
 def _swapped(network: Network, old: Version, new: tuple[Version, ...]) -> Network:

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QMessageBox
 from jtdesk.document.filing import SAVING
 from jtdesk.document.message import Message, Tone
 from jtdesk.document.model_file import EXPORTING, ChangedOnDiskError, draft_notices
+from jtdesk.document.update import Update
+from jtdesk.document.versions import KEEPING
 from jtdesk.model.errors import JtdeskError
 from jtdesk.storage.errors import ReadOnlyError
 from jtdesk.storage.source import SUFFIX
@@ -26,6 +28,8 @@ class Saving:
         self._window = window
         self._closes_after = False
         self._is_discarded = False
+        self._awaits_version = False
+        window.document.listen(self._follow)
 
     def save(self, then_close: bool = False) -> None:
         if (path := self._window.document.path) is None:
@@ -67,10 +71,13 @@ class Saving:
         return any(box.isVisible() for box in self._window.findChildren(QMessageBox))
 
     def lets_close(self) -> bool:
-        """If not, the window is closed later: after the save, or the user's answer."""
+        """If not, the window is closed later: after the save or version, or the user's answer."""
         window, document = self._window, self._window.document
         if window.file.is_busy(SAVING):
             self._closes_after = True
+            return False
+        if window.file.is_busy(KEEPING):
+            self._awaits_version = True
             return False
         if window.file.is_busy(EXPORTING):
             text = "An export is still being written. Wait for it, or cancel it in the status bar."
@@ -84,6 +91,14 @@ class Saving:
             save = partial(self.save, then_close=True)
             ask(window, "\n\n".join(lines), {"&Save": save, "&Discard": self._discard}, "&Save")
         return False
+
+    def _follow(self, update: Update) -> None:
+        window = self._window
+        if self._awaits_version and Update.JOBS in update and not window.file.is_busy(KEEPING):
+            self._awaits_version = False
+            # A version that failed leaves nothing to ask about, and its message must be seen.
+            if window.document.history.is_modified:
+                window.close()
 
     def _discard(self) -> None:
         self._is_discarded = True

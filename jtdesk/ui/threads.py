@@ -1,16 +1,16 @@
 """What makes background threads safe beside Qt."""
 
-import gc
 import os
 import sys
 import threading
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
 from jtdesk.document.preload import compile_long_modules_apart
+from jtdesk.ui.garbage import collect_on_this_thread
 
 _GRACE_SECONDS = 1.0
 
@@ -35,25 +35,7 @@ def make_threads_safe(application: QGuiApplication) -> None:
     # While Python runs on a worker, each of a repaint's many calls from Qt waits this long.
     sys.setswitchinterval(0.0001)
     compile_long_modules_apart()
-    # A collection on a worker could free a QObject there, and crash.
-    gc.disable()
-    has_aged = False
-
-    def collect() -> None:
-        nonlocal has_aged
-        young, middle, _ = gc.get_count()
-        is_away = application.applicationState() != Qt.ApplicationState.ApplicationActive
-        if has_aged and is_away and young < 700:
-            # A full collection is long enough to notice, so it waits until nobody is looking.
-            gc.collect()
-            has_aged = False
-        elif young >= 700:
-            gc.collect(1 if middle else 0)
-            has_aged = True
-
-    timer = QTimer(application, interval=150)
-    timer.timeout.connect(collect)
-    timer.start()
+    collect_on_this_thread(application)
 
 
 def abandon_stuck_work(status: int) -> None:

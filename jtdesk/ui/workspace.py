@@ -18,6 +18,7 @@ from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress
 from jtdesk.storage.recovery import Abandoned
 from jtdesk.ui.faults import Faults
+from jtdesk.ui.garbage import free_soon
 from jtdesk.ui.help.topics import Topics
 from jtdesk.ui.recovering import offer_recovery
 from jtdesk.ui.settings import note_recent
@@ -52,6 +53,7 @@ class Workspace:
     def forget(self, window: Window) -> None:
         self.windows.remove(window)
         self._failures.pop(window, None)
+        free_soon(window.document)
         if not self.windows:
             self._faults.log.stop()
 

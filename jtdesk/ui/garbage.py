@@ -1,0 +1,58 @@
+"""Collecting garbage on the window's thread alone: a worker that freed a QObject would crash."""
+
+import gc
+import time
+from weakref import WeakSet
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QGuiApplication
+
+_YOUNG_OBJECTS = 700
+_MOST_PUT_OFF = 1000
+"""Partial collections between two full ones, which takes five minutes of unbroken work."""
+_FIRST_WAIT_SECONDS = 0.2
+
+
+class _Collector:
+    """A full collection is long enough to notice, so it needs a reason or an absent user."""
+
+    def __init__(self) -> None:
+        self._closed: WeakSet[object] = WeakSet()
+        self._wait = self._due = 0.0
+        self._has_aged = False
+
+    def expect_gone(self, closed: object) -> None:
+        self._closed.add(closed)
+        self._put_off(_FIRST_WAIT_SECONDS)
+
+    def _put_off(self, seconds: float) -> None:
+        self._wait, self._due = seconds, time.monotonic() + seconds
+
+    def collect(self) -> None:
+        young, middle, old = gc.get_count()
+        is_away = QGuiApplication.applicationState() != Qt.ApplicationState.ApplicationActive
+        is_dragging = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
+        is_owed = old >= _MOST_PUT_OFF or (bool(self._closed) and time.monotonic() >= self._due)
+        if (is_owed and not is_dragging) or (self._has_aged and is_away and young < _YOUNG_OBJECTS):
+            gc.collect()
+            self._has_aged = False
+            # Cancelled work holds on to its document until it has stopped.
+            self._put_off(min(4 * self._wait, 600))
+        elif young >= _YOUNG_OBJECTS:
+            gc.collect(1 if middle else 0)
+            self._has_aged = True
+
+
+_COLLECTOR = _Collector()
+
+
+def collect_on_this_thread(application: QGuiApplication) -> None:
+    gc.disable()
+    timer = QTimer(application, interval=150)
+    timer.timeout.connect(_COLLECTOR.collect)
+    timer.start()
+
+
+def free_soon(closed: object) -> None:
+    """For something large that has been let go of, and that only a full collection frees."""
+    _COLLECTOR.expect_gone(closed)

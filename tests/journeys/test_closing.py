@@ -1,0 +1,33 @@
+"""Closing a window loses nothing, and leaves nothing behind."""
+
+import weakref
+from threading import Event
+
+from jtdesk import load, save
+from jtdesk.document.versions import save_version
+from tests.journeys.user import wait_until
+from tests.networks import clinic
+
+
+def test_closing_waits_for_a_version_that_is_being_kept(user, tmp_path):
+    path, gate = tmp_path / "clinic.jtdesk", Event()
+    save(clinic(), path)
+    user.open_file(path)
+    user.document.files.start("", lambda _: gate.wait(10), str, str)
+    save_version(user.document, "First", "")
+    is_closed = user.window.close()
+    gate.set()
+    assert not is_closed
+    user.settle()
+    user.answer("Save")
+    assert not user.workspace.windows
+    assert [each.name for each in load(path).versions] == ["First"]
+
+
+def test_a_closed_model_is_freed_while_the_user_works_on(user):
+    user.start_with(clinic())
+    closed, document = user.window, weakref.ref(user.document)
+    user.launch()
+    closed.close()
+    del closed
+    wait_until(lambda: document() is None)

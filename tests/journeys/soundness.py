@@ -1,0 +1,120 @@
+"""What must hold whatever a user does, and a run of random actions that checks it."""
+
+import faulthandler
+import gc
+import logging
+import sys
+import threading
+import time
+import traceback
+from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
+from unittest import mock
+
+import psutil
+import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from jtdesk.document.document import Document
+from jtdesk.inference.engine import compile_network
+from jtdesk.model.change import Change, compare
+from jtdesk.model.errors import CancelledError, JtdeskError, TooWideError
+from jtdesk.model.validation import validate
+from jtdesk.storage.native import decode, encode
+from tests.document.bench import PATIENCE
+from tests.journeys.user import wait_until
+
+BURST = 50
+"""Actions between two checks."""
+
+
+def ramble(rambler, count, on_fault, patience=PATIENCE):
+    """`on_fault` gets each fault's traceback. A hang prints every stack and ends the process."""
+
+    def tell(error):
+        on_fault("".join(traceback.format_exception(error)) + "After: " + "; ".join(rambler.trail))
+
+    with _catching(tell):
+        for done in range(1, count + 1):
+            faulthandler.dump_traceback_later(patience, exit=True, file=sys.__stderr__)
+            try:
+                rambler.act()
+                if done % BURST == 0 or done == count:
+                    rambler.settle()
+                    for window in rambler.workspace.windows:
+                        check_model(window.document.network)
+                        check_beliefs(window)
+            except Exception as error:
+                tell(error)
+        rambler.leave()
+
+
+@contextmanager
+def _catching(tell):
+    """The application logs what it did not expect, on any thread, and carries on."""
+    handler, logger = logging.Handler(logging.ERROR), logging.getLogger("jtdesk")
+    handler.emit = lambda record: tell(record.exc_info[1])
+    with ExitStack() as stack:
+        for owner, hook in ((threading, "excepthook"), (sys, "unraisablehook")):
+            stack.enter_context(mock.patch.object(owner, hook, lambda it: tell(it.exc_value)))
+        logger.addHandler(handler)
+        stack.callback(logger.removeHandler, handler)
+        stack.callback(faulthandler.cancel_dump_traceback_later)
+        yield
+
+
+def check_model(network):
+    reopened = decode(encode(validate(network)), "reopened")
+    assert reopened == network, f"Saving changed the model: {compare(network, reopened)!r}"
+
+
+def check_beliefs(window):
+    document, network = window.document, window.document.network
+    if not window.has_model or isinstance(document.problem, CancelledError | TooWideError):
+        return
+    if document.answer is not None:
+        stale = compare(document.answer.network, network) & (Change.TABLES | Change.STRUCTURE)
+        assert not stale, "The beliefs are those of an earlier model."
+    if document.approach.allows_estimates:
+        return
+    try:
+        expected = compile_network(network, triangulation="quick").beliefs(network.findings)
+    except JtdeskError:
+        expected = None
+    assert not document.is_overdue, "The beliefs are still dimmed."
+    for node in network.nodes:
+        card = window.canvas.cards[node.key]
+        if expected is None:
+            assert card.beliefs is None, "Beliefs are shown where there are none."
+        else:
+            true = [expected.of(node.key)[node.state_positions[key]] for key in card.states]
+            assert card.beliefs == pytest.approx(true, abs=1e-6), "A belief is wrong."
+
+
+class Remains(NamedTuple):
+    """What is left once every window is closed."""
+
+    documents: int
+    widgets: int
+    threads: int
+    objects: int
+    megabytes: int
+
+
+def remains(seconds=5):
+    """The application gets this long to clear up by itself: nothing here collects garbage."""
+
+    def documents():
+        return sum(type(each) is Document for each in gc.get_objects())
+
+    def threads():
+        return sum(each.name.startswith("jtdesk") for each in threading.enumerate())
+
+    deadline = time.monotonic() + seconds
+    while (threads() or documents()) and time.monotonic() < deadline:
+        QTest.qWait(200)
+    wait_until(lambda: True)
+    megabytes = psutil.Process().memory_info().rss // 10**6
+    widgets = len(QApplication.allWidgets())
+    return Remains(documents(), widgets, threads(), len(gc.get_objects()), megabytes)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton
 
+from jtdesk.model.recipes.logic import Logic
 from jtdesk.ui.actions.catalogue import ACTIONS
 from jtdesk.ui.widgets.menus import with_mnemonics
 from tests.networks import clinic
@@ -114,3 +115,12 @@ def test_a_letter_in_an_open_menu_is_not_taken_by_the_canvas(user):
     menu.close()
     assert len(user.window.workspace.windows) == 2
     assert len(user.window.workspace.windows[0].document.network.nodes) == 5
+
+
+def test_finding_a_command_twice_does_not_undo_it(user):
+    user.start_with(clinic())
+    for label in ("Breath", "Cancer"):
+        user.select(label)
+        user.press("Ctrl+K")
+        user.type("logic\n")
+    assert sum(isinstance(node.definition, Logic) for node in user.document.network.nodes) == 2

@@ -64,7 +64,8 @@ class Menus:
                 made = self[action.name]
                 if not made.isEnabled() or action in FINDING:
                     continue
-                text = re.sub("&(.)", r"\1", made.text())
+                # Or a command's name, typed a second time, would find the Undo of it.
+                text = re.sub("&(.)", r"\1", action.title if action.detail else made.text())
                 note = _hint(made) or title.replace("&", "")
                 sign = "check" if made.isChecked() else action.icon or "chevron-right"
                 if action.entries is None:

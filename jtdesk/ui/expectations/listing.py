@@ -142,22 +142,25 @@ class ExpectationList(PaintedTable):
             self._paint_expected(painter, room, line)
 
     def _paint_expected(self, painter: QPainter, room: QRectF, line: Expected) -> None:
-        (entry, verdict), palette, network = line, colours(), self.lines.network
+        (entry, verdict, is_provisional), palette, network = line, colours(), self.lines.network
         sign, tint, text = "circle-outline", palette.faint, ""
         if verdict is not None:
             sign, text = "check" if verdict.passes else "close-circle", verdict.outcome
             if not self.is_dimmed:
                 tint = palette.finding if verdict.passes else palette.error
+            if is_provisional and verdict.passes:
+                sign, tint = "progress-pencil", palette.faint if self.is_dimmed else palette.warning
         draw_icon(painter, QRectF(room.left() - 22, room.center().y() - 8, 16, 16), sign, tint)
         whole, sentence = room.width(), describe(entry.expectation, network)
         name = QRectF(room.left(), room.top(), whole / 4, room.height())
         draw_line(painter, name, network.cases[entry.case].name, strong(self.font()), palette.text)
         room.setLeft(name.right() + _GAP)
         free = room.width() - self.fontMetrics().horizontalAdvance(sentence[:300]) - _GAP
-        is_quiet = verdict is not None and verdict.passes and not self.is_dimmed
-        if verdict is not None and self.fontMetrics().horizontalAdvance(text[:300]) > free:
+        is_quiet = verdict is not None and verdict.passes and not (self.is_dimmed or is_provisional)
+        lead = "provisional: " * is_provisional
+        if verdict is not None and self.fontMetrics().horizontalAdvance(lead + text[:300]) > free:
             text = "no answer" if verdict.probability is None else text.partition(",")[0]
-        self._take_right(painter, room, text, palette.muted if is_quiet else tint, whole / 2)
+        self._take_right(painter, room, lead + text, palette.muted if is_quiet else tint, whole / 2)
         draw_line(painter, room, sentence, self.font(), palette.text)
 
     def _paint_suggestion(

@@ -20,6 +20,7 @@ from jtdesk.model.errors import JtdeskError
 from jtdesk.model.node import NodeKey
 from jtdesk.model.phrases import counted
 from jtdesk.ui.cases.comparison_views import ComparisonChart, ComparisonTable
+from jtdesk.ui.cases.provisional import Provisional
 from jtdesk.ui.panels.panel import Panel, Side
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.picker import Choice, Picker, fitting
@@ -35,7 +36,7 @@ class ComparePanel(Panel):
     side = Side.RIGHT
     follows = Update.MODEL | Update.FINDINGS | Update.SELECTION
     shortcut = "Ctrl+Shift+O"
-    wanted_width = 660
+    wanted_width = 480
 
     def build(self) -> None:
         self.comparison = SideBySide(self.document, self._show)
@@ -109,7 +110,11 @@ class ComparePanel(Panel):
         ]
         text = " ".join(faults)
         text = text[:_LONGEST_REMARK] + "…" * (len(text) > _LONGEST_REMARK)
-        if any(row.node.key in self.document.provisional for row in comparison.rows):
+        provisional, keys = (
+            Provisional(self.document.network),
+            {r.node.key for r in comparison.rows},
+        )
+        if any(provisional.holds_for(keys, column.findings) for column in comparison.columns):
             text += " Some figures are provisional: they rest on tables that are not finished."
         return text.strip()
 

@@ -5,9 +5,10 @@ import pytest
 from jtdesk.analysis.expectations.suggestions import Suggestion
 from jtdesk.document import expectation_watch
 from jtdesk.document.expecting import typed_ranges
-from jtdesk.model.edits.numbers import set_rows
+from jtdesk.model.edits.numbers import define, set_rows
 from jtdesk.model.expectations import Ahead, Within
 from jtdesk.model.findings import Case, Is
+from jtdesk.model.table import Table
 from jtdesk.ui.expectations.rows import Expected
 from jtdesk.ui.widgets.picker import Picker
 from tests.networks import clinic, enumerate_beliefs, random_field
@@ -152,3 +153,15 @@ def test_a_markov_random_field_is_checked_but_gets_no_suggestions(user):
     user.press("F9")
     failed, remark = user.window.docks.panels["Expectations"].list.lines.rows
     assert not failed.verdict.passes and "Markov random field" in remark.text
+
+
+def test_a_verdict_is_provisional_by_the_findings_of_its_own_case(user):
+    cases = tuple(replace(case, expectations=(Within(2, 0, 0.001),)) for case in CASES)
+    user.start_with(replace(define(clinic(), 0, Table.unfilled(1, 2)), cases=cases))
+    user.click_state("Smoker", "yes")
+    user.press("Ctrl+Shift+X")
+    panel = user.window.docks.panels["Expectations"]
+    assert [row.is_provisional for row in panel.list.lines.rows] == [False, True]
+    assert panel.tab_text == "Expectations (provisional)"
+    user.fill_table("Smoker", 10)
+    assert panel.tab_text == "Expectations (all pass)"

@@ -1,20 +1,33 @@
 """What each node's card shows, worked out from the document when it is first needed."""
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from jtdesk.document.layout.cards import MOST_ROWS, Size, drawn_size, label_width
+from jtdesk.document.spotlight import Spotlight
 from jtdesk.model.findings import Finding, Force, Hold, Is, IsNot, Likelihood, state_weights
 from jtdesk.model.node import Node, NodeKey, StateKey
 from jtdesk.model.numeric import is_numeric, spread_text, with_unit
 from jtdesk.model.phrases import percent, percents
 from jtdesk.model.table import Table
 from jtdesk.ui.canvas.scene import Shown
+from jtdesk.ui.findings.kinds import KINDS
 
 ERRORS_SHOWN = 2
 """How many standard errors an error bar reaches to either side."""
 _Item = TypeVar("_Item")
+
+
+Span = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Doubts(Spotlight):
+    """A spotlight that also puts error bars on some exact beliefs."""
+
+    intervals: Mapping[tuple[NodeKey, StateKey], Span] = field(default_factory=dict)
 
 
 class Badge(NamedTuple):
@@ -50,6 +63,9 @@ class Card(NamedTuple):
     """The beliefs as text, and last, the sum of those that have no row."""
     ticks: list[float] | None
     errors: list[float] | None
+    """An estimate's standard errors."""
+    spans: list[Span | None]
+    """The ends of each row's error bar. Empty if no row has one."""
     summary: tuple[str, str] | None
     """A name and a figure for the last line."""
     colour: str
@@ -57,15 +73,14 @@ class Card(NamedTuple):
     is_estimate: bool
 
 
-_FINDINGS: dict[type[Finding], Badge] = {
-    Is: Badge("check-circle", "finding", "Observed."),
-    IsNot: Badge("minus-circle", "finding", "The states that are struck out are ruled out."),
-    Likelihood: Badge(
-        "comment-question", "finding", "An unreliable report. The triangles mark how well it fits."
-    ),
-    Hold: Badge("lock", "finding", "Held at these probabilities, whatever else is found."),
-    Force: Badge("hand-back-right", "finding", "Forced, so its parents have no say in it."),
+_MEANINGS: dict[type[Finding], str] = {
+    Is: "Observed.",
+    IsNot: "The states that are struck out are ruled out.",
+    Likelihood: "An unreliable report. The triangles mark how well it fits.",
+    Hold: "Held at these probabilities, whatever else is found.",
+    Force: "Forced, so its parents have no say in it.",
 }
+_FINDINGS = {kind: Badge(KINDS[kind].icon, "finding", text) for kind, text in _MEANINGS.items()}
 _UNFINISHED = Badge("progress-pencil", "warning", "Its table is not finished.")
 _CAUSE = Badge("target", "cause", "A cause to be diagnosed.")
 _CHECK = Badge("eye-outline", "muted", "Something that can be checked.")
@@ -130,11 +145,22 @@ class Cards:
             figures,
             _picked(ticks, rows),
             _picked(errors, rows),
+            _picked(self._spans(node, beliefs, errors) if known is None else [], rows) or [],
             summary,
             "finding" if finding else "cause" if is_cause else "accent",
             node.key in document.provisional,
             is_estimate,
         )
+
+    def _spans(
+        self, node: Node, beliefs: list[float] | None, errors: Sequence[float] | None
+    ) -> list[Span | None]:
+        if beliefs and errors:
+            reaches = zip(beliefs, [ERRORS_SHOWN * each for each in errors], strict=True)
+            return [(max(p - by, 0), min(p + by, 1)) if by > 0 else None for p, by in reaches]
+        if isinstance(doubts := self._document.spotlight, Doubts) and doubts.intervals:
+            return [doubts.intervals.get((node.key, key)) for key in node.state_keys]
+        return []
 
     def _face(self, node: Node, rows: list[int], finding: Finding | None) -> Face:
         network = self._document.network

@@ -14,7 +14,7 @@ from jtdesk.document.layout.cards import FOOT, HEADER, PADDING, ROW, SUMMARY, VA
 from jtdesk.model.findings import Force, Is
 from jtdesk.model.node import NodeKey
 from jtdesk.ui.canvas.camera import TEXT_SCALE
-from jtdesk.ui.canvas.card import ERRORS_SHOWN, Card, Face
+from jtdesk.ui.canvas.card import Card, Face
 from jtdesk.ui.canvas.paint_afar import DIMMED, paint_from_afar
 from jtdesk.ui.canvas.paint_faces import BAR, BAR_TOP, TEXT_PIXELS, picture_of, track
 from jtdesk.ui.theme import Colours, canvas_font, colours, faded
@@ -110,12 +110,10 @@ def _paint_bars(painter: QPainter, card: Card, palette: Colours, is_round: bool)
         mark = QRectF(left + round(tick * (length - 1)), HEADER + row * ROW + 5, 1.2, BAR + 4)
         painter.fillRect(mark, palette.text)
     whiskers = []
-    for row, (belief, error) in enumerate(zip(card.beliefs, card.errors or (), strict=False)):
-        reach, y = ERRORS_SHOWN * error, HEADER + row * ROW + BAR_TOP + BAR / 2
-        if reach > 0:
-            low, high = (
-                left + length * x for x in (max(belief - reach, 0), min(belief + reach, 1))
-            )
+    for row, span in enumerate(card.spans):
+        if span is not None:
+            y = HEADER + row * ROW + BAR_TOP + BAR / 2
+            low, high = (left + length * end for end in span)
             whiskers += [QLineF(x, y - 3, x, y + 3) for x in (low, high)]
             whiskers.append(QLineF(low, y, high, y))
     if whiskers:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from jtdesk.analysis.sensitivity.error_bars import COVERAGE
 from jtdesk.document.answer import joined
 from jtdesk.document.selection import Arc
 from jtdesk.model.findings import Force, Is
@@ -65,6 +66,8 @@ def _state_lines(canvas: Canvas, node: Node, state: StateKey) -> list[str]:
         line += f": {card.beliefs[row] * 100:.6g}%"
     if card.errors:
         line += f" ± {ERRORS_SHOWN * card.errors[row] * 100:.2g} ({ERRORS_SHOWN} standard errors)"
+    elif card.spans and (span := card.spans[row]):
+        line += f", {COVERAGE:.0%} sure to lie from {percent(span[0])} to {percent(span[1])}"
     if card.ticks:
         line += f" (was {percent(card.ticks[row])})"
     is_observed = isinstance(finding, Is) and finding.state == state

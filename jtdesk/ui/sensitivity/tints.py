@@ -1,11 +1,13 @@
-"""Tinting the nodes by how much they matter, for as long as the panel is in sight."""
+"""The nodes' tints and the beliefs' error bars, for as long as the panel is in sight."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from jtdesk.analysis.sensitivity.study import Study
 from jtdesk.document.document import Document, Update
 from jtdesk.document.part import Part
-from jtdesk.document.spotlight import Spotlight
+from jtdesk.model.node import NodeKey, StateKey
+from jtdesk.ui.canvas.card import Doubts, Span
 
 
 class Tints:
@@ -14,8 +16,9 @@ class Tints:
     def __init__(self, document: Document, part: Part[Study], changed: Callable[[], None]) -> None:
         self._document, self._part, self._changed = document, part, changed
         self.is_on = True
-        self._lit: Spotlight | None = None
+        self._lit: Doubts | None = None
         document.listen(self._follow)
+        part.listeners.append(self._drop_old_intervals)
 
     def toggle(self) -> None:
         self.is_on = not self.is_on
@@ -29,14 +32,21 @@ class Tints:
                 return
             network = found.network
             # No node is dimmed: one that does not matter yet may be the next finding.
-            new = Spotlight(
+            new = Doubts(
                 f"Tinted by effect on {found.target.label(network)}",
                 frozenset(network.index),
                 tints=found.tornado.shares,
+                intervals=_intervals(found),
             )
         old, self._lit = self._lit, new
         if new is not None or self._document.spotlight == old:
             self._document.light(new)
+
+    def _drop_old_intervals(self) -> None:
+        """Tints may lag for a moment, but a new belief must not wear an old error bar."""
+        if self._lit is not None and self._lit.intervals and not self._part.is_current:
+            self._lit = replace(self._lit, intervals={})
+            self._document.light(self._lit)
 
     def _follow(self, update: Update) -> None:
         if Update.SPOTLIGHT in update and self._document.spotlight != self._lit:
@@ -45,3 +55,14 @@ class Tints:
             if self._part.is_wanted and Update.MODEL not in update:
                 self.is_on = False
                 self._changed()
+
+
+def _intervals(study: Study) -> dict[tuple[NodeKey, StateKey], Span]:
+    found = {}
+    for bar in study.error_bars:
+        if bar.weakest:
+            node, at = study.network.node(bar.target.node), bar.target.position(study.network)
+            low, high = found[node.key, node.state_keys[at]] = bar.interval
+            if len(node.states) == 2:
+                found[node.key, node.state_keys[1 - at]] = 1 - high, 1 - low
+    return found

@@ -107,6 +107,21 @@ def test_error_bars_name_the_row_to_improve_and_keys_reach_it(user):
     assert user.panel("Table").view.cursor_cell[0] == 1
 
 
+def test_error_bars_are_on_the_canvas_and_never_out_of_date(user):
+    user.start_with(define(clinic(), 2, Table.of([[0.1, 0.9], [0.01, 0.99]], worth=[500, 99])))
+    user.select("Cancer")
+    opened(user)
+    yes, no = user.card("Cancer").spans
+    assert (*yes, *no) == pytest.approx((0.007, 0.036, 0.964, 0.993), abs=5e-4)
+    seen = []
+    user.document.listen(lambda _: seen.append(user.card("Cancer")))
+    user.click_state("Smoker", "yes")
+    assert all(c.spans[0][0] < c.beliefs[0] < c.spans[0][1] for c in seen if c.spans)
+    assert user.card("Cancer").spans[0] == pytest.approx((0.079, 0.123), abs=1e-3)
+    user.panel("Diagnosis")
+    assert not user.card("Cancer").spans
+
+
 def test_it_says_when_it_cannot_apply(user, sheets, monkeypatch):
     def refuse(*_):
         raise TooWideError("It needs 9 GB. Ask for less.")

@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 from jtdesk.model.edits.levels import set_intervals, set_unit
-from jtdesk.model.findings import Is
+from jtdesk.model.findings import Force, Is
 from jtdesk.model.node import Check
 from tests.networks import build, clinic, yes_no
 
@@ -135,3 +135,12 @@ def test_ctrl_k_finds_nodes_and_enabled_commands(user):
     user.push("Find a node or command")
     user.type("arc rev\nsmo\n")
     assert user.node("Smoker").parents == (1,) and user.reads("Cancer") == "1.9%"
+
+
+def test_the_outline_offers_every_kind_of_finding(user):
+    user.start_with(fever())
+    user.select("Shivers")
+    user.press("Ctrl+U", "F")
+    user.pick("I force it")
+    user.press("Return")
+    assert user.document.findings == {user.node("Shivers").key: Force(0)}

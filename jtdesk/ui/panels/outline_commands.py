@@ -14,6 +14,7 @@ from jtdesk.document.outline import Item, Kind
 from jtdesk.document.removal import delete, delete_state
 from jtdesk.document.reworking import reverse
 from jtdesk.document.selection import Selection
+from jtdesk.ui.findings.entry import offer_kinds
 from jtdesk.ui.panels.outline_list import INDENT, TEXT_LEFT
 from jtdesk.ui.widgets.arc_picker import pick_new_arc
 from jtdesk.ui.widgets.fields import InlineEditor
@@ -42,6 +43,7 @@ class Commands:
         document, key, view = self._document, item.node, self._list
         shared = [
             Command("O", "Observe", lambda: pick_state(view, self._corner, document, key)),
+            Command("F", "Other finding", lambda: offer_kinds(view, self._corner, document, key)),
             Command("S", "New state", partial(self._add_state, item)),
             Command("P", "Preset states", lambda: pick_preset(view, self._corner, document, key)),
         ]

@@ -128,6 +128,8 @@ class LearnTab(FileTab):
         self.weight.commit()
         if self.learned is not None and (reading := self.source.reading) is not None:
             self._repeated = None
+            # Or the keyboard would land on the button that counts the cases twice.
+            self.page.bar.setFocus()
             self.document.edit(f"Learn from {reading.path.name}", self.learned.applied_to)
 
     def _weigh(self, mistake: str) -> None:

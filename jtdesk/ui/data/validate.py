@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout
 
 from jtdesk.analysis.causes import Cause
-from jtdesk.analysis.data.learning import Settings
+from jtdesk.analysis.data.learning import Settings, has_learned_from
 from jtdesk.analysis.data.stages import stage
 from jtdesk.analysis.data.validation import Validation, validate
 from jtdesk.model.network import Network
@@ -44,6 +44,10 @@ _ROC_TIP = (
 _CALIBRATION_TIP = (
     "Of the cases given a certain belief, how many were in this state. Trustworthy beliefs lie on "
     "the diagonal. A larger dot stands for more cases."
+)
+_FLATTERED = (
+    "The model has learned from this file, so these figures are too good. Use other cases, or "
+    "undo the learning and choose “learning, in 5 parts”."
 )
 _MISSES = (
     Heading("Row", 66, is_number=True),
@@ -93,10 +97,8 @@ class ValidateTab(FileTab):
         return node and node.key, folds and (folds, self.source.kept, self.source.prior_weight)
 
     def still_holds(self, network: Network) -> bool:
-        # Learning depends on each row's worth as well.
-        return (
-            self.network.nodes == network.nodes if self._way.value else super().still_holds(network)
-        )
+        # Each row's worth and source matter here too.
+        return self.network.nodes == network.nodes
 
     def forget(self) -> None:
         self.result = None
@@ -155,7 +157,10 @@ class ValidateTab(FileTab):
         self._state.show()
         self.show_body()
         text = f"{counted(round(scores.case_count), 'case')} checked."
-        self.say(text, "warning" if result.notices else "good", result.notices)
+        notices, reading = list(result.notices), self.source.reading
+        if reading is not None and has_learned_from(self.network, reading.path.name):
+            notices.insert(0, _FLATTERED)
+        self.say(text, "warning" if notices else "good", notices)
 
     def _states(self) -> list[Choice]:
         states = self.network.node(self.result.target).states if self.result else ()

@@ -117,6 +117,16 @@ def test_learning_is_shown_first_and_applied_as_one_step(user, opened):
     assert user.document.network.nodes == before.nodes and tab.learned is not None
 
 
+def test_validating_on_cases_that_were_learned_from_says_so(user, opened):
+    page = opened()
+    assert "too good" not in turn_to(user, page, "Validate").notes.text()
+    turn_to(user, page, "Learn")
+    user.push("Apply the changes")
+    user.press("Space", "Return")
+    assert "count them twice" in page.tab.hint.text() and page.tab.hint.isVisible()
+    assert "too good" in turn_to(user, page, "Validate").notes.text()
+
+
 def test_a_worst_miss_leads_to_its_why(user, opened):
     tab = turn_to(user, opened(), "Validate")
     assert tab.figures[0].value == "50.0%"

@@ -11,12 +11,14 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QPlainTextEdit,
+    QStackedWidget,
     QVBoxLayout,
     QWidget,
 )
 
 from jtdesk.document.document import Update
 from jtdesk.document.message import Message, Tone
+from jtdesk.ui.canvas.zoom_control import ZOOM_CONTROL_ROOM
 from jtdesk.ui.icons import icon
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.plain import IconButton, button, label
@@ -31,13 +33,12 @@ _ICONS = {
 }
 _WIDEST, _MARGIN, _LONGEST_TEXT = 720, 12, 700
 _SHORT_TEXT = 140
-_ZOOM_CONTROL_ROOM = 164
 
 
 class Banner(QWidget):
     """It floats, so that a message never moves a node from under the pointer."""
 
-    def __init__(self, window: Window, page: QWidget) -> None:
+    def __init__(self, window: Window, page: QStackedWidget) -> None:
         super().__init__(page)
         self._window = window
         self._page = page
@@ -47,6 +48,7 @@ class Banner(QWidget):
         self._rows.setContentsMargins(0, 0, 0, 0)
         self.hide()
         Intercept(page, QEvent.Type.Resize, lambda _: self._place())
+        page.currentChanged.connect(self._place)
         window.document.listen(self._follow)
 
     def _follow(self, update: Update) -> None:
@@ -104,8 +106,14 @@ class Banner(QWidget):
         width = min(_WIDEST, self._page.width() - 2 * _MARGIN)
         height = self._rows.totalHeightForWidth(width)
         top = QRect((self._page.width() - width) // 2, _MARGIN, width, max(height, 0))
+        # A page of controls makes way, since the message would cover its tabs and buttons.
+        floats = self._page.currentWidget() in (self._window.canvas, self._window.start_page)
+        self._page.setContentsMargins(0, 0 if floats or not self._frames else top.bottom(), 0, 0)
+        if not floats:
+            self.setGeometry(top)
+            return
         bottom = top.translated(0, max(0, self._page.height() - height - 2 * _MARGIN))
-        bottom.moveLeft(min(bottom.left(), self._page.width() - _ZOOM_CONTROL_ROOM - width))
+        bottom.moveLeft(min(bottom.left(), self._page.width() - ZOOM_CONTROL_ROOM - width))
         self.setGeometry(min([top, bottom][: 1 + (bottom.left() > 0)], key=self._blamed_under))
 
     def _blamed_under(self, rect: QRect) -> int:

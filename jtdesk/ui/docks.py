@@ -5,8 +5,16 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QPoint, Qt
-from PySide6.QtWidgets import QDockWidget, QFrame, QHBoxLayout, QStackedWidget, QTabBar, QWidget
+from PySide6.QtCore import QByteArray, QPoint, QSize, Qt
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QFrame,
+    QHBoxLayout,
+    QSizePolicy,
+    QStackedWidget,
+    QTabBar,
+    QWidget,
+)
 
 from jtdesk.document.document import Update
 from jtdesk.ui.panels.catalogue import PANELS
@@ -22,6 +30,7 @@ _AREAS = {
     Side.BOTTOM: Qt.DockWidgetArea.BottomDockWidgetArea,
     Side.RIGHT: Qt.DockWidgetArea.RightDockWidgetArea,
 }
+_Policy = QSizePolicy.Policy
 
 
 class Dock(QDockWidget):
@@ -82,6 +91,14 @@ class Dock(QDockWidget):
         self.set_tab_visible(panel, False)
         self.setVisible(self.is_in_use)
 
+    def fit_to_front(self) -> None:
+        """Or a wide panel's least width would hold the dock open from behind."""
+        for page in self.pages.findChildren(Panel):
+            is_free = page.wanted_width and page is not self.pages.currentWidget()
+            page.setSizePolicy(_Policy.Ignored if is_free else _Policy.Preferred, _Policy.Preferred)
+        self.pages.updateGeometry()
+        self.updateGeometry()
+
     @property
     def is_in_use(self) -> bool:
         return any(map(self.tabs.isTabVisible, range(self.tabs.count())))
@@ -99,8 +116,10 @@ class Docks:
         self.sides = {side: Dock(side) for side in Side}
         self.panels = {kind.title: kind(window) for kind in PANELS}
         self._places: dict[Panel, Side] = {}
-        self._own_widths: dict[Dock, int] = {}
-        """Of the docks that have grown for the panel in front."""
+        self._own_widths: dict[Dock, dict[Dock, int]] = {}
+        """For a dock that has grown for the panel in front, the widths from before."""
+        self._aside: dict[Dock, QSize] = {}
+        """The docks that are out of the way for now, and their sizes."""
         window.setDockOptions(window.DockOption(0))
         window.setCorner(Qt.Corner.BottomLeftCorner, _AREAS[Side.LEFT])
         window.setCorner(Qt.Corner.BottomRightCorner, _AREAS[Side.RIGHT])
@@ -128,7 +147,29 @@ class Docks:
         self._show_those_in_use()
         self._size()
 
+    def set_aside(self, *sides: Side) -> None:
+        for dock in (self.sides[side] for side in sides):
+            if dock.isVisible() and not dock.isFloating():
+                self._aside[dock] = dock.size()
+                dock.hide()
+
+    def is_aside(self, side: Side) -> bool:
+        return self.sides[side] in self._aside
+
+    def bring_back(self, *sides: Side) -> None:
+        """At their old sizes, which Qt forgets."""
+        docks = [self.sides[side] for side in sides if self.is_aside(side)]
+        for dock in docks:
+            dock.show()
+        for dock in docks:
+            size = self._aside.pop(dock)
+            if self._window.dockWidgetArea(dock) == _AREAS[Side.BOTTOM]:
+                self._window.resizeDocks([dock], [size.height()], Qt.Orientation.Vertical)
+            else:
+                self._window.resizeDocks([dock], [size.width()], Qt.Orientation.Horizontal)
+
     def remember(self) -> None:
+        self.bring_back(*Side)
         for dock in tuple(self._own_widths):
             self._give_room_back(dock)
         remember("window/docks", self._window.saveState())
@@ -139,6 +180,7 @@ class Docks:
         """Bring a panel to the front and give it the keyboard."""
         panel = self.panels[self._stand_ins().get(title, title)]
         dock = self.sides[self._places[panel]]
+        self.bring_back(self._places[panel])
         dock.show()
         dock.bring_forward(panel)
         dock.activateWindow()
@@ -180,16 +222,20 @@ class Docks:
     def _make_room(self, dock: Dock, _: int) -> None:
         panel, window = dock.pages.currentWidget(), self._window
         wanted = panel.wanted_width if isinstance(panel, Panel) else 0
-        wanted = min(wanted, window.width() // 2)
+        dock.fit_to_front()
         if not wanted:
             self._give_room_back(dock)
-        elif wanted > dock.width():
-            self._own_widths.setdefault(dock, dock.width())
+            return
+        beside = (self.sides[Side.LEFT], self.sides[Side.RIGHT])
+        widths = {each: each.width() for each in beside if each.isVisible()}
+        # Once the canvas is at its narrowest, the far side gives way too.
+        self._own_widths.setdefault(dock, widths)
+        if (wanted := min(wanted, window.width() // 2)) > dock.width():
             window.resizeDocks([dock], [wanted], Qt.Orientation.Horizontal)
 
     def _give_room_back(self, dock: Dock) -> None:
-        if width := self._own_widths.pop(dock, None):
-            self._window.resizeDocks([dock], [width], Qt.Orientation.Horizontal)
+        if widths := self._own_widths.pop(dock, None):
+            self._window.resizeDocks([*widths], [*widths.values()], Qt.Orientation.Horizontal)
 
     def _put_where_it_was(self, panel: Panel) -> None:
         by_name = {side.value: side for side in Side}
@@ -202,6 +248,7 @@ class Docks:
         self.sides[side].add(panel)
 
     def _show_those_in_use(self) -> None:
+        self.bring_back(*Side)
         self._swap_unsuited()
         for dock in self.sides.values():
             dock.setVisible(dock.is_in_use)

@@ -32,6 +32,17 @@ def _panels_on(side: Side) -> Group:
     )
 
 
+def _are_panels_hidden(window: Window) -> bool:
+    return any(map(window.docks.is_aside, (Side.LEFT, Side.RIGHT)))
+
+
+def _toggle_panels(window: Window) -> None:
+    if _are_panels_hidden(window):
+        window.docks.bring_back(*Side)
+    else:
+        window.docks.set_aside(*Side)
+
+
 def _use_theme(name: str, window: Window) -> None:
     remember("theme", name)
     apply_theme()
@@ -50,7 +61,16 @@ ZOOM = (
 PANELS = (
     (Action("canvas", "&Canvas", lambda w: w.canvas.setFocus(), ("F6",)),),
     *map(_panels_on, Side),
-    (Action("reset_panels", "&Reset panels", lambda w: w.docks.reset()),),
+    (
+        Action(
+            "hide_panels",
+            "Hide the pane&ls",
+            _toggle_panels,
+            ("F11",),
+            is_checked=_are_panels_hidden,
+        ),
+        Action("reset_panels", "&Reset panels", lambda w: w.docks.reset()),
+    ),
 )
 LOOK = tuple(
     Action(

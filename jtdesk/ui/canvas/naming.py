@@ -27,12 +27,18 @@ if TYPE_CHECKING:
     from jtdesk.ui.canvas.canvas import Canvas
 
 _WIDEST_TITLE = 300
+_NEW_REACH = 104, 50
+"""Half a new card's width and height, with a margin."""
 
 
 def add_and_name(canvas: Canvas, near: Point) -> None:
     """Adding the node and typing its first title are one undo step."""
     document = canvas.document
-    if (step := nodes.add(document, near)) is not None:
+    # Too near an edge, the view would move, and the other nodes with it.
+    left, top, right, bottom = canvas.camera.sees(QRectF(canvas.rect()))
+    x = min(max(near[0], left + _NEW_REACH[0]), right - _NEW_REACH[0])
+    y = min(max(near[1], top + _NEW_REACH[1]), bottom - _NEW_REACH[1])
+    if (step := nodes.add(document, (x, y))) is not None:
         key = document.network.nodes[-1].key
         document.select([key])
         rename(canvas, key, step)

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 _WIDTH, _HEIGHT, _MARGIN = 156, 104, 7
 _OVERFLOW = 1.15
 """How much larger than the view the model must be."""
+_FEWEST_NODES = 7
+"""With fewer, the map would hide more than it shows."""
 
 
 class Overview(QWidget):
@@ -52,7 +54,8 @@ class Overview(QWidget):
         canvas = self._canvas
         whole = canvas.camera.rect(self._bounds)
         overflow = max(whole.width() / canvas.width(), whole.height() / canvas.height())
-        self.setVisible(Switch.OVERVIEW in canvas.switches and overflow > _OVERFLOW)
+        is_useful = overflow > _OVERFLOW and len(canvas.places.network.nodes) >= _FEWEST_NODES
+        self.setVisible(Switch.OVERVIEW in canvas.switches and is_useful)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, canvas = colours(), self._canvas

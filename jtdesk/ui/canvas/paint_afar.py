@@ -1,4 +1,4 @@
-"""Painting cards too small for text: boxes, many at a call, and their bars while there are few."""
+"""Painting cards too small for figures: many boxes at a call, and while few, bars and titles."""
 
 from __future__ import annotations
 
@@ -13,7 +13,8 @@ from jtdesk.document.layout.cards import HEADER, PADDING, ROW
 from jtdesk.model.arrays import Integers
 from jtdesk.ui.canvas.camera import Camera
 from jtdesk.ui.canvas.geometry import Geometry
-from jtdesk.ui.theme import colours
+from jtdesk.ui.theme import canvas_font, colours
+from jtdesk.ui.widgets.plain import draw_line
 
 if TYPE_CHECKING:
     from jtdesk.ui.canvas.canvas import Canvas
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 DIMMED = 0.3
 """The opacity of what the spotlight leaves out."""
 _MOST_WITH_BARS = 150
+_TITLE_SCALE, _TITLE_PIXELS = 0.24, 8
 
 
 def card_boxes(places: Geometry, camera: Camera, cards: Integers, margin: int = 0) -> Integers:
@@ -70,6 +72,9 @@ def _paint_bars(painter: QPainter, canvas: Canvas, position: int, rect: QRect) -
     if card.face.colour is not None:
         header = QRectF(rect.x() + 1, rect.y() + 1, rect.width() - 1, (HEADER - 8) * scale)
         painter.fillRect(header, QColor(card.face.colour))
+    if scale >= _TITLE_SCALE:
+        line = QRectF(rect.x() + 2, rect.y(), rect.width() - 2, _TITLE_PIXELS + 2)
+        draw_line(painter, line, card.face.title, canvas_font(_TITLE_PIXELS, False), colours().text)
     if card.face.is_compact:
         return
     colour, length = getattr(colours(), card.colour), rect.width() - 2 * PADDING * scale

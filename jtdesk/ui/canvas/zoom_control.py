@@ -12,6 +12,9 @@ from jtdesk.ui.widgets.plain import IconButton
 if TYPE_CHECKING:
     from jtdesk.ui.actions.menus import Menus
 
+ZOOM_CONTROL_ROOM = 164
+"""What it takes of the canvas's lower edge, with its margins."""
+
 
 class ZoomControl(QFrame):
     def __init__(self, canvas: QWidget, menus: Menus) -> None:

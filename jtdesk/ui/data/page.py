@@ -134,10 +134,10 @@ class DataPage(QWidget):
             self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
-        dock = self.main_window.docks.sides[Side.BOTTOM]
-        if not event.spontaneous() and dock.isVisible() and not dock.isFloating():
+        docks = self.main_window.docks
+        if not event.spontaneous() and not docks.is_aside(Side.BOTTOM):
             self._has_taken_room = True
-            dock.hide()
+            docks.set_aside(Side.BOTTOM)
         self.setSizePolicy(_Policy.Preferred, _Policy.Preferred)
         self.source.look_again()
         self._refresh()
@@ -147,7 +147,7 @@ class DataPage(QWidget):
         self.setSizePolicy(_Policy.Ignored, _Policy.Ignored)
         if self._has_taken_room and not event.spontaneous():
             self._has_taken_room = False
-            self.main_window.docks.sides[Side.BOTTOM].show()
+            self.main_window.docks.bring_back(Side.BOTTOM)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():

@@ -14,6 +14,7 @@ from jtdesk.ui.widgets.views import PaintedTable, draw_box
 
 Cell = tuple[int, int]
 """(line, column)"""
+_LEAST_HEADING = 54
 
 
 class Grid(PaintedTable):
@@ -106,10 +107,9 @@ class Grid(PaintedTable):
         if not (columns := self.cells.state_columns):
             return
         cells, measure = self.cells, self.fontMetrics().horizontalAdvance
-        widths = {}
-        for column, parent in enumerate(cells.family.parents):
-            labels = (parent.label, *(state.label for state in parent.states[:30]))
-            widths[column] = min(max(44, *(measure(each) + 24 for each in labels)), 190)
+        longest = max(measure(state.label) for state in cells.family.node.states[:100]) + 26
+        least = max(measure("0.00012") + 20, min(longest, 140))
+        widths = dict(enumerate(self._parent_widths(self.viewport().width() - least)))
         source = cells.sheet.column_of(Note.SOURCE)
         if cells.is_editable:
             widths[source] = measure("Normalise") + 44
@@ -117,13 +117,25 @@ class Grid(PaintedTable):
             widths[cells.sheet.column_of(Note.WORTH)] = measure("Cases") + 22
         room = self.viewport().width() - sum(widths.values())
         share = room // (len(columns) + cells.is_editable)
-        longest = max(measure(state.label) for state in cells.family.node.states[:100]) + 26
-        width = min(max(share, measure("0.00012") + 20, min(longest, 140)), 170)
+        width = min(max(share, least), 170)
         widths |= dict.fromkeys(columns, width)
         if cells.is_editable:
             widths[source] += max(room - width * len(columns), 0)
         for column, width in widths.items():
             self.setColumnWidth(column, width)
+
+    def _parent_widths(self, room: int) -> list[int]:
+        """Their headings give way, so that a number is seen together with its row's states."""
+        measure, parents = self.fontMetrics().horizontalAdvance, self.cells.family.parents
+        needed = [
+            min(max(20, *(measure(s.label) for s in p.states[:30])) + 24, 190) for p in parents
+        ]
+        wanted = [min(measure(parent.label) + 24, 190) for parent in parents]
+        for most in range(190, _LEAST_HEADING - 1, -2):
+            widths = [max(need, min(want, most)) for need, want in zip(needed, wanted, strict=True)]
+            if sum(widths) <= room:
+                return widths
+        return list(map(max, needed, wanted))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

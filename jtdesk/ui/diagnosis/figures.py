@@ -38,7 +38,8 @@ class CauseRow(Row):
     ) -> None:
         self._cause, self._label, self._choose, self.is_chosen = cause, label, choose, is_chosen
         self._figure = percent(cause.probability)
-        self._was = "" if cause.before is None else f"was {percent(cause.before)}"
+        before = self._figure if cause.before is None else percent(cause.before)
+        self._was = f"was {before}" * (before != self._figure)
         self._is_firm = True
         self.tip = cause.label
 

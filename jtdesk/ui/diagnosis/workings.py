@@ -101,13 +101,15 @@ class Workings(Overview):
 
     def _check_rows(self, advice: Advice) -> Iterator[Row]:
         question = self._diagnoser.question
-        if advice.checks and advice.followed != advice.about:
-            summed = "Bits are a sum over the causes. " * advice.is_sum
-            yield Text(f"{summed}Results show {advice.followed}.")
-        shown = [check for check in advice.checks if check.results]
+        # Under a hold, a check of no bits can still move the cause.
+        useful = [c for c in advice.checks if c.bits or len(_figures(c)) > 1]
+        if useful and advice.followed != advice.about:
+            other = " Click another cause for its own." * advice.is_sum
+            yield Text(f"Each result shows where it takes {advice.followed}.{other}")
+        shown = [check for check in useful if check.results]
         for check in shown:
             yield CheckRow(check, advice.followed, question.per_cost, partial(self._enter, check))
-        if hidden := len(advice.checks) - len(shown):
+        if hidden := len(useful) - len(shown):
             more = partial(self._diagnoser.ask, detailed=len(shown) + _MORE_CHECKS)
             text = (
                 f"{_MORE_CHECKS} more of {hidden:,}" if hidden > _MORE_CHECKS else f"{hidden} more"
@@ -115,6 +117,8 @@ class Workings(Overview):
             yield Link(f"Show {text}", more)
         if len(shown) > CHECKS_SHOWN:
             yield Link("Show fewer", partial(self._diagnoser.ask, detailed=CHECKS_SHOWN))
+        if (idle := len(advice.checks) - len(useful)) and not hidden:
+            yield Text(f"{counted(idle, 'other check' if useful else 'check')} would tell nothing.")
         if advice.verdict:
             yield Text(advice.verdict, "finding")
 
@@ -165,6 +169,10 @@ class Workings(Overview):
         self.refresh()
         headings = [at for at, row in enumerate(self.sheet.rows) if isinstance(row, Heading)]
         self.sheet.reveal_from(headings[-1])
+
+
+def _figures(check: NextCheck) -> set[str]:
+    return {percent(each.after) for each in check.results if each.after is not None}
 
 
 def _observe(document: Document, name: str, state: str) -> None:

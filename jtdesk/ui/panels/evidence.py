@@ -80,7 +80,7 @@ class EvidencePanel(Panel):
         findings, network = self.document.findings, self.document.network
         rows: list[Row] = []
         if self.search.text().strip():
-            rows += self._matches or [Heading("No node fits")]
+            rows += self._matches or [Heading("No node or state fits")]
         else:
             if findings:
                 rows.append(Heading(f"Entered ({len(findings):,})", offers_clear=True))

@@ -67,7 +67,7 @@ class Numbers(_Part):
         self.kind.setText(f"{_KINDS[self._are_edges]} ▾")
         self.numbers.show_value(self._shown[1] if self._are_edges else self._shown[2])
         self.numbers.setAccessibleName(_KINDS[self._are_edges])
-        self.numbers.setPlaceholderText("such as 0 10 20" if self._are_edges else "such as 1 2 3")
+        self.numbers.setPlaceholderText("0 10 20" if self._are_edges else "1 2 3")
         self.numbers.setToolTip(
             "The edges of the intervals: 36 37.5 39, or 0 to 50 by 10. "
             "For open ends, put < before the first and > before the last."
@@ -106,7 +106,6 @@ class CheckRole(_Part):
         self.is_check.setToolTip("Something that one can observe. Diagnosis may suggest it next.")
         self.is_check.clicked.connect(self._toggle)
         self.cost = Field("Cost", self._enter_cost)
-        self.cost.setPlaceholderText("cost")
         self.cost.setToolTip(
             "What the check takes, in one measure for all: money, minutes or risk."
         )
@@ -116,8 +115,9 @@ class CheckRole(_Part):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(6)
         grid.addWidget(self.is_check, 0, 0)
-        grid.addWidget(self.cost, 0, 1)
-        grid.addWidget(self.question, 1, 0, 1, 2)
+        grid.addWidget(label("cost", "muted"), 0, 1)
+        grid.addWidget(self.cost, 0, 2)
+        grid.addWidget(self.question, 1, 0, 1, 3)
 
     def show_node(self, node: Node) -> None:
         self._node, check = node, node.check or Check()

@@ -28,7 +28,7 @@ def panel(user):
 
 
 def test_the_figures_for_asia(user, panel):
-    assert "Best next check for all causes\nBits are a sum" in panel.text
+    assert "Best next check for all causes\nEach result shows" in panel.text
     panel.click("Lung cancer")
     assert panel.lines[:-1] == [
         "Most likely causes",

@@ -6,7 +6,8 @@ from example_draft import Draft, intervals
 
 from jtdesk.model.network import Network
 
-_HISTORY, _CAUSES, _SYMPTOMS, _BEDSIDE, _TESTS = 0, 240, 470, 670, 910
+# With effects on both sides of the causes, far fewer arcs cross.
+_HISTORY, _SYMPTOMS, _CAUSES, _BEDSIDE, _TESTS = 0, 230, 450, 680, 920
 
 
 def chest() -> Network:
@@ -26,20 +27,20 @@ def chest() -> Network:
 def _history(draft: Draft) -> None:
     node, top = draft.node, _HISTORY
     draft.group("Background", "#4c8bf0")
-    node("Smoker", 1, top, ask=(1, "Does the patient smoke, or did they for years?")).table(35)
-    node("Known COPD", 0, top, ask=(1, "Has COPD been diagnosed?")).table(30, 3, given=["Smoker"])
+    node("Smoker", 0, top, ask=(1, "Does the patient smoke, or did they for years?")).table(35)
+    node("Known COPD", 1, top, ask=(1, "Has COPD been diagnosed?")).table(30, 3, given=["Smoker"])
     node(
-        "Surgery or bed rest", 2, top, ask=(1, "Any surgery or days in bed in the past month?")
+        "Surgery or bed rest", 4, top, ask=(1, "Any surgery or days in bed in the past month?")
     ).table(8)
-    node("Active cancer", 4, top, ask=(1, "Is the patient being treated for cancer?")).table(6)
+    node("Active cancer", 2, top, ask=(1, "Is the patient being treated for cancer?")).table(6)
     node("Prone to clots", 3, top).any_of(
         {"Surgery or bed rest": ["yes"], "Active cancer": ["yes"]}
     )
     node(
-        "Age", 5, top, intervals(18, 45, 70, 100), unit="years", ask=(1, "How old is the patient?")
+        "Age", 6, top, intervals(18, 45, 70, 100), unit="years", ask=(1, "How old is the patient?")
     ).table((30, 38))
     node(
-        "Known heart disease", 6, top, ask=(1, "Any earlier heart attack or heart failure?")
+        "Known heart disease", 5, top, ask=(1, "Any earlier heart attack or heart failure?")
     ).table(2, 18, 38, given=["Age"])
 
 
@@ -49,13 +50,13 @@ def _causes(draft: Draft) -> None:
 
     heart = '(Known_heart_disease = "yes")'
     draft.group("Causes", "#ec8b3c")
-    cause("COPD flare", 0, "An acute exacerbation of obstructive lung disease.").noisy(
+    cause("COPD flare", 2, "An acute exacerbation of obstructive lung disease.").noisy(
         0.5, {"Known COPD": 50, "Smoker": 4}
     )
     cause("Pneumonia", 1, "An infection of the lung, caught outside hospital.").table(
         20, 11, given=["Known COPD"]
     )
-    cause("Pneumothorax", 2, "Air in the chest has let a lung collapse.").table(
+    cause("Pneumothorax", 0, "Air in the chest has let a lung collapse.").table(
         3, 0.8, given=["Smoker"]
     )
     cause("Pulmonary embolism", 3, "A clot has lodged in the arteries of the lung.").table(
@@ -77,10 +78,10 @@ def _symptoms(draft: Draft) -> None:
     for column, (title, question, leak, strengths) in enumerate(
         [
             (
-                "Wheeze",
-                "Is the patient wheezing?",
-                5,
-                {"COPD flare": 80, "Heart failure": 18, "Pneumonia": 12},
+                "Pain on breathing",
+                "Is there a sharp pain on breathing in?",
+                12,
+                {"Pneumonia": 30, "Pneumothorax": 88, "Pulmonary embolism": 50},
             ),
             (
                 "Coloured sputum",
@@ -89,18 +90,18 @@ def _symptoms(draft: Draft) -> None:
                 {"COPD flare": 50, "Pneumonia": 60},
             ),
             (
-                "Pain on breathing",
-                "Is there a sharp pain on breathing in?",
-                12,
-                {"Pneumonia": 30, "Pneumothorax": 88, "Pulmonary embolism": 50},
+                "Wheeze",
+                "Is the patient wheezing?",
+                5,
+                {"COPD flare": 80, "Heart failure": 18, "Pneumonia": 12},
             ),
-            ("One swollen leg", "Is one calf swollen or tender?", 2, {"Pulmonary embolism": 30}),
             (
                 "Worse lying flat",
                 "Is the breathing worse when lying flat?",
                 8,
                 {"Heart failure": 65, "COPD flare": 25},
             ),
+            ("One swollen leg", "Is one calf swollen or tender?", 2, {"Pulmonary embolism": 30}),
             (
                 "Crushing pain",
                 "Is there a pressing pain that spreads to an arm or the jaw?",
@@ -123,7 +124,7 @@ def _bedside(draft: Draft) -> None:
     draft.group("At the bedside", "#52ab5a")
     node(
         "Temperature",
-        0.5,
+        1,
         top,
         intervals(-inf, 37.5, 38.5, inf),
         unit="°C",
@@ -132,25 +133,25 @@ def _bedside(draft: Draft) -> None:
         'if Pneumonia = "yes" then normal(38.2, 0.9)\n'
         f"else normal(36.8 + {_sum(COPD_flare=0.3, Pulmonary_embolism=0.3)}, 0.6)"
     )
-    node("Quiet on one side", 1.5, top, ask=(3, "Are the breath sounds faint on one side?")).noisy(
+    node("Quiet on one side", 0, top, ask=(3, "Are the breath sounds faint on one side?")).noisy(
         2, {"Pneumothorax": 75, "Pneumonia": 20}
     )
     drop = _sum(COPD_flare=6, Pneumonia=4, Pneumothorax=3, Pulmonary_embolism=4, Heart_failure=4)
     node(
         "Oxygen saturation",
-        2.5,
+        2,
         top,
         intervals(-inf, 90, 95, 100),
         unit="%",
         ask=(2, "What is the oxygen saturation on room air?"),
     ).formula(f"100 - lognormal(ln(2.5 + {drop}), 0.5)")
-    node("Crackles", 3.6, top, ask=(3, "Are there crackles over the lungs?")).noisy(
+    node("Crackles", 3, top, ask=(3, "Are there crackles over the lungs?")).noisy(
         5, {"Pneumonia": 60, "Heart failure": 65, "COPD flare": 12}
     )
     rise = _sum(Pneumonia=15, Pulmonary_embolism=20, Heart_failure=12, Panic_attack=17)
     node(
         "Pulse",
-        4.6,
+        4,
         top,
         intervals(-inf, 100, 120, inf),
         unit="/min",
@@ -163,7 +164,7 @@ def _tests(draft: Draft) -> None:
     draft.group("Tests", "#9a6ee0")
     node(
         "CRP",
-        -0.1,
+        2,
         top,
         intervals(0, 20, 100, inf),
         unit="mg/L",
@@ -181,7 +182,7 @@ def _tests(draft: Draft) -> None:
         (0.1, 2, 2),
         {"Pneumothorax": (90, 0, 0), "Pneumonia": (0, 75, 3), "Heart failure": (0, 4, 70)},
     )
-    node("D-dimer raised", 2, top, ask=(20, "Is the D-dimer above the limit for the age?")).noisy(
+    node("D-dimer raised", 0, top, ask=(20, "Is the D-dimer above the limit for the age?")).noisy(
         25, {"Pulmonary embolism": 95, "Pneumonia": 45, "Active cancer": 55}
     )
     node("Clot on CT", 3, top, ask=(200, "Does CT angiography show a clot in the lungs?")).table(
@@ -190,19 +191,19 @@ def _tests(draft: Draft) -> None:
     strain = _sum(Heart_failure=3500, Pulmonary_embolism=400, Heart_attack=400)
     node(
         "NT-proBNP",
-        4,
+        5,
         top,
         intervals(0, 300, 1800, inf),
         unit="ng/L",
         ask=(35, "What is the NT-proBNP?"),
     ).formula(f"lognormal(ln(120 + {strain}), 1.2)")
     node(
-        "Troponin", 5, top, ("high", "borderline", "normal"), ask=(25, "What is the troponin?")
+        "Troponin", 6, top, ("high", "borderline", "normal"), ask=(25, "What is the troponin?")
     ).noisy(
         (1, 8),
         {"Heart attack": (80, 16), "Heart failure": (10, 40), "Pulmonary embolism": (10, 30)},
     )
-    node("Ischaemic ECG", 6, top, ask=(10, "Does the ECG show new ST or T-wave changes?")).noisy(
+    node("Ischaemic ECG", 4, top, ask=(10, "Does the ECG show new ST or T-wave changes?")).noisy(
         5, {"Heart attack": 62, "Pulmonary embolism": 15, "Heart failure": 12}
     )
 

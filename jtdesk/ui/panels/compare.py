@@ -36,7 +36,7 @@ class ComparePanel(Panel):
     side = Side.RIGHT
     follows = Update.MODEL | Update.FINDINGS | Update.SELECTION
     shortcut = "Ctrl+Shift+O"
-    wanted_width = 480
+    wanted_width = 660
 
     def build(self) -> None:
         self.comparison = SideBySide(self.document, self._show)

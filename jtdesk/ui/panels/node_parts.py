@@ -67,7 +67,7 @@ class Numbers(_Part):
         self.kind.setText(f"{_KINDS[self._are_edges]} ▾")
         self.numbers.show_value(self._shown[1] if self._are_edges else self._shown[2])
         self.numbers.setAccessibleName(_KINDS[self._are_edges])
-        self.numbers.setPlaceholderText("0 10 20" if self._are_edges else "1 2 3")
+        self.numbers.setPlaceholderText("e.g. 0 10 20" if self._are_edges else "e.g. 1 2 3")
         self.numbers.setToolTip(
             "The edges of the intervals: 36 37.5 39, or 0 to 50 by 10. "
             "For open ends, put < before the first and > before the last."

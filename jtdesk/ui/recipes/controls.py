@@ -51,7 +51,9 @@ class Controls(QWidget):
     def _fit(self) -> None:
         """The states' buttons share what the others leave, the shortest taking its part first."""
         metrics = self.fontMetrics()
-        cells = sorted((c for c in self._cells if c.is_state), key=lambda cell: len(cell.text))
+        # Showing one new control resizes the line before the next is made.
+        made = (cell for cell in self._cells if cell.is_state and cell.name in self._widgets)
+        cells = sorted(made, key=lambda cell: len(cell.text))
         buttons = [self._widgets[cell.name] for cell in cells]
         others = (each for each in self._widgets.values() if each not in buttons)
         room = self.width() - self._line.spacing() * len(self._widgets)

@@ -73,4 +73,5 @@ class TreePanel(Panel):
         self.refresh(Update(0))
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._rest()
+        if self._is_built:
+            self._rest()

@@ -61,3 +61,13 @@ def test_a_message_does_not_cover_the_data_pages_tabs(user):
     assert banner.isVisible() and page.y() >= banner.geometry().bottom()
     user.press("Esc")
     assert user.canvas.y() == 0
+
+
+def test_a_model_that_was_all_in_sight_stays_so(user):
+    user.start_with(clinic())
+    user.press("F11")
+    wait_until(lambda: user.canvas.width() == user.window.width())
+    user.press("Ctrl+0", "F11")
+    wait_until(lambda: user.canvas.width() < user.window.width())
+    whole = user.canvas.camera.rect(user.canvas.places.bounds())
+    assert user.canvas.rect().contains(whole.toRect())

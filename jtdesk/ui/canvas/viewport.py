@@ -90,8 +90,14 @@ class Viewport(QWidget):
         return self.mapToGlobal(self.camera.rect(self.places.box(key)).bottomLeft().toPoint())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        whole, old = self.camera.rect(self.places.bounds()), QRectF(QPointF(), event.oldSize())
+        is_cut = old.contains(whole) and not QRectF(self.rect()).contains(whole)
         if self.is_at_home:
             self.go_home()
+        elif is_cut and self.places.network.nodes:
+            # A panel that grows should not hide a part of what was all in sight.
+            self.fit()
+            self.is_at_home = self.camera.scale >= _LEAST_READABLE
         else:
             self.zoomed.emit(self.camera.scale)
 

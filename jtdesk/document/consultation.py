@@ -36,7 +36,8 @@ class Consultation:
     @property
     def steps(self) -> list[NodeKey]:
         """Every node that has been answered or skipped, the latest last."""
-        findings, skipped = self._document.findings, self.diagnoser.question.skipped
+        findings = self._document.findings
+        skipped = self.diagnoser.question.skipped & self._document.network.index.keys()
         earlier = [key for key in findings if key not in self._asked]
         return earlier + [key for key in self._asked if key in findings or key in skipped]
 

@@ -5,6 +5,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication
 
 from jtdesk.model.edits.families import with_nodes
+from jtdesk.model.edits.nodes import remove_nodes
 from jtdesk.model.edits.roles import mark_cause
 from jtdesk.model.findings import Is
 from tests.networks import build, clinic, yes_no
@@ -90,3 +91,11 @@ def test_it_needs_something_to_diagnose(user):
     user.select("Cancer")
     user.press("D")
     assert consult(user).card.question.text() == "Breath?"
+
+
+def test_a_deletion_that_lands_late_takes_a_skipped_question_with_it(user, view):
+    user.push("Don't know")
+    skipped = user.node("Short of breath").key
+    user.document.edit("Delete", lambda network: remove_nodes(network, [skipped]))
+    user.settle()
+    assert not user.button("Step back").isEnabled()

@@ -18,6 +18,7 @@ from jtdesk.ui.canvas.canvas import Canvas
 from jtdesk.ui.docks import Docks
 from jtdesk.ui.saving import Saving
 from jtdesk.ui.settings import remember, setting
+from jtdesk.ui.stale_popups import StalePopups
 from jtdesk.ui.start_page import StartPage
 from jtdesk.ui.status_bar import StatusBar
 from jtdesk.ui.widgets.fields import commit_typing
@@ -62,6 +63,7 @@ class Window(QMainWindow):
         self._overdue = QTimer(self, singleShot=True, interval=DIM_AFTER_MS)
         self._overdue.timeout.connect(document.mark_overdue)
         document.listen(self._follow)
+        document.listen(StalePopups(self, document).follow)
 
     @property
     def is_blank(self) -> bool:

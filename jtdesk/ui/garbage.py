@@ -1,6 +1,8 @@
 """Collecting garbage on the window's thread alone: a worker that freed a QObject would crash."""
 
+import ctypes
 import gc
+import sys
 import time
 from weakref import WeakSet
 
@@ -11,6 +13,7 @@ _YOUNG_OBJECTS = 700
 _MOST_PUT_OFF = 1000
 """Partial collections between two full ones, which takes five minutes of unbroken work."""
 _FIRST_WAIT_SECONDS = 0.2
+_M_ARENA_MAX = -8
 
 
 class _Collector:
@@ -35,6 +38,7 @@ class _Collector:
         is_owed = old >= _MOST_PUT_OFF or (bool(self._closed) and time.monotonic() >= self._due)
         if (is_owed and not is_dragging) or (self._has_aged and is_away and young < _YOUNG_OBJECTS):
             gc.collect()
+            _ask_glibc("malloc_trim", 0)
             self._has_aged = False
             # Cancelled work holds on to its document until it has stopped.
             self._put_off(min(4 * self._wait, 600))
@@ -43,11 +47,19 @@ class _Collector:
             self._has_aged = True
 
 
+def _ask_glibc(function: str, *arguments: int) -> None:
+    """Other systems' allocators hand freed memory back unasked."""
+    if sys.platform == "linux" and (call := getattr(ctypes.CDLL(None), function, None)):
+        call(*arguments)
+
+
 _COLLECTOR = _Collector()
 
 
 def collect_on_this_thread(application: QGuiApplication) -> None:
     gc.disable()
+    # Every model has threads of its own, and a heap for each would keep what they have freed.
+    _ask_glibc("mallopt", _M_ARENA_MAX, 2)
     timer = QTimer(application, interval=150)
     timer.timeout.connect(_COLLECTOR.collect)
     timer.start()

@@ -13,7 +13,7 @@ from tests.networks import clinic
 def test_nothing_goes_wrong(relay, qtbot, tmp_path):
     faults = []
     with Rambler(relay, 0, tmp_path, large_nodes=30) as rambler:
-        ramble(rambler, 100, faults.append)
+        ramble(rambler, 200, faults.append)
     assert not faults, faults[0]
 
 

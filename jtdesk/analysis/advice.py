@@ -16,7 +16,7 @@ from jtdesk.model.arrays import Floats
 from jtdesk.model.errors import ImpossibleFindingsError
 from jtdesk.model.findings import Evidence, Hold, Is
 from jtdesk.model.network import Network
-from jtdesk.model.node import Node
+from jtdesk.model.node import Node, NodeKey
 from jtdesk.model.progress import Progress
 
 if TYPE_CHECKING:
@@ -42,6 +42,8 @@ class NextCheck:
     cost: float | None
     bits_per_cost: float
     results: list[Result]
+    followed: str
+    """The label of the cause that the results are given for."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Advice:
     """What the bits are about, in words."""
     is_sum: bool
     followed: str
-    """The label of the cause that results are given for: the chosen one, or else the leading."""
+    """The label of the cause that most results are given for: the chosen one, or the leading."""
     checks: list[NextCheck]
     verdict: str
     """A sentence if no check is left, or none could change the leading cause; else empty."""
@@ -82,17 +84,27 @@ def advise(
         for first, is_new in zip(after.argmax(axis=0).tolist(), overtakes.tolist(), strict=True)
     ]
 
+    own = _telling(found, causes, followed) if len(targets) > 1 else dict.fromkeys(keys, followed)
     checks = []
     for place, (key, bits, per_cost) in enumerate(ranked):
         node = network.node(key)
-        results = _results(node, found, after[followed], new_leaders) if place < len(shown) else []
+        results = _results(node, found, after[own[key]], new_leaders) if place < len(shown) else []
         cost = node.check.cost if node.check else None
-        checks.append(NextCheck(node.name, node.label, bits, cost, per_cost, results))
+        checks.append(
+            NextCheck(node.name, node.label, bits, cost, per_cost, results, labels[own[key]])
+        )
     verdict = "" if ranked else "Nothing is left to check."
     if ranked and len(causes) > 1 and is_complete and not overtakes.any():
         verdict = f"No remaining check could, on its own, take the lead from {labels[leader]}."
     about = "all causes" if len(targets) > 1 else targets[0].label(network)
     return Advice(about, len(targets) > 1, labels[followed], checks, verdict)
+
+
+def _telling(found: Outlook, causes: list[Cause], leader: int) -> dict[NodeKey, int]:
+    """For each check, the leading cause, unless it tells over twice as much about another."""
+    bits = np.array([found.bits([cause]) for cause in causes])
+    firsts = np.where(bits.max(axis=0) > 2 * bits[leader], bits.argmax(axis=0), leader)
+    return dict(zip(found.checks, firsts.tolist(), strict=True))
 
 
 def leading(chances: Sequence[float]) -> int:

@@ -100,11 +100,12 @@ def _as_text(found: Diagnosis, per_cost: bool) -> Iterator[str]:
 def _advice(advice: Advice, per_cost: bool) -> Iterator[str]:
     yield from ("", f"Best next check for {advice.about}")
     if advice.checks:
-        yield f"{'Bits are summed. ' * advice.is_sum}Results show {advice.followed}."
+        yield "Bits are summed." if advice.is_sum else f"Results show {advice.followed}."
     for check in advice.checks[:_LISTED_AT_MOST]:
         cost = f" (cost {check.cost:g})" if per_cost and check.cost is not None else ""
+        about = f", for {check.followed}" * advice.is_sum
         results = (f"{r.label} {percent(r.after)}" for r in check.results if r.after is not None)
-        yield f"{information(check.bits):>13}  {check.label}{cost}: {', '.join(results)}"
+        yield f"{information(check.bits):>13}  {check.label}{cost}{about}: {', '.join(results)}"
     yield from _more(len(advice.checks))
     yield from filter(None, [advice.verdict])
 

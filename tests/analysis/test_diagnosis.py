@@ -138,3 +138,17 @@ def test_bits_and_odds_in_words():
         "odds ×10,000+",
         "rules it out",
     ]
+
+
+def test_a_check_gives_its_results_for_the_cause_that_it_tells_about():
+    network = build(
+        yes_no("Leak", [], 0.9),
+        yes_no("Wear", [], 0.3),
+        yes_no("Puddle", ["Leak"], 0.9, 0.1),
+        yes_no("Noise", ["Wear"], 0.8, 0.2),
+    )
+    for key in (0, 1):
+        network = mark_cause(network, key, 0, True)
+    checks = {c["node"]: c for c in jtdesk.diagnose(jtdesk.compile(network))["next_checks"]}
+    assert (checks["Puddle"]["followed"], checks["Noise"]["followed"]) == ("Leak", "Wear")
+    assert checks["Noise"]["results"][0]["after"] == pytest.approx(0.24 / (0.24 + 0.14))

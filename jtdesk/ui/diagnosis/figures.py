@@ -84,9 +84,14 @@ class CheckRow(Row):
     """A result that would put another cause first is bold. `enter` gets None for "more"."""
 
     def __init__(
-        self, check: NextCheck, followed: str, per_cost: bool, enter: Callable[[str | None], object]
+        self,
+        check: NextCheck,
+        names_cause: bool,
+        per_cost: bool,
+        enter: Callable[[str | None], object],
     ) -> None:
-        self._label, self._followed, self._enter = check.label, followed, enter
+        self._label, self._followed, self._enter = check.label, check.followed, enter
+        self._about = f"for {check.followed}" * names_cause
         self._worth = information(check.bits)
         if per_cost and check.cost is not None:
             self._worth += f" · cost {check.cost:g}"
@@ -105,6 +110,7 @@ class CheckRow(Row):
         chips = [(_outcome(each), each.state, self._tip(each)) for each in self._results]
         more = [(f"{self._hidden:,} more…", None, "Every result")] * bool(self._hidden)
         left, top, height = -6.0, line_height(font) + 6, line_height(font) + 5
+        top += line_height(small(font)) if self._about else 0
         targets = []
         for text, state, tip in (*chips, *more):
             length = min(text_width(text, strong(small(font))), width) + 12
@@ -126,6 +132,9 @@ class CheckRow(Row):
     def paint(self, painter: QPainter, rect: QRectF, font: QFont) -> None:
         palette, line = colours(), QRectF(0, 5, rect.width(), line_height(font))
         draw_line(painter, line, self._worth, small(font), palette.muted, RIGHT)
+        draw_line(
+            painter, line.translated(0, line.height()), self._about, small(font), palette.muted
+        )
         line.setRight(line.right() - text_width(self._worth, small(font)) - 6)
         draw_line(painter, line, self._label, font, palette.text)
         for result, target in zip(self._results, self.targets, strict=False):

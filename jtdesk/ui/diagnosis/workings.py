@@ -104,11 +104,13 @@ class Workings(Overview):
         # Under a hold, a check of no bits can still move the cause.
         useful = [c for c in advice.checks if c.bits or len(_figures(c)) > 1]
         if useful and advice.followed != advice.about:
-            other = " Click another cause for its own." * advice.is_sum
-            yield Text(f"Each result shows where it takes {advice.followed}.{other}")
+            cause = "the cause named" if advice.is_sum else advice.followed
+            yield Text(
+                f"Each result shows where it takes {cause}.{' Bits are summed.' * advice.is_sum}"
+            )
         shown = [check for check in useful if check.results]
         for check in shown:
-            yield CheckRow(check, advice.followed, question.per_cost, partial(self._enter, check))
+            yield CheckRow(check, advice.is_sum, question.per_cost, partial(self._enter, check))
         if hidden := len(useful) - len(shown):
             more = partial(self._diagnoser.ask, detailed=len(shown) + _MORE_CHECKS)
             text = (

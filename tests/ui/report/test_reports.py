@@ -129,7 +129,7 @@ def test_a_case_report_agrees_with_enumeration():
         "Smoker: yes": chance("Cancer", Breath="yes"),
         "Breath: yes": chance("Cancer", Smoker="yes"),
     }
-    check = next(row for row in listed if row[0] == "Xray (cost 40)")
+    check = next(row for row in listed if row[0].startswith("Xray (cost 40)"))
     assert f"yes → {chance('Cancer', **both, Xray='yes')} (chance 85.0%)" in check[1]
     assert traces(soup.encode()) == []
 

@@ -1,6 +1,8 @@
 """At 1280 by 720, what takes room gives it back, and what is shown can be read."""
 
+import pytest
 from PySide6.QtCore import QPointF
+from PySide6.QtGui import QFontDatabase
 
 from jtdesk.document.examples import EXAMPLES
 from tests.journeys.user import wait_until
@@ -45,6 +47,8 @@ def test_a_node_added_at_the_edge_leaves_the_view_alone(user):
 
 
 def test_a_recipes_table_shows_its_numbers_beside_their_parents(user):
+    if not QFontDatabase.hasFamily("Inter"):
+        pytest.skip("whether this table fits depends on the font, and Inter is absent")
     user.start_with(next(each for each in EXAMPLES if each.name == "chest").load())
     user.press("Ctrl+K")
     user.type("Troponin\n")

@@ -82,4 +82,5 @@ def diagram_texts(soup):
 
 def pdf_text(data):
     command = ["pdftotext", "-layout", "-enc", "UTF-8", "-", "-"]
-    return subprocess.run(command, input=data, capture_output=True, check=True).stdout.decode()
+    text = subprocess.run(command, input=data, capture_output=True, check=True).stdout.decode()
+    return text.replace("ﬁ", "fi").replace("ﬂ", "fl").replace("ﬀ", "ff")

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtGui import QFontDatabase
 
 from jtdesk.analysis.question import Question
 from jtdesk.document.methods import Approach
@@ -172,9 +173,14 @@ def test_users_text_stays_text(suffix):
     findings = {key: Is(0) for key in range(1, len(AWKWARD))}
     model = made(ModelReport, awkward(), suffix)
     case = made(CaseReport, awkward(), suffix, Question(0), "<i>case", findings=findings)
+    # A PDF holds only what some font can draw.
+    has_chinese = suffix == ".html" or QFontDatabase.families(
+        QFontDatabase.WritingSystem.SimplifiedChinese
+    )
+    names = [name for name in AWKWARD if has_chinese or name != "温度"]
     for data, least, own in ((model, 5, "<img src=x>"), (case, 3, "<i>case")):
         text = pdf_text(data) if suffix == ".pdf" else page(data).get_text()
-        assert [name for name in AWKWARD if text.count(name) < least] == []
+        assert [name for name in names if text.count(name) < least] == []
         assert own in text and "</title><b>&amp;" in text
         if suffix == ".html":
             soup = page(data)

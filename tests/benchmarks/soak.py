@@ -11,7 +11,9 @@ import os
 import sys
 import time
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import qInstallMessageHandler
@@ -23,8 +25,8 @@ from tests.journeys.rambler import Rambler
 from tests.journeys.soundness import ramble, remains
 
 LARGE_NODES = 300
-MOST_MEGABYTES, MOST_OBJECTS = 100, 20_000
-"""Of growth in the second half of a run, by when the code and the caches are loaded."""
+MOST_GROWTH = {"objects": 1000, "megabytes": 10}
+"""From one seed to the next. A run of a few seeds exceeds it while the caches still fill."""
 
 
 def _print_warning(_kind, _context, text):
@@ -32,7 +34,12 @@ def _print_warning(_kind, _context, text):
         print(text, flush=True)
 
 
-def main(first_seed=0, seeds=20, count=500):
+def _usual_growth(sizes):
+    """The median leaves out the steps by which code is loaded on first use."""
+    return median([after - before for before, after in pairwise(sizes)] or [0])
+
+
+def main(first_seed=0, seeds=10, count=1000):
     faulthandler.enable()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     sys.excepthook = lambda *_: None  # The application logs it, and the log is watched.
@@ -61,12 +68,9 @@ def main(first_seed=0, seeds=20, count=500):
 
     print({kind: times for kind, times in tally.items() if not kind.startswith("action ")})
     print("Never chosen:", *(each.name for each in ACTIONS if not tally[f"action {each.name}"]))
-    middle, last = left[len(left) // 2], left[-1]
-    has_grown = (
-        any(each.documents or each.threads for each in left)
-        or last.widgets > middle.widgets
-        or last.objects > middle.objects + MOST_OBJECTS
-        or last.megabytes > middle.megabytes + MOST_MEGABYTES
+    has_grown = any(each.documents or each.widgets or each.threads for each in left) or any(
+        _usual_growth([getattr(each, name) for each in left]) > most
+        for name, most in MOST_GROWTH.items()
     )
     print(f"{seeds * count} actions, {faults.total()} faults, {'' if has_grown else 'no '}growth")
     return bool(faults) or has_grown

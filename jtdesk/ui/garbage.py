@@ -13,6 +13,9 @@ _YOUNG_OBJECTS = 700
 _MOST_PUT_OFF = 1000
 """Partial collections between two full ones, which takes five minutes of unbroken work."""
 _FIRST_WAIT_SECONDS = 0.2
+_BUSY_SECONDS = 0.004
+"""The window's thread is at work if it used this much time since the last look."""
+_PAUSE_SECONDS, _PATIENCE_SECONDS = 0.5, 30
 _M_ARENA_MAX = -8
 
 
@@ -23,6 +26,7 @@ class _Collector:
         self._closed: WeakSet[object] = WeakSet()
         self._wait = self._due = 0.0
         self._has_aged = False
+        self._time_used = self._last_busy = 0.0
 
     def expect_gone(self, closed: object) -> None:
         self._closed.add(closed)
@@ -35,7 +39,12 @@ class _Collector:
         young, middle, old = gc.get_count()
         is_away = QGuiApplication.applicationState() != Qt.ApplicationState.ApplicationActive
         is_dragging = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
-        is_owed = old >= _MOST_PUT_OFF or (bool(self._closed) and time.monotonic() >= self._due)
+        now = time.monotonic()
+        if time.thread_time() - self._time_used > _BUSY_SECONDS:
+            self._last_busy = now
+        # It waits for a pause in the user's work, so that it never lands between two frames.
+        due = self._due + _PATIENCE_SECONDS * (now - self._last_busy < _PAUSE_SECONDS)
+        is_owed = old >= _MOST_PUT_OFF or (bool(self._closed) and now >= due)
         if (is_owed and not is_dragging) or (self._has_aged and is_away and young < _YOUNG_OBJECTS):
             gc.collect()
             _ask_glibc("malloc_trim", 0)
@@ -45,6 +54,7 @@ class _Collector:
         elif young >= _YOUNG_OBJECTS:
             gc.collect(1 if middle else 0)
             self._has_aged = True
+        self._time_used = time.thread_time()
 
 
 def _ask_glibc(function: str, *arguments: int) -> None:
@@ -58,6 +68,8 @@ _COLLECTOR = _Collector()
 
 def collect_on_this_thread(application: QGuiApplication) -> None:
     gc.disable()
+    # What the imports made stays for good, and need not be looked through again.
+    gc.freeze()
     # Every model has threads of its own, and a heap for each would keep what they have freed.
     _ask_glibc("mallopt", _M_ARENA_MAX, 2)
     timer = QTimer(application, interval=150)

@@ -41,7 +41,7 @@ def make_threads_safe(application: QGuiApplication) -> None:
 def abandon_stuck_work(status: int) -> None:
     """End the process if cancelled work does not stop, since Python would wait for its thread.
 
-    numba's first compile takes a minute and cannot be interrupted. No save is cut short: a window
+    numba's first compile is long, and cannot be interrupted. No save is cut short: a window
     stays open until its save is done.
     """
     deadline = time.monotonic() + _GRACE_SECONDS

@@ -15,7 +15,7 @@ from jtdesk.inference.methods.whole_tree import WholeTree
 from jtdesk.inference.probe import Probe
 from jtdesk.inference.propagation.plan import Plan, with_messages_to_tables
 from jtdesk.inference.propagation.propagator import Propagator
-from jtdesk.inference.propagation.sweep import DONE, DOWN, SHAFER_SHENOY, UP
+from jtdesk.inference.propagation.sweep import DONE, DOWN, SHAFER_SHENOY, SMALLEST_PRODUCT, UP
 from jtdesk.inference.rings import SUMS
 from jtdesk.model.arrays import Floats, Integers
 from jtdesk.model.node import NodeKey
@@ -24,7 +24,6 @@ _COST_IN_PROPAGATIONS = 10
 """The plan that reaches the tables keeps their zeros, and so is slower than the engine's own."""
 _MOST_BYTES, _MOST_CELLS = 3e7, 4e6
 """Of the plan's messages, and of the joint table. Past these, the short cut takes too much room."""
-_SMALLEST_PRODUCT = 1e-280
 
 
 class _Children:
@@ -53,7 +52,7 @@ class _Children:
             self._propagator.work,
         )
         lowest = work.messages["lowest"][self._leaves]
-        if outcome != DONE or (lowest[:, UP] * lowest[:, DOWN]).min() < _SMALLEST_PRODUCT:
+        if outcome != DONE or (lowest[:, UP] * lowest[:, DOWN]).min() < SMALLEST_PRODUCT:
             return None
         terms = work.space[self._sources] * self._values
         sums = np.bincount(self._targets, terms, self.shape[0] * self.shape[1])

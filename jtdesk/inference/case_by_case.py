@@ -9,10 +9,10 @@ from jtdesk.inference.compiler import Compiler, NoRoom
 from jtdesk.inference.factor_graph import factor_graph, is_staged
 from jtdesk.inference.many_cases import CaseRunner, Counted
 from jtdesk.inference.methods.relevant_trees import RelevantTrees
+from jtdesk.inference.one_pass import propagate_once
 from jtdesk.inference.options import memory_budget
 from jtdesk.inference.propagation.plan import with_messages_to_tables
-from jtdesk.inference.propagation.propagator import Propagator
-from jtdesk.inference.propagation.sweep import DONE, HUGIN, IMPOSSIBLE
+from jtdesk.inference.propagation.sweep import HUGIN
 from jtdesk.inference.refusals import too_wide
 from jtdesk.inference.restriction import restrict
 from jtdesk.inference.rings import LOG_SUMS, SUMS, in_ring
@@ -91,13 +91,8 @@ class CaseByCase:
         if not graph.sizes:
             return 0.0
         plan = with_messages_to_tables(self._compiler.compile(graph, progress).plan)
-        for ring in (SUMS, LOG_SUMS):
-            propagator = Propagator(plan, [in_ring(ring, t) for t in graph.tables], ring, HUGIN)
-            outcome, log_evidence = propagator.run(graph.no_findings(), progress)
-            if outcome in (DONE, IMPOSSIBLE):
-                break
-        if outcome != DONE:
-            raise Impossible
+        propagator, log_evidence = propagate_once(graph, plan, HUGIN, progress)
+        ring = propagator.ring
         tables = sorted(restriction.findings_reach)
         for table, own, down in zip(
             tables, graph.tables, propagator.messages_to_tables(), strict=False

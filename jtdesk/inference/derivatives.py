@@ -42,10 +42,10 @@ def splits(probe: Probe, targets: Sequence[tuple[NodeKey, int]]) -> Iterator[Spl
     """
     whole, nodes = probe.solver.graph, probe.network.nodes
     variables = probe.variables(key for key, _ in targets)
-    observed = np.flatnonzero(np.logical_or.reduceat(probe.weights != 1, whole.state_starts[:-1]))
+    observed = whole.observed(probe.weights)
     # A gate's stages are numbered after the node itself, but come first in `node_tables`.
     tables = sorted(
-        whole.with_ancestors([*variables, *observed.tolist()]), key=lambda t: (t < len(nodes), t)
+        whole.with_ancestors([*variables, *observed]), key=lambda t: (t < len(nodes), t)
     )
     graph, numbers = whole.part(tables)
     weights = np.concatenate([probe.weights[whole.span(variable)] for variable in numbers])

@@ -10,13 +10,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from jtdesk.inference.factor_graph import FactorGraph
+from jtdesk.inference.one_pass import propagate_once
 from jtdesk.inference.probe import Probe
 from jtdesk.inference.propagation.plan import NONE
 from jtdesk.inference.propagation.propagator import Propagator
-from jtdesk.inference.propagation.sweep import COLLECT_ONLY, DONE, IMPOSSIBLE
+from jtdesk.inference.propagation.sweep import COLLECT_ONLY
 from jtdesk.inference.restriction import restrict
-from jtdesk.inference.rings import LOG_SUMS, SUMS, in_ring
-from jtdesk.inference.solver import Impossible
+from jtdesk.inference.rings import SUMS
 from jtdesk.model.arrays import Floats, Integers
 from jtdesk.model.case_rows import States
 from jtdesk.model.progress import Progress
@@ -76,15 +76,7 @@ class Drawer:
 
 def _collect(graph: FactorGraph, probe: Probe) -> Propagator:
     plan = probe.solver.compiler.for_one_use().compile(graph, probe.progress).plan
-    for ring in (SUMS, LOG_SUMS):
-        propagator = Propagator(plan, [in_ring(ring, t) for t in graph.tables], ring, COLLECT_ONLY)
-        outcome, _ = propagator.run(graph.no_findings(), probe.progress)
-        if outcome == DONE:
-            return propagator
-        if outcome == IMPOSSIBLE:
-            break
-        del propagator
-    raise Impossible
+    return propagate_once(graph, plan, COLLECT_ONLY, probe.progress)[0]
 
 
 def _offsets(

@@ -63,6 +63,11 @@ class FactorGraph:
         """A weight of 1 for every state."""
         return np.ones(self.state_starts[-1])
 
+    def observed(self, weights: Floats) -> list[int]:
+        """The variables that these weights say something about."""
+        has_finding = np.logical_or.reduceat(weights != 1, self.state_starts[:-1])
+        return [int(variable) for variable in np.flatnonzero(has_finding)]
+
     def with_ancestors(self, variables: Iterable[int]) -> set[int]:
         return reachable(variables, self.scopes.__getitem__)
 

@@ -6,11 +6,10 @@ import numpy as np
 
 from jtdesk.inference.compiler import Compiler
 from jtdesk.inference.factor_graph import FactorGraph
-from jtdesk.inference.propagation.propagator import Propagator
-from jtdesk.inference.propagation.sweep import COLLECT_ONLY, DONE, IMPOSSIBLE
+from jtdesk.inference.one_pass import propagate_once
+from jtdesk.inference.propagation.sweep import COLLECT_ONLY
 from jtdesk.inference.restriction import restrict
 from jtdesk.inference.rings import LOG_SUMS, SUMS, in_ring
-from jtdesk.inference.solver import Impossible
 from jtdesk.model.arrays import Floats
 from jtdesk.model.progress import Progress
 
@@ -42,21 +41,11 @@ def log_joint(
     if not graph.sizes:
         return np.array(0.0)
     plan = compiler.compile(graph, progress, kept).plan
-    for ring in (SUMS, LOG_SUMS):
-        tables = [in_ring(ring, table) for table in graph.tables]
-        propagator = Propagator(plan, tables, ring, COLLECT_ONLY)
-        outcome, log_scale = propagator.run(graph.no_findings(), progress)
-        if outcome == IMPOSSIBLE:
-            break
-        if outcome == DONE:
-            root = propagator.collected()
-            logs = (in_ring(LOG_SUMS, root) if ring == SUMS else root) + log_scale
-            order = plan.scopes.items[plan.scopes.starts[-2] : plan.scopes.starts[-1]].tolist()
-            return logs.reshape([graph.sizes[v] for v in order]).transpose(
-                [*map(order.index, kept)]
-            )
-        del propagator
-    raise Impossible
+    propagator, log_scale = propagate_once(graph, plan, COLLECT_ONLY, progress)
+    root = propagator.collected()
+    logs = (in_ring(LOG_SUMS, root) if propagator.ring == SUMS else root) + log_scale
+    order = plan.scopes.items[plan.scopes.starts[-2] : plan.scopes.starts[-1]].tolist()
+    return logs.reshape([graph.sizes[v] for v in order]).transpose([*map(order.index, kept)])
 
 
 def normalised(logs: Floats) -> Floats:

@@ -65,8 +65,7 @@ class Restriction:
 
 def restrict(whole: FactorGraph, weights: Floats, progress: Progress) -> Restriction:
     """Raises Impossible if some variable has no state left."""
-    starts = whole.state_starts
-    observed = np.flatnonzero(np.logical_or.reduceat(weights != 1, starts[:-1])).tolist()
+    observed = whole.observed(weights)
     states = _possible_states(whole, weights, observed, progress)
     sizes = [len(states[v]) if v in states else size for v, size in enumerate(whole.sizes)]
     scopes: list[Scope] = [tuple([v for v in scope if sizes[v] > 1]) for scope in whole.scopes]

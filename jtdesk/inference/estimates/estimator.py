@@ -57,9 +57,7 @@ class Estimator(Solver):
     """The same findings and seed always give the same estimate."""
 
     def solve(self, weights: Floats, wanted: Sequence[int], progress: Progress) -> Solution:
-        restriction = restrict(self.graph, weights, progress)
-        if not all(table.any() for table in restriction.graph.tables):
-            raise Impossible
+        restriction = self._restricted(weights, progress)
         random = np.random.default_rng(self.seed)
         found = self.estimate(restriction, flat_tables(restriction.graph), random, progress)
         errors = None if found.errors is None else restriction.spread(found.errors)
@@ -67,8 +65,13 @@ class Estimator(Solver):
         return found._replace(marginals=marginals, errors=errors, exact=False)
 
     def check(self, weights: Floats, progress: Progress) -> None:
-        if not all(table.any() for table in restrict(self.graph, weights, progress).graph.tables):
+        self._restricted(weights, progress)
+
+    def _restricted(self, weights: Floats, progress: Progress) -> Restriction:
+        restriction = restrict(self.graph, weights, progress)
+        if not all(table.any() for table in restriction.graph.tables):
             raise Impossible
+        return restriction
 
     @abstractmethod
     def estimate(

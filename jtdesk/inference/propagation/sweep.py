@@ -29,7 +29,7 @@ COMPARED = 2048
 """Messages up to this size are compared with their last value; larger ones are seldom the same."""
 _SAME = 4e-15
 """A relative difference that rounding explains. It cannot add up: the older value is kept."""
-_SMALLEST_PRODUCT = 1e-280
+SMALLEST_PRODUCT = 1e-280
 _BELOW_ONE = 1 - 2.0**-53
 _ABOVE_ZERO = 5e-324
 
@@ -159,7 +159,7 @@ def _send(
         lowest = min(lowest, np.inf if value == nothing else value)
     if highest == nothing:
         return IMPOSSIBLE
-    if ring == SUMS and not _SMALLEST_PRODUCT < highest < 1 / _SMALLEST_PRODUCT:
+    if ring == SUMS and not SMALLEST_PRODUCT < highest < 1 / SMALLEST_PRODUCT:
         return RANGE_LOST
 
     message.stale, message.has_gaps = False, has_gaps
@@ -227,7 +227,7 @@ def _mark_dependents(at: int, way: int, links: Links, work: Work) -> None:
 @inlined
 def is_in_range(ring: int, first: Any, second: Any) -> bool:
     """Whether no product of two messages' entries can underflow."""
-    return bool(ring != SUMS or first.lowest * second.lowest >= _SMALLEST_PRODUCT)
+    return bool(ring != SUMS or first.lowest * second.lowest >= SMALLEST_PRODUCT)
 
 
 @inlined

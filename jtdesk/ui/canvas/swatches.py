@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from jtdesk.ui.theme import colours
+from jtdesk.ui.widgets.menus import new_menu
 from jtdesk.ui.widgets.views import draw_box
 
 SWATCHES = {
@@ -23,8 +24,7 @@ SWATCHES = {
 
 
 def offer_colours(parent: QWidget, at: QPoint, use: Callable[[str | None], object]) -> None:
-    menu = QMenu(parent)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu = new_menu(parent)
     for name, colour in SWATCHES.items():
         action = menu.addAction(_swatch(colour), name)
         action.triggered.connect(lambda _=False, colour=colour: use(colour))

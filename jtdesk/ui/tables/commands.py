@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QMenu
 from jtdesk.document.sheets.sheet import STATUS_WORDS
 from jtdesk.model.table import Note, RowStatus
 from jtdesk.ui.tables import clipboard
+from jtdesk.ui.widgets.menus import new_menu
 
 if TYPE_CHECKING:
     from jtdesk.ui.tables.view import TableView
@@ -104,14 +105,8 @@ def for_key(event: QKeyEvent) -> Command | None:
     return None
 
 
-def transient_menu(view: TableView) -> QMenu:
-    result = QMenu(view)
-    result.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    return result
-
-
 def menu(view: TableView) -> QMenu:
-    result = transient_menu(view)
+    result = new_menu(view)
     for group in _GROUPS:
         result.addSeparator()
         for command in group:
@@ -122,7 +117,7 @@ def menu(view: TableView) -> QMenu:
 
 
 def offer_status(view: TableView) -> None:
-    result = transient_menu(view)
+    result = new_menu(view)
     for status, word in zip(RowStatus, STATUS_WORDS, strict=True):
         action = result.addAction(f"&{word}" + " (clears the numbers)" * (not status))
         action.triggered.connect(lambda _=False, status=status: view.editing.set_status(status))

@@ -10,9 +10,9 @@ from jtdesk.document.document import Document
 from jtdesk.document.sheets.row_filter import RowFilter, Work, known_parents
 from jtdesk.document.tables import put_parent
 from jtdesk.model.node import Family, Node
-from jtdesk.ui.tables.commands import transient_menu
 from jtdesk.ui.tables.view import TableView
 from jtdesk.ui.widgets.fields import Field
+from jtdesk.ui.widgets.menus import new_menu
 from jtdesk.ui.widgets.plain import menu_text
 
 _MOST_LISTED_STATES = 200
@@ -32,7 +32,7 @@ class FilterMenu:
         self._family: Family = view.cells.family
 
     def for_table(self) -> QMenu:
-        menu, current, family = transient_menu(self._view), self._current, self._family
+        menu, current, family = new_menu(self._view), self._current, self._family
         self._offer(menu, "All rows", RowFilter(), current == RowFilter())
         if known := known_parents(family, self._document.findings):
             chosen = replace(current, given=known)
@@ -51,7 +51,7 @@ class FilterMenu:
         return menu
 
     def for_parent(self, column: int) -> QMenu:
-        return self._fill(transient_menu(self._view), self._family.parents[column])
+        return self._fill(new_menu(self._view), self._family.parents[column])
 
     def _fill(self, menu: QMenu, parent: Node) -> QMenu:
         current, node = self._current, self._family.node

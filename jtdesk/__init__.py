@@ -63,7 +63,7 @@ __all__ = [
 
 def load(path: str | PathLike[str], *, encoding: str | None = None) -> Network:
     """Read a model in any format, gzipped or not. What had to be changed is a `Notice` warning."""
-    from jtdesk.document.files import open_model
+    from jtdesk.document.files.any_format import open_model
 
     opened = open_model(Path(path), encoding=encoding)
     _warn(opened.notices)
@@ -72,7 +72,7 @@ def load(path: str | PathLike[str], *, encoding: str | None = None) -> Network:
 
 def save(network: Network, path: str | PathLike[str]) -> None:
     """Write in the format that the suffix names. What that cannot hold is a `Notice` warning."""
-    from jtdesk.document.files import save_model
+    from jtdesk.document.files.any_format import save_model
 
     _warn(save_model(_checked(network), Path(path)))
 
@@ -103,8 +103,8 @@ def diagnose(
 
     `cause` is a whole node or a (node, state). Without it, the model's marked causes are used.
     """
-    from jtdesk.analysis import diagnosis
-    from jtdesk.analysis.question import named_question
+    from jtdesk.analysis.diagnosis import parts
+    from jtdesk.analysis.diagnosis.question import named_question
     from jtdesk.model.named_findings import read_findings
 
     if not (isinstance(cause, str | None) or (isinstance(cause, tuple) and len(cause) == 2)):
@@ -113,7 +113,7 @@ def diagnose(
     network = engine.network
     evidence = read_findings(network, {} if findings is None else findings)
     question = named_question(network, node, state, per_cost)
-    return diagnosis.diagnose(engine, network, evidence, question).as_dict()
+    return parts.diagnose(engine, network, evidence, question).as_dict()
 
 
 def _checked(network: Network) -> Network:

@@ -11,7 +11,7 @@ import numpy as np
 from example_chest import chest
 from example_pump import pump
 
-from jtdesk.document.files import save_model
+from jtdesk.document.files.any_format import save_model
 from jtdesk.model.diagram import Diagram, Point
 from jtdesk.model.names import identifier_for
 from jtdesk.model.network import Network

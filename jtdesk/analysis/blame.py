@@ -6,8 +6,8 @@ import numpy as np
 
 from jtdesk.inference.compiler import Compiler, NoRoom
 from jtdesk.inference.factor_graph import factor_graph, is_staged
-from jtdesk.inference.most_probable import maximise
 from jtdesk.inference.options import memory_budget
+from jtdesk.inference.questions.most_probable import maximise
 from jtdesk.inference.solver import Impossible
 from jtdesk.model.findings import Evidence, Force, state_weights
 from jtdesk.model.network import Network

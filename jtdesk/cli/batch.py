@@ -8,7 +8,7 @@ import click
 
 from jtdesk.cli import case_options, options
 from jtdesk.cli.output import print_json, print_lines, print_notices
-from jtdesk.document.case_files import check_apart, write_batch
+from jtdesk.document.files.case_files import check_apart, write_batch
 from jtdesk.model.named_findings import node_named
 from jtdesk.model.phrases import counted
 

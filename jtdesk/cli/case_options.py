@@ -10,7 +10,7 @@ import click
 
 from jtdesk.cli import options
 from jtdesk.cli.output import Refusal, print_notices
-from jtdesk.document.files import open_model
+from jtdesk.document.files.any_format import open_model
 from jtdesk.formats.cases.columns import UNUSED, WEIGHTS, Mends
 from jtdesk.formats.cases.mismatches import MismatchError
 from jtdesk.formats.cases.reader import CaseFile

@@ -16,7 +16,7 @@ from jtdesk.analysis.problems.dead_states import dead_states
 from jtdesk.analysis.problems.problem import Problem
 from jtdesk.cli import options
 from jtdesk.cli.output import print_json, print_lines, print_notices
-from jtdesk.document.files import open_model
+from jtdesk.document.files.any_format import open_model
 from jtdesk.model.errors import LimitError, TooWideError
 from jtdesk.model.expectations import Within, describe
 from jtdesk.model.network import Network

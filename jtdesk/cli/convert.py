@@ -6,7 +6,7 @@ import click
 
 from jtdesk.cli import options
 from jtdesk.cli.output import Refusal, print_json, print_lines
-from jtdesk.document.files import open_model, save_model
+from jtdesk.document.files.any_format import open_model, save_model
 from jtdesk.model.phrases import counted
 from jtdesk.storage.disk import stamp
 

@@ -6,13 +6,13 @@ from typing import BinaryIO
 
 import click
 
-from jtdesk.analysis.advice import Advice
-from jtdesk.analysis.diagnosis import Combination, Diagnosis, Fit, Unavailable, diagnose
-from jtdesk.analysis.question import named_question
-from jtdesk.analysis.why import Why
+from jtdesk.analysis.diagnosis.advice import Advice
+from jtdesk.analysis.diagnosis.parts import Combination, Diagnosis, Fit, Unavailable, diagnose
+from jtdesk.analysis.diagnosis.question import named_question
+from jtdesk.analysis.diagnosis.why import Why
 from jtdesk.cli import findings, options
 from jtdesk.cli.output import Refusal, print_json, print_lines, print_notices
-from jtdesk.document.files import open_model
+from jtdesk.document.files.any_format import open_model
 from jtdesk.model.phrases import information, percent
 from jtdesk.model.unfinished import unfinished_notices
 

@@ -14,8 +14,8 @@ from jtdesk.analysis.comparison.rows import Rows
 from jtdesk.analysis.comparison.wording import given_text, quoted, shift
 from jtdesk.cli import options
 from jtdesk.cli.output import Refusal, print_json, print_lines, print_notices
-from jtdesk.document.counterpart import Counterpart
-from jtdesk.document.versions import unpacked
+from jtdesk.document.editing.versions import unpacked
+from jtdesk.document.watches.counterpart import Counterpart
 from jtdesk.model.arrays import Floats
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node

@@ -6,7 +6,7 @@ import click
 
 from jtdesk.cli import options
 from jtdesk.cli.output import print_json, print_lines, print_notices
-from jtdesk.document.files import open_model
+from jtdesk.document.files.any_format import open_model
 from jtdesk.model.unfinished import unfinished_nodes
 
 

@@ -11,8 +11,8 @@ from jtdesk.analysis.data.learning import Learned, Settings, learn
 from jtdesk.analysis.data.stages import stage
 from jtdesk.cli import case_options, options
 from jtdesk.cli.output import print_json, print_lines, print_notices
-from jtdesk.document.case_files import check_apart
-from jtdesk.document.files import save_model
+from jtdesk.document.files.any_format import save_model
+from jtdesk.document.files.case_files import check_apart
 from jtdesk.model.named_findings import node_named
 from jtdesk.model.network import Network
 from jtdesk.model.phrases import percent

@@ -11,7 +11,7 @@ import click
 
 from jtdesk.cli import findings, options
 from jtdesk.cli.output import print_json, print_lines, print_notices
-from jtdesk.document.files import open_model
+from jtdesk.document.files.any_format import open_model
 from jtdesk.inference.beliefs import Beliefs, Explanation
 from jtdesk.model.findings import Evidence, Force, Is, describe
 from jtdesk.model.named_findings import node_named

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 import click
 
-from jtdesk.analysis.question import Question, named_question
+from jtdesk.analysis.diagnosis.question import Question, named_question
 from jtdesk.cli import findings, options
 from jtdesk.cli.output import Refusal, print_json, print_lines, print_notices
 from jtdesk.model.progress import UNWATCHED
@@ -45,10 +45,10 @@ def command(
 
     Findings that are saved in the model never show. Only those given here do.
     """
-    from jtdesk.document.filing import load_file
+    from jtdesk.document.beliefs.methods import Approach
+    from jtdesk.document.files.filing import load_file
+    from jtdesk.document.files.sharing import spare_model
     from jtdesk.document.layout.graphviz import arranged
-    from jtdesk.document.methods import Approach
-    from jtdesk.document.sharing import spare_model
     from jtdesk.inference.options import memory_budget
     from jtdesk.model.edits.layout import move_nodes
     from jtdesk.storage.disk import write_atomically

@@ -7,13 +7,13 @@ from typing import BinaryIO
 import click
 import numpy as np
 
-from jtdesk.analysis.causes import Cause
+from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.sensitivity.error_bars import COVERAGE, ErrorBar, error_bar, has_worth
 from jtdesk.analysis.sensitivity.gradient import NEEDS_TABLES, Sensitivity, sensitivities
 from jtdesk.cli import findings, options
 from jtdesk.cli.output import print_json, print_lines, print_notices
-from jtdesk.document.answer import listed
-from jtdesk.document.files import open_model
+from jtdesk.document.beliefs.answer import listed
+from jtdesk.document.files.any_format import open_model
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey

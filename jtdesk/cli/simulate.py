@@ -9,7 +9,7 @@ import click
 from jtdesk.analysis.data.simulation import simulate
 from jtdesk.cli import case_options, findings, options
 from jtdesk.cli.output import print_json, print_lines
-from jtdesk.document.case_files import check_apart, write_cases
+from jtdesk.document.files.case_files import check_apart, write_cases
 from jtdesk.model.phrases import counted
 
 

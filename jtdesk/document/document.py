@@ -6,19 +6,19 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from jtdesk.document.answer import Answer, Proposal, Reply, listed
-from jtdesk.document.bookmark import Bookmark
+from jtdesk.document.background.lane import Job, Post
+from jtdesk.document.background.workshop import Workshop
+from jtdesk.document.beliefs.answer import Answer, Proposal, Reply, listed
+from jtdesk.document.beliefs.methods import Approach, remembered_memory_mb
+from jtdesk.document.beliefs.provisional import provisional_nodes
+from jtdesk.document.evidence.bookmark import Bookmark
+from jtdesk.document.evidence.trail import Trail
 from jtdesk.document.history import History
-from jtdesk.document.lane import Job, Post
 from jtdesk.document.message import Message, explain_estimate, explain_problem, explain_refusals
-from jtdesk.document.methods import Approach, remembered_memory_mb
-from jtdesk.document.provisional import provisional_nodes
 from jtdesk.document.selection import Arc, Selection
 from jtdesk.document.spotlight import Spotlight
-from jtdesk.document.trail import Trail
 from jtdesk.document.update import EVERYTHING as EVERYTHING
 from jtdesk.document.update import Update as Update
-from jtdesk.document.workshop import Workshop
 from jtdesk.model.change import Change, compare
 from jtdesk.model.edits.evidence import set_findings
 from jtdesk.model.errors import CancelledError, JtdeskError

@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from jtdesk.document.answer import Answer, Refusal, ruled_out
-from jtdesk.document.methods import METHOD_TITLES, Approach, memory_amount
+from jtdesk.document.beliefs.answer import Answer, Refusal, ruled_out
+from jtdesk.document.beliefs.methods import METHOD_TITLES, Approach, memory_amount
 from jtdesk.inference.options import memory_budget
 from jtdesk.model.errors import CancelledError, ImpossibleFindingsError, JtdeskError, TooWideError
 from jtdesk.model.findings import Evidence, Force

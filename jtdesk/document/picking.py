@@ -1,6 +1,6 @@
 """Selecting any mix of things, and naming a selection."""
 
-from jtdesk.document.answer import joined
+from jtdesk.document.beliefs.answer import joined
 from jtdesk.document.document import Document, Update
 from jtdesk.document.selection import Selection
 from jtdesk.model.network import Network

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from jtdesk.document.answer import joined
+from jtdesk.document.beliefs.answer import joined
 from jtdesk.document.spotlight import Spotlight
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey

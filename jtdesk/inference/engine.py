@@ -10,9 +10,7 @@ from threading import Lock
 
 from jtdesk.inference.beliefs import Beliefs, Explanation, Layout
 from jtdesk.inference.compiler import Compiler, NoRoom
-from jtdesk.inference.explanation import explain
 from jtdesk.inference.factor_graph import factor_graph
-from jtdesk.inference.joint import joint_posterior
 from jtdesk.inference.methods.catalogue import make_solver
 from jtdesk.inference.methods.whole_tree import WholeTree
 from jtdesk.inference.options import (
@@ -23,6 +21,8 @@ from jtdesk.inference.options import (
     memory_budget,
 )
 from jtdesk.inference.probe import Probe
+from jtdesk.inference.questions.explanation import explain
+from jtdesk.inference.questions.joint import joint_posterior
 from jtdesk.inference.session import Session
 from jtdesk.inference.solver import Impossible
 from jtdesk.inference.trees.junction_tree import JunctionTree

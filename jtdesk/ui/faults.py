@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 
-from jtdesk.document.fault_log import FaultLog
+from jtdesk.document.background.fault_log import FaultLog
 from jtdesk.document.message import Message, Tone
 
 if TYPE_CHECKING:

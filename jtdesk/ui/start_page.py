@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
-from jtdesk.document.examples import EXAMPLES
+from jtdesk.document.files.examples import EXAMPLES
 from jtdesk.ui.help.offer import GuideOffer
 from jtdesk.ui.icons import application_icon
 from jtdesk.ui.settings import recent_files

@@ -3,11 +3,11 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QStatusBar, QWidget
 
-from jtdesk.analysis.diagnosis import Fit
-from jtdesk.document.diagnoser import watch_fit
+from jtdesk.analysis.diagnosis.parts import Fit
+from jtdesk.document.background.lane import Job
 from jtdesk.document.document import Document, Update
-from jtdesk.document.filing import SAVING
-from jtdesk.document.lane import Job
+from jtdesk.document.files.filing import SAVING
+from jtdesk.document.watches.diagnoser import watch_fit
 from jtdesk.model.errors import ImpossibleFindingsError
 from jtdesk.model.phrases import counted, from_log
 from jtdesk.ui.diagnosis.overview import conflict_tip

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
-from jtdesk.document.preload import compile_long_modules_apart
+from jtdesk.document.background.preload import compile_long_modules_apart
 from jtdesk.ui.garbage import collect_on_this_thread
 
 _GRACE_SECONDS = 1.0

@@ -10,13 +10,13 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEve
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QWidget
 
 from jtdesk.document.document import Document, Update
-from jtdesk.document.model_file import ModelFile
-from jtdesk.document.problem_watch import ProblemWatch
+from jtdesk.document.files.model_file import ModelFile
+from jtdesk.document.watches.problem_watch import ProblemWatch
 from jtdesk.ui.actions.menus import Menus
 from jtdesk.ui.banner import Banner
 from jtdesk.ui.canvas.canvas import Canvas
-from jtdesk.ui.docks import Docks
-from jtdesk.ui.saving import Saving
+from jtdesk.ui.files.saving import Saving
+from jtdesk.ui.panels.docks import Docks
 from jtdesk.ui.settings import remember, setting
 from jtdesk.ui.stale_popups import StalePopups
 from jtdesk.ui.start_page import StartPage

@@ -7,20 +7,20 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 
-from jtdesk.document import filing
+from jtdesk.document.background.lane import Post
 from jtdesk.document.document import Document
-from jtdesk.document.examples import Example
-from jtdesk.document.filing import Loaded
-from jtdesk.document.lane import Post
+from jtdesk.document.files import filing
+from jtdesk.document.files.examples import Example
+from jtdesk.document.files.filing import Loaded
 from jtdesk.document.message import Message
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress
 from jtdesk.storage.recovery import Abandoned
 from jtdesk.ui.faults import Faults
+from jtdesk.ui.files.recovering import offer_recovery
 from jtdesk.ui.garbage import free_soon
 from jtdesk.ui.help.topics import Topics
-from jtdesk.ui.recovering import offer_recovery
 from jtdesk.ui.settings import note_recent
 from jtdesk.ui.window import Window
 

@@ -9,9 +9,9 @@ from jtdesk.analysis.comparison.matching import aligned
 from jtdesk.analysis.comparison.rekeying import Rekeying
 from jtdesk.analysis.comparison.taking import needed, take
 from jtdesk.analysis.comparison.wording import shift
-from jtdesk.document.counterpart import Counterpart
-from jtdesk.document.examples import EXAMPLES
-from jtdesk.document.files import save_model
+from jtdesk.document.files.any_format import save_model
+from jtdesk.document.files.examples import EXAMPLES
+from jtdesk.document.watches.counterpart import Counterpart
 from jtdesk.model.edits.families import with_nodes, with_reshaped
 from jtdesk.model.edits.merging import merge_states
 from jtdesk.model.edits.nodes import add_node, remove_nodes, rename_node

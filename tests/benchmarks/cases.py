@@ -24,7 +24,7 @@ import jtdesk
 from jtdesk.analysis.data.counting import Cells, Gaps
 from jtdesk.analysis.data.learning import learn
 from jtdesk.analysis.data.simulation import simulate
-from jtdesk.document.case_files import write_batch, write_cases
+from jtdesk.document.files.case_files import write_batch, write_cases
 from jtdesk.formats.cases.reader import CaseFile
 from jtdesk.model.progress import UNWATCHED
 from tests.benchmarks.engine import RIVALS, seconds

@@ -20,9 +20,9 @@ import pyagrum
 from PySide6.QtWidgets import QApplication
 
 import jtdesk
-from jtdesk.analysis.causes import open_checks
-from jtdesk.analysis.next_checks import outlook, rank_checks
-from jtdesk.analysis.question import Question
+from jtdesk.analysis.diagnosis.causes import open_checks
+from jtdesk.analysis.diagnosis.next_checks import outlook, rank_checks
+from jtdesk.analysis.diagnosis.question import Question
 from jtdesk.model.edits.roles import mark_cause
 from jtdesk.model.named_findings import read_findings
 from jtdesk.model.validation import parents_first

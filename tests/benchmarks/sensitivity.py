@@ -9,7 +9,7 @@ import sys
 import time
 
 import jtdesk
-from jtdesk.analysis.causes import Cause
+from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.sensitivity.curve import trace
 from jtdesk.analysis.sensitivity.gradient import sensitivities
 from jtdesk.analysis.sensitivity.tornado import Reach, tornado

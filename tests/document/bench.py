@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from queue import SimpleQueue
 from threading import Event
 
-from jtdesk.document import live, solver
+from jtdesk.document.beliefs import live, solver
 from jtdesk.document.document import Document
 
 PATIENCE = 180

@@ -1,6 +1,6 @@
 import pytest
 
-from jtdesk.document import live
+from jtdesk.document.beliefs import live
 from jtdesk.document.document import Update
 from jtdesk.inference.engine import Engine
 from jtdesk.model.edits.arcs import add_arc

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from jtdesk.analysis.blame import Zero
-from jtdesk.document import cases, typed_findings
-from jtdesk.document.zeros import find_zeros, impossible_findings
+from jtdesk.document.evidence import cases
+from jtdesk.document.evidence.zeros import find_zeros, impossible_findings
+from jtdesk.document.typed import findings
 from jtdesk.model.edits.evidence import set_findings
 from jtdesk.model.edits.levels import set_intervals
 from jtdesk.model.edits.nodes import add_node, remove_nodes, retitle_node
@@ -131,11 +132,11 @@ def test_the_bookmark_follows_its_case_through_edits(bench):
 
 
 def test_a_report_errs_evenly_and_reads_back():
-    report = typed_findings.report(COLOUR, 1, "70")
+    report = findings.report(COLOUR, 1, "70")
     assert report.weights == {0: 0.15, 1: 0.7, 2: 0.15}
-    assert typed_findings.as_report(report, COLOUR) == (1, 0.7)
-    raw = typed_findings.likelihoods(COLOUR, ["90", "1/5", "20%"])
-    assert typed_findings.as_report(raw, COLOUR) is None
+    assert findings.as_report(report, COLOUR) == (1, 0.7)
+    raw = findings.likelihoods(COLOUR, ["90", "1/5", "20%"])
+    assert findings.as_report(raw, COLOUR) is None
 
 
 @pytest.mark.parametrize(
@@ -147,18 +148,18 @@ def test_a_report_errs_evenly_and_reads_back():
     ],
 )
 def test_a_hold_shares_the_rest(typed, held):
-    weights = typed_findings.hold(COLOUR, typed, [0.5, 0.3, 0.2]).weights
+    weights = findings.hold(COLOUR, typed, [0.5, 0.3, 0.2]).weights
     np.testing.assert_allclose(list(weights.values()), held)
 
 
 @pytest.mark.parametrize(
     ("attempt", "told"),
     [
-        (lambda: typed_findings.report(COLOUR, 0, "0.8"), "blind guess"),
-        (lambda: typed_findings.likelihoods(COLOUR, ["0"] * 3), "at least one state"),
-        (lambda: typed_findings.likelihoods(COLOUR, ["5", "", "5"]), "“green” needs a number"),
-        (lambda: typed_findings.hold(COLOUR, {0: "80", 1: "30"}, [1, 0, 0]), "add up to 110%"),
-        (lambda: typed_findings.ruling_out(COLOUR, {0, 1, 2}), "some state"),
+        (lambda: findings.report(COLOUR, 0, "0.8"), "blind guess"),
+        (lambda: findings.likelihoods(COLOUR, ["0"] * 3), "at least one state"),
+        (lambda: findings.likelihoods(COLOUR, ["5", "", "5"]), "“green” needs a number"),
+        (lambda: findings.hold(COLOUR, {0: "80", 1: "30"}, [1, 0, 0]), "add up to 110%"),
+        (lambda: findings.ruling_out(COLOUR, {0, 1, 2}), "some state"),
     ],
 )
 def test_mistakes_are_named(attempt, told):

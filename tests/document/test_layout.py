@@ -5,7 +5,7 @@ from threading import Event
 
 import pytest
 
-from jtdesk.document import filing
+from jtdesk.document.files import filing
 from jtdesk.document.layout.cards import card_size, note_lines, note_size
 from jtdesk.document.layout.floor import Floor
 from jtdesk.document.layout.graphviz import arranged, is_quick

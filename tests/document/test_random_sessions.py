@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from jtdesk.document import live
-from jtdesk.document.factors import type_weight
-from jtdesk.document.methods import Approach
-from jtdesk.document.removal import delete, delete_state
+from jtdesk.document.beliefs import live
+from jtdesk.document.beliefs.methods import Approach
+from jtdesk.document.editing.factors import type_weight
+from jtdesk.document.editing.removal import delete, delete_state
 from jtdesk.document.selection import Selection
 from jtdesk.inference.engine import compile_network
 from jtdesk.inference.options import EXACT_METHODS

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from jtdesk.inference.many_cases import MISSING, CaseRunner
+from jtdesk.inference.questions.many_cases import MISSING, CaseRunner
 from jtdesk.model.edits.numbers import define
 from jtdesk.model.table import Table
 from tests.networks import build, random_field, random_network, random_rows, weighted_joint, yes_no

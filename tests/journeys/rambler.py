@@ -13,8 +13,8 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from jtdesk.document.examples import EXAMPLES
-from jtdesk.document.files import save_model
+from jtdesk.document.files.any_format import save_model
+from jtdesk.document.files.examples import EXAMPLES
 from jtdesk.ui.actions.catalogue import ACTIONS
 from tests.journeys.random_hands import OutOfBounds, RandomHands
 from tests.networks import clinic, random_field, random_network

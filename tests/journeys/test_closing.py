@@ -4,7 +4,7 @@ import weakref
 from threading import Event
 
 from jtdesk import load, save
-from jtdesk.document.versions import save_version
+from jtdesk.document.editing.versions import save_version
 from tests.journeys.user import wait_until
 from tests.networks import clinic
 

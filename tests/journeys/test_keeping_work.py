@@ -11,11 +11,11 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMessageBox
 
-from jtdesk.document import safeguard
-from jtdesk.document.files import open_model, save_model
-from jtdesk.document.folders import log_folder
+from jtdesk.document.files import safeguard
+from jtdesk.document.files.any_format import open_model, save_model
+from jtdesk.document.files.folders import log_folder
 from jtdesk.storage.recovery import RecoveryFile, recovery_folder
-from jtdesk.ui.recovering import RecoveryDialog
+from jtdesk.ui.files.recovering import RecoveryDialog
 from tests.journeys.user import wait_until
 from tests.networks import clinic
 

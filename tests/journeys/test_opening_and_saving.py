@@ -4,10 +4,10 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QTextEdit
 
-from jtdesk.document import files
-from jtdesk.document.files import open_model, save_model
+from jtdesk.document.files import any_format
+from jtdesk.document.files.any_format import open_model, save_model
 from jtdesk.model.edits.numbers import set_rows
-from jtdesk.ui.transfers import WRITABLE
+from jtdesk.ui.files.transfers import WRITABLE
 from tests.document.bench import PATIENCE
 from tests.journeys.user import LEFT, NO_KEYS, wait_until
 from tests.networks import build, clinic, yes_no
@@ -272,7 +272,7 @@ def test_opening_shows_progress_and_can_be_cancelled(user, tmp_path, monkeypatch
             stopped.set()
         progress.check()
 
-    monkeypatch.setattr(files, "open_model", slow)
+    monkeypatch.setattr(any_format, "open_model", slow)
     user.is_hasty = True
     (tmp_path / "huge.bif").touch()
     user.open_file(tmp_path / "huge.bif")

@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
 )
 
-from jtdesk.document import filing
+from jtdesk.document.files import filing
 from jtdesk.document.layout.cards import HEADER, ROW
-from jtdesk.document.search import Match
+from jtdesk.document.typed.search import Match
 from jtdesk.model.phrases import percent
 from jtdesk.ui.workspace import Workspace
 from tests.document.bench import PATIENCE

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from jtdesk.document.reworking import expectation_effects
+from jtdesk.document.editing.reworking import expectation_effects
 from jtdesk.model.edits.levels import set_intervals
 from jtdesk.model.edits.merging import merge_states, split_state
 from jtdesk.model.edits.nodes import remove_nodes

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from jtdesk.document.files import save_model
+from jtdesk.document.files.any_format import save_model
 from jtdesk.model.diagram import Diagram, Group, Note
 from jtdesk.model.expectations import Ahead, Within
 from jtdesk.model.findings import Case, Force, Hold, Is, IsNot, Likelihood

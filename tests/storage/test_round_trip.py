@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jtdesk.document.files import open_model, save_model
+from jtdesk.document.files.any_format import open_model, save_model
 from jtdesk.model import limits
 from jtdesk.model.diagram import Diagram, Group, Note
 from jtdesk.model.edits.layout import move_nodes

@@ -8,7 +8,7 @@ from threading import Event
 import pytest
 
 import jtdesk
-from jtdesk.document.files import open_model, save_model
+from jtdesk.document.files.any_format import open_model, save_model
 from jtdesk.model import limits
 from jtdesk.model.progress import Progress
 from jtdesk.storage.native import decode, encode

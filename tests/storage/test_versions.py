@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from jtdesk.document.files import open_model, save_model
+from jtdesk.document.files.any_format import open_model, save_model
 from jtdesk.model import limits
 from jtdesk.model.change import Change, compare
 from jtdesk.model.errors import LimitError

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from jtdesk.document import files
-from jtdesk.document.methods import remember_memory_mb
+from jtdesk.document.beliefs.methods import remember_memory_mb
+from jtdesk.document.files import any_format
 from tests.document.bench import PATIENCE
 from tests.inference.checks import grid
 from tests.journeys.user import wait_until
@@ -16,7 +16,7 @@ FIELD = "MARKOV 3  2 2 2  2  2 0 1  2 1 2  4 1 2 3 4  4 5 1 1 5"
 QUIT_WHILE_STUCK = """
 import threading
 from PySide6.QtWidgets import QApplication
-from jtdesk.document import live
+from jtdesk.document.beliefs import live
 from jtdesk.ui import app, threads
 
 def stuck(progress):
@@ -86,7 +86,7 @@ def test_a_field_is_opened_observed_edited_and_saved(user, tmp_path):
     assert panel.values.cells.cell(0, 2).text == "1"
     user.press("Ctrl+S")
     user.choose_file(saved := tmp_path / "field.jtdesk")
-    assert files.open_model(saved).network.factors[1].values.tolist() == [7, 1, 1, 5]
+    assert any_format.open_model(saved).network.factors[1].values.tolist() == [7, 1, 1, 5]
 
     user.start_with(clinic())
     assert panels["Table"].isVisible() and not panel.isVisible()

@@ -1,6 +1,6 @@
 import pytest
 
-from jtdesk.document.methods import remember_memory_mb
+from jtdesk.document.beliefs.methods import remember_memory_mb
 from jtdesk.model.edits.arcs import add_arc
 from jtdesk.model.network import Network
 from jtdesk.ui.tree.story import Phase

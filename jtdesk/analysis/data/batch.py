@@ -39,7 +39,7 @@ class Batch:
         memory_mb: float | None = None,
         progress: Progress = UNWATCHED,
     ) -> None:
-        from jtdesk.inference.case_by_case import runner_for
+        from jtdesk.inference.questions.case_by_case import runner_for
 
         self._targets = targets
         self._part, self._positions = relevant_part(network, [*targets, *known])

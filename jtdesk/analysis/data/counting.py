@@ -18,8 +18,8 @@ from jtdesk.model.progress import Progress
 from jtdesk.model.validation import parents_first
 
 if TYPE_CHECKING:
-    from jtdesk.inference.case_by_case import CaseByCase
-    from jtdesk.inference.many_cases import CaseRunner
+    from jtdesk.inference.questions.case_by_case import CaseByCase
+    from jtdesk.inference.questions.many_cases import CaseRunner
 
 
 class Cells:
@@ -87,7 +87,7 @@ class Gaps:
     def __init__(
         self, cells: Cells, cases: CaseRows, memory_mb: float | None, progress: Progress
     ) -> None:
-        from jtdesk.inference.case_by_case import runner_for
+        from jtdesk.inference.questions.case_by_case import runner_for
 
         network = cells.network
         seen = [each.key for each in flagged(network, cases.states != MISSING)]

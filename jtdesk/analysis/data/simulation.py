@@ -27,8 +27,8 @@ def simulate(
 
     A seed gives the same cases whatever `missing` is, and a larger count only adds to them.
     """
-    from jtdesk.inference.drawing import Drawer
     from jtdesk.inference.engine import compile_network
+    from jtdesk.inference.questions.drawing import Drawer
 
     if not network.nodes:
         raise JtdeskError("The model has no nodes, so there is nothing to simulate.")

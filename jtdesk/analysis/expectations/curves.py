@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from jtdesk.analysis.causes import Cause
+from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.expectations.verdicts import ROUNDING, bounds
 from jtdesk.analysis.sensitivity.gradient import Sensitivity, sensitivities
 from jtdesk.model.arrays import Floats

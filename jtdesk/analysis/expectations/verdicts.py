@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
-from jtdesk.analysis.causes import Cause, marked_causes
-from jtdesk.analysis.diagnosis import unavailable
+from jtdesk.analysis.diagnosis.causes import Cause, marked_causes
+from jtdesk.analysis.diagnosis.parts import unavailable
 from jtdesk.inference.beliefs import Beliefs
 from jtdesk.model.errors import FindingError, ImpossibleFindingsError, LimitError, TooWideError
 from jtdesk.model.expectations import Ahead, Expectation, Within, describe

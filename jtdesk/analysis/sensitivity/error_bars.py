@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from jtdesk.analysis.causes import Cause
+from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.sensitivity.gradient import Sensitivity
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey

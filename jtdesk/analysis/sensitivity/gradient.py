@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from jtdesk.analysis.causes import Cause
+from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.sensitivity.parameters import Parameters
 from jtdesk.analysis.sensitivity.recipes import Dependence, is_linear
 from jtdesk.analysis.sensitivity.rows import Lines, gate_lines, table_lines
@@ -24,8 +24,8 @@ from jtdesk.model.recipes.noisy_max import NoisyMax
 from jtdesk.model.table import Table
 
 if TYPE_CHECKING:
-    from jtdesk.inference.derivatives import Split
     from jtdesk.inference.engine import Engine
+    from jtdesk.inference.questions.derivatives import Split
 
 NEEDS_TABLES = (
     "Sensitivity is about tables of probabilities, and a Markov random field has factors instead."
@@ -100,7 +100,7 @@ def sensitivities(
     progress: Progress = UNWATCHED,
 ) -> list[Sensitivity]:
     """For each single state among `targets`. They share one `parameters`."""
-    from jtdesk.inference.derivatives import splits
+    from jtdesk.inference.questions.derivatives import splits
 
     if network.is_undirected:
         raise JtdeskError(NEEDS_TABLES)

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from jtdesk.analysis.advice import leading
-from jtdesk.analysis.causes import Cause
+from jtdesk.analysis.diagnosis.advice import leading
+from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.sensitivity.error_bars import ErrorBar, error_bar, has_worth
 from jtdesk.analysis.sensitivity.gradient import sensitivities
 from jtdesk.analysis.sensitivity.tornado import Reach, Tornado, tornado

@@ -11,7 +11,7 @@ from functools import cache
 
 from jtdesk.document.sheets.copying import unguarded
 from jtdesk.document.sheets.sheet import Sheet
-from jtdesk.document.typed_numbers import Scale, is_number, quoted
+from jtdesk.document.typed.numbers import Scale, is_number, quoted
 from jtdesk.model.errors import ModelError
 from jtdesk.model.table import Note
 

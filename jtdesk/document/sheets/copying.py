@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from jtdesk.document.sheets.sheet import STATUS_WORDS, Sheet
-from jtdesk.document.typed_numbers import Scale, worth_text
+from jtdesk.document.typed.numbers import Scale, worth_text
 from jtdesk.model.arrays import Integers
 from jtdesk.model.table import Note
 

@@ -9,11 +9,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from jtdesk.document.answer import joined
+from jtdesk.document.beliefs.answer import joined
 from jtdesk.document.sheets.block import Block, Names, read_block
 from jtdesk.document.sheets.copying import unguarded
 from jtdesk.document.sheets.sheet import STATUS_WORDS, Sheet
-from jtdesk.document.typed_numbers import Scale, parse_worth, quoted
+from jtdesk.document.typed.numbers import Scale, parse_worth, quoted
 from jtdesk.model.arrays import Flags, Floats, Integers
 from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Node

@@ -6,7 +6,7 @@ from enum import Enum
 
 import numpy as np
 
-from jtdesk.document.typed_numbers import quoted
+from jtdesk.document.typed.numbers import quoted
 from jtdesk.model.arrays import Flags, Integers
 from jtdesk.model.findings import Evidence, Force, Is
 from jtdesk.model.node import Family, NodeKey, StateKey

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from jtdesk.inference.beliefs import Solution
-from jtdesk.inference.joint import log_joint, normalised
 from jtdesk.inference.methods.relevant_trees import RelevantTrees
+from jtdesk.inference.questions.joint import log_joint, normalised
 from jtdesk.inference.restriction import restrict
 from jtdesk.model.arrays import Floats
 from jtdesk.model.progress import Progress

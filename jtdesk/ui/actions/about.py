@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from jtdesk.document.examples import EXAMPLES
+from jtdesk.document.files.examples import EXAMPLES
 from jtdesk.document.message import Message, Tone
 from jtdesk.ui.actions.action import Action, Keys
 from jtdesk.ui.help.offer import withdraw_offer

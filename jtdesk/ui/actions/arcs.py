@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from jtdesk.document.removal import delete
-from jtdesk.document.reworking import reverse
+from jtdesk.document.editing.removal import delete
+from jtdesk.document.editing.reworking import reverse
 from jtdesk.document.selection import Arc, Selection
 from jtdesk.ui.actions.action import Action, has_node
 from jtdesk.ui.widgets.arc_picker import pick_new_arc

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from jtdesk.document import cases
+from jtdesk.document.evidence import cases
 from jtdesk.ui.actions.action import Action, Entry, Group, has_nodes
 from jtdesk.ui.cases.case_list import CaseList
-from jtdesk.ui.panels.cases import CasesPanel
-from jtdesk.ui.panels.compare import ComparePanel
+from jtdesk.ui.cases.compare_panel import ComparePanel
+from jtdesk.ui.cases.panel import CasesPanel
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication
 
-from jtdesk.document.copying import copy, duplicate, paste_from
-from jtdesk.document.removal import delete
+from jtdesk.document.editing.copying import copy, duplicate, paste_from
+from jtdesk.document.editing.removal import delete
 from jtdesk.ui.actions.action import Action, Keys
 
 if TYPE_CHECKING:

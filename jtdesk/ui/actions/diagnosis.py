@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from jtdesk.analysis.causes import Cause
+from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.document.message import Message, Tone
-from jtdesk.document.pointer import EXPLANATION
+from jtdesk.document.watches.pointer import EXPLANATION
 from jtdesk.model.edits.roles import mark_cause, set_check
 from jtdesk.model.network import Network
 from jtdesk.model.node import Check, Node

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from jtdesk.document import relatives
-from jtdesk.document.grouping import fold, groups_in_play
+from jtdesk.document.editing.grouping import fold, groups_in_play
 from jtdesk.document.picking import pick
 from jtdesk.document.selection import Selection
 from jtdesk.document.spotlight import Spotlight

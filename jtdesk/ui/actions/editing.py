@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+from jtdesk.document.editing.removal import delete
 from jtdesk.document.picking import pick
-from jtdesk.document.removal import delete
 from jtdesk.document.selection import Selection
 from jtdesk.ui.actions.action import Action, Keys, has_nodes
 

@@ -9,7 +9,12 @@ from typing import TYPE_CHECKING
 
 import psutil
 
-from jtdesk.document.methods import METHOD_TITLES, USUAL_METHOD, memory_amount, remember_memory_mb
+from jtdesk.document.beliefs.methods import (
+    METHOD_TITLES,
+    USUAL_METHOD,
+    memory_amount,
+    remember_memory_mb,
+)
 from jtdesk.inference.options import EXACT_METHODS, memory_budget
 from jtdesk.model.errors import FileError, TooWideError
 from jtdesk.ui.actions.action import Action, Entry

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint
 
-from jtdesk.document.zeros import impossible_findings, lead_to_zero
+from jtdesk.document.evidence.zeros import impossible_findings, lead_to_zero
 from jtdesk.model.findings import Finding
 from jtdesk.model.node import NodeKey
 from jtdesk.ui.actions.action import Action, Keys, has_nodes
 from jtdesk.ui.findings.entry import ask_finding
 from jtdesk.ui.findings.kinds import KINDS, kinds_for
-from jtdesk.ui.panels.evidence import EvidencePanel
+from jtdesk.ui.findings.panel import EvidencePanel
 from jtdesk.ui.tables.panel import TablePanel
 from jtdesk.ui.widgets.picker import Choice, Picker
 

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog
 
-from jtdesk.document.examples import EXAMPLES
+from jtdesk.document.files.examples import EXAMPLES
 from jtdesk.formats.catalogue import FORMATS
 from jtdesk.storage.source import SUFFIX
 from jtdesk.ui.actions.action import Action, Entry, Keys
-from jtdesk.ui.file_dialogs import NATIVE_FILTER, file_dialog
-from jtdesk.ui.recovering import offer_recovery
+from jtdesk.ui.files.file_dialogs import NATIVE_FILTER, file_dialog
+from jtdesk.ui.files.recovering import offer_recovery
+from jtdesk.ui.files.transfers import WRITABLE, export, name_filter, show_transfers
 from jtdesk.ui.settings import recent_files
-from jtdesk.ui.transfers import WRITABLE, export, name_filter, show_transfers
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window

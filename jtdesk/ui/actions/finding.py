@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton
 
-from jtdesk.document.search import search
+from jtdesk.document.typed.search import search
 from jtdesk.model.node import NodeKey
 from jtdesk.ui.actions.action import Action
 from jtdesk.ui.icons import draw_icon

@@ -10,7 +10,7 @@ from jtdesk.document.layout.aligning import align, distribute
 from jtdesk.document.layout.arranging import arrange
 from jtdesk.ui.actions.action import Action, Entry, has_node, has_nodes
 from jtdesk.ui.canvas.naming import add_and_name, retype
-from jtdesk.ui.panels.node import NodePanel
+from jtdesk.ui.node.panel import NodePanel
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window

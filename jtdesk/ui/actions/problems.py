@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from jtdesk.ui.actions.action import Action, Group
-from jtdesk.ui.panels.problems import ProblemsPanel
+from jtdesk.ui.problems.panel import ProblemsPanel
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window

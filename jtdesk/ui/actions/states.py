@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from jtdesk.ui.actions.action import Action, Entry, has_node
-from jtdesk.ui.panels.node import NodePanel
+from jtdesk.ui.node.panel import NodePanel
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window

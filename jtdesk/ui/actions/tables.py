@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from jtdesk.document.editing.tables import make_plain
 from jtdesk.document.sheets.row_filter import Work
-from jtdesk.document.tables import make_plain
 from jtdesk.model.node import Definition
 from jtdesk.model.table import Table
 from jtdesk.ui.actions.action import Action, Entry

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog
 
-from jtdesk.document.versions import restore
+from jtdesk.document.editing.versions import restore
 from jtdesk.formats.catalogue import FORMATS
 from jtdesk.model.version import Version
 from jtdesk.storage.source import SUFFIX
 from jtdesk.ui.actions.action import Action, Entry, Group
-from jtdesk.ui.file_dialogs import file_dialog
-from jtdesk.ui.transfers import name_filter
+from jtdesk.ui.files.file_dialogs import file_dialog
+from jtdesk.ui.files.transfers import name_filter
 from jtdesk.ui.versions.naming import NamingDialog
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, QSizeF
 
-from jtdesk.document import nodes
-from jtdesk.document.grouping import fold
+from jtdesk.document.editing import nodes
+from jtdesk.document.editing.grouping import fold
 from jtdesk.document.layout.cards import HEADER
 from jtdesk.document.layout.pieces import Box
 from jtdesk.document.selection import Selection

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 if TYPE_CHECKING:
     from PySide6.QtCore import QRect
 
-    from jtdesk.document.answer import Answer
+    from jtdesk.document.beliefs.answer import Answer
     from jtdesk.document.layout.pieces import Box
     from jtdesk.document.selection import Selection
     from jtdesk.document.spotlight import Spotlight

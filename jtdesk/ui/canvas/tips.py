@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from jtdesk.analysis.sensitivity.error_bars import COVERAGE
-from jtdesk.document.answer import joined
+from jtdesk.document.beliefs.answer import joined
 from jtdesk.document.selection import Arc
 from jtdesk.model.findings import Force, Is
 from jtdesk.model.node import Node, StateKey

@@ -1,1 +1,1 @@
-"""The lists and tables of the Cases and Compare panels."""
+"""The Cases and Compare panels."""

@@ -5,9 +5,9 @@ from collections.abc import Callable, Hashable
 from PySide6.QtCore import QEvent, QRectF, QStringListModel, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter
 
-from jtdesk.document import cases
-from jtdesk.document.bookmark import moved
 from jtdesk.document.document import Document
+from jtdesk.document.evidence import cases
+from jtdesk.document.evidence.bookmark import moved
 from jtdesk.model.findings import Case
 from jtdesk.model.phrases import counted
 from jtdesk.ui.icons import draw_icon

@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
-from jtdesk.document.side_by_side import Column, Row, SideBySide
+from jtdesk.document.watches.side_by_side import Column, Row, SideBySide
 from jtdesk.model.errors import JtdeskError
 from jtdesk.ui.theme import colours, faded, strong
 from jtdesk.ui.widgets.plain import RIGHT, draw_line, plain_tip

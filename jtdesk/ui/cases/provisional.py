@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from jtdesk.document.provisional import provisional_nodes
+from jtdesk.document.beliefs.provisional import provisional_nodes
 from jtdesk.model.findings import Evidence
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey

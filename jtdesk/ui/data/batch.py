@@ -105,7 +105,7 @@ class BatchTab(FileTab):
         results, memory_mb = self.results, self.document.approach.memory_mb
 
         def work(network: Network, progress: Progress) -> None:
-            from jtdesk.document.case_files import answered_blocks
+            from jtdesk.document.files.case_files import answered_blocks
 
             file = reading.open(network)
             is_named = file.columns[0].use == UNUSED
@@ -183,7 +183,7 @@ class BatchTab(FileTab):
         memory_mb = self.document.approach.memory_mb
 
         def write(network: Network, progress: Progress) -> int:
-            from jtdesk.document.case_files import write_batch
+            from jtdesk.document.files.case_files import write_batch
 
             file = reading.open(network)
             return write_batch(file, [node.key], path, memory_mb, progress).case_count

@@ -28,7 +28,7 @@ from jtdesk.ui.data.simulate import SimulateTab
 from jtdesk.ui.data.source import Source
 from jtdesk.ui.data.tab import Tab
 from jtdesk.ui.data.validate import ValidateTab
-from jtdesk.ui.file_dialogs import file_dialog
+from jtdesk.ui.files.file_dialogs import file_dialog
 from jtdesk.ui.panels.panel import Side
 from jtdesk.ui.widgets.plain import RIGHT, IconButton, Line
 

@@ -114,7 +114,7 @@ class SimulateTab(Tab):
         draw = self._drawing(count := int(self.count.value or 1))
 
         def write(network: Network, progress: Progress) -> int:
-            from jtdesk.document.case_files import write_cases
+            from jtdesk.document.files.case_files import write_cases
 
             write_cases(network, count, draw(network, progress), path)
             return count

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QVBoxLayout, QWidget
 
+from jtdesk.document.background.lane import Job
 from jtdesk.document.document import Document
-from jtdesk.document.lane import Job
 from jtdesk.formats.cases.mismatches import MismatchError
 from jtdesk.model.case_rows import States, findings_of
 from jtdesk.model.errors import JtdeskError
@@ -130,7 +130,7 @@ class Tab(QWidget):
         model = self.document.source
 
         def work(_: object, network: Network, progress: Progress) -> int:
-            from jtdesk.document.case_files import check_apart
+            from jtdesk.document.files.case_files import check_apart
 
             check_apart(path, model)
             return write(network, progress)

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout
 
-from jtdesk.analysis.causes import Cause
 from jtdesk.analysis.data.learning import Settings, has_learned_from
 from jtdesk.analysis.data.stages import stage
 from jtdesk.analysis.data.validation import Validation, validate
+from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node
 from jtdesk.model.phrases import counted, percent, percents

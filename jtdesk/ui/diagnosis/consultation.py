@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
-from jtdesk.document.consultation import Consultation
+from jtdesk.document.evidence.consultation import Consultation
 from jtdesk.model.findings import describe
 from jtdesk.model.node import NodeKey
 from jtdesk.ui.diagnosis.overview import Overview

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFont, QPainter
 
-from jtdesk.analysis.advice import NextCheck, Result
-from jtdesk.analysis.diagnosis import RankedCause
-from jtdesk.analysis.impact import Effect
-from jtdesk.analysis.why import Impact
+from jtdesk.analysis.diagnosis.advice import NextCheck, Result
+from jtdesk.analysis.diagnosis.impact import Effect
+from jtdesk.analysis.diagnosis.parts import RankedCause
+from jtdesk.analysis.diagnosis.why import Impact
 from jtdesk.model.phrases import information, odds_factor, percent
 from jtdesk.ui.diagnosis.rows import line_height, small, text_width
 from jtdesk.ui.diagnosis.sheet import Row, Target

@@ -6,11 +6,11 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from jtdesk.analysis.causes import Cause
-from jtdesk.analysis.diagnosis import Combination, Fit, RankedCause, Unavailable
-from jtdesk.analysis.why import Impact, Why
-from jtdesk.document.diagnoser import Diagnoser
-from jtdesk.document.part import Part
+from jtdesk.analysis.diagnosis.causes import Cause
+from jtdesk.analysis.diagnosis.parts import Combination, Fit, RankedCause, Unavailable
+from jtdesk.analysis.diagnosis.why import Impact, Why
+from jtdesk.document.background.part import Part
+from jtdesk.document.watches.diagnoser import Diagnoser
 from jtdesk.model.phrases import percent
 from jtdesk.ui.diagnosis.figures import Axis, CauseRow, ImpactRow, Legend
 from jtdesk.ui.diagnosis.rows import Heading, Link, Text, Tool

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout
 
-from jtdesk.analysis.question import Question
-from jtdesk.analysis.why import Why
-from jtdesk.document.diagnoser import Diagnoser
+from jtdesk.analysis.diagnosis.question import Question
+from jtdesk.analysis.diagnosis.why import Why
 from jtdesk.document.document import Update
-from jtdesk.document.pointer import Pointer
+from jtdesk.document.watches.diagnoser import Diagnoser
+from jtdesk.document.watches.pointer import Pointer
 from jtdesk.model.errors import TooWideError
 from jtdesk.ui.diagnosis.consultation import ConsultationView
 from jtdesk.ui.diagnosis.watcher import Watcher

@@ -14,10 +14,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from jtdesk.analysis.advice import Advice
-from jtdesk.analysis.diagnosis import Unavailable
-from jtdesk.document.consultation import Consultation
-from jtdesk.document.typed_levels import measured_finding
+from jtdesk.analysis.diagnosis.advice import Advice
+from jtdesk.analysis.diagnosis.parts import Unavailable
+from jtdesk.document.evidence.consultation import Consultation
+from jtdesk.document.typed.levels import measured_finding
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.findings import Is
 from jtdesk.model.node import Node, State

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer
 
-from jtdesk.document.part import Part
+from jtdesk.document.background.part import Part
 
 _DIM_AFTER_MS = 100
 

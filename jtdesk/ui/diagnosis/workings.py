@@ -5,14 +5,14 @@ from functools import partial
 
 from PySide6.QtCore import QPoint
 
-from jtdesk.analysis.advice import Advice, NextCheck
-from jtdesk.analysis.causes import Cause, marked_causes
-from jtdesk.analysis.diagnosis import Fit, cause_named
-from jtdesk.analysis.why import Impact, Why
-from jtdesk.document.diagnoser import Diagnoser
+from jtdesk.analysis.diagnosis.advice import Advice, NextCheck
+from jtdesk.analysis.diagnosis.causes import Cause, marked_causes
+from jtdesk.analysis.diagnosis.parts import Fit, cause_named
+from jtdesk.analysis.diagnosis.why import Impact, Why
+from jtdesk.document.background.part import Part
 from jtdesk.document.document import Document
-from jtdesk.document.part import Part
-from jtdesk.document.pointer import EXPLANATION, Pointer, Subject
+from jtdesk.document.watches.diagnoser import Diagnoser
+from jtdesk.document.watches.pointer import EXPLANATION, Pointer, Subject
 from jtdesk.model.findings import Is
 from jtdesk.model.node import NodeKey
 from jtdesk.model.phrases import counted, percent

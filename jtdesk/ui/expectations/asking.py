@@ -7,10 +7,10 @@ from functools import partial
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
-from jtdesk.analysis.causes import Cause, marked_causes
-from jtdesk.document import expecting
+from jtdesk.analysis.diagnosis.causes import Cause, marked_causes
 from jtdesk.document.document import Document
-from jtdesk.document.expecting import Entry
+from jtdesk.document.editing import expecting
+from jtdesk.document.editing.expecting import Entry
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.expectations import Ahead, Expectation, Within, describe, named_states
 from jtdesk.model.phrases import counted, percents

@@ -8,14 +8,15 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
-from jtdesk.analysis.diagnosis import Unavailable
+from jtdesk.analysis.diagnosis.parts import Unavailable
 from jtdesk.analysis.expectations.suggestions import Suggestion
 from jtdesk.analysis.expectations.verdicts import Judge, Verdict, score
-from jtdesk.document import cases, expecting
 from jtdesk.document.document import Update
-from jtdesk.document.expectation_watch import ExpectationWatch
-from jtdesk.document.expecting import Entry
+from jtdesk.document.editing import expecting
+from jtdesk.document.editing.expecting import Entry
+from jtdesk.document.evidence import cases
 from jtdesk.document.message import Message, Tone
+from jtdesk.document.watches.expectation_watch import ExpectationWatch
 from jtdesk.ui.cases.provisional import Provisional
 from jtdesk.ui.diagnosis.watcher import Watcher
 from jtdesk.ui.expectations.asking import Asking

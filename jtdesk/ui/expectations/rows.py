@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from jtdesk.analysis.expectations.suggestions import Suggestion
 from jtdesk.analysis.expectations.verdicts import Verdict
-from jtdesk.document.expecting import Entry
+from jtdesk.document.editing.expecting import Entry
 from jtdesk.model.expectations import describe
 from jtdesk.model.network import Network
 from jtdesk.model.phrases import joined

@@ -1,1 +1,1 @@
-"""Entering and editing the five kinds of finding."""
+"""The Evidence panel, and the forms for the five kinds of finding."""

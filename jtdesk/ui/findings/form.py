@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QVBoxLayout, QWidget
 
 from jtdesk.document.document import Document
-from jtdesk.document.typed_findings import CellError
+from jtdesk.document.typed.findings import CellError
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.findings import Finding, describe
 from jtdesk.model.node import NodeKey

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from jtdesk.analysis.why import Why
-from jtdesk.document.diagnoser import Diagnoser
+from jtdesk.analysis.diagnosis.why import Why
+from jtdesk.document.watches.diagnoser import Diagnoser
 from jtdesk.model.change import Change, compare
 from jtdesk.model.network import Network
 from jtdesk.ui.diagnosis.panel import DiagnosisPanel

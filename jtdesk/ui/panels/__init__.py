@@ -1,1 +1,1 @@
-"""The panels in the docks."""
+"""The contract of a panel, the table of all panels, and the docks that hold them."""

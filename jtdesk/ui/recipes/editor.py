@@ -11,7 +11,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from jtdesk.document.document import Update
-from jtdesk.document.typed_numbers import Scale, is_number
+from jtdesk.document.typed.numbers import Scale, is_number
 from jtdesk.model.edits.numbers import define
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.node import Definition, Family

@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QRect, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
-from jtdesk.document.typed_numbers import quoted
+from jtdesk.document.typed.numbers import quoted
 from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Definition
 from jtdesk.ui.icons import draw_icon

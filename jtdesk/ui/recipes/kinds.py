@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from jtdesk.document.document import Document
+from jtdesk.document.editing.tables import make_plain
 from jtdesk.document.message import Message, Tone
-from jtdesk.document.tables import make_plain
 from jtdesk.model.edits.numbers import define
 from jtdesk.model.node import Definition, Family, Node
 from jtdesk.model.recipes.chosen import Chosen

@@ -5,12 +5,12 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
-from jtdesk.analysis.causes import Cause
-from jtdesk.analysis.diagnosis import Diagnosis, Unavailable, diagnose
-from jtdesk.analysis.impact import Effect
-from jtdesk.analysis.question import Question
-from jtdesk.analysis.why import Impact, Why
-from jtdesk.document.answer import Answer
+from jtdesk.analysis.diagnosis.causes import Cause
+from jtdesk.analysis.diagnosis.impact import Effect
+from jtdesk.analysis.diagnosis.parts import Diagnosis, Unavailable, diagnose
+from jtdesk.analysis.diagnosis.question import Question
+from jtdesk.analysis.diagnosis.why import Impact, Why
+from jtdesk.document.beliefs.answer import Answer
 from jtdesk.model.findings import Finding, Hold, Is, Likelihood, state_weights, summary
 from jtdesk.model.node import Node
 from jtdesk.model.phrases import odds_factor, percent, percents

@@ -11,14 +11,14 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog
 
+from jtdesk.document.files.model_file import EXPORTING
+from jtdesk.document.files.sharing import Private, save_shared, spare_model
 from jtdesk.document.message import Message, Tone
-from jtdesk.document.model_file import EXPORTING
-from jtdesk.document.sharing import Private, save_shared, spare_model
 from jtdesk.model.edits.evidence import set_findings
 from jtdesk.model.errors import JtdeskError
 from jtdesk.storage.disk import write_atomically
 from jtdesk.storage.source import SUFFIX
-from jtdesk.ui.file_dialogs import NATIVE_FILTER, choose_target
+from jtdesk.ui.files.file_dialogs import NATIVE_FILTER, choose_target
 from jtdesk.ui.report import pictures
 from jtdesk.ui.report.drawing import Drawing
 from jtdesk.ui.report.paper import Booklet, page_steps

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QHBoxLayout, QPushButton, QVBoxLayout
 
-from jtdesk.analysis.question import Question
-from jtdesk.document.sharing import NOTHING, Private
+from jtdesk.analysis.diagnosis.question import Question
+from jtdesk.document.files.sharing import NOTHING, Private
 from jtdesk.model.phrases import counted, joined
 from jtdesk.ui.diagnosis.panel import DiagnosisPanel
 from jtdesk.ui.report import deliveries

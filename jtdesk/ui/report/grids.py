@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jtdesk.document.typed_numbers import Scale
+from jtdesk.document.typed.numbers import Scale
 from jtdesk.model.factor import Factor
 from jtdesk.model.network import Network
 from jtdesk.model.node import Family

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from jtdesk.analysis.causes import marked_causes
+from jtdesk.analysis.diagnosis.causes import marked_causes
 from jtdesk.analysis.expectations.verdicts import Judge, Verdict, score
 from jtdesk.model import expectations, findings
 from jtdesk.model.network import Network

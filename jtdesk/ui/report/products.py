@@ -6,8 +6,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
-from jtdesk.analysis.question import Question
-from jtdesk.document.methods import Approach
+from jtdesk.analysis.diagnosis.question import Question
+from jtdesk.document.beliefs.methods import Approach
 from jtdesk.model.findings import Evidence
 from jtdesk.model.network import Network
 from jtdesk.ui.report import pictures

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from jtdesk.analysis.diagnosis import unavailable
-from jtdesk.document.answer import Answer, listed
+from jtdesk.analysis.diagnosis.parts import unavailable
+from jtdesk.document.beliefs.answer import Answer, listed
+from jtdesk.document.beliefs.methods import USUAL_METHOD, Approach
+from jtdesk.document.beliefs.provisional import provisional_nodes
+from jtdesk.document.beliefs.solver import Solver
 from jtdesk.document.message import explain_estimate
-from jtdesk.document.methods import USUAL_METHOD, Approach
-from jtdesk.document.provisional import provisional_nodes
 from jtdesk.document.selection import Selection
-from jtdesk.document.solver import Solver
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.findings import Evidence
 from jtdesk.model.network import Network

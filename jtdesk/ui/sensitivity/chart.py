@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen
 
-from jtdesk.analysis.causes import Cause
+from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.sensitivity.curve import Curve
 from jtdesk.analysis.sensitivity.study import Study
 from jtdesk.ui.diagnosis.rows import line_height, small, text_width

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout
 
-from jtdesk.analysis.question import Question
+from jtdesk.analysis.diagnosis.question import Question
 from jtdesk.analysis.sensitivity.gradient import NEEDS_TABLES
 from jtdesk.document.document import Update
 from jtdesk.model.errors import TooWideError

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
-from jtdesk.analysis.causes import Cause
+from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.sensitivity.curve import Curve
 from jtdesk.analysis.sensitivity.error_bars import COVERAGE, ErrorBar
 from jtdesk.analysis.sensitivity.parameters import Parameter, row_condition

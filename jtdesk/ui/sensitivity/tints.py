@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from jtdesk.analysis.sensitivity.study import Study
+from jtdesk.document.background.part import Part
 from jtdesk.document.document import Document, Update
-from jtdesk.document.part import Part
 from jtdesk.model.node import NodeKey, StateKey
 from jtdesk.ui.canvas.card import Doubts, Span
 

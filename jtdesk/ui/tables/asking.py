@@ -8,10 +8,10 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QSizePolicy, QVBoxLayout, QWidget
 
-from jtdesk.document.answer import joined
+from jtdesk.document.beliefs.answer import joined
 from jtdesk.document.sheets.questions import Question
 from jtdesk.document.sheets.sheet import Sheet
-from jtdesk.document.typed_numbers import Scale
+from jtdesk.document.typed.numbers import Scale
 from jtdesk.model.table import Note, RowStatus, Table
 from jtdesk.ui.tables.editing import Editing
 from jtdesk.ui.tables.scale import WordScale

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from jtdesk.document.sheets import pasting
 from jtdesk.document.sheets.copying import Copied, copy_cells
-from jtdesk.document.typed_numbers import Scale
+from jtdesk.document.typed.numbers import Scale
 from jtdesk.model.errors import JtdeskError
 from jtdesk.ui.tables.editing import Editing
 

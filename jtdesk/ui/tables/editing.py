@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from jtdesk.document.document import Document
+from jtdesk.document.editing.tables import put_table
 from jtdesk.document.sheets.locks import Locks
 from jtdesk.document.sheets.sheet import Sheet
-from jtdesk.document.tables import put_table
-from jtdesk.document.typed_numbers import Scale, parse_worth
+from jtdesk.document.typed.numbers import Scale, parse_worth
 from jtdesk.model.arrays import Integers
 from jtdesk.model.errors import ModelError
 from jtdesk.model.phrases import counted

@@ -7,8 +7,8 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidgetAction
 
 from jtdesk.document.document import Document
+from jtdesk.document.editing.tables import put_parent
 from jtdesk.document.sheets.row_filter import RowFilter, Work, known_parents
-from jtdesk.document.tables import put_parent
 from jtdesk.model.node import Family, Node
 from jtdesk.ui.tables.view import TableView
 from jtdesk.ui.widgets.fields import Field

@@ -7,10 +7,10 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView
 
-from jtdesk.document import states
 from jtdesk.document.document import Document
-from jtdesk.document.removal import delete_state
-from jtdesk.document.tables import put_parent
+from jtdesk.document.editing import states
+from jtdesk.document.editing.removal import delete_state
+from jtdesk.document.editing.tables import put_parent
 from jtdesk.ui.tables.grid import Grid
 from jtdesk.ui.theme import colours, strong
 from jtdesk.ui.widgets.fields import InlineEditor

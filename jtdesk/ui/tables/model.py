@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
 from jtdesk.document.sheets.row_filter import Given
 from jtdesk.document.sheets.sheet import STATUS_WORDS, Sheet
-from jtdesk.document.typed_numbers import Scale, worth_text
+from jtdesk.document.typed.numbers import Scale, worth_text
 from jtdesk.model.arrays import Integers
 from jtdesk.model.node import Family
 from jtdesk.model.table import Note, RowStatus, Table

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from jtdesk.document.answer import joined
+from jtdesk.document.background.lane import Job
+from jtdesk.document.beliefs.answer import joined
 from jtdesk.document.document import Update
-from jtdesk.document.lane import Job
 from jtdesk.document.sheets.locks import Locks, grid_of
 from jtdesk.document.sheets.questions import Question
 from jtdesk.document.sheets.row_filter import RowFilter, Work, known_parents

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from jtdesk.document import states
-from jtdesk.document.typed_numbers import Scale
+from jtdesk.document.editing import states
+from jtdesk.document.typed.numbers import Scale
 from jtdesk.ui.recipes.chooser import RecipeChooser
 from jtdesk.ui.recipes.editor import RecipeEditor
 from jtdesk.ui.settings import remember, setting

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from jtdesk.analysis.tree.comparison import MethodTrial, TreeTrial
+from jtdesk.document.beliefs.methods import METHOD_TITLES, memory_amount
 from jtdesk.document.document import Document
-from jtdesk.document.methods import METHOD_TITLES, memory_amount
 from jtdesk.inference.options import EXACT_METHODS
 from jtdesk.model.errors import JtdeskError, LimitError, TooWideError
 from jtdesk.ui.tree.grid import Cell, Column, Grid

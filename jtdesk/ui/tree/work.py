@@ -7,8 +7,8 @@ from typing import TypeVar
 from jtdesk.analysis.tree.comparison import MethodTrial, TreeTrial, try_method, try_triangulation
 from jtdesk.analysis.tree.hugin import HuginRun, is_affordable
 from jtdesk.analysis.tree.structure import Structure
+from jtdesk.document.background.lane import Job
 from jtdesk.document.document import Document, Update
-from jtdesk.document.lane import Job
 from jtdesk.inference.options import METHODS, TRIANGULATIONS, memory_budget
 from jtdesk.model.change import Change, compare
 from jtdesk.model.errors import JtdeskError

@@ -1,1 +1,1 @@
-"""Naming versions, and the page that compares the model with a version or a file."""
+"""The History panel, and the page that compares the model with a version or a file."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEdit, QVBoxLayout
 
-from jtdesk.document import versions
+from jtdesk.document.editing import versions
 from jtdesk.model.names import unused
 from jtdesk.model.version import Version
 from jtdesk.ui.widgets.plain import Line, label

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBo
 from jtdesk.analysis.comparison.answers import CaseMoves
 from jtdesk.analysis.comparison.nodes import Fate, NodeChange
 from jtdesk.analysis.comparison.wording import quoted
-from jtdesk.document.counterpart import Comparison
 from jtdesk.document.document import Update
 from jtdesk.document.message import Message, Tone
+from jtdesk.document.watches.counterpart import Comparison
 from jtdesk.model.version import Version
 from jtdesk.ui.versions.detail import Detail, Sheet, moves_sheet, rows_sheet
 from jtdesk.ui.versions.entries import Entry, EntryList

@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
 )
 
 from jtdesk.document.document import Document
-from jtdesk.document.states import observe
-from jtdesk.document.typed_levels import looks_measured, measured_finding
+from jtdesk.document.editing.states import observe
+from jtdesk.document.typed.levels import looks_measured, measured_finding
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.findings import Is
 from jtdesk.model.node import NodeKey, StateKey

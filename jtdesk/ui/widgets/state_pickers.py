@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
-from jtdesk.document import states
 from jtdesk.document.document import Document
-from jtdesk.document.typed_levels import names_text, read_names, read_number, without_unit
+from jtdesk.document.editing import states
+from jtdesk.document.typed.levels import names_text, read_names, read_number, without_unit
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.names import unused
 from jtdesk.model.node import NodeKey, StateKey
 from jtdesk.model.numeric import number_text, spans, with_unit
-from jtdesk.ui.presets import BUILT_IN, keep_preset, saved_presets
+from jtdesk.ui.node.presets import BUILT_IN, keep_preset, saved_presets
 from jtdesk.ui.widgets.picker import Choice, Picker, fitting
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from jtdesk.analysis.data.batch import Batch
 from jtdesk.analysis.data.learning import Settings, has_learned_from, learn
-from jtdesk.inference.case_by_case import CaseByCase, runner_for
+from jtdesk.inference.questions.case_by_case import CaseByCase, runner_for
 from jtdesk.model.edits.numbers import define
 from jtdesk.model.progress import UNWATCHED
 from jtdesk.model.table import RowStatus, Table

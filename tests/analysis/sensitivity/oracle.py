@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from jtdesk.analysis.causes import Cause
+from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.sensitivity.gradient import sensitivities
 from jtdesk.inference.engine import compile_network
 from jtdesk.model.edits.numbers import define

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from jtdesk.analysis.causes import Cause
+from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.sensitivity.curve import trace
 from jtdesk.analysis.sensitivity.error_bars import error_bar
 from jtdesk.analysis.sensitivity.parameters import Parameters, with_value

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from jtdesk.analysis.causes import Cause
+from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.sensitivity.parameters import Parameters, with_value
 from jtdesk.model.edits.numbers import define
 from jtdesk.model.errors import ImpossibleFindingsError, JtdeskError, ModelError

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from jtdesk.document.sheets.copying import copy_cells
 from jtdesk.document.sheets.pasting import AmbiguousScaleError, Target, paste
-from jtdesk.document.typed_numbers import Scale
+from jtdesk.document.typed.numbers import Scale
 from jtdesk.model.errors import ModelError
 from jtdesk.model.table import RowStatus, Table
 from tests.document.sheets.samples import ROWS, pump, sheet_of

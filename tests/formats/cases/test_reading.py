@@ -4,7 +4,7 @@ import pytest
 import xlsxwriter
 
 import jtdesk
-from jtdesk.document.case_files import write_cases
+from jtdesk.document.files.case_files import write_cases
 from jtdesk.formats.cases.columns import UNUSED, Mends
 from jtdesk.formats.cases.mismatches import MismatchError
 from jtdesk.formats.cases.preview import preview

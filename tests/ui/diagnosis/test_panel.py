@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import jtdesk
-from jtdesk.analysis import diagnosis
-from jtdesk.document import diagnoser
+from jtdesk.analysis.diagnosis import parts
+from jtdesk.document.watches import diagnoser
 from jtdesk.model.edits.roles import set_check
 from jtdesk.model.errors import TooWideError
 from jtdesk.model.findings import Hold
@@ -218,7 +218,7 @@ def test_nothing_waits_for_the_combination_and_its_refusal_is_told_in_place(
             progress.check()
         raise TooWideError("It needs 9 GB. More words.")
 
-    monkeypatch.setattr(diagnosis, "most_probable", refuse)
+    monkeypatch.setattr(parts, "most_probable", refuse)
     user.is_hasty = True
     user.click_state("Abnormal X-ray", "yes")
     wait_until(

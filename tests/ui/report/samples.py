@@ -12,8 +12,8 @@ from xml.etree import ElementTree
 import pytest
 from bs4 import BeautifulSoup
 
-from jtdesk.document.filing import load_network
-from jtdesk.document.methods import Approach
+from jtdesk.document.beliefs.methods import Approach
+from jtdesk.document.files.filing import load_network
 from jtdesk.model.expectations import Within
 from jtdesk.model.findings import Case, Is
 from jtdesk.model.node import Check

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QFontDatabase
 
-from jtdesk.analysis.question import Question
-from jtdesk.document.methods import Approach
+from jtdesk.analysis.diagnosis.question import Question
+from jtdesk.document.beliefs.methods import Approach
 from jtdesk.model.expectations import Within
 from jtdesk.model.findings import Case, Hold, Is
 from jtdesk.model.network import Network

@@ -1,6 +1,6 @@
 """Click the arrow beside a group's title to collapse or expand it."""
 
-from jtdesk.document.grouping import fold
+from jtdesk.document.editing.grouping import fold
 from jtdesk.ui.canvas.gestures.gesture import Press
 from jtdesk.ui.canvas.gestures.move import Move
 from jtdesk.ui.canvas.hit import Part

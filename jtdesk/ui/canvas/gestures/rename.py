@@ -1,6 +1,6 @@
 """Double-click a title or a note to retype it. From afar, that zooms in on a node."""
 
-from jtdesk.document.grouping import fold
+from jtdesk.document.editing.grouping import fold
 from jtdesk.ui.canvas.camera import TEXT_SCALE
 from jtdesk.ui.canvas.gestures.gesture import Gesture, Press
 from jtdesk.ui.canvas.hit import Part

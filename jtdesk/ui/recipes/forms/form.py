@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic, TypeVar
 
-from jtdesk.document.typed_numbers import Scale, quoted
+from jtdesk.document.typed.numbers import Scale, quoted
 from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Definition, Family, Node, StateKey
 

@@ -1,0 +1,1 @@
+"""Likely causes, the best next check, and why."""

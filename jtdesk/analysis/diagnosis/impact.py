@@ -1,0 +1,156 @@
+"""Why a belief is what it is: what each finding does to it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import TYPE_CHECKING
+
+from jtdesk.analysis.diagnosis.paths import Paths
+from jtdesk.model.errors import ImpossibleFindingsError
+from jtdesk.model.findings import Evidence
+from jtdesk.model.node import NodeKey
+from jtdesk.model.progress import UNWATCHED, Progress
+
+if TYPE_CHECKING:
+    from jtdesk.inference.engine import Engine
+
+Distribution = list[float]
+
+_SLIGHT = math.log(1.05)
+"""A change of the odds that is not worth a mention."""
+
+
+class Effect(StrEnum):
+    FOR = auto()
+    AGAINST = auto()
+    TOGETHER = auto()
+    """Dropping it alone changes little, as other findings say the same; dropping them all does."""
+    NEEDED = auto()
+    """A force without which the other findings are impossible."""
+    SLIGHT = auto()
+    IRRELEVANT = auto()
+    """D-separated by the other findings: it could not matter, whatever the numbers."""
+
+
+_ORDER = {effect: max(at, 1) for at, effect in enumerate(Effect)}
+"""Those for and against are listed first, mixed."""
+
+
+@dataclass(frozen=True)
+class Weighed:
+    node: NodeKey
+    effect: Effect
+    without: Distribution | None
+    log_odds: float
+    """How much higher the log of the odds is with this finding than without it."""
+
+
+@dataclass(frozen=True)
+class Reasons:
+    belief: Distribution
+    prior: Distribution
+    findings: list[Weighed]
+    """The strongest first."""
+    without_together: Distribution | None
+    """The belief without all the findings that matter only together, if there are such."""
+
+
+class Scales:
+    """Weighs the findings for one node. It remembers each belief that it has worked out."""
+
+    def __init__(
+        self, engine: Engine, evidence: Evidence, node: NodeKey, progress: Progress = UNWATCHED
+    ) -> None:
+        self._engine, self._evidence, self._node, self._progress = engine, evidence, node, progress
+        self.belief = engine.beliefs(evidence, progress, [node]).of(node)
+        self.irrelevant = self._separated(evidence)
+        self._known: dict[frozenset[NodeKey], Distribution | None] = {
+            frozenset(keys): self.belief for keys in ((), *([key] for key in self.irrelevant))
+        }
+
+    def without(self, keys: Iterable[NodeKey]) -> Distribution | None:
+        """The belief without these findings. None if the others are then impossible."""
+        dropped = frozenset(keys)
+        if dropped not in self._known:
+            rest = {key: each for key, each in self._evidence.items() if key not in dropped}
+            try:
+                beliefs = self._engine.beliefs(rest, self._progress, [self._node])
+                self._known[dropped] = beliefs.of(self._node)
+            except ImpossibleFindingsError:
+                self._known[dropped] = None
+        return self._known[dropped]
+
+    def reasons(self, state: int) -> Reasons:
+        """Weigh each finding for or against the state at this position."""
+        singly = {key: self.without([key]) for key in self._evidence}
+        shifts = {key: _shift(self.belief, each, state) for key, each in singly.items()}
+        quiet = [
+            key
+            for key, each in singly.items()
+            if each is not None and abs(shifts[key]) < _SLIGHT and key not in self.irrelevant
+        ]
+        together = self._together(quiet, state)
+
+        def effect(key: NodeKey) -> Effect:
+            if key in together:
+                return Effect.TOGETHER
+            if key in self.irrelevant:
+                return Effect.IRRELEVANT
+            if singly[key] is None:
+                return Effect.NEEDED
+            if key in quiet:
+                return Effect.SLIGHT
+            return Effect.FOR if shifts[key] > 0 else Effect.AGAINST
+
+        weighed = [Weighed(key, effect(key), each, shifts[key]) for key, each in singly.items()]
+        weighed.sort(key=lambda each: (_ORDER[each.effect], -round(abs(each.log_odds), 9)))
+        prior = self.without(self._evidence) or self.belief
+        return Reasons(self.belief, prior, weighed, self.without(together) if together else None)
+
+    def _together(self, quiet: list[NodeKey], state: int) -> set[NodeKey]:
+        """Among findings that change little one by one, those that do matter jointly."""
+
+        def moves(first: Collection[NodeKey], second: Collection[NodeKey]) -> bool:
+            old, new = (self.without([*self.irrelevant, *keys]) for keys in (first, second))
+            return abs(_shift(old, new, state)) >= _SLIGHT
+
+        if not quiet:
+            return set()
+        together: set[NodeKey] = set()
+        # Drop them one after another, from each end: whichever then moves the belief matters.
+        for order in (quiet, quiet[::-1]):
+            together |= {key for at, key in enumerate(order) if moves(order[:at], order[: at + 1])}
+        if together:
+            # One between two others in both orders shows only when it stands alone.
+            together |= {key for key in set(quiet) - together if moves(set(quiet) - {key}, quiet)}
+        elif moves((), quiet):
+            together = set(quiet)
+        # A finding that lies behind one of these, and so seems irrelevant, may stand in for it.
+        wider = set(together)
+        while wider and abs(_shift(self.belief, self.without(wider), state)) < _SLIGHT:
+            rest = {key: each for key, each in self._evidence.items() if key not in wider}
+            if not (behind := self.irrelevant - wider - self._separated(rest)):
+                return together
+            wider |= behind
+        return wider
+
+    def _separated(self, evidence: Evidence) -> frozenset[NodeKey]:
+        paths = Paths(self._engine.network, evidence, self._node)
+        return frozenset(key for key in evidence if not paths.can_act(key))
+
+
+def _shift(first: Distribution | None, second: Distribution | None, state: int) -> float:
+    if first is None or second is None:
+        return 0.0
+    odds = _log_odds(first, state), _log_odds(second, state)
+    return 0.0 if odds[0] == odds[1] else odds[0] - odds[1]
+
+
+def _log_odds(distribution: Distribution, state: int) -> float:
+    chance, rest = distribution[state], sum(distribution[:state]) + sum(distribution[state + 1 :])
+    if chance == 0 or rest == 0:
+        return math.inf if chance else -math.inf
+    return math.log(chance) - math.log(rest)

@@ -1,0 +1,63 @@
+"""What a diagnosis is asked to be about."""
+
+from dataclasses import dataclass, replace
+
+from jtdesk.analysis.diagnosis.causes import Cause, marked_causes
+from jtdesk.model.errors import JtdeskError
+from jtdesk.model.named_findings import node_named, state_named
+from jtdesk.model.network import Network
+from jtdesk.model.node import NodeKey
+
+
+@dataclass(frozen=True)
+class Question:
+    node: NodeKey | None = None
+    """Its states are the causes, in place of the marked ones."""
+    chosen: Cause | None = None
+    """The one cause that the checks and the why are about."""
+    explained: Cause | None = None
+    """Any other belief for the why. Without a state, the node's likeliest."""
+    per_cost: bool = False
+    skipped: frozenset[NodeKey] = frozenset()
+    """Checks that are not to be offered."""
+    detailed: int | None = None
+    """How many of the best checks come with their results; None for all."""
+
+    def causes(self, network: Network) -> list[Cause]:
+        """Single states."""
+        return marked_causes(network) if self.node is None else Cause(self.node).states(network)
+
+    def has_several_nodes(self, network: Network) -> bool:
+        """Whether the causes can occur in combination."""
+        return len({cause.node for cause in self.causes(network)}) > 1
+
+    def targets(self, network: Network) -> list[Cause]:
+        """What the checks should tell about. The information about several is summed."""
+        if self.chosen is not None:
+            return [self.chosen]
+        causes = self.causes(network)
+        whole = Cause(causes[0].node)
+        return [whole] if causes == whole.states(network) else causes
+
+    def within(self, network: Network) -> "Question":
+        """Without what an edit has taken from the network."""
+        kept = replace(self, node=self.node if self.node in network.index else None)
+        return replace(
+            kept,
+            chosen=self.chosen if self.chosen and self.chosen in kept.causes(network) else None,
+            explained=self.explained if self.explained and self.explained.fits(network) else None,
+        )
+
+
+def named_question(
+    network: Network, node: str | None, state: str | None = None, per_cost: bool = False
+) -> Question:
+    """By identifiers: about the marked causes, a whole node, or one of its states."""
+    marked = marked_causes(network)
+    if node is None:
+        if not marked:
+            raise JtdeskError("The model marks no causes, so name a node as the cause.")
+        return Question(per_cost=per_cost)
+    named = node_named(network, node)
+    chosen = None if state is None else Cause(named.key, state_named(named, state))
+    return Question(None if chosen in marked else named.key, chosen, per_cost=per_cost)

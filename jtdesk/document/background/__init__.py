@@ -1,0 +1,1 @@
+"""Running work off the window's thread, and bringing back its results and faults."""

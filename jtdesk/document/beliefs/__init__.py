@@ -1,0 +1,1 @@
+"""Keeping the beliefs on the canvas live, click after click."""

@@ -1,0 +1,1 @@
+"""The user's edits, each as one labelled step that Undo takes back."""

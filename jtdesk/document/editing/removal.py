@@ -1,0 +1,117 @@
+"""Deleting nodes, arcs and states, so that what remains keeps its beliefs."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from jtdesk.document.beliefs.answer import joined
+from jtdesk.document.document import Document
+from jtdesk.document.editing.reworking import expectation_effects
+from jtdesk.document.message import Message, Tone
+from jtdesk.document.picking import named
+from jtdesk.document.selection import Selection
+from jtdesk.model.arrays import Floats
+from jtdesk.model.change import Change, compare
+from jtdesk.model.edits.families import with_nodes
+from jtdesk.model.edits.layout import remove_notes
+from jtdesk.model.edits.nodes import ParentJoint, remove_nodes, without_parents
+from jtdesk.model.edits.states import remove_state
+from jtdesk.model.errors import JtdeskError
+from jtdesk.model.network import Network
+from jtdesk.model.node import NodeKey, StateKey
+from jtdesk.model.phrases import counted
+from jtdesk.model.progress import Progress
+from jtdesk.model.table import Table
+
+if TYPE_CHECKING:
+    from jtdesk.inference.engine import Engine
+
+
+def delete(document: Document, chosen: Selection) -> None:
+    """Delete nodes, arcs and notes. If rows must be weighed, that waits for the engine."""
+    network = document.network
+    chosen = chosen.within(network)
+    if not chosen:
+        return
+    what = named(chosen, network)
+    label = f"Delete {what}"
+    weighed = [key for key in _lost_parents(network, chosen) if needs_weights(network, key)]
+
+    def weigh(engine: Engine, progress: Progress) -> dict[NodeKey, Floats]:
+        return {key: engine.row_probabilities(key, progress) for key in weighed}
+
+    def finish(weights: dict[NodeKey, Floats], caution: str = "") -> None:
+        old = document.network
+        if compare(network, old) & (Change.TABLES | Change.STRUCTURE):
+            delete(document, chosen)
+        elif document.edit(label, lambda now: _without(now, chosen, weights)):
+            effects = "; ".join(expectation_effects(old, document.network))
+            said = f"Deleted {what}: {effects}." if effects else ""
+            if caution:
+                document.tell(Message(f"{said} {caution}".strip(), Tone.WARNING, tuple(weighed)))
+            elif said:
+                document.tell(Message(said, Tone.NOTE, remedy="undo"))
+
+    def finish_unweighed(error: JtdeskError) -> None:
+        labels = joined([f"“{network.node(key).label}”" for key in weighed])
+        text = f"The rows of {labels} were averaged with equal weights, so check them. {error}"
+        finish({}, text)
+
+    if weighed:
+        document.live.consult("Deleting…", network, weigh, finish, finish_unweighed)
+    else:
+        finish({})
+
+
+def _lost_parents(network: Network, chosen: Selection) -> dict[NodeKey, set[NodeKey]]:
+    """For each node that stays, the parents that it loses."""
+    gone = set(chosen.nodes)
+    lost: dict[NodeKey, set[NodeKey]] = {}
+    outgoing = ((key, child) for key in gone for child in network.children[key])
+    for parent, child in (*chosen.arcs, *outgoing):
+        if child not in gone:
+            lost.setdefault(child, set()).add(parent)
+    return lost
+
+
+def needs_weights(network: Network, key: NodeKey) -> bool:
+    definition = network.node(key).definition
+    if isinstance(definition, Table):
+        return bool((definition.probabilities != definition.probabilities[0]).any())
+    return definition.averages_rows
+
+
+def _without(network: Network, chosen: Selection, weights: dict[NodeKey, Floats]) -> Network:
+    def joint(key: NodeKey) -> ParentJoint | None:
+        return weights.__getitem__ if key in weights else None
+
+    lost = _lost_parents(network, chosen)
+    children = [without_parents(network, key, lost[key], joint(key)) for key in lost]
+    return remove_notes(remove_nodes(with_nodes(network, children), chosen.nodes), chosen.notes)
+
+
+def delete_state(document: Document, key: NodeKey, state: StateKey) -> None:
+    """Delete a state, and say what that affected."""
+    old = document.network
+    label = old.node(key).state(state).label
+    if not document.edit(f"Delete state {label}", lambda now: remove_state(now, key, state)):
+        return
+    new, node = document.network, old.node(key)
+    effects = []
+    if not isinstance(node.definition, Table):
+        effects.append("its recipe was adjusted")
+    elif old.is_undirected:
+        effects.append("its factors lost their values for it")
+    elif rows := int((node.definition.probabilities[:, node.state_positions[state]] > 0).sum()):
+        effects.append(f"its share went to the other states in {counted(rows, 'row')}")
+    if children := [f"“{old.node(child).label}”" for child in old.children[key]]:
+        effects.append(f"its rows were removed from {joined(children)}")
+    if old.findings.get(key) != new.findings.get(key):
+        effects.append(f"the finding was {'changed' if key in new.findings else 'retracted'}")
+    pairs = zip(old.cases, new.cases, strict=True)
+    if cases := [f"“{a.name}”" for a, b in pairs if a.findings != b.findings]:
+        effects.append(f"it was taken out of the case{'s' * (len(cases) > 1)} {joined(cases)}")
+    effects += expectation_effects(old, new)
+    said = f"Deleted “{label}” from “{node.label}”"
+    text = f"{said}: {'; '.join(effects)}." if effects else f"{said}. Nothing else was affected."
+    document.tell(Message(text, Tone.NOTE, remedy="undo"))

@@ -1,0 +1,1 @@
+"""Working with findings: cases, the way back and forward, and consultations."""

@@ -1,0 +1,1 @@
+"""A document and the disk: opening, saving, sharing and recovery."""

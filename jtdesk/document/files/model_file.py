@@ -1,0 +1,160 @@
+"""An open model's dealings with the disk: saving, exporting and keeping a recovery copy."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from jtdesk.document.background.lane import Failed, Post
+from jtdesk.document.document import Document, Update
+from jtdesk.document.files import any_format, filing
+from jtdesk.document.files.filing import SAVING, Loaded, tell_notices
+from jtdesk.document.files.safeguard import Safeguard, Work
+from jtdesk.document.message import Message, Tone
+from jtdesk.model.edits.evidence import set_findings
+from jtdesk.model.errors import FileError, JtdeskError
+from jtdesk.model.network import Network
+from jtdesk.model.phrases import counted, joined
+from jtdesk.model.progress import Progress
+from jtdesk.model.table import Table
+from jtdesk.storage.disk import Stamp, stamp
+from jtdesk.storage.source import SUFFIX
+
+EXPORTING = "Exporting…"
+
+
+class ChangedOnDiskError(FileError):
+    """Saving would replace what someone else has written since the model was opened or saved."""
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """An import or export, and what it renamed, rescaled or left out."""
+
+    title: str
+    notices: tuple[str, ...]
+
+
+class ModelFile:
+    """Make it before the document's other listeners, so that their faults cannot cut it off."""
+
+    def __init__(self, document: Document, post: Post) -> None:
+        self._document = document
+        self._stamp: Stamp | None = None
+        self._safeguard = Safeguard(post, self._tell_recovery_fault)
+        self._recovery_fault: Message | None = None
+        self.transfers: list[Transfer] = []
+        document.listen(self._follow)
+
+    def show(self, loaded: Loaded) -> None:
+        """Put another model into the document."""
+        self._stamp, self.transfers = loaded.stamp, []
+        if loaded.source and not (loaded.stamp or loaded.recovered_from):
+            self.transfers.append(Transfer(f"Imported “{loaded.source.name}”", loaded.notices))
+        filing.show(self._document, loaded)
+        if loaded.recovered_from is not None:
+            self._safeguard.take_over(loaded.recovered_from)
+
+    def is_busy(self, label: str) -> bool:
+        return any(job.label == label for job in self._document.files.jobs)
+
+    def save(
+        self, path: Path, done: Callable[[], None], failed: Failed, overrules: bool = False
+    ) -> None:
+        """Write the model as it is now to a native file. Later edits stay unsaved.
+
+        Unless it `overrules`, this fails with ChangedOnDiskError if the model's file has changed.
+        """
+        document, network = self._document, self._network
+        history, edition = document.history, document.history.current.edition
+        is_own = path == document.path
+        is_imported = path == document.source and not is_own
+
+        def write(_: Progress) -> None:
+            now = stamp(path)
+            # Another suffix comes from a link that leads to another tool's file.
+            if (is_imported and now is not None) or path.suffix.lower() != SUFFIX:
+                raise FileError(f"“{path.name}” is another tool's file. Choose a new name.")
+            if is_own and not overrules and now not in (None, self._stamp):
+                raise ChangedOnDiskError(f"“{path.name}” has changed on disk since it was opened.")
+            any_format.save_model(network, path)
+            # Here and not in `saved`, because a second save may already be queued.
+            self._stamp = stamp(path)
+
+        def saved(_: None) -> None:
+            history.saved_edition = edition
+            document.name, document.source, document.path = path.stem, path, path
+            document.tell(None)
+            tell_notices(document, "Saved", draft_notices(network))
+            document.notify(Update.FILE)
+            done()
+
+        document.files.start(SAVING, write, saved, failed)
+
+    def export(self, path: Path) -> None:
+        """Write a copy in the format that the suffix names. The model keeps its own file."""
+        document, network = self._document, self._network
+
+        def exported(notices: list[str]) -> None:
+            title = f"Exported “{path.name}”"
+            self.transfers.append(Transfer(title, tuple(notices)))
+            document.tell(Message(f"{title}. Nothing was changed or left out.", Tone.NOTE))
+            tell_notices(document, title, notices)
+
+        def failed(error: JtdeskError) -> None:
+            document.tell(Message(f"Not exported. {error}", stays=True))
+
+        document.files.start(
+            EXPORTING,
+            lambda progress: any_format.save_model(network, path, progress),
+            exported,
+            failed,
+        )
+
+    def secure(self) -> bool:
+        """Write the recovery copy now, and say whether all unsaved work is in it."""
+        self._safeguard.keep(self._unsaved())
+        return self._safeguard.flush()
+
+    def close(self) -> None:
+        """The work is saved or given up, so its recovery copy goes."""
+        self._safeguard.close()
+
+    @property
+    def _network(self) -> Network:
+        return set_findings(self._document.network, self._document.findings)
+
+    def _unsaved(self) -> Work | None:
+        document = self._document
+        if not document.history.is_modified:
+            return None
+        return Work(document.network, document.source, self._stamp if document.path else None)
+
+    def _follow(self, update: Update) -> None:
+        if update & (Update.MODEL | Update.FILE | Update.FINDINGS):
+            self._safeguard.keep(self._unsaved())
+        # Not before the first beliefs, which it would delay.
+        if Update.BELIEFS in update and self._document.answer and not self._document.previous:
+            self._safeguard.get_ready()
+
+    def _tell_recovery_fault(self, fault: str | None) -> None:
+        if fault is not None:
+            text = f"Your latest changes would be lost in a crash, so save soon. {fault}"
+            self._recovery_fault = Message(text, remedy="save", stays=True)
+            self._document.tell(self._recovery_fault)
+        elif self._recovery_fault in self._document.messages:
+            self._document.tell(None)
+
+
+def draft_notices(network: Network) -> list[str]:
+    """One notice about the rows that do not sum to 1, or none."""
+    drafts = {
+        node.key: len(node.definition.drafts)
+        for node in network.nodes
+        if isinstance(node.definition, Table) and node.definition.drafts
+    }
+    if not drafts:
+        return []
+    count = sum(drafts.values())
+    labels = joined([f"“{network.node(key).label}”" for key in drafts])
+    verbs = "does not sum to 1. It is" if count == 1 else "do not sum to 1. They are"
+    return [f"{counted(count, 'row')} of {labels} {verbs} kept as typed, but not used."]

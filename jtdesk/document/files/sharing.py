@@ -1,0 +1,61 @@
+"""A copy of a model for other people, without the parts that may describe real ones."""
+
+from dataclasses import replace
+from enum import Flag, auto
+from pathlib import Path
+
+from jtdesk.document.files.any_format import save_model
+from jtdesk.model.errors import FileError
+from jtdesk.model.network import Network
+from jtdesk.model.progress import UNWATCHED, Progress
+from jtdesk.model.version import Version
+from jtdesk.storage.disk import stamp
+from jtdesk.storage.source import SUFFIX
+
+
+class Private(Flag):
+    """The parts that a copy holds only on request."""
+
+    FINDINGS = auto()
+    CASES = auto()
+    VERSIONS = auto()
+
+
+NOTHING = Private(0)
+
+
+def shared_copy(
+    network: Network, kept: Private = NOTHING, progress: Progress = UNWATCHED
+) -> Network:
+    """Built field by field, so that a new field stays out until it is listed here."""
+    versions = network.versions if Private.VERSIONS in kept else ()
+    return Network(
+        nodes=network.nodes,
+        factors=network.factors,
+        title=network.title,
+        description=network.description,
+        diagram=network.diagram,
+        findings=network.findings if Private.FINDINGS in kept else {},
+        cases=network.cases if Private.CASES in kept else (),
+        versions=tuple(_shared_version(each, kept, progress) for each in versions),
+    )
+
+
+def _shared_version(version: Version, kept: Private, progress: Progress) -> Version:
+    """A version holds the findings and cases of its own time."""
+    from jtdesk.storage.packing import pack, unpack
+
+    return replace(version, packed=pack(shared_copy(unpack(version, progress), kept)))
+
+
+def save_shared(network: Network, kept: Private, path: Path, progress: Progress) -> None:
+    # Another suffix comes from a link that leads to another tool's file.
+    if path.suffix.lower() != SUFFIX:
+        raise FileError(f"“{path.name}” is another tool's file. Choose a new name.")
+    save_model(shared_copy(network, kept, progress), path, progress)
+
+
+def spare_model(target: Path, source: Path | None) -> None:
+    """Refuse to write a copy, picture or report over the file that the model came from."""
+    if source is not None and stamp(source) and stamp(target) and target.samefile(source):
+        raise FileError(f"“{target.name}” is the model's own file. Choose another name.")

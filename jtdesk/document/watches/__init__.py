@@ -1,0 +1,1 @@
+"""Analyses that follow each edit and click in the background."""

@@ -1,0 +1,218 @@
+"""Several cases and the present findings side by side, worked out in the background."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from jtdesk.analysis.diagnosis.causes import marked_causes
+from jtdesk.document.background.lane import Job
+from jtdesk.document.document import Document
+from jtdesk.document.evidence.bookmark import moved
+from jtdesk.document.sheets.copying import Copied, copy_lines
+from jtdesk.document.typed.numbers import Scale
+from jtdesk.model.change import Change, compare
+from jtdesk.model.errors import ImpossibleFindingsError, JtdeskError
+from jtdesk.model.findings import Evidence, Is
+from jtdesk.model.network import Network
+from jtdesk.model.node import Node, NodeKey
+from jtdesk.model.numeric import mean_and_spread, number_text, spans, spread_text
+from jtdesk.model.phrases import percents
+from jtdesk.model.progress import Progress
+
+if TYPE_CHECKING:
+    from jtdesk.inference.engine import Engine
+
+_NOW = "Findings now"
+_CASES_AT_FIRST = 4
+
+Outcome = Mapping[NodeKey, list[float]] | JtdeskError
+
+
+class Row(NamedTuple):
+    title: str
+    node: Node
+    state: int | None
+    """A position. Without one it is the node's own line, which has its mean if it is numeric."""
+
+
+class Figure(NamedTuple):
+    text: str
+    value: float
+    share: float
+    """How far along its scale the value lies."""
+    spread: float = 0.0
+    """A mean's standard deviation, as a share of that scale."""
+
+
+@dataclass
+class Column:
+    title: str
+    findings: Evidence
+    case: int | None
+    outcome: Outcome | None = None
+    """None until it is worked out."""
+
+    @property
+    def remark(self) -> str:
+        """What stands in for the figures, if anything must."""
+        if isinstance(self.outcome, JtdeskError):
+            is_impossible = isinstance(self.outcome, ImpossibleFindingsError)
+            return "impossible" if is_impossible else "no answer"
+        return "…" if self.outcome is None else ""
+
+    def figure(self, row: Row) -> Figure | None:
+        if not isinstance(self.outcome, Mapping):
+            return None
+        node, beliefs = row.node, self.outcome[row.node.key]
+        if row.state is not None:
+            belief = beliefs[row.state]
+            # Two numbers are enough to tell a true 1 from a rounded one.
+            rest = sum(beliefs[: row.state] + beliefs[row.state + 1 :]) if belief > 0.5 else 1
+            return Figure(percents([belief, rest])[0], belief, belief)
+        figures, stretches = mean_and_spread(node, beliefs), spans(node)
+        if figures is None or stretches is None:
+            return None
+        low = min(stretches)[0]
+        width = max(end for _, end in stretches) - low or 1
+        text = (spread_text(node, beliefs) or "").removesuffix(node.unit).strip()
+        if isinstance(own := self.findings.get(node.key), Is) and own.measured is not None:
+            text, figures = number_text(own.measured), (own.measured, 0.0)
+        share = min(max((figures[0] - low) / width, 0), 1)
+        return Figure(text, figures[0], share, figures[1] / width)
+
+
+class SideBySide:
+    """Call `refresh` after any change. Only the columns that it bears on are worked out again."""
+
+    def __init__(self, document: Document, on_change: Callable[[], object]) -> None:
+        self._document, self._on_change = document, on_change
+        self._job: Job | None = None
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        self._network = self._document.network
+        self.nodes: list[NodeKey] = []
+        """Those chosen. With none, the causes are compared, or else the selected nodes."""
+        self.cases = set(range(len(self._network.cases))[-_CASES_AT_FIRST:])
+        self.rows: list[Row] = []
+        self.columns: list[Column] = []
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.rows) and all(column.outcome is not None for column in self.columns)
+
+    @property
+    def shows_causes(self) -> bool:
+        return bool(self.rows) and self.rows[0].state is not None
+
+    def choose_nodes(self, keys: Iterable[NodeKey]) -> None:
+        self.nodes = list(keys)
+        self.refresh()
+
+    def choose_cases(self, positions: Iterable[int]) -> None:
+        self.cases = set(positions)
+        self.refresh()
+
+    def stop(self) -> None:
+        job, self._job = self._job, None
+        if job is not None:
+            self._document.cancel(job)
+
+    def refresh(self) -> None:
+        self.stop()
+        old, network = self._network, self._document.network
+        self._network, keys = network, self._keys
+        self._follow_cases(old, network)
+        self.nodes = [key for key in self.nodes if key in network.index]
+        self.rows = self._rows(network)
+        is_same = not compare(old, network) & (Change.TABLES | Change.STRUCTURE)
+        known = self.columns if is_same and set(self._keys) <= set(keys) else []
+        chosen = ((at, network.cases[at]) for at in sorted(self.cases))
+        self.columns = [Column(_NOW, network.findings, None)]
+        self.columns += [Column(case.name, case.findings, at) for at, case in chosen]
+        for column in self.columns:
+            column.outcome = next((c.outcome for c in known if c.findings == column.findings), None)
+        self._go_on()
+
+    def charted(self) -> list[Row]:
+        """A numeric node has its mean in a chart, and a node of two states needs only one."""
+        if self.shows_causes:
+            return self.rows
+        rows, is_numeric = [], False
+        for row in self.rows:
+            if row.state is None:
+                if is_numeric := bool(spans(row.node)):
+                    rows.append(row._replace(title=f"{row.title}: mean ± spread"))
+            elif not is_numeric and (row.state == 0 or len(row.node.states) > 2):
+                rows.append(row._replace(title=f"{row.node.label}: {row.title}"))
+        return rows
+
+    def copied(self, decimal_mark: str = ".") -> Copied:
+        """The table for a spreadsheet. Numbers keep every digit."""
+
+        def cell(column: Column, row: Row) -> tuple[str, float | None]:
+            if (figure := column.figure(row)) is None:
+                return column.remark, None
+            text = repr(figure.value) if row.state is None else Scale.PERCENT.exact(figure.value)
+            return text.replace(".", decimal_mark), figure.value
+
+        headings = ["Node", "State", *(column.title for column in self.columns)]
+        lines: list[Sequence[tuple[str, float | None]]] = [[(each, None) for each in headings]]
+        for row in self.rows:
+            node = row.node
+            if row.state is not None or spans(node):
+                mean = f"mean ({node.unit})" if node.unit else "mean"
+                state = mean if row.state is None else node.states[row.state].label
+                figures = [cell(column, row) for column in self.columns]
+                lines.append([(node.label, None), (state, None), *figures])
+        return copy_lines(lines.__iter__, sum(map(len, lines)))
+
+    @property
+    def _keys(self) -> list[NodeKey]:
+        return list(dict.fromkeys(row.node.key for row in self.rows))
+
+    def _follow_cases(self, old: Network, new: Network) -> None:
+        """A case that has just been saved joins in."""
+        places = (moved(at, old.cases, new.cases) for at in self.cases)
+        self.cases = {at for at in places if at is not None}
+        if len(new.cases) > len(old.cases):
+            names = {case.name for case in old.cases}
+            added = [at for at, case in enumerate(new.cases) if case.name not in names]
+            self.cases.update(added[:_CASES_AT_FIRST])
+
+    def _rows(self, network: Network) -> list[Row]:
+        if not self.nodes and (causes := marked_causes(network)):
+            return [
+                Row(c.label(network), network.node(c.node), c.position(network)) for c in causes
+            ]
+        rows = []
+        for node in map(network.node, self.nodes or self._document.selection.nodes):
+            rows.append(Row(f"{node.label} ({node.unit})" if node.unit else node.label, node, None))
+            rows += [Row(state.label, node, at) for at, state in enumerate(node.states)]
+        return rows
+
+    def _go_on(self) -> None:
+        """One column at a time, so that each shows when it is ready and other work gets a turn."""
+        waiting = next((column for column in self.columns if column.outcome is None), None)
+        if waiting is not None and self.rows:
+            work = partial(_beliefs, waiting.findings, self._keys)
+            take = partial(self._take, waiting.findings)
+            self._job = self._document.analyse("", work, take, failed=take)
+        self._on_change()
+
+    def _take(self, findings: Evidence, outcome: Outcome) -> None:
+        self._job = None
+        for column in self.columns:
+            if column.findings == findings:
+                column.outcome = outcome
+        self._go_on()
+
+
+def _beliefs(
+    findings: Evidence, keys: list[NodeKey], engine: Engine, _: Network, progress: Progress
+) -> Outcome:
+    beliefs = engine.beliefs(findings, progress, keys)
+    return {key: beliefs.of(key) for key in keys}

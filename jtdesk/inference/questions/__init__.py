@@ -1,0 +1,1 @@
+"""Questions other than each node's beliefs, one file each."""

@@ -1,0 +1,173 @@
+"""The Compare panel: several cases and the present findings side by side."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QLocale, QMimeData
+from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QApplication,
+    QHBoxLayout,
+    QPushButton,
+    QStackedWidget,
+    QTabBar,
+    QVBoxLayout,
+)
+
+from jtdesk.analysis.diagnosis.causes import marked_causes
+from jtdesk.document.document import Update
+from jtdesk.document.watches.side_by_side import SideBySide
+from jtdesk.model.errors import JtdeskError
+from jtdesk.model.node import NodeKey
+from jtdesk.model.phrases import counted
+from jtdesk.ui.cases.comparison_views import ComparisonChart, ComparisonTable
+from jtdesk.ui.cases.provisional import Provisional
+from jtdesk.ui.panels.panel import Panel, Side
+from jtdesk.ui.widgets.events import Intercept
+from jtdesk.ui.widgets.picker import Choice, Picker, fitting
+from jtdesk.ui.widgets.plain import IconButton, button, label
+
+_TICKS = "checkbox-blank-outline", "checkbox-marked"
+_LONGEST_REMARK = 300
+_NO_NODE = -1
+
+
+class ComparePanel(Panel):
+    title = "Compare"
+    side = Side.RIGHT
+    follows = Update.MODEL | Update.FINDINGS | Update.SELECTION
+    shortcut = "Ctrl+Shift+O"
+    wanted_width = 660
+
+    def build(self) -> None:
+        self.comparison = SideBySide(self.document, self._show)
+        self.table, self.chart = ComparisonTable(self.comparison), ComparisonChart(self.comparison)
+        self._cases, self._nodes = button("", self._pick_cases), button("", self._pick_nodes)
+        self._cases.setAccessibleName("Choose the cases")
+        self._nodes.setAccessibleName("Choose the nodes")
+        self._copy = IconButton("content-copy", "Copy the table", self._copy_table)
+        self.tabs, views = QTabBar(expanding=False), QStackedWidget()
+        self.tabs.setAccessibleName("Table or chart")
+        for title, view in (("Table", self.table), ("Chart", self.chart)):
+            self.tabs.addTab(title)
+            views.addWidget(view)
+            Intercept(view, QEvent.Type.ShortcutOverride, lambda e: _is_copy(e) and e.accept())
+            Intercept(view, QEvent.Type.KeyPress, lambda e: _is_copy(e) and self._copy_table())
+        self.tabs.currentChanged.connect(views.setCurrentIndex)
+        self.remark = label("", "muted", wraps=True)
+        self.remark.setMargin(14)
+        self.setFocusProxy(self._cases)
+        tools = QHBoxLayout()
+        tools.setContentsMargins(14, 8, 8, 8)
+        tools.setSpacing(6)
+        tools.addWidget(self._cases)
+        tools.addWidget(self._nodes)
+        tools.addStretch()
+        tools.addWidget(self.tabs)
+        tools.addWidget(self._copy)
+        rows = QVBoxLayout(self.content)
+        rows.setContentsMargins(0, 0, 0, 0)
+        rows.setSpacing(0)
+        rows.addLayout(tools)
+        rows.addWidget(views, 1)
+        rows.addWidget(self.remark)
+
+    def refresh(self, update: Update) -> str | None:
+        if Update.REPLACED in update:
+            self.comparison.start_afresh()
+        self.comparison.refresh()
+        if self.document.network.cases:
+            return None
+        return (
+            "Enter some findings and choose Save case. Saved cases stand side by side here, "
+            "next to the present findings."
+        )
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._is_built:
+            self.comparison.stop()
+            self._missed |= Update.FINDINGS
+
+    def _show(self) -> None:
+        comparison = self.comparison
+        self.table.refresh()
+        self.chart.refresh()
+        self._copy.setEnabled(comparison.is_complete)
+        count = len(self.document.network.cases)
+        self._cases.setText(f"{len(comparison.cases):,} of {counted(count, 'case')}  ▾")
+        nodes = counted(len(comparison.nodes), "node") if comparison.nodes else "Selected nodes"
+        self._nodes.setText(f"{'Causes' if comparison.shows_causes else nodes}  ▾")
+        self.remark.setText(self._remark())
+        self.remark.setVisible(bool(self.remark.text()))
+
+    def _remark(self) -> str:
+        comparison = self.comparison
+        if not comparison.rows:
+            return "Select the nodes to compare on the canvas, or choose them above."
+        faults = [
+            f"“{c.title}”: {c.outcome}"
+            for c in comparison.columns
+            if isinstance(c.outcome, JtdeskError)
+        ]
+        text = " ".join(faults)
+        text = text[:_LONGEST_REMARK] + "…" * (len(text) > _LONGEST_REMARK)
+        provisional, keys = (
+            Provisional(self.document.network),
+            {r.node.key for r in comparison.rows},
+        )
+        if any(provisional.holds_for(keys, column.findings) for column in comparison.columns):
+            text += " Some figures are provisional: they rest on tables that are not finished."
+        return text.strip()
+
+    def _pick_cases(self) -> None:
+        comparison = self.comparison
+
+        def choices() -> list[Choice]:
+            cases, chosen = self.document.network.cases, comparison.cases
+            return [Choice(c.name, at, icon=_TICKS[at in chosen]) for at, c in enumerate(cases)]
+
+        def toggle(position: int) -> None:
+            comparison.choose_cases(comparison.cases ^ {position})
+
+        self._offer(self._cases, "Find a case", choices, toggle)
+
+    def _pick_nodes(self) -> None:
+        comparison = self.comparison
+
+        def choices() -> list[Choice]:
+            network, chosen = self.document.network, comparison.nodes
+            usual = "The causes" if marked_causes(network) else "The selected nodes"
+            return [
+                Choice(usual, _NO_NODE, icon="radiobox-blank" if chosen else "radiobox-marked"),
+                *(Choice(n.label, n.key, icon=_TICKS[n.key in chosen]) for n in network.nodes),
+            ]
+
+        def toggle(key: NodeKey) -> None:
+            others = [each for each in comparison.nodes if each != key]
+            is_new = len(others) == len(comparison.nodes)
+            comparison.choose_nodes([] if key == _NO_NODE else others + [key] * is_new)
+
+        self._offer(self._nodes, "Find a node", choices, toggle)
+
+    def _offer(
+        self,
+        under: QPushButton,
+        prompt: str,
+        choices: Callable[[], list[Choice]],
+        toggle: Callable[[int], None],
+    ) -> None:
+        at = under.mapToGlobal(under.rect().bottomLeft())
+        Picker(self, at, prompt, lambda typed: fitting(choices(), typed), toggle, stays_open=True)
+
+    def _copy_table(self) -> bool:
+        """Says that the key was used. A table that is not ready leaves nothing older to paste."""
+        data = QMimeData()
+        if self.comparison.is_complete:
+            copied = self.comparison.copied("," if QLocale().decimalPoint() == "," else ".")
+            data.setText(copied.text)
+            data.setHtml(copied.markup)
+        QApplication.clipboard().setMimeData(data)
+        return True
+
+
+def _is_copy(event: QKeyEvent) -> bool:
+    return event.matches(QKeySequence.StandardKey.Copy)

@@ -1,0 +1,125 @@
+"""The Cases panel: the saved cases, and how the present findings stand to them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
+
+from jtdesk.document.beliefs.answer import listed
+from jtdesk.document.document import Update
+from jtdesk.document.evidence import cases
+from jtdesk.model.phrases import counted
+from jtdesk.ui.cases.case_list import CaseList
+from jtdesk.ui.panels.panel import Panel, Side
+from jtdesk.ui.widgets.fields import Paragraphs
+from jtdesk.ui.widgets.plain import IconButton, Line, button, label, plain_tip
+
+_LONGEST_NAME = 40
+
+
+class CasesPanel(Panel):
+    title = "Cases"
+    side = Side.LEFT
+    follows = Update.MODEL | Update.FINDINGS
+    shortcut = "Ctrl+Shift+A"
+
+    def build(self) -> None:
+        menus = self.main_window.menus
+        self._noted: int | None = None
+        self.list = CaseList(self.document, self._show_details)
+        self.setFocusProxy(self.list)
+        self.standing = label("", "muted", wraps=True)
+        # Two lines always, so that no case moves from under the pointer.
+        self.standing.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        self.standing.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._update = button("Update case", menus["update_case"].trigger)
+        buttons, above = QHBoxLayout(), QVBoxLayout()
+        buttons.addWidget(button("Save as new", menus["save_case"].trigger), 1)
+        buttons.addWidget(self._update, 1)
+        buttons.setSpacing(8)
+        above.setContentsMargins(14, 12, 14, 8)
+        above.setSpacing(8)
+        above.addLayout(buttons)
+        above.addWidget(self.standing)
+        rows = QVBoxLayout(self.content)
+        rows.setContentsMargins(0, 0, 0, 0)
+        rows.setSpacing(0)
+        rows.addLayout(above)
+        rows.addWidget(self.list, 1)
+        self._details = self._build_details()
+        rows.addWidget(self._details)
+
+    def _build_details(self) -> QFrame:
+        self._name = Line(is_strong=True)
+        self.note = Paragraphs("Note on the case", self._annotate)
+        self.note.setPlaceholderText("A note: who, when, how it turned out")
+        self.note.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 20)
+        tools = QHBoxLayout()
+        tools.setSpacing(0)
+        tools.addWidget(self._name, 1)
+        for sign, title, keys, run in (
+            ("pencil-outline", "Rename the case", "F2", self.list.rename),
+            ("content-duplicate", "Duplicate the case", "Ctrl+D", self.list.duplicate),
+            ("trash-can-outline", "Delete the case", "Del", self.list.delete),
+        ):
+            tool = IconButton(sign, title, partial(self._use, run))
+            tool.setToolTip(f"{title}  ({keys})")
+            tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            tools.addWidget(tool)
+        details = QFrame()
+        details.setObjectName("caseDetails")
+        rows = QVBoxLayout(details)
+        rows.setContentsMargins(14, 6, 14, 12)
+        rows.addLayout(tools)
+        rows.addWidget(self.note)
+        return details
+
+    def refresh(self, update: Update) -> str | None:
+        # A note that is being typed must stay with its case.
+        self.list.refresh(may_move=not self.note.document().isModified())
+        self._show_details()
+        self._update.setEnabled(cases.left_behind(self.document) is not None)
+        self.standing.setText(self._standing())
+        return (
+            None
+            if self.document.network.nodes
+            else "Once there are nodes, findings can be saved here as cases."
+        )
+
+    def _standing(self) -> str:
+        network, position = self.document.network, self.document.bookmark.position
+        if not network.cases:
+            return (
+                "A case keeps a set of findings under a name. Enter some findings, then save them."
+            )
+        if position is None:
+            return (
+                "These findings are in no case yet."
+                if network.findings
+                else "Click a case to enter its findings."
+            )
+        case = network.cases[position]
+        name = case.name[:_LONGEST_NAME] + "…" * (len(case.name) > _LONGEST_NAME)
+        if case.findings == network.findings:
+            return f"The findings match “{name}”."
+        keys = case.findings.keys() | network.findings.keys()
+        changes = sum(case.findings.get(key) != network.findings.get(key) for key in keys)
+        return f"Moved on from “{name}”, by {counted(changes, 'finding')}."
+
+    def _show_details(self) -> None:
+        network, self._noted = self.document.network, self.list.position
+        self._details.setVisible(self._noted is not None)
+        if self._noted is not None:
+            case = network.cases[self._noted]
+            self._name.set(case.name)
+            self._name.setToolTip(plain_tip(listed(case.findings, network)))
+            self.note.show_value(case.note)
+
+    def _annotate(self, note: str) -> bool:
+        return self._noted is not None and cases.annotate(self.document, self._noted, note)
+
+    def _use(self, run: Callable[[], None]) -> None:
+        self.main_window.finish_typing()
+        self.list.setFocus()
+        run()

@@ -1,0 +1,1 @@
+"""The window's side of opening, saving, exporting and recovering."""

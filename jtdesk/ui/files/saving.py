@@ -1,0 +1,105 @@
+"""Save, Save As, and the questions before anyone's work is lost."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMessageBox
+
+from jtdesk.document.editing.versions import KEEPING
+from jtdesk.document.files.filing import SAVING
+from jtdesk.document.files.model_file import EXPORTING, ChangedOnDiskError, draft_notices
+from jtdesk.document.message import Message, Tone
+from jtdesk.document.update import Update
+from jtdesk.model.errors import JtdeskError
+from jtdesk.storage.errors import ReadOnlyError
+from jtdesk.storage.source import SUFFIX
+from jtdesk.ui.files.file_dialogs import NATIVE_FILTER, ask, choose_target
+from jtdesk.ui.settings import note_recent
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+
+class Saving:
+    def __init__(self, window: Window) -> None:
+        self._window = window
+        self._closes_after = False
+        self._is_discarded = False
+        self._awaits_version = False
+        window.document.listen(self._follow)
+
+    def save(self, then_close: bool = False) -> None:
+        if (path := self._window.document.path) is None:
+            self.save_as(then_close)
+        else:
+            self._write(path, then_close)
+
+    def save_as(self, then_close: bool = False, elsewhere_because: str = "") -> None:
+        title = f"{elsewhere_because}: save a copy" if elsewhere_because else "Save the model"
+        write = partial(self._write, then_close=then_close)
+        choose_target(self._window, title, NATIVE_FILTER, [SUFFIX], write, not elsewhere_because)
+
+    def _write(self, path: Path, then_close: bool, overrules: bool = False) -> None:
+        def saved() -> None:
+            note_recent(path)
+            if self._closes_after:
+                self._window.close()
+
+        self._closes_after = then_close
+        self._window.file.save(path, saved, partial(self._refused, path), overrules)
+
+    def _refused(self, path: Path, error: JtdeskError) -> None:
+        window, then_close = self._window, self._closes_after
+        window.document.tell(Message(f"Not saved. {error}", remedy="save_as", stays=True))
+        if self._is_asking:
+            return
+        if isinstance(error, ReadOnlyError):
+            self.save_as(then_close, "That place is read-only")
+        elif isinstance(error, ChangedOnDiskError):
+            answers = {
+                "Save a &copy…": partial(self.save_as, then_close, "Keep both"),
+                "&Overwrite": partial(self._write, path, then_close, overrules=True),
+            }
+            question = f"{error}\n\nOverwriting it loses those changes. A copy keeps both versions."
+            ask(window, question, answers, "Save a &copy…")
+
+    @property
+    def _is_asking(self) -> bool:
+        return any(box.isVisible() for box in self._window.findChildren(QMessageBox))
+
+    def lets_close(self) -> bool:
+        """If not, the window is closed later: after the save or version, or the user's answer."""
+        window, document = self._window, self._window.document
+        if window.file.is_busy(SAVING):
+            self._closes_after = True
+            return False
+        if window.file.is_busy(KEEPING):
+            self._awaits_version = True
+            return False
+        if window.file.is_busy(EXPORTING):
+            text = "An export is still being written. Wait for it, or cancel it in the status bar."
+            document.tell(Message(text, Tone.NOTE))
+            return False
+        if self._is_discarded or not document.history.is_modified:
+            return True
+        if not self._is_asking:
+            # Once the window is gone, there is nowhere to tell about unfinished rows.
+            lines = [f"Save the changes to “{document.name}”?", *draft_notices(document.network)]
+            save = partial(self.save, then_close=True)
+            ask(window, "\n\n".join(lines), {"&Save": save, "&Discard": self._discard}, "&Save")
+        return False
+
+    def _follow(self, update: Update) -> None:
+        window = self._window
+        if self._awaits_version and Update.JOBS in update and not window.file.is_busy(KEEPING):
+            self._awaits_version = False
+            # A version that failed leaves nothing to ask about, and its message must be seen.
+            if window.document.history.is_modified:
+                window.close()
+
+    def _discard(self) -> None:
+        self._is_discarded = True
+        self._window.close()

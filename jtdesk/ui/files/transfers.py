@@ -1,0 +1,67 @@
+"""Exporting, and looking up what imports and exports changed."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextListFormat
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFrame, QTextEdit, QVBoxLayout
+
+from jtdesk.formats.catalogue import FORMATS, Format
+from jtdesk.ui.files.file_dialogs import choose_target
+from jtdesk.ui.theme import strong
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+WRITABLE = tuple(each for each in FORMATS if each.can_write)
+
+
+def name_filter(name: str, suffixes: tuple[str, ...]) -> str:
+    patterns = (f"*{suffix}{packed}" for suffix in suffixes for packed in ("", ".gz"))
+    return f"{name} ({' '.join(patterns)})"
+
+
+def export(window: Window, chosen: Format) -> None:
+    """A typed suffix of another format overrules the chosen one."""
+    window.finish_typing()
+    suffixes = [suffix for each in (chosen, *WRITABLE) for suffix in each.suffixes]
+    choose_target(
+        window,
+        f"Export as {chosen.name}",
+        name_filter(chosen.name, chosen.suffixes[:1]),
+        [*suffixes, *(f"{suffix}.gz" for suffix in suffixes)],
+        window.file.export,
+    )
+
+
+def show_transfers(window: Window) -> None:
+    dialog = QDialog(window)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle("Import and export notes")
+    dialog.resize(640, 420)
+    page = QTextEdit(readOnly=True)
+    page.setAccessibleName(dialog.windowTitle())
+    page.setFrameShape(QFrame.Shape.NoFrame)
+    heading, spaced = QTextCharFormat(), QTextBlockFormat()
+    heading.setFont(strong(page.font()))
+    spaced.setBottomMargin(6)
+    page.document().setIndentWidth(20)
+    cursor = page.textCursor()
+    cursor.setBlockFormat(spaced)
+    for at, transfer in enumerate(reversed(window.file.transfers)):
+        if at:
+            cursor.insertBlock(spaced)
+        cursor.insertText(transfer.title, heading)
+        for notice in transfer.notices or ("Nothing was changed or left out.",):
+            cursor.insertBlock(spaced, QTextCharFormat())
+            cursor.createList(QTextListFormat.Style.ListDisc)
+            cursor.insertText(notice)
+    page.moveCursor(cursor.MoveOperation.Start)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    buttons.rejected.connect(dialog.reject)
+    rows = QVBoxLayout(dialog)
+    rows.addWidget(page)
+    rows.addWidget(buttons)
+    dialog.open()

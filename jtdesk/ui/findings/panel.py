@@ -1,0 +1,117 @@
+"""The evidence panel: every node with its states, searchable, and usable by keyboard alone."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
+
+from jtdesk.document.document import Update
+from jtdesk.document.editing.states import observe
+from jtdesk.document.typed.levels import measured_finding
+from jtdesk.document.typed.search import Match, search
+from jtdesk.model.errors import JtdeskError
+from jtdesk.model.node import Node
+from jtdesk.ui.findings.evidence_list import EvidenceList, Heading, Row
+from jtdesk.ui.panels.panel import Panel, Side
+from jtdesk.ui.widgets.fields import ENTER_KEYS, SearchBox
+from jtdesk.ui.widgets.plain import IconButton
+
+
+class EvidencePanel(Panel):
+    title = "Evidence"
+    side = Side.LEFT
+    follows = Update.MODEL | Update.FINDINGS | Update.SELECTION
+    shortcut = "Ctrl+E"
+
+    def build(self) -> None:
+        self.search = SearchBox("Type a finding", self._steer)
+        self.search.setToolTip(
+            "Type part of a node's name, then a state or a measured value, and press Enter."
+        )
+        self.search.textChanged.connect(self._searched)
+        self.list = EvidenceList(self.main_window, self.search)
+        self._nodes: tuple[Node, ...] | None = None
+        self._matches: list[Match] = []
+        self.setFocusProxy(self.search)
+        rows, above = QVBoxLayout(self.content), QHBoxLayout()
+        rows.setContentsMargins(0, 0, 0, 0)
+        rows.setSpacing(0)
+        above.setContentsMargins(14, 12, 8, 4)
+        above.addWidget(self.search)
+        above.addSpacing(4)
+        self._steps = {
+            -1: self._step_button("arrow-left", "findings_back"),
+            1: self._step_button("arrow-right", "findings_forward"),
+        }
+        for tool in self._steps.values():
+            above.addWidget(tool)
+        rows.addLayout(above)
+        rows.addWidget(self.list)
+
+    def _step_button(self, sign: str, name: str) -> IconButton:
+        action = self.main_window.menus[name]
+        tool = IconButton(sign, action.text().replace("&", ""), action.trigger)
+        tool.setToolTip(action.toolTip())
+        tool.setProperty("kind", "tight")
+        # They have keys of their own, so Tab goes from the search box straight to the list.
+        tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        return tool
+
+    def refresh(self, update: Update) -> str | None:
+        for by, tool in self._steps.items():
+            tool.setEnabled(self.document.can_step(by))
+        nodes = self.document.network.nodes
+        if nodes is not self._nodes:
+            self._match()
+            self._fill()
+        elif Update.FINDINGS in update:
+            self._fill()
+        else:
+            self.list.viewport().update()
+        return None if nodes else "Nodes that you add are listed here, ready for findings."
+
+    def _match(self) -> None:
+        self._nodes = nodes = self.document.network.nodes
+        if query := self.search.text().strip():
+            self._matches = search(nodes, query)
+        else:
+            self._matches = [Match(node) for node in sorted(nodes, key=lambda n: n.check is None)]
+
+    def _fill(self) -> None:
+        findings, network = self.document.findings, self.document.network
+        rows: list[Row] = []
+        if self.search.text().strip():
+            rows += self._matches or [Heading("No node or state fits")]
+        else:
+            if findings:
+                rows.append(Heading(f"Entered ({len(findings):,})", offers_clear=True))
+                rows += [Match(network.node(key)) for key in findings]
+            if unknown := [each for each in self._matches if each.node.key not in findings]:
+                rows += [Heading("Not yet known"), *unknown]
+        self.list.show_rows(rows)
+
+    def _searched(self) -> None:
+        self._match()
+        self._fill()
+        self.list.scrollToTop()
+        self.list.go_to(0 if self.search.text().strip() else -1)
+
+    def _steer(self, event: QKeyEvent) -> None:
+        match = self.list.current
+        if event.key() not in ENTER_KEYS:
+            if not self.search.text():
+                self.list.setFocus(Qt.FocusReason.OtherFocusReason)
+            self.list.keyPressEvent(event)
+        elif match is not None and match.measured:
+            self._measure(match)
+        elif match is not None and match.state is not None:
+            self.list.enter(match.node.key, match.state)
+        elif match is not None:
+            self.list.choose(match.node)
+
+    def _measure(self, match: Match) -> None:
+        try:
+            observe(self.document, match.node.key, measured_finding(match.node, match.measured))
+        except JtdeskError as error:
+            self.document.report(error)
+        else:
+            self.search.clear()

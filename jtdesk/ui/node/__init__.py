@@ -1,0 +1,1 @@
+"""The Node panel: the selected node's names, states, roles and trends."""

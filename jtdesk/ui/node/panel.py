@@ -1,0 +1,107 @@
+"""The node panel: the selected node's names, states, roles and trends."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QScrollArea, QVBoxLayout, QWidget
+
+from jtdesk.document.document import Update
+from jtdesk.model.edits.nodes import describe_node, rename_node, retitle_node
+from jtdesk.model.network import Network
+from jtdesk.model.node import NodeKey
+from jtdesk.ui.node.parts import CheckRole, Numbers, Trends
+from jtdesk.ui.node.state_list import StateList
+from jtdesk.ui.panels.panel import Panel, Side
+from jtdesk.ui.widgets.events import Intercept
+from jtdesk.ui.widgets.fields import Field, Paragraphs
+from jtdesk.ui.widgets.plain import label
+
+_COLUMNS_WIDTH = 560
+
+
+class NodePanel(Panel):
+    title = "Node"
+    side = Side.BOTTOM
+    follows = Update.MODEL | Update.SELECTION
+    shortcut = "Ctrl+I"
+
+    def build(self) -> None:
+        self._key: NodeKey | None = None
+        self.title_field = Field("Title", partial(self._enter, "Rename node", retitle_node))
+        self.identifier = Field(
+            "Identifier", partial(self._enter, "Change identifier", rename_node)
+        )
+        self.identifier.setToolTip("The name that files, commands and programs use for this node.")
+        self.description = Paragraphs(
+            "Description", partial(self._enter, "Describe node", describe_node)
+        )
+        self.description.setPlaceholderText("What exactly does this node mean?")
+        self.description.setMinimumHeight(44)
+        self.states = StateList(self.document)
+        self.numbers = Numbers(self.document)
+        self.check = CheckRole(self.document)
+        self.trends = Trends(self.document)
+        self.setFocusProxy(self.title_field)
+        form = QGridLayout()
+        form.setSpacing(6)
+        for row, field in enumerate((self.title_field, self.identifier)):
+            form.addWidget(label(field.accessibleName(), "muted"), row, 0)
+            form.addWidget(field, row, 1)
+        form.addWidget(self.description, 2, 0, 1, 2)
+        page = QWidget()
+        self._columns = QBoxLayout(QBoxLayout.Direction.LeftToRight, page)
+        self._columns.setContentsMargins(16, 10, 16, 10)
+        self._columns.setSpacing(16)
+        self._columns.addLayout(form, 19)
+        for upper, lower, stretch in (
+            (self.states, self.numbers, 24),
+            (self.check, self.trends, 17),
+        ):
+            column = QVBoxLayout()
+            column.setSpacing(6)
+            column.addWidget(upper, upper is self.states)
+            column.addWidget(lower, lower is self.trends)
+            self._columns.addLayout(column, stretch)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setWidget(page)
+        outer = QVBoxLayout(self.content)
+        outer.setContentsMargins(0, 0, 0, 0)
+        outer.addWidget(scroller)
+        Intercept(scroller, QEvent.Type.Resize, self._fit)
+
+    def _fit(self, event: QResizeEvent) -> None:
+        """In a side dock, the columns stand one above the other."""
+        ways = QBoxLayout.Direction
+        is_wide = event.size().width() >= _COLUMNS_WIDTH
+        self._columns.setDirection(ways.LeftToRight if is_wide else ways.TopToBottom)
+
+    def refresh(self, update: Update) -> str | None:
+        key = self.document.selection.node
+        if key != self._key:
+            # Half-typed text belongs to the node that it was typed for.
+            self.description.commit()
+            for field in self.findChildren(Field):
+                field.commit()
+        self._key = key
+        if key is None:
+            return "Select a node to edit its names, states and roles."
+        node = self.document.network.node(key)
+        self.title_field.show_value(node.title)
+        self.title_field.setPlaceholderText(node.name)
+        self.identifier.show_value(node.name)
+        self.description.show_value(node.description)
+        for part in (self.states, self.numbers, self.check, self.trends):
+            part.show_node(node)
+        return None
+
+    def _enter(
+        self, step: str, edit: Callable[[Network, NodeKey, str], Network], text: str
+    ) -> bool:
+        key = self._key
+        if key is None or key not in self.document.network.index:
+            return False
+        return self.document.edit(step, lambda network: edit(network, key, text.strip()))

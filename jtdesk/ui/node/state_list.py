@@ -1,0 +1,241 @@
+"""A node's states as a list: add, rename, reorder, merge, split, delete and mark as causes."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QItemSelectionModel, QPoint, QRect, QRectF, QStringListModel, Qt
+from PySide6.QtGui import QKeySequence, QMouseEvent, QPainter, QShortcut
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QListView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from jtdesk.document.document import Document
+from jtdesk.document.editing import states
+from jtdesk.document.editing.removal import delete_state
+from jtdesk.model.node import Node, State, StateKey
+from jtdesk.model.numeric import is_named_by_numbers, numbers_text, with_unit
+from jtdesk.ui.icons import draw_icon
+from jtdesk.ui.theme import colours
+from jtdesk.ui.widgets.fields import InlineEditor
+from jtdesk.ui.widgets.plain import RIGHT, IconButton, draw_line, label, popup_menu
+from jtdesk.ui.widgets.state_pickers import pick_preset, pick_split
+from jtdesk.ui.widgets.views import Index, draw_box
+
+_MARK_WIDTH = 26
+_RENAME, _CAUSE = "Rename the state", "Mark as a cause, or unmark"
+_MERGE, _SPLIT = "Merge the selected states, or with the next", "Split the state"
+_UP, _DOWN, _DELETE = "Move the state up", "Move the state down", "Delete the state"
+
+
+def state_note(state: State, node: Node) -> str:
+    """The numbers and unit that the state's name leaves unsaid."""
+    numbers = numbers_text(state)
+    return numbers and (node.unit if is_named_by_numbers(state) else with_unit(numbers, node.unit))
+
+
+class _States(QListView):
+    """Each row ends in a mark that a click turns on, making the state a cause."""
+
+    node: Node
+
+    def __init__(self, toggle_cause: Callable[[], None]) -> None:
+        super().__init__(uniformItemSizes=True)
+        self._toggle_cause = toggle_cause
+        self.setAccessibleName("States")
+        self.setProperty("kind", "boxed")
+        self.setMinimumHeight(50)
+        self.setItemDelegate(_Row(self))
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.setToolTip("Click the mark at the end of a row if that state is a cause to diagnose.")
+
+    def _is_on_mark(self, event: QMouseEvent) -> bool:
+        at = event.position().toPoint()
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        return (
+            is_left
+            and at.x() >= self.viewport().width() - _MARK_WIDTH
+            and self.indexAt(at).isValid()
+        )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        if self._is_on_mark(event):
+            self._toggle_cause()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if not self._is_on_mark(event):
+            super().mouseDoubleClickEvent(event)
+
+
+class _Row(QStyledItemDelegate):
+    def __init__(self, view: _States) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        node, palette, font = self._view.node, colours(), self._view.font()
+        state, rect = node.states[index.row()], QRectF(option.rect)
+        rect.setRight(self._view.viewport().width())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if option.state & QStyle.StateFlag.State_Selected:
+            draw_box(painter, rect, 5, palette.accent_soft)
+        mark = QRectF(rect.right() - _MARK_WIDTH + 4, rect.center().y() - 8, 16, 16)
+        draw_icon(painter, mark, "crosshairs", palette.cause if state.is_cause else palette.faint)
+        rect.adjust(7, 0, -_MARK_WIDTH, 0)
+        note = state_note(state, node) or "cause" * state.is_cause
+        width = min(painter.fontMetrics().horizontalAdvance(note) + 8, rect.width() * 0.6)
+        draw_line(
+            painter, rect.adjusted(rect.width() - width, 0, 0, 0), note, font, palette.muted, RIGHT
+        )
+        draw_line(painter, rect.adjusted(0, 0, -width, 0), state.label, font, palette.text)
+
+
+class StateList(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._shown: tuple[int, tuple[StateKey, ...]] | None = None
+        self._model = QStringListModel(self)
+        self.list = _States(self.toggle_cause)
+        self.list.setModel(self._model)
+        self.list.doubleClicked.connect(lambda: self.rename())
+        self.list.selectionModel().currentChanged.connect(self._enable)
+        self.list.customContextMenuRequested.connect(self._offer)
+        tools = QHBoxLayout()
+        tools.setSpacing(0)
+        tools.addWidget(label("States", "muted"), 1)
+        self._tools: dict[str, IconButton] = {}
+        self._keys: dict[str, str] = {}
+        for name, title, keys, run in (
+            ("format-list-bulleted", "Use a preset, or type all states", ("P",), self.presets),
+            ("plus", "Add a state", ("Ins",), self.add),
+            ("pencil-outline", _RENAME, ("F2", "Return"), self.rename),
+            ("arrow-up", _UP, ("Ctrl+Up",), lambda: self._move(-1)),
+            ("arrow-down", _DOWN, ("Ctrl+Down",), lambda: self._move(1)),
+            ("call-merge", _MERGE, ("M",), self.merge),
+            ("call-split", _SPLIT, ("S",), self.split),
+            ("crosshairs", _CAUSE, ("C",), self.toggle_cause),
+            ("trash-can-outline", _DELETE, ("Del",), self._delete),
+        ):
+            tool = self._tools[title] = IconButton(name, title, run)
+            self._keys[title] = keys[0]
+            tool.setToolTip(f"{title}  ({keys[0]})")
+            tool.setProperty("kind", "tight")
+            # The list's own keys reach every tool, so Tab need not pass through them.
+            tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            tools.addWidget(tool)
+            if title in (_RENAME, _CAUSE):
+                tool.hide()
+            for key in keys:
+                shortcut = QShortcut(QKeySequence(key), self.list)
+                shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+                shortcut.activated.connect(tool.click)
+        self.list.setAccessibleDescription(". ".join(f"{k}: {t}" for t, k in self._keys.items()))
+        rows = QVBoxLayout(self)
+        rows.setContentsMargins(0, 0, 0, 0)
+        rows.setSpacing(2)
+        rows.addLayout(tools)
+        rows.addWidget(self.list)
+
+    @property
+    def _node(self) -> Node:
+        return self.list.node
+
+    @property
+    def _row(self) -> int:
+        return max(self.list.currentIndex().row(), 0)
+
+    @property
+    def _state(self) -> StateKey:
+        return self._node.state_keys[self._row]
+
+    def show_node(self, node: Node) -> None:
+        row = 0
+        if self._shown is not None and self._shown[0] == node.key:
+            if (node.states, node.unit) == (self._node.states, self._node.unit):
+                self.list.node = node
+                return
+            fallback = min(self._row, len(node.states) - 1)
+            row = node.state_positions.get(self._shown[1][self._row], fallback)
+        self.list.node, self._shown = node, (node.key, node.state_keys)
+        spoken = (f"{s.label} {state_note(s, node)}{', cause' * s.is_cause}" for s in node.states)
+        self._model.setStringList(list(spoken))
+        self._go_to(row)
+
+    def _go_to(self, row: int) -> None:
+        alone = QItemSelectionModel.SelectionFlag.ClearAndSelect
+        self.list.selectionModel().setCurrentIndex(self._model.index(row), alone)
+
+    def _enable(self) -> None:
+        last, is_directed = len(self._node.states) - 1, not self._document.network.is_undirected
+        self._tools[_UP].setEnabled(self._row > 0)
+        self._tools[_DOWN].setEnabled(self._row < last)
+        self._tools[_DELETE].setEnabled(last > 0)
+        self._tools[_MERGE].setEnabled(last > 0 and is_directed)
+        self._tools[_SPLIT].setEnabled(is_directed)
+
+    def _offer(self, at: QPoint) -> None:
+        entries = {
+            f"{title}  ({self._keys[title]})": tool.click if tool.isEnabled() else None
+            for title, tool in self._tools.items()
+        }
+        popup_menu(self, self.list.viewport().mapToGlobal(at), entries)
+
+    def _aim(self) -> QRect:
+        """Give the list the keyboard, and say where its current row is."""
+        self.list.setFocus()
+        self.list.doItemsLayout()
+        self.list.scrollTo(self.list.currentIndex())
+        return self.list.visualRect(self.list.currentIndex()) & self.list.viewport().rect()
+
+    def _corner(self) -> QPoint:
+        return self.list.viewport().mapToGlobal(self._aim().bottomLeft())
+
+    def add(self) -> None:
+        self.list.setFocus()
+        if (step := states.add(self._document, self._node.key)) is not None:
+            self._go_to(len(self._node.states) - 1)
+            self.rename(step)
+
+    def rename(self, step: object = None) -> None:
+        rect, key, state = self._aim(), self._node.key, self._state
+        InlineEditor(
+            self.list.viewport(),
+            rect,
+            self._node.state(state).label,
+            lambda text: states.rename(self._document, key, state, text, step),
+        )
+
+    def presets(self) -> None:
+        pick_preset(self, self._corner(), self._document, self._node.key)
+
+    def merge(self) -> None:
+        self.list.setFocus()
+        rows = sorted(index.row() for index in self.list.selectedIndexes())
+        if len(rows) < 2:
+            first = min(self._row, len(self._node.states) - 2)
+            rows = [first, first + 1]
+        self._go_to(rows[0])
+        states.merge(self._document, self._node.key, [self._node.state_keys[row] for row in rows])
+
+    def split(self) -> None:
+        pick_split(self, self._corner(), self._document, self._node.key, self._state)
+
+    def toggle_cause(self) -> None:
+        states.toggle_cause(self._document, self._node.key, self._state)
+
+    def _move(self, by: int) -> None:
+        self.list.setFocus()
+        states.move(self._document, self._node.key, self._state, by)
+
+    def _delete(self) -> None:
+        self.list.setFocus()
+        delete_state(self._document, self._node.key, self._state)

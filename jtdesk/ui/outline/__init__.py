@@ -1,0 +1,1 @@
+"""The Outline panel: the whole model by keyboard alone."""

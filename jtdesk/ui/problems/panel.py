@@ -1,0 +1,97 @@
+"""The Problems panel: what is wrong or doubtful in the model, and the way to each place."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QVBoxLayout
+
+from jtdesk.analysis.problems.catalogue import tally
+from jtdesk.analysis.problems.problem import Kind, Place, Problem
+from jtdesk.document.document import Update
+from jtdesk.document.message import Message, Tone
+from jtdesk.model.node import NodeKey
+from jtdesk.ui.panels.panel import Panel, Side
+from jtdesk.ui.problems.problem_list import ProblemList
+from jtdesk.ui.tables.panel import TablePanel
+from jtdesk.ui.widgets.plain import Line
+
+if TYPE_CHECKING:
+    from jtdesk.ui.window import Window
+
+_LEAST_ZOOM = 0.5
+
+
+class ProblemsPanel(Panel):
+    title = "Problems"
+    side = Side.BOTTOM
+    follows = Update.MODEL
+    shortcut = "Ctrl+Shift+M"
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._watch = window.problems
+        self._visited: tuple[Kind, NodeKey, int] | None = None
+        """The problem last gone to, and its position in the list at that time."""
+        self._watch.listen(self._found)
+
+    def build(self) -> None:
+        self.summary = Line("", "muted")
+        self.list = ProblemList(self.go_to)
+        self.setFocusProxy(self.list)
+        rows = QVBoxLayout(self.content)
+        rows.setContentsMargins(12, 8, 8, 4)
+        rows.setSpacing(4)
+        rows.addWidget(self.summary)
+        rows.addWidget(self.list)
+
+    def _found(self) -> None:
+        self.main_window.docks.set_tab_text(self, f"{self.title} ({len(self._watch.problems):,})")
+        self._follow(Update.MODEL)
+
+    def refresh(self, update: Update) -> str | None:
+        watch = self._watch
+        self.list.show_problems(watch.network, watch.problems)
+        if not watch.is_current:
+            state = "Checking…"
+        elif watch.problems:
+            state = f"{tally(watch.problems)}. {watch.unchecked or 'Click one to go there.'}"
+        elif not self.document.network.nodes:
+            state = "Add nodes, and anything that is missing or doubtful is listed here."
+        else:
+            state = watch.unchecked or "No problems found. The model is checked as you edit it."
+        self.summary.set(state)
+        return None if watch.problems else state
+
+    def step(self, direction: int) -> None:
+        """Go to the next problem or, with -1, the one before."""
+        problems = self._watch.problems
+        at = min(direction, 0)
+        if self._visited is not None:
+            kind, node, old = self._visited
+            same = (
+                at for at, each in enumerate(problems) if (each.kind, each.node) == (kind, node)
+            )
+            # If it has been mended, the next one has moved into its position.
+            at = next(same, old - (direction > 0)) + direction
+        self.go_to(problems[at % len(problems)])
+
+    def go_to(self, problem: Problem) -> None:
+        """The list may lag an edit behind, so the place may be gone."""
+        window, document, key = self.main_window, self.document, problem.node
+        if key not in document.network.index:
+            return
+        self._visited = problem.kind, key, self._watch.problems.index(problem)
+        node = document.network.node(key)
+        window.show_page(None)
+        document.select([key])
+        if problem.kind.place is Place.ARCS:
+            document.select(arcs=[(each, key) for each in problem.parents if each in node.parents])
+        elif problem.kind.place is Place.TABLE:
+            table = window.docks.show(TablePanel.title)
+            if isinstance(table, TablePanel):
+                table.go_to(key, problem.row, problem.column)
+        window.canvas.reveal(key, _LEAST_ZOOM)
+        # The table takes this panel's place, so the words go along.
+        text = f"{node.label}: {problem.text} {problem.kind.remedy}"
+        document.tell(Message(text, Tone.WARNING if problem.kind.is_error else Tone.NOTE))

@@ -1,0 +1,100 @@
+"""The History panel: the steps that Undo goes through, and the model's named versions."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QDateTime, QLocale, Qt
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QStackedWidget
+
+from jtdesk.document.document import Update
+from jtdesk.document.editing import versions
+from jtdesk.model.version import Version
+from jtdesk.ui.actions.versions import choose_file, compare_with
+from jtdesk.ui.panels.panel import Panel, Side
+from jtdesk.ui.versions.entries import Entry, EntryList
+from jtdesk.ui.versions.naming import NamingDialog
+from jtdesk.ui.widgets.plain import IconButton, button, label
+
+
+class HistoryPanel(Panel):
+    title = "History"
+    side = Side.BOTTOM
+    follows = Update.MODEL | Update.FINDINGS | Update.FILE
+    shortcut = "Ctrl+Shift+H"
+
+    def build(self) -> None:
+        window = self.main_window
+        self._listed: tuple[Version, ...] = ()
+        self.steps = EntryList("Steps", lambda: versions.go_to_step(self.document, self.steps.at))
+        self.versions = EntryList("Versions", lambda: None)
+        self.setFocusProxy(self.steps)
+        compare = self._on_chosen(partial(compare_with, window))
+        rename = self._on_chosen(lambda version: NamingDialog(window, version).open())
+        delete = self._on_chosen(partial(versions.delete, self.document))
+        restore = self._on_chosen(partial(versions.restore, self.document))
+        keys = {Qt.Key.Key_Return: compare, Qt.Key.Key_F2: rename, Qt.Key.Key_Delete: delete}
+        self.versions.keys.update(keys)
+        self.versions.doubleClicked.connect(compare)
+        self._for_chosen = (
+            button("Compare", compare, "link"),
+            button("Restore", restore, "link"),
+            IconButton("pencil-outline", "Rename the version or change its note", rename),
+            IconButton("trash-can-outline", "Delete the version", delete),
+        )
+        tools = QHBoxLayout()
+        tools.setSpacing(2)
+        tools.addWidget(label("Versions", "heading"), 1)
+        for each in self._for_chosen:
+            tools.addWidget(each)
+        tools.addWidget(
+            IconButton("file-compare", "Compare with a file", partial(choose_file, window))
+        )
+        tools.addWidget(button("Save version…", lambda: NamingDialog(window).open()))
+        hint = "Save a version before a big change. You can then compare with it, or go back to it."
+        empty = label(hint, "muted", wraps=True)
+        empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._versions_or_hint = QStackedWidget()
+        self._versions_or_hint.addWidget(empty)
+        self._versions_or_hint.addWidget(self.versions)
+        grid = QGridLayout(self.content)
+        grid.setContentsMargins(12, 6, 8, 4)
+        grid.setHorizontalSpacing(16)
+        grid.setVerticalSpacing(4)
+        grid.addWidget(label("Steps", "heading"), 0, 0)
+        grid.addWidget(self.steps, 1, 0)
+        grid.addLayout(tools, 0, 1)
+        grid.addWidget(self._versions_or_hint, 1, 1)
+        grid.setColumnStretch(0, 2)
+        grid.setColumnStretch(1, 3)
+
+    def _on_chosen(self, run: Callable[[Version], object]) -> Callable[[], object]:
+        return lambda: self._listed and run(self._listed[self.versions.at])
+
+    def refresh(self, update: Update) -> str | None:
+        history = self.document.history
+        steps = [
+            Entry(
+                "circle-medium" if at <= history.position else "circle-small",
+                step.label or "Start",
+                aside="undone" * (at > history.position),
+                tint="accent" if at == history.position else "faint",
+                is_faint=at > history.position,
+            )
+            for at, step in enumerate(history.steps)
+        ]
+        self.steps.show_entries(steps, history.position)
+        listed = self.document.network.versions[::-1]
+        if listed != self._listed:
+            at = 0 if len(listed) > len(self._listed) else self.versions.at
+            self._listed = listed
+            self.versions.show_entries([*map(_entry, listed)], at)
+        self._versions_or_hint.setCurrentIndex(bool(listed))
+        for each in self._for_chosen:
+            each.setVisible(bool(listed))
+        return None
+
+
+def _entry(version: Version) -> Entry:
+    time = QDateTime.fromSecsSinceEpoch(int(version.time.timestamp()))
+    when = QLocale().toString(time, "d MMM yyyy, HH:mm")
+    return Entry("bookmark-outline", version.name, version.note, when)

@@ -1,0 +1,50 @@
+import gzip
+from dataclasses import replace
+
+import pytest
+
+from jtdesk import load, save
+from jtdesk.document.files.sharing import NOTHING, Private, save_shared, shared_copy
+from jtdesk.model.errors import FileError
+from jtdesk.model.progress import UNWATCHED
+from jtdesk.storage.native import encode
+from jtdesk.storage.packing import unpack
+from tests.networks import random_field
+from tests.ui.report.samples import consulting_room, traces
+
+
+def test_the_copy_is_byte_for_byte_a_model_that_never_had_the_private_parts(tmp_path):
+    network, path = consulting_room(), tmp_path / "copy.jtdesk"
+    save(network, path)
+    assert len(traces(path.read_bytes())) == 4
+    save_shared(network, NOTHING, path, UNWATCHED)
+    assert traces(path.read_bytes()) == []
+    assert path.read_bytes() == encode(replace(network, findings={}, cases=(), versions=()))
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_each_part_is_kept_on_request(tmp_path):
+    network, path = consulting_room(), tmp_path / "copy.jtdesk"
+    for part in Private:
+        save_shared(network, part, path, UNWATCHED)
+        copy = load(path)
+        held = [bool(each) for each in (copy.findings, copy.cases, copy.versions)]
+        assert held == [each is part for each in Private]
+    assert shared_copy(network, ~NOTHING) == network
+
+
+def test_versions_do_not_smuggle_their_own_findings_and_cases():
+    network = consulting_room()
+    assert traces(gzip.decompress(network.versions[0].packed))
+    (version,) = shared_copy(network, Private.VERSIONS).versions
+    assert traces(gzip.decompress(version.packed)) == []
+    assert (unpack(version).findings, unpack(version).nodes) == ({}, network.nodes)
+
+
+def test_a_field_keeps_its_factors():
+    assert shared_copy(random_field(1)) == random_field(1)
+
+
+def test_only_a_native_file_is_written(tmp_path):
+    with pytest.raises(FileError, match="another tool's file"):
+        save_shared(consulting_room(), NOTHING, tmp_path / "linked.bif", UNWATCHED)

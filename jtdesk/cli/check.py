@@ -102,12 +102,16 @@ def _lines(
             yield f"  … and {len(group) - len(shown):,} more, which --all lists."
         yield f"  {kind.remedy}"
         yield ""
-    if failed := [each for each in verdicts if not each.passes]:
-        yield f"Failed expectations ({len(failed):,})"
-        for verdict in failed:
-            yield f"  {verdict.label(network)}"
-            yield f"    {verdict.sentence}"
-        yield ""
+    groups = {
+        "Failed expectations": [each for each in verdicts if not each.passes],
+        "Expectations that pass for now": [v for v in verdicts if v.passes and v.is_provisional],
+    }
+    for title, judged in groups.items():
+        if judged:
+            yield f"{title} ({len(judged):,})"
+            for verdict in judged:
+                yield from (f"  {verdict.label(network)}", f"    {verdict.sentence}")
+            yield ""
     yield f"{tally(problems)}." + f" {score(verdicts)}." * bool(verdicts)
 
 
@@ -117,6 +121,7 @@ def _verdict_entry(network: Network, verdict: Verdict) -> dict[str, object]:
         "case": verdict.case.name,
         "expected": describe(expectation, network),
         "passes": verdict.passes,
+        "provisional": verdict.is_provisional,
         "message": verdict.sentence,
         "node": node.name,
         "state": node.state(expectation.state).name,

@@ -3,9 +3,10 @@ from dataclasses import replace
 
 import pytest
 
-from jtdesk.model.edits.numbers import set_rows
+from jtdesk.model.edits.numbers import define, set_rows
 from jtdesk.model.expectations import Ahead, Within
 from jtdesk.model.findings import Case, Is
+from jtdesk.model.table import Table
 from tests.networks import build, clinic, yes_no
 
 
@@ -67,3 +68,15 @@ def test_a_failed_expectation_exits_1(terminal, saved):
     first, second = result["expectations"]
     assert (first["passes"], first["low"], second["passes"]) == (True, 0.1, False)
     assert second["rival"] == {"node": "Cancer", "state": "yes", "probability": pytest.approx(0.1)}
+
+
+def test_a_verdict_on_unfilled_rows_is_provisional(terminal, saved):
+    cases = tuple(
+        Case(name, findings, "", (Within(2, 0, 0.001),))
+        for name, findings in (("Smokes", {0: Is(0)}), ("Unknown", {}))
+    )
+    path = saved(replace(define(clinic(), 0, Table.unfilled(1, 2)), cases=cases))
+    result = json.loads(terminal.run("check", path, "--json", status=1).stdout)
+    assert [each["provisional"] for each in result["expectations"]] == [False, True]
+    text = terminal.run("check", path, status=1).stdout
+    assert "It is 5.5%. Provisional" in text and "All 2 expectations pass (1 provisional)." in text

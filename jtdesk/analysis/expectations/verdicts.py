@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from jtdesk.analysis.diagnosis.causes import Cause, marked_causes
 from jtdesk.analysis.diagnosis.parts import unavailable
+from jtdesk.analysis.provisional import Provisional
 from jtdesk.inference.beliefs import Beliefs
 from jtdesk.model.errors import FindingError, ImpossibleFindingsError, LimitError, TooWideError
 from jtdesk.model.expectations import Ahead, Expectation, Within, describe
@@ -37,10 +38,15 @@ class Verdict:
     rival: Cause | None = None
     """The likeliest of those that the state should be ahead of."""
     rival_probability: float | None = None
+    is_provisional: bool = False
+    """Whether, in this case, its belief or a rival's rests on unfinished tables."""
 
     @property
     def sentence(self) -> str:
-        return self.outcome if self.probability is None else f"It is {self.outcome}."
+        if self.probability is None:
+            return self.outcome
+        caveat = " Provisional: it rests on unfinished tables." * self.is_provisional
+        return f"It is {self.outcome}.{caveat}"
 
     def label(self, network: Network) -> str:
         return f"{self.case.name}: {describe(self.expectation, network)}"
@@ -66,6 +72,7 @@ class Judge:
     def __init__(self, network: Network, progress: Progress = UNWATCHED) -> None:
         self._network, self._progress = network, progress
         self._causes = marked_causes(network)
+        self._provisional = Provisional(network)
 
     def rivals(self, expectation: Expectation) -> list[Cause]:
         """To rank first is to lead the other marked causes or, with none, the node's states."""
@@ -98,12 +105,16 @@ class Judge:
                 named = [describe_finding(case.findings[key], node(key)) for key in error.nodes]
                 reason = f"The model rules out {joined(named)}{' together' * (len(named) > 1)}."
             return [Verdict(case, each, False, reason) for each in case.expectations]
-        return [
-            self._within(case, each, beliefs)
-            if isinstance(each, Within)
-            else self._ahead(case, each, some, beliefs)
-            for each, some in zip(case.expectations, rivals, strict=True)
-        ]
+        provisional, verdicts = self._provisional.nodes(case.findings), []
+        for each, some in zip(case.expectations, rivals, strict=True):
+            if isinstance(each, Within):
+                verdict = self._within(case, each, beliefs)
+            else:
+                verdict = self._ahead(case, each, some, beliefs)
+            if provisional and any(about.node in provisional for about in (subject(each), *some)):
+                verdict = replace(verdict, is_provisional=True)
+            verdicts.append(verdict)
+        return verdicts
 
     def _within(self, case: Case, expectation: Within, beliefs: Beliefs) -> Verdict:
         shares, at = beliefs.of(expectation.node), subject(expectation).position(self._network)
@@ -149,8 +160,10 @@ def _told_apart(first: float, second: float) -> tuple[str, str]:
 
 
 def score(verdicts: Sequence[Verdict]) -> str:
-    """Such as "2 of 7 expectations fail"."""
+    """Such as "2 of 7 expectations fail (3 provisional)"."""
     total, failed = counted(len(verdicts), "expectation"), sum(not v.passes for v in verdicts)
+    provisional = sum(verdict.is_provisional for verdict in verdicts)
     if len(verdicts) == 1:
-        return f"The expectation {'fails' if failed else 'passes'}"
-    return f"{failed:,} of {total} fail{'s' * (failed == 1)}" if failed else f"All {total} pass"
+        return f"The expectation {'fails' if failed else 'passes'}" + " (provisional)" * provisional
+    text = f"{failed:,} of {total} fail{'s' * (failed == 1)}" if failed else f"All {total} pass"
+    return f"{text} ({provisional:,} provisional)" if provisional else text

@@ -142,7 +142,8 @@ class ExpectationList(PaintedTable):
             self._paint_expected(painter, room, line)
 
     def _paint_expected(self, painter: QPainter, room: QRectF, line: Expected) -> None:
-        (entry, verdict, is_provisional), palette, network = line, colours(), self.lines.network
+        (entry, verdict), palette, network = line, colours(), self.lines.network
+        is_provisional = verdict is not None and verdict.is_provisional
         sign, tint, text = "circle-outline", palette.faint, ""
         if verdict is not None:
             sign, text = "check" if verdict.passes else "close-circle", verdict.outcome

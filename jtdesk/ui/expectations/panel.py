@@ -10,14 +10,13 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from jtdesk.analysis.diagnosis.parts import Unavailable
 from jtdesk.analysis.expectations.suggestions import Suggestion
-from jtdesk.analysis.expectations.verdicts import Judge, Verdict, score
+from jtdesk.analysis.expectations.verdicts import Verdict, score
 from jtdesk.document.document import Update
 from jtdesk.document.editing import expecting
 from jtdesk.document.editing.expecting import Entry
 from jtdesk.document.evidence import cases
 from jtdesk.document.message import Message, Tone
 from jtdesk.document.watches.expectation_watch import ExpectationWatch
-from jtdesk.ui.cases.provisional import Provisional
 from jtdesk.ui.diagnosis.watcher import Watcher
 from jtdesk.ui.expectations.asking import Asking
 from jtdesk.ui.expectations.listing import ExpectationList
@@ -47,8 +46,6 @@ class ExpectationsPanel(Panel):
         super().__init__(window)
         self.watch = ExpectationWatch(self.document)
         self._chosen: Entry | None = None
-        self._provisional: set[int] = set()
-        """The places of the verdicts that rest on unfinished tables."""
         self._is_revealing = False
         """Whether the list still scrolls along with the suggestions that arrive."""
         Watcher(self, [self.watch.verdicts], self._judged)
@@ -103,8 +100,6 @@ class ExpectationsPanel(Panel):
 
     def _judged(self) -> None:
         part, note = self.watch.verdicts, ""
-        if part.is_current:
-            self._provisional = self._find_provisional()
         if any(case.expectations for case in self.document.network.cases):
             failed = sum(not verdict.passes for verdict in self.watch.current)
             if not part.is_current:
@@ -113,22 +108,13 @@ class ExpectationsPanel(Panel):
                 note = " (not checked)"
             elif failed:
                 note = f" ({failed:,} failing)"
+            elif any(verdict.is_provisional for verdict in self.watch.current):
+                note = " (provisional)"
             else:
-                note = " (provisional)" if self._provisional else " (all pass)"
+                note = " (all pass)"
         if self.tab_text != self.title + note:
             self.main_window.docks.set_tab_text(self, self.title + note)
         self._follow(Update.MODEL)
-
-    def _find_provisional(self) -> set[int]:
-        if not (verdicts := self.watch.current):
-            return set()
-        provisional, judge = Provisional(self.document.network), Judge(self.document.network)
-
-        def rests(verdict: Verdict) -> bool:
-            about = (verdict.expectation, *judge.rivals(verdict.expectation))
-            return provisional.holds_for((each.node for each in about), verdict.case.findings)
-
-        return {at for at, v in enumerate(verdicts) if v.probability is not None and rests(v)}
 
     def refresh(self, update: Update) -> str | None:
         network = self.document.network
@@ -137,10 +123,7 @@ class ExpectationsPanel(Panel):
         self._chosen = None if at is None else entries[at]
         self.watch.mend(at)
         verdicts = self._verdicts(entries)
-        rows: list[Row] = [
-            Expected(entry, verdict, verdict is not None and place in self._provisional)
-            for place, (entry, verdict) in enumerate(zip(entries, verdicts, strict=True))
-        ]
+        rows: list[Row] = list(map(Expected, entries, verdicts))
         if at is not None:
             rows[at + 1 : at + 1] = self._advice(verdicts[at])
         cursor = self._cursor_in(rows, at)
@@ -211,10 +194,10 @@ class ExpectationsPanel(Panel):
             self.summary.set("Checking…" * bool(rows))
         elif isinstance(row, Expected) and row.verdict is not None:
             is_mendable = pointed == self.list.chosen and bool(self.watch.suggestions.so_far)
-            self.summary.set(row.sentence + " Any one change below mends it." * is_mendable)
+            offer = " Any one change below mends it." * is_mendable
+            self.summary.set(row.verdict.sentence + offer)
         else:
-            caveat = f", {len(self._provisional):,} provisional" * bool(self._provisional)
-            self.summary.set("Click one to try its case.", score(part.value) + caveat)
+            self.summary.set("Click one to try its case.", score(part.value))
 
     # What the user does
 

@@ -16,12 +16,6 @@ class Expected(NamedTuple):
     entry: Entry
     verdict: Verdict | None
     """None until it has been checked for the first time."""
-    is_provisional: bool = False
-
-    @property
-    def sentence(self) -> str:
-        caveat = " Provisional: it rests on unfinished tables." * self.is_provisional
-        return "" if self.verdict is None else self.verdict.sentence + caveat
 
 
 class Remark(NamedTuple):
@@ -64,7 +58,7 @@ def in_full(row: Row, network: Network) -> str:
             if len(moved) > _MOST_LISTED:
                 lines.append(f"{verb} {len(moved) - _MOST_LISTED:,} more.")
         return "\n".join([*lines, "Enter applies it, and Space shows the number."])
-    entry, verdict, _ = row
+    entry, verdict = row
     lead = "Not checked yet" if verdict is None else "Passes" if verdict.passes else "Fails"
     text = f"{lead}. {network.cases[entry.case].name}: {describe(entry.expectation, network)}."
-    return text if verdict is None else f"{text}\n{row.sentence}"
+    return text if verdict is None else f"{text}\n{verdict.sentence}"

@@ -161,7 +161,7 @@ def test_a_verdict_is_provisional_by_the_findings_of_its_own_case(user):
     user.click_state("Smoker", "yes")
     user.press("Ctrl+Shift+X")
     panel = user.window.docks.panels["Expectations"]
-    assert [row.is_provisional for row in panel.list.lines.rows] == [False, True]
+    assert [row.verdict.is_provisional for row in panel.list.lines.rows] == [False, True]
     assert panel.tab_text == "Expectations (provisional)"
     user.fill_table("Smoker", 10)
     assert panel.tab_text == "Expectations (all pass)"

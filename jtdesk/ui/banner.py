@@ -19,7 +19,8 @@ from PySide6.QtWidgets import (
 from jtdesk.document.document import Update
 from jtdesk.document.message import Message, Tone
 from jtdesk.ui.canvas.zoom_control import ZOOM_CONTROL_ROOM
-from jtdesk.ui.icons import icon
+from jtdesk.ui.icons import icon, icon_size
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.plain import IconButton, button, label
 
@@ -78,7 +79,7 @@ class Banner(QWidget):
         grid.setColumnStretch(1, 1)
         grid.setRowMinimumHeight(0, 28)
         sign = QLabel()
-        sign.setPixmap(icon(*_ICONS[message.tone]).pixmap(18, 18))
+        sign.setPixmap(icon(*_ICONS[message.tone]).pixmap(icon_size()))
         grid.addWidget(sign, 0, 0)
         is_long = len(message.text) > _LONGEST_TEXT
         text = label(message.text[:_LONGEST_TEXT] + "…" * is_long, wraps=True)
@@ -103,7 +104,7 @@ class Banner(QWidget):
         return frame
 
     def _place(self) -> None:
-        width = min(_WIDEST, self._page.width() - 2 * _MARGIN)
+        width = min(scaled(_WIDEST), self._page.width() - 2 * _MARGIN)
         height = self._rows.totalHeightForWidth(width)
         top = QRect((self._page.width() - width) // 2, _MARGIN, width, max(height, 0))
         # A page of controls makes way, since the message would cover its tabs and buttons.

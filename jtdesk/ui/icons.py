@@ -6,9 +6,10 @@ from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPixmap
 
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import Colours, colours
 
 
@@ -36,16 +37,27 @@ def draw_icon(painter: QPainter, square: QRectF, name: str, colour: QColor) -> N
     painter.restore()
 
 
+def draw_leading_icon(painter: QPainter, line: QRectF, name: str, colour: QColor) -> QRectF:
+    """Draw an icon at the start of a line, and return the room that is left for the text."""
+    side = scaled(16)
+    draw_icon(painter, QRectF(line.left(), line.center().y() - side / 2, side, side), name, colour)
+    return line.adjusted(scaled(23), 0, 0, 0)
+
+
+def icon_size() -> QSize:
+    return QSize(side := scaled(18), side)
+
+
 def icon(name: str, colour: str = "text") -> QIcon:
-    """`colour` names one of the theme's. Ask again when the theme changes."""
-    return _icon(name, colour, colours())
+    """`colour` names one of the theme's. Ask again when the style changes."""
+    return _icon(name, colour, colours(), icon_size().width())
 
 
 @cache
-def _icon(name: str, colour: str, palette: Colours) -> QIcon:
+def _icon(name: str, colour: str, palette: Colours, size: int) -> QIcon:
     result = QIcon()
     for mode, tint in ((QIcon.Mode.Normal, colour), (QIcon.Mode.Disabled, "faint")):
-        for side in (18, 36, 54):
+        for side in (size, 2 * size, 3 * size):
             pixmap = QPixmap(side, side)
             pixmap.fill(Qt.GlobalColor.transparent)
             with QPainter(pixmap) as painter:

@@ -6,13 +6,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from jtdesk.document.files.examples import EXAMPLES
 from jtdesk.ui.help.offer import GuideOffer
 from jtdesk.ui.icons import application_icon
 from jtdesk.ui.settings import recent_files
+from jtdesk.ui.text_size import scaled
+from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.plain import Line, button, label
 from jtdesk.ui.widgets.scrolling import scrolling
 
@@ -27,13 +29,14 @@ class StartPage(QWidget):
         super().__init__()
         workspace = window.workspace
         column = QWidget()
-        column.setMaximumWidth(max(760, 45 * self.fontMetrics().height()))
+        column.setMaximumWidth(scaled(760))
+        Intercept(self, QEvent.Type.StyleChange, lambda _: column.setMaximumWidth(scaled(760)))
         rows = QVBoxLayout(column)
         rows.setSpacing(10)
         rows.addStretch(2)
 
         logo, heading = QLabel(), QHBoxLayout()
-        logo.setPixmap(application_icon().pixmap(44, 44))
+        logo.setPixmap(application_icon().pixmap(scaled(44)))
         heading.addWidget(logo)
         heading.addWidget(label("jtdesk", "title"), 1)
         rows.addLayout(heading)

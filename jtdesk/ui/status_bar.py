@@ -31,7 +31,7 @@ class StatusBar(QStatusBar):
         self._progress.setFixedWidth(90)
         self._cancel = button("Cancel", self._cancel_job, "link")
         holder = QWidget()
-        holder.setFixedHeight(self.fontMetrics().height() + 8)
+        holder.setFixedHeight(self.fontMetrics().height() + 6)
         row = QHBoxLayout(holder)
         row.setContentsMargins(12, 0, 12, 0)
         row.setSpacing(8)

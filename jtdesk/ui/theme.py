@@ -1,5 +1,6 @@
 """The light and the dark palette, and the style sheet that is made from either."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
 from jtdesk.ui.settings import setting
+from jtdesk.ui.text_size import USUAL_POINTS, chosen_font, system_font, text_scale
 
 THEMES = ("System", "Light", "Dark")
 
@@ -91,6 +93,7 @@ def chosen_theme() -> str:
 
 
 def apply_theme() -> None:
+    """Use the chosen palette and text size."""
     global _current
     application = QApplication.instance()
     assert isinstance(application, QApplication)
@@ -99,18 +102,28 @@ def apply_theme() -> None:
     _current = DARK if is_dark else LIGHT
     if not application.styleSheet():
         application.setStyle("Fusion")
-        choose_font(application)
+    application.setFont(chosen_font())
     application.setPalette(_palette(_current))
     parts = sorted((files("jtdesk.resources") / "themes").iterdir(), key=lambda part: part.name)
     sheet = Template("\n".join(part.read_text("utf-8") for part in parts))
-    application.setStyleSheet(sheet.substitute({k: c.name() for k, c in vars(_current).items()}))
+    names = {name: colour.name() for name, colour in vars(_current).items()}
+    # Qt passes over a style sheet that is the same as before, so this one names its font.
+    application.setStyleSheet(f"{_grown(sheet.substitute(names))}/* {application.font().key()} */")
+
+
+def _grown(sheet: str) -> str:
+    """Font sizes follow the application's font, and paddings go half of the way."""
+
+    def times(factor: float, unit: str, text: str) -> str:
+        return re.sub(rf"\d+(?={unit}\b)", lambda size: str(round(int(size[0]) * factor)), text)
+
+    sheet = times(QApplication.font().pointSizeF() / USUAL_POINTS, "pt", sheet)
+    return re.sub("padding:[^;}]*", lambda rule: times(text_scale() ** 0.5, "px", rule[0]), sheet)
 
 
 def choose_font(application: QApplication) -> None:
-    font = application.font()
-    font.setFamilies(["Inter", font.family()])
-    font.setPointSizeF(max(font.pointSizeF(), 10))
-    application.setFont(font)
+    """For pictures that are made without a window."""
+    application.setFont(system_font())
 
 
 def _palette(c: Colours) -> QPalette:

@@ -246,7 +246,11 @@ class User:
         for dock in self.window.docks.sides.values():
             for position in range(dock.tabs.count()):
                 if dock.tabs.tabText(position) == title and dock.tabs.currentIndex() != position:
-                    self.click(dock.tabs, dock.tabs.tabRect(position).center())
+                    if dock.strip.more.isVisible():
+                        self.click(dock.strip.more)
+                        self.pick(title)
+                    else:
+                        self.click(dock.tabs, dock.tabs.tabRect(position).center())
         return self.window.docks.panels[title]
 
     def click_cell(self, row, position):

@@ -42,7 +42,7 @@ MENUS: dict[str, tuple[Section, ...]] = {
     "&View": (
         view.ZOOM,
         (Submenu("&Highlight", diagram.HIGHLIGHTS), *diagram.SHOWING),
-        (Submenu("&Theme", view.LOOK),),
+        (Submenu("&Theme", view.LOOK), Submenu("Text &size", view.TEXT_SIZE)),
     ),
     "&Network": (
         (*nodes.NODES, *states.STATES),

@@ -5,14 +5,15 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtCore import QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from jtdesk.document.typed.search import search
 from jtdesk.model.node import NodeKey
 from jtdesk.ui.actions.action import Action
-from jtdesk.ui.icons import draw_icon
+from jtdesk.ui.icons import draw_leading_icon
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import colours
 from jtdesk.ui.widgets.picker import Choice, Picker, fitting
 from jtdesk.ui.widgets.plain import RIGHT, draw_line
@@ -49,9 +50,9 @@ def _find(window: Window) -> None:
 
     box = window.menus.toolbar.find_box
     if box.isVisible():
-        at = box.mapToGlobal(QPoint(box.width() - _WIDTH + 4, -8))
+        at = box.mapToGlobal(QPoint(box.width() - scaled(_WIDTH) + 4, -8))
     else:
-        at = window.mapToGlobal(QPoint((window.width() - _WIDTH) // 2, 40))
+        at = window.mapToGlobal(QPoint((window.width() - scaled(_WIDTH)) // 2, 40))
     Picker(window, at, _PROMPT, offer, lambda run: run(), width=_WIDTH)
 
 
@@ -64,22 +65,25 @@ class FindBox(QAbstractButton):
     def __init__(self, action: QAction) -> None:
         super().__init__()
         self._keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        metrics = self.fontMetrics()
-        self.setFixedSize(
-            metrics.horizontalAdvance(_PROMPT + self._keys) + 72, metrics.height() + 14
-        )
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.setAccessibleName(_PROMPT)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setCursor(Qt.CursorShape.IBeamCursor)
         self.clicked.connect(lambda: action.trigger())
+
+    def sizeHint(self) -> QSize:
+        metrics = self.fontMetrics()
+        width = metrics.horizontalAdvance(_PROMPT + self._keys) + scaled(32) + 40
+        return QSize(width, metrics.height() + 13)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         rect, palette, font = QRectF(self.rect()).adjusted(0, 0, -6, 0), colours(), self.font()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             draw_box(painter, rect, 6, palette.canvas, palette.outline)
-            draw_icon(painter, QRectF(9, rect.center().y() - 9, 18, 18), "magnify", palette.muted)
-            rect.adjust(32, 0, -12, 0)
+            rect = draw_leading_icon(
+                painter, rect.adjusted(10, 0, -12, 0), "magnify", palette.muted
+            )
             draw_line(painter, rect, _PROMPT, font, palette.muted)
             font.setPointSizeF(font.pointSizeF() * 0.88)
             draw_line(painter, rect, self._keys, font, palette.muted, RIGHT)

@@ -9,6 +9,7 @@ from jtdesk.ui.actions.action import Action, Group, Keys
 from jtdesk.ui.panels import catalogue
 from jtdesk.ui.panels.panel import Side
 from jtdesk.ui.settings import remember
+from jtdesk.ui.text_size import PERCENTS, chosen_percent, fixed_sizes_following
 from jtdesk.ui.theme import THEMES, apply_theme, chosen_theme
 
 if TYPE_CHECKING:
@@ -52,6 +53,20 @@ def _is_theme(name: str, window: Window) -> bool:
     return chosen_theme() == name
 
 
+def _use_text_size(percent: int, window: Window) -> None:
+    remember("text_size", str(percent))
+    with fixed_sizes_following():
+        apply_theme()
+    for each in window.workspace.windows:
+        each.docks.fit_to_text()
+
+
+def _step_text_size(step: int, window: Window) -> None:
+    at = PERCENTS.index(chosen_percent()) + step
+    if 0 <= at < len(PERCENTS):
+        _use_text_size(PERCENTS[at], window)
+
+
 ZOOM = (
     Action("zoom_in", "Zoom &in", lambda w: w.canvas.zoom_step(1), (Keys.ZoomIn, "Ctrl+=")),
     Action("zoom_out", "Zoom &out", lambda w: w.canvas.zoom_step(-1), (Keys.ZoomOut,)),
@@ -71,6 +86,12 @@ PANELS = (
         ),
         Action("reset_panels", "&Reset panels", lambda w: w.docks.reset()),
     ),
+)
+_any_time = partial(Action, needs_model=False)
+TEXT_SIZE = (
+    _any_time("larger_text", "&Larger text", partial(_step_text_size, 1), ("Ctrl+Alt+=",)),
+    _any_time("smaller_text", "&Smaller text", partial(_step_text_size, -1), ("Ctrl+Alt+-",)),
+    _any_time("usual_text", "&Reset the text size", partial(_use_text_size, 100)),
 )
 LOOK = tuple(
     Action(

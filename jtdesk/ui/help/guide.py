@@ -112,6 +112,5 @@ class GuidePanel(Panel):
             widget.setVisible(self.done == len(STEPS))
 
     def _leave(self) -> None:
-        docks = self.main_window.docks.sides.values()
-        next(dock for dock in docks if dock.isAncestorOf(self)).put_away(self)
+        self.main_window.docks.put_away(self)
         self.main_window.canvas.setFocus()

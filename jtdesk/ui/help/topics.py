@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import isValid
 
-from jtdesk.ui.panels.docks import Dock
+from jtdesk.ui.panels.dock import Dock
 from jtdesk.ui.panels.panel import Panel
 from jtdesk.ui.recipes.editor import RecipeEditor
 from jtdesk.ui.widgets.events import Intercept

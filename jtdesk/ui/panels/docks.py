@@ -1,26 +1,19 @@
-"""The three docks around the canvas. Each shows its panels under one strip of tabs."""
+"""The three docks around the canvas: which panel is in which, and how they share the window."""
 
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QByteArray, QPoint, QSize, Qt
-from PySide6.QtWidgets import (
-    QDockWidget,
-    QFrame,
-    QHBoxLayout,
-    QSizePolicy,
-    QStackedWidget,
-    QTabBar,
-    QWidget,
-)
 
 from jtdesk.document.document import Update
 from jtdesk.ui.panels.catalogue import PANELS
+from jtdesk.ui.panels.dock import Dock
 from jtdesk.ui.panels.panel import Panel, Side
 from jtdesk.ui.settings import remember, setting
-from jtdesk.ui.widgets.plain import IconButton, popup_menu
+from jtdesk.ui.text_size import scaled, text_scale
+from jtdesk.ui.widgets.menus import offer
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
@@ -30,84 +23,12 @@ _AREAS = {
     Side.BOTTOM: Qt.DockWidgetArea.BottomDockWidgetArea,
     Side.RIGHT: Qt.DockWidgetArea.RightDockWidgetArea,
 }
-_Policy = QSizePolicy.Policy
-
-
-class Dock(QDockWidget):
-    """Drag the strip beside the tabs to move or float it."""
-
-    def __init__(self, side: Side) -> None:
-        super().__init__()
-        self.setObjectName(side.value)
-        features = QDockWidget.DockWidgetFeature
-        self.setFeatures(features.DockWidgetMovable | features.DockWidgetFloatable)
-        self.tabs = QTabBar(expanding=False)
-        self.tabs.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.pages = QStackedWidget()
-        self._covered: dict[Panel, QWidget | None] = {}
-        """What was in front when a panel was asked for, and comes back once it is closed."""
-        strip = QFrame()
-        strip.setObjectName("strip")
-        row = QHBoxLayout(strip)
-        row.setContentsMargins(6, 0, 6, 0)
-        row.addWidget(self.tabs)
-        row.addStretch()
-        self.setTitleBarWidget(strip)
-        self.setWidget(self.pages)
-        self.tabs.currentChanged.connect(self.pages.setCurrentIndex)
-        # The tab in front is bold, and so wider.
-        self.tabs.currentChanged.connect(self.tabs.updateGeometry)
-        self.hide()
-
-    def add(self, panel: Panel) -> None:
-        self.pages.addWidget(panel)
-        position = self.tabs.addTab(panel.tab_text)
-        self.set_tab_visible(panel, panel.is_standing)
-        if not (panel.is_standing or panel.field_counterpart):
-            close = IconButton("close", f"Close {panel.title}", lambda: self.put_away(panel))
-            close.setObjectName("closeTab")
-            close.setFixedSize(18, 18)
-            self.tabs.setTabButton(position, QTabBar.ButtonPosition.RightSide, close)
-
-    def set_tab_visible(self, panel: Panel, is_visible: bool) -> None:
-        position = self.pages.indexOf(panel)
-        # Told what it knows already, Qt forgets that the tabs are due to be laid out.
-        if self.tabs.isTabVisible(position) != is_visible:
-            self.tabs.setTabVisible(position, is_visible)
-
-    def bring_forward(self, panel: Panel) -> None:
-        self.set_tab_visible(panel, True)
-        if (front := self.pages.currentWidget()) is not panel:
-            self._covered[panel] = front
-            self.tabs.setCurrentIndex(self.pages.indexOf(panel))
-
-    def put_away(self, panel: Panel) -> None:
-        covered = self._covered.pop(panel, None)
-        if covered is not None and self.pages.currentWidget() is panel:
-            position = self.pages.indexOf(covered)
-            if self.tabs.isTabVisible(position):
-                self.tabs.setCurrentIndex(position)
-        self.set_tab_visible(panel, False)
-        self.setVisible(self.is_in_use)
-
-    def fit_to_front(self) -> None:
-        """Or a wide panel's least width would hold the dock open from behind."""
-        for page in self.pages.findChildren(Panel):
-            is_free = page.wanted_width and page is not self.pages.currentWidget()
-            page.setSizePolicy(_Policy.Ignored if is_free else _Policy.Preferred, _Policy.Preferred)
-        self.pages.updateGeometry()
-        self.updateGeometry()
-
-    @property
-    def is_in_use(self) -> bool:
-        return any(map(self.tabs.isTabVisible, range(self.tabs.count())))
-
-    def remove(self, panel: Panel) -> None:
-        position = self.pages.indexOf(panel)
-        self.pages.removeWidget(panel)
-        self.tabs.removeTab(position)
-        self.pages.setCurrentIndex(self.tabs.currentIndex())
+_CORNERS = {Side.LEFT: Qt.Corner.BottomLeftCorner, Side.RIGHT: Qt.Corner.BottomRightCorner}
+_WIDTHS = {Side.LEFT: (270, 0.195), Side.RIGHT: (340, 0.245)}
+"""In pixels with the usual font, and as the share of a window too small for that."""
+_MIDDLE_WIDTH = 520
+"""What the panels under the canvas need."""
+_Kind = TypeVar("_Kind", bound=Panel)
 
 
 class Docks:
@@ -116,17 +37,17 @@ class Docks:
         self.sides = {side: Dock(side) for side in Side}
         self.panels = {kind.title: kind(window) for kind in PANELS}
         self._places: dict[Panel, Side] = {}
-        self._own_widths: dict[Dock, dict[Dock, int]] = {}
-        """For a dock that has grown for the panel in front, the widths from before."""
+        self._own_widths: dict[Dock, int] = {}
+        """For a dock that has grown for the panel in front, its width from before."""
         self._aside: dict[Dock, QSize] = {}
         """The docks that are out of the way for now, and their sizes."""
         window.setDockOptions(window.DockOption(0))
-        window.setCorner(Qt.Corner.BottomLeftCorner, _AREAS[Side.LEFT])
-        window.setCorner(Qt.Corner.BottomRightCorner, _AREAS[Side.RIGHT])
+        for side, corner in _CORNERS.items():
+            window.setCorner(corner, _AREAS[side])
         for side, dock in self.sides.items():
             window.addDockWidget(_AREAS[side], dock)
             dock.tabs.customContextMenuRequested.connect(partial(self._offer_moves, side))
-            dock.pages.currentChanged.connect(partial(self._make_room, dock))
+            dock.pages.currentChanged.connect(lambda _, dock=dock: self._make_room(dock))
         for panel in self.panels.values():
             self._put_where_it_was(panel)
         window.document.listen(self._follow)
@@ -136,7 +57,7 @@ class Docks:
         is_restored = self._window.restoreState(setting("window/docks", QByteArray()))
         self._show_those_in_use()
         if not is_restored:
-            self._size()
+            self.fit_to_text()
 
     def reset(self) -> None:
         for panel in self.panels.values():
@@ -145,7 +66,7 @@ class Docks:
             dock.setFloating(False)
             self._window.addDockWidget(_AREAS[side], dock)
         self._show_those_in_use()
-        self._size()
+        self.fit_to_text()
 
     def set_aside(self, *sides: Side) -> None:
         for dock in (self.sides[side] for side in sides):
@@ -188,12 +109,36 @@ class Docks:
         (panel.focusProxy() or panel).setFocus(Qt.FocusReason.ShortcutFocusReason)
         return panel
 
-    def show_kind(self, kind: type[Panel]) -> Panel:
-        """`show` for a panel that is not in the catalogue, and is made when first asked for."""
+    def panel(self, kind: type[_Kind]) -> _Kind:
+        """One that is not in the catalogue is made when first asked for."""
         if kind.title not in self.panels:
             self.panels[kind.title] = kind(self._window)
             self._put_where_it_was(self.panels[kind.title])
-        return self.show(kind.title)
+        panel = self.panels[kind.title]
+        assert isinstance(panel, kind)
+        return panel
+
+    def show_kind(self, kind: type[_Kind]) -> _Kind:
+        panel = self.panel(kind)
+        self.show(kind.title)
+        return panel
+
+    def put_away(self, panel: Panel) -> None:
+        self.sides[self._places[panel]].put_away(panel)
+
+    def fit_to_text(self) -> None:
+        """Give the docks the sizes that suit this window and font."""
+        window, growth = self._window, (1 + text_scale()) / 2
+        self._own_widths.clear()
+        widths = {
+            self.sides[side]: min(scaled(pixels), round(window.width() * min(share * growth, 0.3)))
+            for side, (pixels, share) in _WIDTHS.items()
+        }
+        self._set_widths(widths)
+        height = min(scaled(262), round(window.height() * min(0.335 * growth, 0.38)))
+        window.resizeDocks([self.sides[Side.BOTTOM]], [height], Qt.Orientation.Vertical)
+        for dock in widths:
+            self._make_room(dock, widths)
 
     def set_tab_text(self, panel: Panel, text: str) -> None:
         panel.tab_text = text
@@ -213,29 +158,42 @@ class Docks:
     def _swap_unsuited(self) -> None:
         for titles in self._stand_ins().items():
             old, new = (self.panels[title] for title in titles)
-            old_dock, dock = self.sides[self._places[old]], self.sides[self._places[new]]
+            dock = self.sides[self._places[new]]
             dock.set_tab_visible(new, True)
             if dock.pages.currentWidget() is old:
                 dock.tabs.setCurrentIndex(dock.pages.indexOf(new))
-            old_dock.put_away(old)
+            self.put_away(old)
 
-    def _make_room(self, dock: Dock, _: int) -> None:
-        panel, window = dock.pages.currentWidget(), self._window
-        wanted = panel.wanted_width if isinstance(panel, Panel) else 0
-        dock.fit_to_front()
-        if not wanted:
+    def _make_room(self, dock: Dock, widths: dict[Dock, int] | None = None) -> None:
+        """Widen a dock for the panel in front, at the cost of the canvas alone."""
+        panel, whole = dock.pages.currentWidget(), self._window.width()
+        beside = self._widths()
+        if not (isinstance(panel, Panel) and panel.wanted_width and dock in beside):
             self._give_room_back(dock)
             return
-        beside = (self.sides[Side.LEFT], self.sides[Side.RIGHT])
-        widths = {each: each.width() for each in beside if each.isVisible()}
-        # Once the canvas is at its narrowest, the far side gives way too.
-        self._own_widths.setdefault(dock, widths)
-        if (wanted := min(wanted, window.width() // 2)) > dock.width():
-            window.resizeDocks([dock], [wanted], Qt.Orientation.Horizontal)
+        widths = widths or beside
+        self._own_widths.setdefault(dock, widths[dock])
+        others = sum(widths[each] for each in beside if each is not dock)
+        wanted = min(scaled(panel.wanted_width), whole // 2, whole * 3 // 4 - others)
+        if wanted > widths[dock]:
+            self._set_widths({**widths, dock: wanted})
 
     def _give_room_back(self, dock: Dock) -> None:
-        if widths := self._own_widths.pop(dock, None):
-            self._window.resizeDocks([*widths], [*widths.values()], Qt.Orientation.Horizontal)
+        if width := self._own_widths.pop(dock, None):
+            self._set_widths({**self._widths(), dock: width})
+
+    def _widths(self) -> dict[Dock, int]:
+        docks = (self.sides[side] for side in _WIDTHS)
+        return {dock: dock.width() for dock in docks if dock.isVisible() and not dock.isFloating()}
+
+    def _set_widths(self, widths: dict[Dock, int]) -> None:
+        """If too little is left between them, the bottom dock runs on under the narrower one."""
+        window = self._window
+        is_tight = window.width() - sum(widths.values()) < scaled(_MIDDLE_WIDTH)
+        for side, corner in _CORNERS.items():
+            gives_way = is_tight and self.sides[side] is min(widths, key=widths.__getitem__)
+            window.setCorner(corner, _AREAS[Side.BOTTOM if gives_way else side])
+        window.resizeDocks([*widths], [*widths.values()], Qt.Orientation.Horizontal)
 
     def _put_where_it_was(self, panel: Panel) -> None:
         by_name = {side.value: side for side in Side}
@@ -253,25 +211,13 @@ class Docks:
         for dock in self.sides.values():
             dock.setVisible(dock.is_in_use)
 
-    def _size(self) -> None:
-        window, sides = self._window, self.sides
-        beside = [sides[Side.LEFT], sides[Side.RIGHT]]
-        scale = max(window.font().pointSizeF() / 10, 1)
-        widths = [min(round(width * scale), window.width() // 3) for width in (270, 340)]
-        window.resizeDocks(beside, widths, Qt.Orientation.Horizontal)
-        height = min(262, round(window.height() * 0.345))
-        window.resizeDocks([sides[Side.BOTTOM]], [height], Qt.Orientation.Vertical)
-
     def _offer_moves(self, side: Side, point: QPoint) -> None:
         dock = self.sides[side]
         panel = dock.pages.widget(dock.tabs.tabAt(point))
         if isinstance(panel, Panel):
-            moves = {
-                f"Move to the {other.value}": partial(self._move, panel, other)
-                for other in Side
-                if other is not side
-            }
-            popup_menu(dock, dock.tabs.mapToGlobal(point), moves)
+            others = (each for each in Side if each is not side)
+            moves = [(f"Move to the {to.value}", partial(self._move, panel, to)) for to in others]
+            offer(dock.tabs, point, moves)
 
     def _move(self, panel: Panel, side: Side) -> None:
         self._put(panel, side)

@@ -6,7 +6,8 @@ from PySide6.QtCore import QEvent, QRect, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from jtdesk.ui.icons import draw_icon
+from jtdesk.ui.icons import draw_leading_icon
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import colours
 from jtdesk.ui.widgets.events import Intercept
 
@@ -165,7 +166,11 @@ class SearchBox(QLineEdit):
         _share_undo(self, self.text)
         self.setPlaceholderText(prompt)
         self.setAccessibleName(prompt)
-        self.setTextMargins(22, 1, 0, 1)
+        self._clear_the_icon()
+        Intercept(self, QEvent.Type.StyleChange, lambda _: self._clear_the_icon())
+
+    def _clear_the_icon(self) -> None:
+        self.setTextMargins(scaled(22), 1, 0, 1)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (*self._STEERING, *ENTER_KEYS):
@@ -178,4 +183,5 @@ class SearchBox(QLineEdit):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         with QPainter(self) as painter:
-            draw_icon(painter, QRectF(9, self.height() / 2 - 9, 18, 18), "magnify", colours().muted)
+            line = QRectF(self.rect()).adjusted(10, 0, 0, 0)
+            draw_leading_icon(painter, line, "magnify", colours().muted)

@@ -8,31 +8,41 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from jtdesk.ui.widgets.events import Intercept
-from jtdesk.ui.widgets.plain import menu_text
 
-Entry = tuple[str, Callable[[], object]] | tuple[str, Callable[[], object], bool]
+Run = Callable[[], object]
+Entry = tuple[str, Run] | tuple[str, Run, bool]
 """Plain text and what it does. One of several choices also says whether it is the present one."""
+_Entries = Iterable[Entry | tuple[str, Run | None]]
+"""One that does nothing is greyed out."""
 _RANKS = 4
 
 
-def new_menu(parent: QWidget) -> QMenu:
+def menu_text(text: str) -> str:
+    """Text for a menu item or button, where & would mark a shortcut and a tab a column."""
+    line = " ".join(text.split())
+    return (line[:70] + "…" * (len(line) > 70)).replace("&", "&&")
+
+
+def new_menu(parent: QWidget, entries: _Entries = ()) -> QMenu:
+    """A menu that is shown once."""
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    add_entries(menu, entries)
     return menu
 
 
-def add_entries(menu: QMenu, entries: Iterable[Entry]) -> None:
+def add_entries(menu: QMenu, entries: _Entries) -> None:
     for text, run, *ticks in entries:
         action = menu.addAction(menu_text(text))
+        action.setEnabled(run is not None)
         action.setCheckable(bool(ticks))
         action.setChecked(any(ticks))
         action.triggered.connect(lambda _=False, run=run: run())
 
 
 def offer(parent: QWidget, at: QPoint, entries: Iterable[Entry]) -> None:
-    """`at` is a point of `parent`."""
-    menu = new_menu(parent)
-    add_entries(menu, entries)
+    """A choice that drops down at a point of `parent`, with the present entry ready for Enter."""
+    menu = new_menu(parent, entries)
     menu.popup(parent.mapToGlobal(at))
     menu.setActiveAction(next((a for a in menu.actions() if a.isChecked()), menu.actions()[0]))
 

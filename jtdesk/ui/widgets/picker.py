@@ -23,7 +23,8 @@ from jtdesk.model.findings import Is
 from jtdesk.model.node import NodeKey, StateKey
 from jtdesk.model.numeric import is_numeric, number_text, with_unit
 from jtdesk.model.phrases import percent
-from jtdesk.ui.icons import draw_icon
+from jtdesk.ui.icons import draw_leading_icon
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import colours
 from jtdesk.ui.widgets.fields import ENTER_KEYS, SearchBox
 from jtdesk.ui.widgets.plain import RIGHT, draw_line, label
@@ -96,7 +97,7 @@ class Picker(QFrame):
         self.remark.setMargin(8)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignTop)
         rows.addWidget(self.remark, 1)
-        self.setFixedWidth(width)
+        self.setFixedWidth(scaled(width))
         self._filter("")
         keep_on_screen(self, at)
         self.show()
@@ -148,9 +149,7 @@ class _Row(QStyledItemDelegate):
             painter.fillRect(rect, palette.accent_soft)
         rect.adjust(8, 0, -8, 0)
         if choice.icon:
-            square = QRectF(rect.left(), rect.center().y() - 8, 16, 16)
-            draw_icon(painter, square, choice.icon, palette.muted)
-            rect.adjust(24, 0, 0, 0)
+            rect = draw_leading_icon(painter, rect, choice.icon, palette.muted)
         draw_line(painter, rect, choice.note, font, palette.muted, RIGHT)
         rect.adjust(0, 0, -painter.fontMetrics().horizontalAdvance(choice.note) - 8, 0)
         draw_line(painter, rect, choice.text, font, palette.text)

@@ -1,14 +1,16 @@
 """Labels, buttons, menus and tooltips in which users' text stays text."""
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QToolButton, QWidget
 
-from jtdesk.ui.icons import draw_icon, icon
+from jtdesk.ui.icons import draw_leading_icon, icon, icon_size
 from jtdesk.ui.theme import colours, strong
+from jtdesk.ui.widgets.menus import Run, new_menu
+from jtdesk.ui.widgets.menus import menu_text as menu_text
 
 LEFT, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
 _ONE_LINE = Qt.AlignmentFlag.AlignVCenter.value | Qt.TextFlag.TextSingleLine.value
@@ -16,12 +18,6 @@ _ONE_LINE = Qt.AlignmentFlag.AlignVCenter.value | Qt.TextFlag.TextSingleLine.val
 
 def plain_tip(text: str) -> str:
     return text and f"<p style='white-space: pre-wrap'>{html.escape(text[:1500])}</p>"
-
-
-def menu_text(text: str) -> str:
-    """Text for a menu item or button, where & would mark a shortcut and a tab a column."""
-    line = " ".join(text.split())
-    return (line[:70] + "…" * (len(line) > 70)).replace("&", "&&")
 
 
 def label(text: str, kind: str = "", wraps: bool = False) -> QLabel:
@@ -32,24 +28,16 @@ def label(text: str, kind: str = "", wraps: bool = False) -> QLabel:
     return result
 
 
-def button(text: str, run: Callable[[], object], kind: str = "") -> QPushButton:
+def button(text: str, run: Run, kind: str = "") -> QPushButton:
     result = QPushButton(menu_text(text), autoDefault=True)
     result.setProperty("kind", kind)
     result.clicked.connect(lambda: run())
     return result
 
 
-def popup_menu(
-    parent: QWidget, at: QPoint, entries: Mapping[str, Callable[[], object] | None]
-) -> None:
-    """An entry without a function is greyed out."""
-    menu = QMenu(parent)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    for text, run in entries.items():
-        action = menu.addAction(menu_text(text))
-        action.setEnabled(run is not None)
-        action.triggered.connect(lambda _=False, run=run: run())
-    menu.popup(at)
+def popup_menu(parent: QWidget, at: QPoint, entries: Mapping[str, Run | None]) -> None:
+    """A context menu at a point of the screen. An entry without a function is greyed out."""
+    new_menu(parent, entries.items()).popup(at)
 
 
 def draw_line(
@@ -99,9 +87,8 @@ class Line(QWidget):
         rect, palette = QRectF(self.rect()), colours()
         with QPainter(self) as painter:
             if self._sign is not None:
-                square = QRectF(0, rect.center().y() - 8, 16, 16)
-                draw_icon(painter, square, self._sign[0], getattr(palette, self._sign[1]))
-                rect.setLeft(22)
+                name, tint = self._sign
+                rect = draw_leading_icon(painter, rect, name, getattr(palette, tint))
             if self.lead:
                 draw_line(painter, rect, self.lead, strong(self.font()), palette.text)
                 rect.setLeft(rect.left() + painter.fontMetrics().horizontalAdvance(self.lead) + 10)
@@ -110,16 +97,19 @@ class Line(QWidget):
 
 
 class IconButton(QToolButton):
-    def __init__(self, name: str, title: str, run: Callable[[], object]) -> None:
+    def __init__(self, name: str, title: str, run: Run) -> None:
         super().__init__()
         self._name = name
-        self.setIconSize(QSize(18, 18))
-        self.setIcon(icon(name, "muted"))
+        self._draw()
         self.setToolTip(title)
         self.setAccessibleName(title)
         self.clicked.connect(lambda: run())
 
+    def _draw(self) -> None:
+        self.setIconSize(icon_size())
+        self.setIcon(icon(self._name, "muted"))
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:
-            self.setIcon(icon(self._name, "muted"))
+            self._draw()
         super().changeEvent(event)

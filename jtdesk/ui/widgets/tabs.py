@@ -1,0 +1,45 @@
+"""A row of tabs that may be wider than its room."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QTabBar
+
+from jtdesk.ui.widgets.events import Intercept
+from jtdesk.ui.widgets.menus import offer
+from jtdesk.ui.widgets.plain import IconButton
+
+
+class TabStrip(QFrame):
+    """When its `tabs` do not fit, the one in front stays in sight and a button lists them all."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("strip")
+        self.tabs = QTabBar(expanding=False)
+        self.tabs.setObjectName("listedTabs")
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.more = IconButton("chevron-down", "All tabs", self._list_tabs)
+        self.more.hide()
+        row = QHBoxLayout(self)
+        row.setContentsMargins(6, 0, 4, 0)
+        row.setSpacing(0)
+        row.addWidget(self.tabs)
+        row.addStretch()
+        row.addWidget(self.more)
+        # The tab in front is bold, and so wider.
+        self.tabs.currentChanged.connect(self.tabs.updateGeometry)
+        for kind in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            Intercept(self, kind, lambda _: self._fit())
+
+    def _fit(self) -> None:
+        self.more.setVisible(self.tabs.sizeHint().width() > self.width() - 10)
+
+    def _list_tabs(self) -> None:
+        tabs = self.tabs
+        entries = [
+            (tabs.tabText(at), partial(tabs.setCurrentIndex, at), at == tabs.currentIndex())
+            for at in range(tabs.count())
+            if tabs.isTabVisible(at)
+        ]
+        offer(self.more, self.more.rect().bottomLeft(), entries)

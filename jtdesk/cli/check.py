@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 import click
 
 from jtdesk.analysis.expectations.verdicts import Judge, Verdict, bounds, score
-from jtdesk.analysis.problems.catalogue import Checker, by_kind, tally
+from jtdesk.analysis.problems.catalogue import Checker, by_kind, is_widespread, overview, tally
 from jtdesk.analysis.problems.dead_states import dead_states
 from jtdesk.analysis.problems.problem import Problem
 from jtdesk.cli import options
+from jtdesk.cli.opening import opened_model
 from jtdesk.cli.output import print_json, print_lines, print_notices
-from jtdesk.document.files.any_format import open_model
 from jtdesk.model.errors import LimitError, TooWideError
 from jtdesk.model.expectations import Within, describe
 from jtdesk.model.network import Network
@@ -24,17 +24,11 @@ from jtdesk.model.network import Network
 if TYPE_CHECKING:
     from jtdesk.inference.engine import Engine
 
-_ADVICE_SHOWN = 10
-
 
 @click.command("check")
 @options.model
-@click.option(
-    "--all", "shows_all", is_flag=True, help=f"List all advice, not {_ADVICE_SHOWN} of each kind."
-)
-@options.memory_mb
-@options.encoding
-@options.as_json
+@click.option("--all", "shows_all", is_flag=True, help="List each node of advice that many share.")
+@options.common
 def command(
     model: Path, shows_all: bool, memory_mb: float | None, encoding: str | None, as_json: bool
 ) -> None:
@@ -42,8 +36,7 @@ def command(
 
     The exit status is 1 for errors or failed expectations, and 0 for advice alone or nothing.
     """
-    opened = open_model(model, encoding=encoding)
-    network = opened.network
+    network, earlier = opened_model(model, encoding, tells_unfinished=False)
 
     @cache
     def engine() -> Engine:
@@ -54,8 +47,8 @@ def command(
     problems, notices = _find(network, engine)
     verdicts = _judge(network, engine)
     failed = sum(not verdict.passes for verdict in verdicts)
-    notices = [*opened.notices, *notices]
     print_notices(notices)
+    notices = [*earlier, *notices]
     errors = sum(problem.kind.is_error for problem in problems)
     if as_json:
         listed = [_entry(network, each) for group in by_kind(problems).values() for each in group]
@@ -93,13 +86,13 @@ def _lines(
 ) -> Iterator[str]:
     for kind, group in by_kind(problems).items():
         yield f"{'Error' if kind.is_error else 'Advice'}: {kind.title} ({len(group):,})"
-        shown = group if shows_all or kind.is_error else group[:_ADVICE_SHOWN]
-        for problem in shown:
-            node = network.node(problem.node)
-            name = node.name if node.label == node.name else f"{node.name} ({node.label})"
-            yield f"  {name}: {problem.text}"
-        if len(shown) < len(group):
-            yield f"  … and {len(group) - len(shown):,} more, which --all lists."
+        if is_widespread(kind, group) and not shows_all:
+            yield f"  {overview(network, group)}. --all lists them."
+        else:
+            for problem in group:
+                node = network.node(problem.node)
+                name = node.name if node.label == node.name else f"{node.name} ({node.label})"
+                yield f"  {name}: {problem.text}"
         yield f"  {kind.remedy}"
         yield ""
     groups = {

@@ -1,8 +1,9 @@
 """The arguments and options that several commands share."""
 
 from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
@@ -36,8 +37,17 @@ seed = click.option(
     type=click.IntRange(0, 2**32 - 1),
     metavar="N",
     default=0,
-    help="The same seed gives the same estimate.  [default: 0]",
+    help="The same seed gives the same result.  [default: 0]",
 )
+
+
+def stacked(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
+    """Several options as one decorator, in the order of the help."""
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+common = stacked(memory_mb, encoding, as_json)
+"""What every command takes that runs the engine."""
 
 
 def triangulation(default: str) -> Callable[[_Command], _Command]:

@@ -82,8 +82,17 @@ def test_dead_states_match_enumeration(seed):
     problems = dead_states(network, suspects, jtdesk.compile(network).infer())
     beliefs, _ = enumerate_beliefs(network, {})
     rows = {node.key: list(beliefs[node.name].values()) for node in network.nodes}
-    expected = {key: row.index(0) for key, row in rows.items() if 0 in row}
-    assert {each.node: each.column for each in problems} == expected
+    dead = {key for key, row in rows.items() if 0 in row}
+    origins = {key for key in dead if dead.isdisjoint(network.node(key).parents)}
+    told = {each.node: each.column for each in problems}
+    assert all(rows[key][column] == 0 for key, column in told.items())
+    assert all(told[key] == rows[key].index(0) for key in origins)
+
+
+def test_a_dead_state_is_told_where_it_starts():
+    network = build(yes_no("A", [], 0), yes_no("B", ["A"], 0.9, 0), yes_no("C", ["A"], 0, 0))
+    problems = dead_states(network, network.index, jtdesk.compile(network).infer())
+    assert [each.node for each in problems] == [0, 2]
 
 
 def breaks(network, key, at, way):

@@ -45,7 +45,8 @@ def test_advice_exits_0_and_finds_a_state_that_parents_rule_out_together(termina
 
 def test_much_advice_is_cut_short_unless_all_is_asked_for(terminal, saved):
     path = saved(build(*(yes_no(f"n{at}", [], 0.5) for at in range(25))))
-    assert "and 15 more" in terminal.run("check", path).stdout
+    text = terminal.run("check", path).stdout
+    assert "In n0, n1, n2 and 22 more." in text and "1 piece of advice" in text
     assert terminal.run("check", path, "--all").stdout.count("No arc leads") == 25
 
 

@@ -56,13 +56,16 @@ def test_a_state_that_findings_rule_out_can_still_occur(user):
 
 def test_much_advice_is_folded_and_keys_walk_through_it(user):
     user.start_with(build(*(yes_no(f"<b>{at}", [], 0.5) for at in range(12))))
-    assert shown(user)[1] == ["Unconnected nodes (12)"]
+    assert shown(user)[1] == ["Unconnected nodes (12)"] and tab(user) == "Problems (1)"
+    user.press("F8", "F8")
+    assert user.document.selection.node == 0
+    shown(user)
     user.press("Right", "Down", "Down", "Return")
     assert user.document.selection.node == 1 and user.told.startswith("<b>1:")
     user.press("F8")
     assert user.document.selection.node == 2
     user.press("F6", "Del")
-    assert tab(user) == "Problems (11)"
+    assert tab(user) == "Problems (1)" and len(user.window.problems.problems) == 11
     user.press("F8")
     assert user.document.selection.node == 3
     user.press("Shift+F8")

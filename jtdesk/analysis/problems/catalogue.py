@@ -1,6 +1,6 @@
 """The table of checks, and running them all on a model."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
 from jtdesk.analysis.problems import (
@@ -11,10 +11,10 @@ from jtdesk.analysis.problems import (
     unconnected,
     unfinished,
 )
-from jtdesk.analysis.problems.problem import Kind, Problem, Subject
+from jtdesk.analysis.problems.problem import NAMED_AT_MOST, Kind, Problem, Subject
 from jtdesk.model.network import Network
 from jtdesk.model.node import Family, NodeKey
-from jtdesk.model.phrases import counted
+from jtdesk.model.phrases import counted, joined
 from jtdesk.model.progress import UNWATCHED, Progress
 
 KINDS = (
@@ -29,6 +29,8 @@ KINDS = (
     plain_tables.LARGE_TABLE,
 )
 """In the order shown: errors, then the advice that most likely points at a mistake."""
+
+_MOST_TOLD_APART = 8
 
 FAMILY_CHECKS: tuple[Callable[[Subject], Problem | None], ...] = (
     unfinished.invalid_rows,
@@ -96,10 +98,29 @@ def by_kind(problems: Iterable[Problem]) -> dict[Kind, list[Problem]]:
     return {kind: group for kind, group in groups.items() if group}
 
 
+def is_widespread(kind: Kind, group: list[Problem]) -> bool:
+    """Advice that many nodes share is about the way the model was made, and so is told once."""
+    return not kind.is_error and len(group) > _MOST_TOLD_APART
+
+
+def overview(network: Network, group: list[Problem]) -> str:
+    """Such as "In Age, Sex, Smoker and 37 more"."""
+    labels = [network.node(problem.node).label for problem in group]
+    return f"In {joined(labels, NAMED_AT_MOST)}"
+
+
+def distinct(problems: Iterable[Problem], opened: Collection[Kind] = ()) -> list[Problem]:
+    """With only the first of each widespread kind that is not `opened`."""
+    result = []
+    for kind, group in by_kind(problems).items():
+        result += group[:1] if is_widespread(kind, group) and kind not in opened else group
+    return result
+
+
 def tally(problems: list[Problem]) -> str:
     """Such as "2 errors, 1 piece of advice"."""
     errors = sum(problem.kind.is_error for problem in problems)
-    advice = len(problems) - errors
+    advice = len(distinct(problems)) - errors
     if not problems:
         return "No problems found"
     first = counted(errors, "error") if errors else "No errors"

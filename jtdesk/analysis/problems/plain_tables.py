@@ -20,6 +20,12 @@ LARGE_TABLE = Kind(
 _MOST_TYPED_CELLS = 1000
 """A larger table was worked out by some program, and its zeros are meant."""
 _MANY_ROWS, _MANY_ROWS_OF_TWO_PARENTS = 32, 100
+_LEAST_SAVING = 3
+"""A recipe takes about a row for each state of each parent, and must save this factor."""
+
+
+def _is_rule(table: Table) -> bool:
+    return np.count_nonzero(table.probabilities) == len(table.probabilities)
 
 
 def certainties(subject: Subject) -> Problem | None:
@@ -34,8 +40,8 @@ def certainties(subject: Subject) -> Problem | None:
     if not len(cells):
         return None
     row, column = cells[0].tolist()
-    if ((~is_zero).sum(axis=1) == 1).all():
-        text = "Every row is certain. If this is a rule, a logic recipe would say so."
+    if _is_rule(table):
+        text = "Every row is certain. If this is a rule, a recipe would say so."
     else:
         text = f"“{node.states[column].label}” is 0%{subject.given(row)}"
         text += f". In all, {len(cells):,} cells are." if len(cells) > 1 else "."
@@ -48,7 +54,8 @@ def large_table(subject: Subject) -> Problem | None:
     if not isinstance(table, Table) or len(family.parents) < 2:
         return None
     many = _MANY_ROWS if len(family.parents) > 2 else _MANY_ROWS_OF_TWO_PARENTS
-    if np.count_nonzero(table.status < RowStatus.REVIEWED) < many:
+    many = max(many, _LEAST_SAVING * sum(family.parent_sizes))
+    if np.count_nonzero(table.status < RowStatus.REVIEWED) < many or _is_rule(table):
         return None
     text = (
         f"Its {len(family.parents):,} parents make {family.row_count:,} rows, "

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QVBoxLayout
 
-from jtdesk.analysis.problems.catalogue import tally
+from jtdesk.analysis.problems.catalogue import distinct, tally
 from jtdesk.analysis.problems.problem import Kind, Place, Problem
 from jtdesk.document.document import Update
 from jtdesk.document.message import Message, Tone
@@ -33,11 +33,12 @@ class ProblemsPanel(Panel):
         self._watch = window.problems
         self._visited: tuple[Kind, NodeKey, int] | None = None
         """The problem last gone to, and its position in the list at that time."""
+        self._folds: dict[Kind, bool] = {}
         self._watch.listen(self._found)
 
     def build(self) -> None:
         self.summary = Line("", "muted")
-        self.list = ProblemList(self.go_to)
+        self.list = ProblemList(self.go_to, self._folds)
         self.setFocusProxy(self.list)
         rows = QVBoxLayout(self.content)
         rows.setContentsMargins(12, 8, 8, 4)
@@ -46,7 +47,9 @@ class ProblemsPanel(Panel):
         rows.addWidget(self.list)
 
     def _found(self) -> None:
-        self.main_window.docks.set_tab_text(self, f"{self.title} ({len(self._watch.problems):,})")
+        text = f"{self.title} ({len(distinct(self._watch.problems)):,})"
+        if text != self.tab_text:
+            self.main_window.docks.set_tab_text(self, text)
         self._follow(Update.MODEL)
 
     def refresh(self, update: Update) -> str | None:
@@ -63,9 +66,14 @@ class ProblemsPanel(Panel):
         self.summary.set(state)
         return None if watch.problems else state
 
+    @property
+    def _stops(self) -> list[Problem]:
+        """Widespread advice is one stop, unless the user has opened it."""
+        return distinct(self._watch.problems, [k for k, is_open in self._folds.items() if is_open])
+
     def step(self, direction: int) -> None:
         """Go to the next problem or, with -1, the one before."""
-        problems = self._watch.problems
+        problems = self._stops
         at = min(direction, 0)
         if self._visited is not None:
             kind, node, old = self._visited
@@ -81,7 +89,8 @@ class ProblemsPanel(Panel):
         window, document, key = self.main_window, self.document, problem.node
         if key not in document.network.index:
             return
-        self._visited = problem.kind, key, self._watch.problems.index(problem)
+        stops = self._stops
+        self._visited = problem.kind, key, stops.index(problem) if problem in stops else 0
         node = document.network.node(key)
         window.show_page(None)
         document.select([key])

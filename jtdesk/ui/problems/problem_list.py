@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 
-from jtdesk.analysis.problems.catalogue import by_kind
+from jtdesk.analysis.problems.catalogue import by_kind, is_widespread
 from jtdesk.analysis.problems.problem import Kind, Problem
 from jtdesk.model.network import Network
 from jtdesk.ui.icons import draw_icon
@@ -14,8 +14,6 @@ from jtdesk.ui.theme import colours, strong
 from jtdesk.ui.widgets.plain import draw_line, plain_tip
 from jtdesk.ui.widgets.views import ROOT, Index, PaintedTable, draw_box
 
-_OPEN_UP_TO = 8
-"""Advice with more entries starts folded, so that every kind is in sight."""
 _Row = Kind | Problem
 
 
@@ -48,10 +46,11 @@ class _Rows(QAbstractTableModel):
 
 
 class ProblemList(PaintedTable):
-    def __init__(self, go_to: Callable[[Problem], None]) -> None:
+    def __init__(self, go_to: Callable[[Problem], None], folds: dict[Kind, bool]) -> None:
+        """`folds` is where it notes the kinds that the user opens (True) or folds."""
         super().__init__(row_padding=10)
         self._go_to = go_to
-        self._chosen_folds: dict[Kind, bool] = {}
+        self._chosen_folds = folds
         self.entries = _Rows(self)
         self.setModel(self.entries)
         self.setAccessibleName("Problems")
@@ -74,8 +73,7 @@ class ProblemList(PaintedTable):
         self.verticalScrollBar().setValue(scrolled)
 
     def _is_open(self, kind: Kind) -> bool:
-        usual = kind.is_error or len(self.entries.groups[kind]) <= _OPEN_UP_TO
-        return self._chosen_folds.get(kind, usual)
+        return self._chosen_folds.get(kind, not is_widespread(kind, self.entries.groups[kind]))
 
     def _choose(self, at: int, opens: bool | None = None) -> None:
         row = self.entries.rows[at]

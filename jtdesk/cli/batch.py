@@ -7,8 +7,10 @@ from typing import Any
 import click
 
 from jtdesk.cli import case_options, options
+from jtdesk.cli.opening import opened_model
 from jtdesk.cli.output import print_json, print_lines, print_notices
-from jtdesk.document.files.case_files import check_apart, write_batch
+from jtdesk.document.files.case_files import check_output, write_batch
+from jtdesk.formats.cases.writers import check_writable
 from jtdesk.model.named_findings import node_named
 from jtdesk.model.phrases import counted
 
@@ -26,9 +28,7 @@ from jtdesk.model.phrases import counted
 )
 @case_options.output
 @case_options.mends
-@options.memory_mb
-@options.encoding
-@options.as_json
+@options.common
 def command(
     model: Path,
     cases: Path,
@@ -43,8 +43,9 @@ def command(
 
     A target's own column is never used as a finding. An impossible row is marked as such.
     """
-    check_apart(output, model, cases)
-    network, earlier = case_options.opened_model(model, encoding)
+    check_output(output, model, cases)
+    check_writable(output)
+    network, earlier = opened_model(model, encoding)
     keys = [node_named(network, name).key for name in dict.fromkeys(targets)]
     with (
         case_options.opened_cases(cases, network, **mends) as file,

@@ -1,16 +1,14 @@
 """What the commands on case files share: the file, mends to its matching, and progress."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
 
 import click
 
 from jtdesk.cli import options
-from jtdesk.cli.output import Refusal, print_notices
-from jtdesk.document.files.any_format import open_model
+from jtdesk.cli.output import Refusal
 from jtdesk.formats.cases.columns import UNUSED, WEIGHTS, Mends
 from jtdesk.formats.cases.mismatches import MismatchError
 from jtdesk.formats.cases.reader import CaseFile
@@ -18,9 +16,6 @@ from jtdesk.model.named_findings import node_named, state_named
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, StateKey
 from jtdesk.model.progress import UNWATCHED, Progress
-from jtdesk.model.unfinished import unfinished_notices
-
-_Command = TypeVar("_Command", bound=Callable[..., Any])
 
 _MARKS = {"point": ".", "comma": ",", None: ""}
 _ADVICE = "Correct the file, or use --column, --ignore, --value, --missing or --decimal."
@@ -28,57 +23,36 @@ _ADVICE = "Correct the file, or use --column, --ignore, --value, --missing or --
 output = click.option(
     "-o", "--output", metavar="OUT", required=True, type=options.ANY_PATH, help="The file to write."
 )
-prior_weight = click.option(
-    "--prior-weight",
-    type=float,
-    metavar="W",
-    help="The cases that each old row counts as.  [default: its own worth, else 1]",
-)
-keep = click.option(
-    "--keep", metavar="NODE", multiple=True, help="Leave this node's table as it is. Repeatable."
-)
-seed = click.option(
-    "--seed",
-    type=click.IntRange(0, 2**32 - 1),
-    metavar="N",
-    default=0,
-    help="The same seed gives the same result.  [default: 0]",
-)
 cases = click.argument("cases", type=options.ANY_PATH)
-
-
-def mends(command: _Command) -> _Command:
-    """Add the options that `opened_cases` takes."""
-    repeated = {
-        "--column": ("HEADING NODE", "Match a column to a node."),
-        "--ignore": ("HEADING", "Do not use a column."),
-        "--value": ("NODE TEXT STATE", "Read a text as a state."),
-        "--missing": ("TEXT", "A text that means a missing value."),
-    }
-    added = [
-        *(
-            click.option(flag, metavar=words, nargs=len(words.split()), multiple=True, help=purpose)
-            for flag, (words, purpose) in repeated.items()
-        ),
-        click.option(
-            "--weights", metavar="HEADING", help="A column of how often each case occurred."
-        ),
-        click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark."),
-        click.option("--sheet", metavar="NAME", help="The workbook's sheet to read."),
-        click.option("--cases-encoding", metavar="NAME", help="The case file's text encoding."),
-    ]
-    for option in reversed(added):
-        command = option(command)
-    return command
-
-
-def opened_model(
-    path: Path, encoding: str | None, tells_unfinished: bool = True
-) -> tuple[Network, list[str]]:
-    opened = open_model(path, encoding=encoding)
-    notices = [*opened.notices, *unfinished_notices(opened.network) * tells_unfinished]
-    print_notices(notices)
-    return opened.network, notices
+learning = options.stacked(
+    click.option(
+        "--prior-weight",
+        type=float,
+        metavar="W",
+        help="The cases that each old row counts as.  [default: its own worth, else 1]",
+    ),
+    click.option(
+        "--keep", metavar="NODE", multiple=True, help="Leave this node's table alone. Repeatable."
+    ),
+    options.seed,
+)
+_REPEATED = {
+    "--column": ("HEADING NODE", "Match a column to a node."),
+    "--ignore": ("HEADING", "Do not use a column."),
+    "--value": ("NODE TEXT STATE", "Read a text as a state."),
+    "--missing": ("TEXT", "A text that means a missing value."),
+}
+mends = options.stacked(
+    *(
+        click.option(flag, metavar=words, nargs=len(words.split()), multiple=True, help=purpose)
+        for flag, (words, purpose) in _REPEATED.items()
+    ),
+    click.option("--weights", metavar="HEADING", help="A column of how often each case occurred."),
+    click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark."),
+    click.option("--sheet", metavar="NAME", help="The workbook's sheet to read."),
+    click.option("--cases-encoding", metavar="NAME", help="The case file's text encoding."),
+)
+"""The options that `opened_cases` takes."""
 
 
 @contextmanager

@@ -10,9 +10,10 @@ import numpy as np
 from jtdesk.analysis.data.learning import Learned, Settings, learn
 from jtdesk.analysis.data.stages import stage
 from jtdesk.cli import case_options, options
+from jtdesk.cli.opening import opened_model
 from jtdesk.cli.output import print_json, print_lines, print_notices
 from jtdesk.document.files.any_format import save_model
-from jtdesk.document.files.case_files import check_apart
+from jtdesk.document.files.case_files import check_model_output, check_output
 from jtdesk.model.named_findings import node_named
 from jtdesk.model.network import Network
 from jtdesk.model.phrases import percent
@@ -24,13 +25,9 @@ _LISTED = 10
 @options.model
 @case_options.cases
 @case_options.output
-@case_options.prior_weight
-@case_options.keep
-@case_options.seed
+@case_options.learning
 @case_options.mends
-@options.memory_mb
-@options.encoding
-@options.as_json
+@options.common
 def command(
     model: Path,
     cases: Path,
@@ -48,15 +45,16 @@ def command(
     Each row becomes W × its old values + the counts, scaled to 1. Missing values and hidden nodes
     are inferred (EM). Recipes are left as they are.
     """
-    check_apart(output, model, cases)
-    network, earlier = case_options.opened_model(model, encoding, tells_unfinished=False)
+    check_output(output, model, cases)
+    network, earlier = opened_model(model, encoding, tells_unfinished=False)
+    check_model_output(network, output)
     kept = {node_named(network, name).key for name in keep}
     settings = Settings(kept, prior_weight, seed, memory_mb)
     with (
         case_options.opened_cases(cases, network, **mends) as file,
         case_options.shown_progress("Learning") as progress,
     ):
-        rows = file.all_cases(stage(progress, 0, 0.2))
+        rows = file.cases(stage(progress, 0, 0.2))
         learned = learn(network, rows, settings, cases.name, stage(progress, 0.2, 1))
     losses = save_model(learned.applied_to(network), output)
     print_notices(notices := [*file.notices(), *learned.notices, *losses])

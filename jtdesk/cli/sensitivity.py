@@ -11,14 +11,13 @@ from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.sensitivity.error_bars import COVERAGE, ErrorBar, error_bar, has_worth
 from jtdesk.analysis.sensitivity.gradient import NEEDS_TABLES, Sensitivity, sensitivities
 from jtdesk.cli import findings, options
-from jtdesk.cli.output import print_json, print_lines, print_notices
+from jtdesk.cli.opening import opened_model
+from jtdesk.cli.output import print_json, print_lines
 from jtdesk.document.beliefs.answer import listed
-from jtdesk.document.files.any_format import open_model
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.model.phrases import percent
-from jtdesk.model.unfinished import unfinished_notices
 
 _LINES = 20
 
@@ -33,9 +32,7 @@ _LINES = 20
     help=f"Only the N steepest numbers.  [default: {_LINES}, or all with --json]",
 )
 @findings.options
-@options.memory_mb
-@options.encoding
-@options.as_json
+@options.common
 def command(
     model: Path,
     target: str,
@@ -52,12 +49,9 @@ def command(
     Each derivative is in one table cell, with the rest of its row scaling in proportion, or in one
     number of a recipe. Only the findings given here apply.
     """
-    opened = open_model(model, encoding=encoding)
-    network = opened.network
+    network, notices = opened_model(model, encoding)
     if network.is_undirected:
         raise JtdeskError(NEEDS_TABLES)
-    notices = [*opened.notices, *unfinished_notices(network)]
-    print_notices(notices)
     evidence = findings.gather(network, pairs, findings_file, case)
     node, state = findings.node_and_state(network, target)
 

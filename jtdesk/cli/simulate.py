@@ -8,8 +8,10 @@ import click
 
 from jtdesk.analysis.data.simulation import simulate
 from jtdesk.cli import case_options, findings, options
+from jtdesk.cli.opening import opened_model
 from jtdesk.cli.output import print_json, print_lines
-from jtdesk.document.files.case_files import check_apart, write_cases
+from jtdesk.document.files.case_files import check_output, write_cases
+from jtdesk.formats.cases.writers import check_writable
 from jtdesk.model.phrases import counted
 
 
@@ -32,11 +34,9 @@ from jtdesk.model.phrases import counted
     default=0.0,
     help="The chance that a value is left blank, such as 0.3.  [default: 0]",
 )
-@case_options.seed
+@options.seed
 @findings.options
-@options.memory_mb
-@options.encoding
-@options.as_json
+@options.common
 def command(
     model: Path,
     output: Path,
@@ -54,8 +54,9 @@ def command(
 
     OUT's suffix names its format: .csv, .tsv, .xlsx, .cas (Netica), .dat (HUGIN) or .txt (GeNIe).
     """
-    check_apart(output, model, Path(str(getattr(findings_file, "name", model))))
-    network, notices = case_options.opened_model(model, encoding)
+    check_output(output, model, Path(str(getattr(findings_file, "name", model))))
+    check_writable(output, count)
+    network, notices = opened_model(model, encoding)
     evidence = findings.gather(network, pairs, findings_file, case)
     with case_options.shown_progress("Simulating") as progress:
         blocks = simulate(network, count, evidence, missing, seed, memory_mb, progress)

@@ -12,6 +12,7 @@ from jtdesk.analysis.data.learning import Settings
 from jtdesk.analysis.data.stages import stage
 from jtdesk.analysis.data.validation import Validation, validate
 from jtdesk.cli import case_options, options
+from jtdesk.cli.opening import opened_model
 from jtdesk.cli.output import Refusal, print_json, print_lines, print_notices
 from jtdesk.model.named_findings import node_named
 from jtdesk.model.node import Node
@@ -30,13 +31,9 @@ _LISTED_MISSES = 10
     metavar="K",
     help="Cross-validate: answer each of K parts with tables learned from the others.",
 )
-@case_options.prior_weight
-@case_options.keep
-@case_options.seed
+@case_options.learning
 @case_options.mends
-@options.memory_mb
-@options.encoding
-@options.as_json
+@options.common
 def command(
     model: Path,
     cases: Path,
@@ -53,7 +50,7 @@ def command(
     """Compare MODEL's beliefs about the target with its true state in each row of CASES."""
     if folds is None and (keep or prior_weight is not None):
         raise Refusal("--keep and --prior-weight steer learning, which happens only with --folds.")
-    network, earlier = case_options.opened_model(model, encoding)
+    network, earlier = opened_model(model, encoding)
     node = node_named(network, target)
     kept = {node_named(network, name).key for name in keep}
     settings = Settings(kept, prior_weight, seed, memory_mb)
@@ -61,7 +58,7 @@ def command(
         case_options.opened_cases(cases, network, **mends) as file,
         case_options.shown_progress("Validating") as progress,
     ):
-        rows = file.all_cases(stage(progress, 0, 0.3))
+        rows = file.cases(stage(progress, 0, 0.3))
         result = validate(network, rows, node.key, folds or 0, settings, stage(progress, 0.3, 1))
     print_notices(notices := [*file.notices(), *result.notices])
     if as_json:

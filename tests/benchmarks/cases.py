@@ -1,4 +1,4 @@
-"""Case files: a large batch through the command, and batch and EM beside pyAgrum.
+"""Case files: each command on many cases, and batch and EM beside pyAgrum.
 
     uv run python -m tests.benchmarks.cases [large] [batch] [em]
 
@@ -21,11 +21,13 @@ import psutil
 import pyagrum
 
 import jtdesk
-from jtdesk.analysis.data.counting import Cells, Gaps
+from jtdesk.analysis.data.counting import Cells, Gaps, informed
 from jtdesk.analysis.data.learning import learn
 from jtdesk.analysis.data.simulation import simulate
+from jtdesk.analysis.data.spool import spooling
 from jtdesk.document.files.case_files import write_batch, write_cases
 from jtdesk.formats.cases.reader import CaseFile
+from jtdesk.model.case_rows import CaseRows
 from jtdesk.model.progress import UNWATCHED
 from tests.benchmarks.engine import RIVALS, seconds
 from tests.shared_data import SHARED
@@ -41,18 +43,31 @@ def prepared(folder, name, count):
     return network, model, cases
 
 
+def command(*arguments):
+    start, peak = time.perf_counter(), 0
+    line = [sys.executable, "-m", "jtdesk", *map(str, arguments)]
+    child = psutil.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    while child.poll() is None:
+        peak = max(peak, child.memory_info().rss)
+        time.sleep(0.02)
+    assert child.returncode == 0
+    return f"{arguments[0]} {time.perf_counter() - start:.1f} s, {peak / 1e6:.0f} MB"
+
+
 def large(folder):
-    for count in (1000, 100_000, 400_000):
-        _, model, cases = prepared(folder, "hepar2", count)
-        arguments = ["batch", model, cases, "--target", TARGETS["hepar2"], "-o", folder / "out.csv"]
-        start, peak = time.perf_counter(), 0
-        child = psutil.Popen([sys.executable, "-m", "jtdesk", *arguments], stdout=subprocess.PIPE)
-        while child.poll() is None:
-            peak = max(peak, child.memory_info().rss)
-            time.sleep(0.02)
-        assert child.returncode == 0
-        took = time.perf_counter() - start
-        print(f"jtdesk batch, {count:,} hepar2 cases: {took:.2f} s, peak {peak / 1e6:.0f} MB")
+    """Learning is from complete cases here, since EM takes some tens of passes like a batch's."""
+    _, model, _ = prepared(folder, "hepar2", 1)
+    whole, gappy, out = (folder / name for name in ("whole.csv", "gappy.csv", "out.csv"))
+    target = "--target", TARGETS["hepar2"]
+    for count in (1000, 100_000, 1_000_000):
+        command("simulate", model, "-n", count, "-o", whole)
+        results = (
+            command("simulate", model, "-n", count, "--missing", 0.3, "-o", gappy),
+            command("batch", model, gappy, *target, "-o", out),
+            command("validate", model, gappy, *target),
+            command("learn", model, whole, "-o", folder / "out.jtdesk"),
+        )
+        print(f"{count:,} hepar2 cases: {'; '.join(results)}")
 
 
 def their_batch(kind, threads, model, cases, target, count):
@@ -95,24 +110,30 @@ def their_em(model, cases, threads, iterations):
     return seconds(learner.learnParameters, known), learner.EMnbrIterations()
 
 
+def our_em(network, cases):
+    cells = Cells(network, list(network.index))
+    with spooling() as spool:
+        gaps = Gaps(cells, cells.keys, spool, None, UNWATCHED)
+        gaps.add(cases, informed(network, cases.states))
+
+        def iteration():
+            cells.scaled(cells.old + gaps.expect(cells.old).counts)
+
+        return np.median([seconds(iteration) for _ in range(11)])
+
+
 def em(folder):
     for name, count in (("alarm", 500), ("hepar2", 100)):
         network, model, path = prepared(folder, name, count)
-        cases = CaseFile(path, network).all_cases()
-        cells = Cells(network, [node.key for node in network.nodes])
-        gaps = Gaps(cells, cases, None, UNWATCHED)
-
-        def iteration(cells=cells, gaps=gaps):
-            cells.scaled(cells.old + gaps.expect(cells.old)[0])
-
-        ours, rivals = np.median([seconds(iteration) for _ in range(11)]), []
+        cases = CaseRows.joined(CaseFile(path, network).cases())
+        ours, rivals = our_em(network, cases), []
         for threads in (1, 2):
             (short, few), (long, more) = (their_em(model, path, threads, n) for n in (1, 2))
             rivals.append((long - short) / (more - few))
         print(
             f"EM iteration, {name}, {count:,} cases: {ours * 1e3:.1f} ms; "
             f"pyAgrum {min(rivals) * 1e3:.0f} ms; {min(rivals) / ours:.0f} times. "
-            f"All of learning: {seconds(learn, network, cases):.2f} s"
+            f"All of learning: {seconds(learn, network, [cases]):.2f} s"
         )
 
 

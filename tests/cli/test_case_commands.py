@@ -93,3 +93,20 @@ def test_simulated_cases_follow_the_findings_and_can_be_validated(terminal, mode
     assert sum(result["confusion"]["yes"].values()) == sum(row["Cancer"] == "yes" for row in rows)
     assert "Worst misses" in terminal.run("validate", model, path, "--target", "Cancer").stdout
     assert "must end in" in terminal.refusal("simulate", model, "-o", tmp_path / "a.pdf")
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "cause"),
+    [
+        (["learn"], "out.foo", "no such suffix"),
+        (["learn"], "lost/out.bif", "folder does not exist"),
+        (["batch", "--target", "Cancer"], "out.foo", "must end in"),
+        (["batch", "--target", "Cancer"], "lost/out.csv", "folder does not exist"),
+    ],
+)
+def test_a_bad_output_is_refused_before_any_case_is_read(
+    terminal, model, tmp_path, command, output, cause
+):
+    before = set(tmp_path.iterdir())
+    assert cause in terminal.refusal(*command, model, tmp_path / "no.csv", "-o", tmp_path / output)
+    assert set(tmp_path.iterdir()) == before

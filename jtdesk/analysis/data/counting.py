@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from jtdesk.analysis.data.batch import relevant_part
-from jtdesk.model.arrays import Flags, Floats
-from jtdesk.model.case_rows import MISSING, CaseRows, States, flagged
+from jtdesk.analysis.data.spool import Spool
+from jtdesk.model.arrays import Flags, Floats, Integers
+from jtdesk.model.case_rows import MISSING, CaseRows, States
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
@@ -61,7 +63,7 @@ class Cells:
 
     def count(self, states: States, weights: Floats) -> Floats:
         """Each table's counts, from the cases that give the node and all its parents."""
-        counts, index = [], self.network.index
+        counts, index, states = [], self.network.index, np.asfortranarray(states)
         for key in self.keys:
             family = self.network.family(key)
             cells, is_known = np.zeros(len(states), np.int64), np.ones(len(states), bool)
@@ -81,33 +83,102 @@ def informed(network: Network, states: States) -> Flags:
     return result
 
 
+class Expected(NamedTuple):
+    counts: Floats
+    log_likelihood: float
+    """Of the cases that are not ruled out."""
+    ruled_out: int
+    """How many different cases are."""
+
+
+class LeftOut(NamedTuple):
+    different: int
+    numbers: Integers
+    """Their rows in the file."""
+    weight: float
+
+
+class _Block(NamedTuple):
+    """Equal cases are propagated once. Sorted ones also share much of their propagation."""
+
+    states: States
+    weights: Floats
+    counted: Flags
+    kinds: Integers
+    """For each of the file's rows in `numbers`, its place among the different cases."""
+    numbers: Integers
+
+
 class Gaps:
     """Cases that leave something open above a finding, so that their counts must be inferred."""
 
     def __init__(
-        self, cells: Cells, cases: CaseRows, memory_mb: float | None, progress: Progress
+        self,
+        cells: Cells,
+        seen: Sequence[NodeKey],
+        spool: Spool,
+        memory_mb: float | None,
+        progress: Progress,
     ) -> None:
+        """`seen` are the nodes that cases may have findings on."""
+        self._cells, self._spool = cells, spool
+        self._memory_mb, self._progress = memory_mb, progress
+        self._part, self._positions = relevant_part(cells.network, [*seen, *cells.keys])
+
+    def __bool__(self) -> bool:
+        return bool(self._spool)
+
+    def add(self, cases: CaseRows, is_informed: Flags) -> None:
+        states = np.ascontiguousarray(cases.states[:, self._positions])
+        whole_rows = states.view(f"V{states.itemsize * states.shape[1]}").ravel()
+        _, firsts, kinds = np.unique(whole_rows, return_index=True, return_inverse=True)
+        counted = np.ascontiguousarray(is_informed[firsts][:, self._positions])
+        weights = np.bincount(kinds, cases.weights).astype(np.float64)
+        self._spool.add(*_Block(states[firsts], weights, counted, kinds, cases.numbers))
+
+    def expect(self, cells: Floats) -> Expected:
+        counts, log_likelihood, ruled_out = np.zeros(len(cells)), 0.0, 0
+        self._load(cells)
+        for block in self._blocks():
+            own, logs = self._count(block)
+            is_possible = logs > -np.inf
+            counts += own
+            log_likelihood += float(block.weights[is_possible] @ logs[is_possible])
+            ruled_out += len(logs) - int(is_possible.sum())
+        return Expected(counts, log_likelihood, ruled_out)
+
+    def retry(self, cells: Floats, looser: Floats) -> tuple[Floats, LeftOut]:
+        """The cases that `cells` rule out: their counts under `looser`, and what stays out."""
+        counts, ruled_out, numbers, weight = np.zeros(len(cells)), 0, [np.zeros(0, np.int64)], 0.0
+        self._load(cells)
+        for block in self._blocks():
+            if (is_out := ~(self._count(block)[1] > -np.inf)).any():
+                self._load(looser)
+                own, logs = self._count(block, is_out)
+                is_out[is_out] = ~(logs > -np.inf)
+                counts += own
+                ruled_out += int(is_out.sum())
+                weight += float(block.weights[is_out].sum())
+                numbers.append(block.numbers[is_out[block.kinds]])
+                self._load(cells)
+        return counts, LeftOut(ruled_out, np.concatenate(numbers), weight)
+
+    @cached_property
+    def _runner(self) -> CaseRunner | CaseByCase:
         from jtdesk.inference.questions.case_by_case import runner_for
 
-        network = cells.network
-        seen = [each.key for each in flagged(network, cases.states != MISSING)]
-        self._cells, self._progress = cells, progress
-        self._part, positions = relevant_part(network, [*seen, *cells.keys])
-        states = np.ascontiguousarray(cases.states[:, positions])
-        # Equal cases are propagated once. Sorted ones also share much of their propagation.
-        whole_rows = states.view(f"V{states.itemsize * states.shape[1]}").ravel()
-        _, firsts, self.kinds = np.unique(whole_rows, return_index=True, return_inverse=True)
-        """`kinds` gives each case's place among the different ones."""
-        self.weights = np.bincount(self.kinds, cases.weights).astype(np.float64)
-        self._states = states[firsts]
-        self._counted = np.ascontiguousarray(informed(self._part, self._states))
-        self._runner: CaseRunner | CaseByCase = runner_for(self._part, True, memory_mb, progress)
+        return runner_for(self._part, True, self._memory_mb, self._progress)
 
-    def expect(self, cells: Floats, only: Flags | slice = slice(None)) -> tuple[Floats, Floats]:
-        """Under these numbers: the expected counts, and ln P(findings) of each different case."""
+    def _blocks(self) -> Iterator[_Block]:
+        return (_Block(*arrays) for arrays in self._spool)
+
+    def _load(self, cells: Floats) -> None:
         self._runner.reload(self._cells.put_into(self._part, cells), self._progress)
+
+    def _count(self, block: _Block, only: Flags | slice = slice(None)) -> tuple[Floats, Floats]:
+        """The expected counts, and ln P(findings) of each different case."""
         found = self._runner.count(
-            self._states[only], self.weights[only], self._counted[only], self._progress
+            block.states[only], block.weights[only], block.counted[only], self._progress
         )
         counts = np.concatenate([found.counts[key].ravel() for key in self._cells.keys])
         return counts, found.log_evidence

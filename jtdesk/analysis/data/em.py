@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jtdesk.analysis.data.counting import Cells, Gaps
-from jtdesk.model.arrays import Flags, Floats
+from jtdesk.model.arrays import Floats
 from jtdesk.model.node import NodeKey
 from jtdesk.model.progress import Progress
 
@@ -41,13 +41,9 @@ class Fitting:
         self.passes = 1
         self.objectives: list[float] = []
         self.is_settled = False
-        self.is_possible: Flags = gaps.expect(start)[1] > -np.inf
-        """For each different case. One that only a learned zero rules out overrules that zero."""
-        if not self.is_possible.all():
-            counts, logs = gaps.expect(cells.scaled(start + _CRACK), ~self.is_possible)
-            self.is_possible[~self.is_possible] = logs > -np.inf
-            start = cells.scaled(start + 0.1 * np.minimum(counts, 1) * (start == 0))
-        self._start = start
+        # A case that only a learned zero rules out overrules that zero.
+        counts, self.left_out = gaps.retry(start, cells.scaled(start + _CRACK))
+        self._start = cells.scaled(start + 0.1 * np.minimum(counts, 1) * (start == 0))
 
     def run(self, hidden: list[NodeKey], seed: int, progress: Progress) -> Step:
         """Climb from the start, or from the best of a few if hidden states start out alike."""
@@ -72,11 +68,11 @@ class Fitting:
 
     def step(self, cells: Floats) -> Step:
         self.passes += 1
-        counts, logs = self._gaps.expect(cells)
-        possible, counted = self.is_possible, self._certain > 0
+        counts, log_likelihood, ruled_out = self._gaps.expect(cells)
+        counted = self._certain > 0
         with np.errstate(divide="ignore"):
             objective = self._certain[counted] @ np.log(cells[counted])
-        objective += self._gaps.weights[possible] @ logs[possible]
+        objective += log_likelihood if ruled_out <= self.left_out.different else -math.inf
         return Step(cells, float(objective), counts, self._cells.scaled(self._certain + counts))
 
     def _climb(self, start: Floats) -> Iterator[Step]:

@@ -1,21 +1,21 @@
 """Learning tables from cases. Each row becomes W × its old values + the counts, scaled to 1."""
 
-import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from jtdesk.analysis.data.counting import Cells, Gaps, informed
 from jtdesk.analysis.data.em import Fitting
+from jtdesk.analysis.data.spool import KeptCases, spooling
 from jtdesk.analysis.data.stages import silent
 from jtdesk.model.arrays import Floats, Integers
-from jtdesk.model.case_rows import MISSING, CaseRows, flagged, listed_rows
+from jtdesk.model.case_rows import MISSING, CaseRows, listed_rows
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.network import Network
-from jtdesk.model.node import NodeKey
-from jtdesk.model.phrases import counted
+from jtdesk.model.node import Node, NodeKey
+from jtdesk.model.phrases import counted, joined
 from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.model.table import RowStatus, Table
 
@@ -76,45 +76,33 @@ class Learned:
 
 def learn(
     network: Network,
-    cases: CaseRows,
+    blocks: Iterable[CaseRows],
     settings: Settings | None = None,
     source: str = "",
     progress: Progress = UNWATCHED,
 ) -> Learned:
-    """`source` is added to that of each learned row."""
+    """`blocks` are read once, and not held in memory. `source` is added to each learned row's."""
     settings = settings or Settings()
-    _check(network, settings)
-    cases = cases if cases.weights.all() else cases.where(cases.weights > 0)
-    is_informed, is_known = informed(network, cases.states), cases.states != MISSING
-    reached = flagged(network, is_informed)
-    free = [node for node in reached if node.key not in settings.kept]
-    keys = [node.key for node in free if isinstance(node.definition, Table)]
-    notices = _recipe_notices(
-        [node.name for node in free if not isinstance(node.definition, Table)]
-    )
-    if source and has_learned_from(network, source):
-        notices.append(f"The model had already learned from a file called “{source}”.")
-    if not keys:
-        return Learned([], float(cases.weights.sum()), notices=notices)
-    cells = Cells(network, keys)
-    worths = [_prior_weights(table, settings.prior_weight) for table in cells.tables]
-    prior = cells.old * np.repeat(np.concatenate(worths), cells.widths)
-    counts = cells.count(np.asfortranarray(cases.states), cases.weights)
-    hidden = [n.key for n in reached if not is_known[:, network.index[n.key]].any()]
-
-    # Only a gap in the family of a learned node calls for inference.
-    members = sorted({network.index[k] for key in keys for k in (key, *network.node(key).parents)})
-    has_gap = (is_informed[:, members] & ~is_known[:, members]).any(axis=1)
-    result = Learned([], float(cases.weights.sum()), notices=notices)
-    if has_gap.any():
-        # One case's worth of the old row keeps every cell open that the expert left open.
-        start = cells.scaled(prior + counts + cells.old)
-        open_cases = cases.where(has_gap)
-        counts = cells.count(cases.states[~has_gap], cases.weights[~has_gap])
-        gaps = Gaps(cells, open_cases, settings.memory_mb, silent(progress))
-        fitting = Fitting(cells, gaps, prior + counts, start)
-        counts += fitting.run(hidden, settings.seed, progress).counts
-        result = _told(result, fitting, open_cases.where(~fitting.is_possible[gaps.kinds]))
+    check_learnable(network, settings)
+    with spooling() as all_cases, spooling() as open_cases:
+        cases = KeptCases(all_cases, network, blocks)
+        reached = network.with_ancestors(cases.seen)
+        free = [n for n in network.nodes if n.key in reached and n.key not in settings.kept]
+        keys = [node.key for node in free if isinstance(node.definition, Table)]
+        result = Learned([], cases.weight, notices=_notices(network, free, source))
+        if not keys:
+            return result
+        cells, hidden = Cells(network, keys), reached - set(cases.seen)
+        worths = [_prior_weights(table, settings.prior_weight) for table in cells.tables]
+        prior = cells.old * np.repeat(np.concatenate(worths), cells.widths)
+        gaps = Gaps(cells, cases.seen, open_cases, settings.memory_mb, silent(progress))
+        counts, partial_counts = _sorted_out(cases, cells, gaps, progress)
+        if gaps:
+            # One case's worth of the old row keeps every cell open that the expert left open.
+            start = cells.scaled(prior + counts + partial_counts + cells.old)
+            fitting = Fitting(cells, gaps, prior + counts, start)
+            counts += fitting.run(sorted(hidden), settings.seed, progress).counts
+            result = _told(result, fitting)
 
     new, counted_cells = cells.split(cells.scaled(prior + counts)), cells.split(counts)
     changes = []
@@ -135,7 +123,7 @@ def has_learned_from(network: Network, source: str) -> bool:
     return any(f"; {source}; " in f"; {each}; " for each in sources)
 
 
-def _check(network: Network, settings: Settings) -> None:
+def check_learnable(network: Network, settings: Settings) -> None:
     if network.is_undirected:
         raise JtdeskError("A Markov random field has no tables of probabilities to learn.")
     if settings.prior_weight is not None and not 0 <= settings.prior_weight < 1e15:
@@ -144,10 +132,32 @@ def _check(network: Network, settings: Settings) -> None:
         )
 
 
-def _recipe_notices(names: list[str]) -> list[str]:
-    listed = ", ".join(f"“{name}”" for name in names[:5])
-    more = f" and {len(names) - 5:,} more" * (len(names) > 5)
-    return [f"Recipes are left as they are: {listed}{more}."] if names else []
+def _notices(network: Network, free: list[Node], source: str) -> list[str]:
+    names = [f"“{node.name}”" for node in free if not isinstance(node.definition, Table)]
+    notices = [f"Recipes are left as they are: {joined(names, 6)}."] if names else []
+    if source and has_learned_from(network, source):
+        notices.append(f"The model had already learned from a file called “{source}”.")
+    return notices
+
+
+def _sorted_out(
+    cases: KeptCases, cells: Cells, gaps: Gaps, progress: Progress
+) -> tuple[Floats, Floats]:
+    """The counts of the cases without a gap, and the known part of those that go to `gaps`."""
+    network, counts = cells.network, np.zeros((2, len(cells.old)))
+    # Only a gap in the family of a learned node calls for inference.
+    families = ((key, *network.node(key).parents) for key in cells.keys)
+    members = sorted({network.index[key] for family in families for key in family})
+    for block in cases:
+        progress.check()
+        is_informed = informed(network, block.states)
+        has_gap = (is_informed & (block.states == MISSING))[:, members].any(axis=1)
+        for own, chosen in zip(counts, (~has_gap, has_gap), strict=True):
+            if chosen.any():
+                own += cells.count(block.states[chosen], block.weights[chosen])
+        if has_gap.any():
+            gaps.add(block.where(has_gap), is_informed[has_gap])
+    return counts[0], counts[1]
 
 
 def _prior_weights(table: Table, given: float | None) -> Floats:
@@ -156,14 +166,14 @@ def _prior_weights(table: Table, given: float | None) -> Floats:
     return np.nan_to_num(table.worth, nan=1.0, posinf=1e15)
 
 
-def _told(result: Learned, fitting: Fitting, impossible: CaseRows) -> Learned:
-    notices = list(result.notices)
-    if len(impossible):
-        rows = listed_rows(impossible.numbers, len(impossible))
+def _told(result: Learned, fitting: Fitting) -> Learned:
+    notices, impossible = list(result.notices), fitting.left_out
+    if len(impossible.numbers):
+        rows = listed_rows(impossible.numbers, len(impossible.numbers))
         notices.append(f"Left out, as tables that are not learned rule them out: {rows}.")
     if not fitting.is_settled:
         notices.append(f"The numbers were still moving after {fitting.passes} passes.")
-    count = result.case_count - math.fsum(impossible.weights)
+    count = result.case_count - impossible.weight
     return Learned([], count, fitting.passes, fitting.objectives, impossible.numbers, notices)
 
 

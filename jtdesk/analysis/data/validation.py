@@ -1,15 +1,17 @@
 """Testing a model on cases whose answer is known, optionally with cross-validation."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from jtdesk.analysis.data.batch import Batch
-from jtdesk.analysis.data.learning import Settings, learn
+from jtdesk.analysis.data.learning import Settings, check_learnable, learn
 from jtdesk.analysis.data.scores import Scores, score
+from jtdesk.analysis.data.spool import KeptCases, spooling
 from jtdesk.analysis.data.stages import silent, stage
 from jtdesk.model.arrays import Flags, Floats, Integers
-from jtdesk.model.case_rows import MISSING, CaseRows, States, flagged, listed_rows
+from jtdesk.model.case_rows import MISSING, CaseRows, States, listed_rows
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
@@ -41,39 +43,54 @@ class Validation:
 
 def validate(
     network: Network,
-    cases: CaseRows,
+    blocks: Iterable[CaseRows],
     target: NodeKey,
     folds: int = 0,
     settings: Settings | None = None,
     progress: Progress = UNWATCHED,
 ) -> Validation:
     """With `folds`, each part of the cases is answered by tables learned from the other parts."""
-    settings, node = settings or Settings(), network.node(target)
-    cases = cases.where(cases.weights > 0)
-    truths = cases.states[:, network.index[target]].astype(np.int64)
-    is_known = truths != MISSING
-    if not is_known.any():
+    settings = settings or Settings()
+    if folds:
+        check_learnable(network, settings)
+    with spooling() as spool:
+        cases = KeptCases(spool, network, blocks)
+        return _validated(network, cases, target, folds, settings, progress)
+
+
+def _validated(
+    network: Network,
+    cases: KeptCases,
+    target: NodeKey,
+    folds: int,
+    settings: Settings,
+    progress: Progress,
+) -> Validation:
+    """Of each case only the truth and the beliefs are held, which the ROC curve needs."""
+    node, position = network.node(target), network.index[target]
+    if target not in cases.seen:
         raise JtdeskError(f"No case says what “{node.name}” truly was, so nothing can be checked.")
+    known = CaseRows.joined(CaseRows(c.states[:, [position]], c.weights, c.numbers) for c in cases)
+    truths = known.states[:, 0].astype(np.int64)
+    is_known = truths != MISSING
     if folds and not 2 <= folds <= is_known.sum():
         raise JtdeskError(
             f"Cross-validation needs from 2 parts to one for each case ({is_known.sum():,}), "
             f"not {folds:,}."
         )
-    known = [each.key for each in flagged(network, cases.states != MISSING)]
-    batch = Batch(network, [target], known, settings.memory_mb, silent(progress))
-    beliefs = np.full((len(cases), len(node.states)), np.nan)
-    is_impossible = np.zeros(len(cases), bool)
+    batch = Batch(network, [target], cases.seen, settings.memory_mb, silent(progress))
+    beliefs = np.full((len(known), len(node.states)), np.nan)
+    is_impossible = np.zeros(len(known), bool)
     parts = _parts(truths, folds or 1, settings.seed)
     for part in range(folds or 1):
         own = stage(progress, part / (folds or 1), (part + 1) / (folds or 1))
         if folds:
-            learned = learn(network, cases.where(parts != part), settings, progress=own)
-            batch.reload(learned.applied_to(network))
-        answers = batch.answer(cases.states[parts == part], silent(own) if folds else own)
-        beliefs[parts == part], is_impossible[parts == part] = (
-            answers.beliefs,
-            answers.is_impossible,
-        )
+            others = (block for _, block in _chosen(cases, parts != part))
+            batch.reload(learn(network, others, settings, progress=own).applied_to(network))
+        for places, block in _chosen(cases, parts == part):
+            shares = places[0] / len(known), places[-1] / len(known)
+            answers = batch.answer(block.states, silent(own) if folds else stage(own, *shares))
+            beliefs[places], is_impossible[places] = answers.beliefs, answers.is_impossible
 
     is_scored = ~np.isnan(beliefs[:, 0])
     reasons = {
@@ -81,12 +98,22 @@ def validate(
         "the model rules out their findings": is_impossible,
         "an exact answer needs too much memory": is_known & ~is_scored & ~is_impossible,
     }
-    notices = [f"Left out, as {why}: {_rows(cases, f)}." for why, f in reasons.items() if f.any()]
+    notices = [f"Left out, as {why}: {_rows(known, f)}." for why, f in reasons.items() if f.any()]
     if not is_scored.any():
         raise JtdeskError(" ".join(["No case could be checked.", *notices]))
-    cases, beliefs, truths = cases.where(is_scored), beliefs[is_scored], truths[is_scored]
-    misses = _worst(cases, beliefs, truths, network.index[target])
-    return Validation(target, folds, score(beliefs, truths, cases.weights), misses, notices)
+    is_wrong = is_scored & (beliefs.argmax(axis=1) != truths)
+    scores = score(beliefs[is_scored], truths[is_scored], known.weights[is_scored])
+    misses = _worst(cases, beliefs, truths, is_wrong, position)
+    return Validation(target, folds, scores, misses, notices)
+
+
+def _chosen(cases: KeptCases, flags: Flags) -> Iterator[tuple[Integers, CaseRows]]:
+    """The flagged cases of each block that has some, with their places among all."""
+    start = 0
+    for block in cases:
+        if len(own := np.flatnonzero(flags[start : start + len(block)])):
+            yield start + own, block.where(own)
+        start += len(block)
 
 
 def _rows(cases: CaseRows, chosen: Flags) -> str:
@@ -101,13 +128,15 @@ def _parts(truths: Integers, count: int, seed: int) -> Integers:
     return np.where(truths == MISSING, -1, parts)
 
 
-def _worst(cases: CaseRows, beliefs: Floats, truths: Integers, position: int) -> list[Miss]:
-    said = beliefs.argmax(axis=1)
-    wrong = np.flatnonzero(said != truths)
-    wrong = wrong[np.argsort(beliefs[wrong, truths[wrong]], kind="stable")[:_MISSES]]
-    findings = cases.states[wrong]
-    findings[:, position] = MISSING
-    return [
-        Miss(int(cases.numbers[at]), own, int(truths[at]), int(said[at]), beliefs[at].tolist())
-        for at, own in zip(wrong, findings, strict=True)
-    ]
+def _worst(
+    cases: KeptCases, beliefs: Floats, truths: Integers, is_wrong: Flags, position: int
+) -> list[Miss]:
+    wrong, is_worst = np.flatnonzero(is_wrong), np.zeros(len(truths), bool)
+    is_worst[wrong[np.argsort(beliefs[wrong, truths[wrong]], kind="stable")[:_MISSES]]] = True
+    misses = []
+    for places, block in _chosen(cases, is_worst):
+        block.states[:, position] = MISSING
+        for at, findings, row in zip(places, block.states, block.numbers.tolist(), strict=True):
+            said = int(beliefs[at].argmax())
+            misses.append(Miss(row, findings, int(truths[at]), said, beliefs[at].tolist()))
+    return sorted(misses, key=lambda miss: miss.beliefs[miss.truth])

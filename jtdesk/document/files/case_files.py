@@ -1,7 +1,9 @@
 """Work that ends in a file of cases, the same for the window and the commands."""
 
 import itertools
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,12 +11,13 @@ import numpy as np
 
 from jtdesk.analysis.data.batch import Answers, Batch
 from jtdesk.analysis.data.stages import silent
+from jtdesk.document.files.any_format import save_model
 from jtdesk.formats.cases.cells import Row
 from jtdesk.formats.cases.mismatches import Occurrences
 from jtdesk.formats.cases.reader import Block, CaseFile
 from jtdesk.formats.cases.writers import check_writable, missing_mark, write_table
 from jtdesk.model.case_rows import MISSING, States
-from jtdesk.model.errors import FileError
+from jtdesk.model.errors import CancelledError, FileError
 from jtdesk.model.names import unused
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
@@ -46,10 +49,19 @@ class BatchTotals:
         return [f"{reason} {rows}." for reason, rows in reasons.items() if rows.count]
 
 
-def check_apart(output: Path, *inputs: Path | None) -> None:
+def check_output(output: Path, *inputs: Path | None) -> None:
+    """Refuse now, and not after the work, a file that could not or must not be replaced."""
     for each in inputs:
         if each and stamp(output) and stamp(each) and output.samefile(each):
             raise FileError(f"“{output}” is also being read. Give the result another name.")
+    with suppress(CancelledError), replacing(output):
+        raise CancelledError("Only a trial.")
+
+
+def check_model_output(network: Network, output: Path) -> None:
+    """Refuse a suffix that names no format, or one whose format cannot hold this model."""
+    with tempfile.TemporaryDirectory() as folder:
+        save_model(network, Path(folder, output.name))
 
 
 def answered_blocks(
@@ -70,7 +82,7 @@ def write_batch(
     progress: Progress = UNWATCHED,
 ) -> BatchTotals:
     """Each case's own cells, then its beliefs, and a note if it has none."""
-    check_apart(output, file.path)
+    check_output(output, file.path)
     check_writable(output)
     nodes = [file.network.node(key) for key in targets]
     added = [f"P({node.name}={state})" for node in nodes for state in node.state_names]

@@ -19,6 +19,7 @@ from jtdesk.model.case_rows import MISSING, CaseRows
 from jtdesk.model.errors import FileError
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
+from jtdesk.model.phrases import joined
 from jtdesk.model.progress import UNWATCHED, Progress
 
 _CELLS_PER_BLOCK = 100_000
@@ -111,8 +112,8 @@ class CaseFile:
         if not self.tally.case_count:
             raise FileError(f"“{self.path}” has no cases below its headings.")
 
-    def all_cases(self, progress: Progress = UNWATCHED) -> CaseRows:
-        return CaseRows.joined(block.cases for block in self.blocks(progress))
+    def cases(self, progress: Progress = UNWATCHED) -> Iterator[CaseRows]:
+        return (block.cases for block in self.blocks(progress))
 
     def all_blocks(self, progress: Progress, unread: Collection[NodeKey] = ()) -> Iterator[Block]:
         """Goes on past mismatches, which `tally` collects."""
@@ -159,8 +160,7 @@ class CaseFile:
             if column.use == UNUSED and text_of(cell) and column.label not in self.mends.columns
         ]
         if unused:
-            more = f" and {len(unused) - _LISTED:,} more" * (len(unused) > _LISTED)
-            told.append(f"Not used, as they match no node: {', '.join(unused[:_LISTED])}{more}.")
+            told.append(f"Not used, as they match no node: {joined(unused, _LISTED + 1)}.")
         if tally.missing:
             told.append(f"Taken for a missing value: {', '.join(map(quoted, tally.missing))}.")
         if tally.skipped.count:

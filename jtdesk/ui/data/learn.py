@@ -93,7 +93,7 @@ class LearnTab(FileTab):
         memory_mb = self.document.approach.memory_mb
 
         def work(network: Network, progress: Progress) -> Learned:
-            cases = reading.open(network).all_cases(stage(progress, 0, 0.2))
+            cases = reading.open(network).cases(stage(progress, 0, 0.2))
             settings = Settings(kept, weight, memory_mb=memory_mb)
             return learn(network, cases, settings, reading.path.name, stage(progress, 0.2, 1))
 

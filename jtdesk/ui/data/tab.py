@@ -130,9 +130,9 @@ class Tab(QWidget):
         model = self.document.source
 
         def work(_: object, network: Network, progress: Progress) -> int:
-            from jtdesk.document.files.case_files import check_apart
+            from jtdesk.document.files.case_files import check_output
 
-            check_apart(path, model)
+            check_output(path, model)
             return write(network, progress)
 
         def saved(count: int) -> None:

@@ -114,7 +114,7 @@ class ValidateTab(FileTab):
         memory_mb = self.document.approach.memory_mb
 
         def work(network: Network, progress: Progress) -> Validation:
-            cases = reading.open(network).all_cases(stage(progress, 0, 0.3))
+            cases = reading.open(network).cases(stage(progress, 0, 0.3))
             settings = Settings(kept, weight, memory_mb=memory_mb)
             return validate(network, cases, node.key, folds, settings, stage(progress, 0.3, 1))
 

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from jtdesk.analysis.data import spool, validation
 from jtdesk.analysis.data.batch import Batch
 from jtdesk.analysis.data.learning import Settings, has_learned_from, learn
 from jtdesk.inference.questions.case_by_case import CaseByCase, runner_for
@@ -15,7 +16,7 @@ from tests.networks import build, joint, random_network, yes_no
 
 
 def learned_network(network, cases, **settings):
-    return validate(learn(network, cases, Settings(**settings)).applied_to(network))
+    return validate(learn(network, [cases], Settings(**settings)).applied_to(network))
 
 
 def blank(network):
@@ -31,7 +32,7 @@ def test_complete_cases_are_counted_onto_the_old_rows():
     )
     network = build(("A", "abc", [], [[0.2, 0.3, 0.5]]), ("B", "xyz", ["A"], old))
     result = learn(
-        network, cases := rows_of([[0, 2], [0, 0], [1, 1]], [2, 1, 5]), source="ward.csv"
+        network, [cases := rows_of([[0, 2], [0, 0], [1, 1]], [2, 1, 5])], source="ward.csv"
     )
     new = result.applied_to(network).table(1)
     assert result.passes == 0
@@ -62,7 +63,7 @@ def test_learning_in_two_sittings_equals_learning_in_one():
 def test_em_ends_where_the_row_formula_holds_with_enumerated_counts(seed):
     network = random_network(seed, 5, (1, 3), zeros=0.15)
     cases = drawn(network, 60, missing=0.4, seed=seed)
-    result = learn(network, cases, Settings(prior_weight=2))
+    result = learn(network, [cases], Settings(prior_weight=2))
     new = result.applied_to(network)
     expected = sum((j := joint_given(new, case)) / j.sum() for case in cases.states)
     for node in network.nodes:
@@ -94,7 +95,7 @@ def test_a_hidden_node_leaves_its_symmetric_start():
     truth = build(yes_no("H", [], 0.3), *(yes_no(name, ["H"], 0.9, 0.15) for name in "abcd"))
     cases = drawn(truth, 20_000)
     cases.states[:, 0] = -1
-    result = learn(blank(truth), cases)
+    result = learn(blank(truth), [cases])
     found = result.applied_to(truth)
     assert sorted(found.table(0).probabilities[0]) == pytest.approx([0.3, 0.7], abs=0.02)
     assert sorted(found.table(1).probabilities[:, 0]) == pytest.approx([0.15, 0.9], abs=0.02)
@@ -108,7 +109,7 @@ def test_cases_overrule_a_learned_zero_but_not_a_kept_one():
     found = learned_network(network, cases)
     np.testing.assert_allclose(found.table(1).probabilities[:, 0], [1 / 3, 0], atol=1e-9)
     np.testing.assert_allclose(found.table(2).probabilities, np.eye(2), atol=1e-9)
-    result = learn(network, cases, Settings(kept={1}))
+    result = learn(network, [cases], Settings(kept={1}))
     assert (result.left_out.tolist(), result.case_count) == ([2], 2)
     assert "row 2" in result.notices[0]
 
@@ -124,7 +125,7 @@ def test_a_row_is_not_worth_more_for_cases_that_say_nothing_of_it():
 
 def test_a_gate_of_40_causes_stays_and_its_causes_are_learned():
     network = noisy_or(40)
-    result = learn(network, drawn(network, 300, missing=0.2))
+    result = learn(network, [drawn(network, 300, missing=0.2)])
     assert {change.node for change in result.changes} == set(range(40))
     assert result.notices == ["Recipes are left as they are: “effect”."]
 
@@ -138,7 +139,25 @@ def test_a_network_too_wide_for_one_tree_gives_the_same_results():
     )
     np.testing.assert_allclose(one.beliefs, other.beliefs)
     settings = Settings(prior_weight=50)
-    one, other = (learn(network, cases, replace(settings, memory_mb=mb)) for mb in (None, tight))
+    one, other = (learn(network, [cases], replace(settings, memory_mb=mb)) for mb in (None, tight))
     for key in network.index:
         tables = [each.applied_to(network).table(key) for each in (one, other)]
         np.testing.assert_allclose(tables[0].probabilities, tables[1].probabilities)
+
+
+def test_many_blocks_on_disk_give_what_one_in_memory_does(monkeypatch):
+    truth = build(yes_no("A", [], 0.5), yes_no("B", ["A"], 0.7, 0.2), yes_no("C", ["A"], 0.9, 0.4))
+    network, settings = define(truth, 1, Table.of([[0, 1], [0, 1]])), Settings(kept={1})
+    cases = drawn(truth, 300, missing=0.3)
+    whole, checked = learn(network, [cases], settings), validation.validate(truth, [cases], 0, 3)
+    monkeypatch.setattr(spool, "_BYTES_IN_MEMORY", 1000)
+    monkeypatch.setattr(spool, "_MOST_PER_BLOCK", 40)
+    blocks = [cases.where(each) for each in np.array_split(np.arange(300), 20)]
+    parted = learn(network, iter(blocks), settings)
+    assert len(whole.left_out) and parted.left_out.tolist() == whole.left_out.tolist()
+    assert parted.case_count == whole.case_count
+    np.testing.assert_allclose(*(joint(r.applied_to(network)) for r in (parted, whole)), atol=1e-6)
+    again = validation.validate(truth, iter(blocks), 0, 3)
+    assert again.scores.brier == pytest.approx(checked.scores.brier, abs=1e-6)
+    for miss in again.misses:
+        assert [miss.truth, *miss.findings[1:]] == cases.states[miss.row - 2].tolist()

@@ -13,7 +13,7 @@ def test_scores_match_their_definitions(size):
     target = next(node.key for node in network.nodes if node.parents)
     states = drawn(network, 120, missing=0.2).states
     weights = np.random.default_rng(0).integers(1, 4, 120)
-    result = validate(network, rows_of(states, weights), target)
+    result = validate(network, [rows_of(states, weights)], target)
 
     cases = np.repeat(states, weights, axis=0)
     cases = cases[cases[:, target] >= 0]
@@ -40,12 +40,12 @@ def test_scores_match_their_definitions(size):
 
 def test_cross_validation_never_learns_from_the_case_that_it_answers():
     network = build(yes_no("A", [], 0.5))
-    result = validate(network, rows_of([[0], [0], [0], [1]]), 0, 4, Settings(prior_weight=2))
+    result = validate(network, [rows_of([[0], [0], [0], [1]])], 0, 4, Settings(prior_weight=2))
     assert result.scores.log_loss == pytest.approx(-(3 * np.log(3 / 5) + np.log(1 / 5)) / 4)
 
 
 def test_cases_that_cannot_be_checked_are_told():
     network = build(yes_no("A", [], 1), yes_no("B", ["A"], 1, 0.5))
-    result = validate(network, rows_of([[0, 0], [1, 0], [0, -1], [0, 1]]), 1)
+    result = validate(network, [rows_of([[0, 0], [1, 0], [0, -1], [0, 1]])], 1)
     assert (result.scores.case_count, result.scores.log_loss) == (2, np.inf)
     assert [notice[-6:] for notice in result.notices] == ["row 4.", "row 3."]

@@ -10,6 +10,7 @@ from jtdesk.formats.cases.mismatches import MismatchError
 from jtdesk.formats.cases.preview import preview
 from jtdesk.formats.cases.reader import CaseFile
 from jtdesk.formats.cases.writers import SUFFIXES
+from jtdesk.model.case_rows import CaseRows
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.errors import FileError, LimitError
 from tests.analysis.data.samples import drawn
@@ -41,13 +42,17 @@ def opened(tmp_path):
     return opened
 
 
+def all_cases(file):
+    return CaseRows.joined(file.cases())
+
+
 def states(file):
-    return file.all_cases().states.tolist()
+    return all_cases(file).states.tolist()
 
 
 def complaint(file):
     with pytest.raises(FileError) as error:
-        file.all_cases()
+        all_cases(file)
     return str(error.value)
 
 
@@ -78,7 +83,7 @@ def test_files_as_people_save_them_give_the_same_cases(opened, form):
 
 
 def test_a_long_file_whose_first_accent_comes_late(opened):
-    cases = opened(("Size\n" + "a b\n" * 70_000 + "Größer").encode("cp1252")).all_cases()
+    cases = all_cases(opened(("Size\n" + "a b\n" * 70_000 + "Größer").encode("cp1252")))
     assert (len(cases), cases.states[-1, 2], cases.numbers[-1]) == (70_001, 0, 70_002)
 
 
@@ -146,7 +151,7 @@ def test_other_files_are_refused(opened, content):
 
 def test_columns_can_be_mended_and_carry_weights(opened):
     text = "Raucher,Smoker,Size,NumCases\nyes,no,?!,2.5\n"
-    cases = opened(text, columns={"Raucher": 0, "Size": UNUSED}).all_cases()
+    cases = all_cases(opened(text, columns={"Raucher": 0, "Size": UNUSED}))
     assert (cases.states.tolist(), cases.weights.tolist()) == ([[0, -1, -1]], [2.5])
 
 
@@ -162,11 +167,11 @@ def workbook(path, sheets, at=(2, 1)):
 def test_a_workbook_gives_the_sheet_that_matches_and_its_own_row_numbers(tmp_path):
     sheets = {"About": [["Smoker"]], "May": [["Smoker", "Dose"], [True, 1.234], [], ["no", 1234]]}
     path = workbook(tmp_path / "a.xlsx", sheets | {"June": [["Smoker", "Dose"], ["x", 1]]})
-    cases = (file := CaseFile(path, ward())).all_cases()
+    cases = all_cases(file := CaseFile(path, ward()))
     assert (cases.states.tolist(), cases.numbers.tolist()) == ([[0, 0, -1], [1, 2, -1]], [4, 6])
     assert file.notices() == ["The sheet “May” was read, and not “June”."]
     with pytest.raises(MismatchError, match="row 4, column B"):
-        CaseFile(path, ward(), Mends(sheet="June")).all_cases()
+        all_cases(CaseFile(path, ward(), Mends(sheet="June")))
 
 
 def test_a_merged_cell_holds_for_all_its_rows(tmp_path):
@@ -212,6 +217,6 @@ def test_awkward_names_come_back_from_every_format(tmp_path, suffix):
 def test_other_tools_files(model, name, count):
     network = jtdesk.load(SHARED / "files" / model)
     file = CaseFile(path := SHARED / "files" / "cases" / name, network)
-    cases = file.all_cases()
+    cases = all_cases(file)
     assert (len(cases), len(file.nodes)) == (count, len(network.nodes))
     assert (cases.states == -1).sum() == path.read_text().count("N/A")

@@ -1,0 +1,90 @@
+"""Keeping any number of cases in bounded memory, to go through them more than once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from tempfile import SpooledTemporaryFile
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jtdesk.model.arrays import Flags
+from jtdesk.model.case_rows import MISSING, CaseRows, flagged
+from jtdesk.model.errors import FileError
+from jtdesk.model.network import Network
+from jtdesk.model.node import NodeKey
+
+_BYTES_IN_MEMORY = 32_000_000
+_CELLS_PER_BLOCK = 2_000_000
+_FEWEST_PER_BLOCK, _MOST_PER_BLOCK = 500, 100_000
+
+
+class Spool:
+    """Blocks of arrays. All are added before any is read."""
+
+    def __init__(self, file: SpooledTemporaryFile[bytes]) -> None:
+        self._file = file
+        self._blocks: list[tuple[int, list[tuple[tuple[int, ...], np.dtype[Any]]]]] = []
+        """Where each begins, and the shape and type of its arrays."""
+
+    def __len__(self) -> int:
+        return len(self._blocks)
+
+    def add(self, *arrays: NDArray[Any]) -> None:
+        self._blocks.append((self._file.tell(), [(each.shape, each.dtype) for each in arrays]))
+        try:
+            for array in arrays:
+                self._file.write(array.tobytes())
+            self._file.flush()
+        except OSError as error:
+            raise FileError(
+                f"The cases cannot be kept in the temporary folder: {error.strerror or error}."
+            ) from error
+
+    def __iter__(self) -> Iterator[list[NDArray[Any]]]:
+        for start, forms in self._blocks:
+            self._file.seek(start)
+            arrays = [np.empty(*form) for form in forms]
+            for array in arrays:
+                self._file.readinto(array.data)
+            yield arrays
+
+
+@contextmanager
+def spooling() -> Iterator[Spool]:
+    """A large one moves to a private temporary file, which ends with the process at the latest."""
+    with SpooledTemporaryFile(_BYTES_IN_MEMORY) as file:
+        yield Spool(file)
+
+
+class KeptCases:
+    """Those that have any weight, in blocks that are large enough to be worked on as arrays."""
+
+    def __init__(self, spool: Spool, network: Network, blocks: Iterable[CaseRows]) -> None:
+        self._spool, width = spool, len(network.nodes)
+        is_seen: Flags = np.zeros(width, bool)
+        self.weight = 0.0
+        size = min(max(_CELLS_PER_BLOCK // max(width, 1), _FEWEST_PER_BLOCK), _MOST_PER_BLOCK)
+        for block in _gathered(blocks, size):
+            if len(cases := block.where(block.weights > 0)):
+                spool.add(cases.states, cases.weights, cases.numbers)
+                is_seen |= (cases.states != MISSING).any(axis=0)
+                self.weight += float(cases.weights.sum())
+        self.seen: list[NodeKey] = [node.key for node in flagged(network, is_seen[None])]
+        """The nodes that have a value in some case."""
+
+    def __iter__(self) -> Iterator[CaseRows]:
+        return (CaseRows(*arrays) for arrays in self._spool)
+
+
+def _gathered(blocks: Iterable[CaseRows], size: int) -> Iterator[CaseRows]:
+    waiting, count = [], 0
+    for block in blocks:
+        waiting.append(block)
+        if (count := count + len(block)) >= size:
+            yield CaseRows.joined(waiting)
+            waiting, count = [], 0
+    if waiting:
+        yield CaseRows.joined(waiting)

@@ -68,20 +68,6 @@ class Sensitivity:
         with np.errstate(invalid="ignore"):
             return np.asarray(weights[:, 0] / weights.sum(axis=1))
 
-    def values_for(self, belief: float) -> Floats:
-        """The value of each number that alone gives this belief. NaN if none does, or if `bent`."""
-        return self._zeros(self.joint - belief * self.total)
-
-    def values_for_tie(self, rival: Sensitivity) -> Floats:
-        """Like `values_for`, where the belief equals another under the same findings."""
-        return self._zeros(self.joint - rival.joint)
-
-    def _zeros(self, ends: Floats) -> Floats:
-        with np.errstate(divide="ignore", invalid="ignore"):
-            values = ends[0] / (ends[0] - ends[1])
-            totals = (1 - values) * self.total[0] + values * self.total[1]
-        return np.where((values >= 0) & (values <= 1) & (totals > 0), values, np.nan)
-
     def _ratio(self, at: int | slice, values: Floats) -> Floats:
         joint, total = (
             (1 - values) * e[0, at] + values * e[1, at] for e in (self.joint, self.total)

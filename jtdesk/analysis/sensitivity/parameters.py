@@ -1,15 +1,17 @@
 """The numbers of a model that can be varied: the cells of plain tables, and recipes' numbers."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
+from jtdesk.analysis.sensitivity.formula_names import number_names
 from jtdesk.model.arrays import Flags, Floats, Integers
 from jtdesk.model.edits.numbers import define, set_table
 from jtdesk.model.errors import ModelError
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, RecipeNumber
+from jtdesk.model.recipes.formula.formula import Formula
 from jtdesk.model.recipes.noisy_max import NoisyMax
 from jtdesk.model.recipes.recipe import with_share
 from jtdesk.model.table import Table
@@ -50,6 +52,7 @@ class Parameters:
     def __init__(self, network: Network) -> None:
         self.network = network
         self.recipes: dict[NodeKey, list[RecipeNumber]] = {}
+        self._names = cache(partial(_number_names, network))
         values = [np.zeros(0)]
         for node in network.nodes:
             if isinstance(node.definition, Table):
@@ -68,8 +71,7 @@ class Parameters:
         node, position = self.network.nodes[place], int(at - self.starts[place])
         if node.key in self.recipes:
             own = self.recipes[node.key][position]
-            has_leak = isinstance(node.definition, NoisyMax) and node.definition.includes_leak
-            detail = own.label + ", leak excluded" * (has_leak and position >= len(node.states) - 1)
+            detail = self._names(node.key)[position]
             limits = own.low, own.high, own.is_probability
             return Parameter(node.key, position, None, node.label, detail, own.value, *limits)
         row, column = divmod(position, len(node.states))
@@ -96,6 +98,17 @@ class Parameters:
         counts = np.diff(self.starts)
         positions = np.arange(len(self)) - self.starts[:-1].repeat(counts)
         return np.asarray(np.arange(len(self)) - positions % np.repeat(widths, counts))
+
+
+def _number_names(network: Network, key: NodeKey) -> list[str]:
+    family = network.family(key)
+    if isinstance(recipe := family.node.definition, Formula):
+        return number_names(recipe, family)
+    names = [each.label for each in recipe.numbers(family)]
+    if isinstance(recipe, NoisyMax) and recipe.includes_leak:
+        leaks = len(family.node.states) - 1
+        names[leaks:] = [f"{name}, leak excluded" for name in names[leaks:]]
+    return names
 
 
 def row_condition(network: Network, key: NodeKey, row: int) -> str:

@@ -99,16 +99,27 @@ def test_a_tiny_belief_keeps_its_digits():
     assert found.derivatives[2] == pytest.approx(2.5e-150, rel=1e-9, abs=0)
 
 
-@pytest.mark.parametrize("method", ["hugin", "elimination"])
-def test_solved_values_give_the_belief_or_the_tie(method):
-    network, findings, targets = clinic(), {"Xray": "yes"}, (Cause(1, 0), Cause(2, 0))
-    first, second = analysed(network, findings, *targets, method=method)
-    for values, wanted in ((first.values_for(0.2), 0.2), (first.values_for_tie(second), None)):
-        assert np.isfinite(values).sum() >= 4
-        for at in np.flatnonzero(np.isfinite(values)):
-            moved = with_value(network, first.parameters[at], values[at])
-            mine, other = (enumerated(moved, findings, each) for each in targets)
-            assert mine == pytest.approx(wanted or other)
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (
+            "if Smoker = yes then chance(0.1, yes, no) else chance(1%, yes, no)",
+            ["Chance of yes when Smoker = yes", "Chance of yes unless Smoker = yes"],
+        ),
+        (
+            "chance(logistic(-3 + 2 * (Smoker = yes)), yes, no)",
+            ["Constant term in the chance of yes", "Factor on Smoker = yes in the chance of yes"],
+        ),
+        (
+            "chance(min(0.1, 0.2), yes, no)",
+            [f"Number in min(0.1, 0.2) in the chance of yes{end}" for end in ("", " (no. 2)")],
+        ),
+    ],
+)
+def test_a_formulas_numbers_are_named_by_their_parts(text, names):
+    network = define(clinic(), 2, Formula.written(text, clinic().family(2)))
+    parameters = Parameters(network)
+    assert [parameters[at].detail for at in range(len(parameters))[parameters.span(2)]] == names
 
 
 def test_a_value_scales_the_rest_of_its_row():

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 UNUSED, WEIGHTS = -1, -2
 """What a column can be in place of a node's."""
 
-WEIGHTS_HEADING = "numcases"
+_WEIGHTS_HEADING = "numcases"
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def match_columns(header: Header, network: Network, names: Names, mends: Mends) 
         if use is None:
             heading = cell if isinstance(cell, str) else text_of(cell)
             found = [network.nodes[at].key for at in names.find(heading)]
-            found = found or [WEIGHTS] * (loose(heading) == WEIGHTS_HEADING)
+            found = found or [WEIGHTS] * (loose(heading).replace(" ", "") == _WEIGHTS_HEADING)
             found = [each for each in found if each not in taken]
             use = found[0] if len(found) == 1 else UNUSED
             if len(found) > 1:

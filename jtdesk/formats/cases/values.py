@@ -15,6 +15,8 @@ UNMATCHED = -2
 
 _MISSING = {"", "*", "?", ".", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "\\n"}
 _MISSING |= {"missing", "unknown", "<empty>"}
+# A spreadsheet's errors, as a text file saved from it holds them.
+_MISSING |= {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 _MISSING_OR_NO = {"none", "-", "--", "—"}
 _YES, _NO = {"yes", "true", "y", "t"}, {"no", "false", "n", "f"}
 _ABSENT = {"no", "false", "absent", "negative", "neg", "never", "nil"}

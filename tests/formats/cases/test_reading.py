@@ -220,3 +220,9 @@ def test_other_tools_files(model, name, count):
     cases = all_cases(file)
     assert (len(cases), len(file.nodes)) == (count, len(network.nodes))
     assert (cases.states == -1).sum() == path.read_text().count("N/A")
+
+
+@pytest.mark.parametrize("heading", ["Num Cases", "num_cases"])
+def test_counts_under_a_spaced_heading_and_a_spreadsheets_error(opened, heading):
+    cases = all_cases(opened(f"Smoker,Dose,{heading}\nyes,#DIV/0!,12\n"))
+    assert (cases.states.tolist(), cases.weights.tolist()) == ([[0, -1, -1]], [12])

@@ -5,11 +5,13 @@ The database lives in memory only, so SQLite never locks, journals or writes to 
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from itertools import chain
+from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Column, Connection, Table, create_engine, func, select
+from sqlalchemy import Column, Connection, Table, bindparam, create_engine, func, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.pool import StaticPool
 
@@ -29,6 +31,7 @@ _STORED_AS: dict[type, set[type]] = {
     # Text with a lone surrogate is no valid UTF-8, so it is kept as a blob.
     str: {str, bytes},
 }
+_RECORDS_AT_ONCE = 500
 _JOURNAL_MODE = slice(18, 20)
 _NO_WRITE_AHEAD_LOG = b"\x01\x01"
 
@@ -49,15 +52,40 @@ def to_bytes(records: Records) -> bytes:
         connection.exec_driver_sql(f"PRAGMA user_version = {schema.VERSION}")
         for table, rows in records.items():
             table.create(connection)
-            if rows:
-                columns = map(_storable, table.columns, zip(*rows, strict=True))
-                # Handing tuples straight to the driver is several times as fast as dictionaries.
-                statement = str(table.insert().compile(connection))
-                connection.exec_driver_sql(statement, list(zip(*columns, strict=True)))
+            _insert(connection, table, rows)
         for view in schema.VIEWS:
             connection.exec_driver_sql(view)
         connection.commit()
         return memory.serialize()
+
+
+def amended(data: bytes, whole: Records, owned: Records, owners: Collection[int]) -> bytes:
+    """Our own file with some tables replaced whole, and others where `owners` are in column 0."""
+    memory = sqlite3.connect(":memory:")
+    with _connected(memory) as connection:
+        memory.deserialize(data)
+        connection.exec_driver_sql("PRAGMA secure_delete = 1")
+        for table in whole:
+            connection.execute(table.delete())
+        for table in owned if owners else ():
+            statement = table.delete().where(table.columns[0] == bindparam("owner"))
+            connection.execute(statement, [{"owner": int(owner)} for owner in owners])
+        for table, rows in {**whole, **owned}.items():
+            _insert(connection, table, rows)
+        connection.commit()
+        return memory.serialize()
+
+
+def _insert(connection: Connection, table: Table, rows: Sequence[Record]) -> None:
+    """Many records to a statement: the driver trades the interpreter lock for each statement."""
+    width = len(table.columns)
+    values = list(chain.from_iterable(rows))
+    for at, column in enumerate(table.columns):
+        values[at::width] = _storable(column, values[at::width])
+    one, another = str(table.insert().compile(connection)), f", ({','.join('?' * width)})"
+    for start in range(0, len(rows), _RECORDS_AT_ONCE):
+        some = tuple(values[start * width : (start + _RECORDS_AT_ONCE) * width])
+        connection.exec_driver_sql(one + another * (len(some) // width - 1), some)
 
 
 def _storable(column: Column[Any], values: Sequence[Any]) -> Sequence[Any]:
@@ -117,8 +145,12 @@ class Database:
     def records(self, table: Table) -> list[Record]:
         """In the order of the primary key, with each value of its column's type."""
         statement = str(select(table).order_by(*table.primary_key).compile(self._connection))
-        rows = self._connection.exec_driver_sql(statement).all()
-        return list(zip(*map(_checked, table.columns, zip(*rows, strict=True)), strict=True))
+        with self._connection.exec_driver_sql(statement) as result:
+            rows: list[Record] = list(result.cursor.fetchall())
+        for at, column in enumerate(table.columns):
+            if convert := _conversion(column, map(itemgetter(at), rows)):
+                rows = [(*row[:at], convert(row[at]), *row[at + 1 :]) for row in rows]
+        return rows
 
 
 @contextmanager
@@ -136,14 +168,17 @@ def from_bytes(data: bytes, tables: Iterable[Table]) -> Iterator[Database]:
         raise Flaw("It is cut short, or its bytes are not those that were saved.") from error
 
 
-def _checked(column: Column[Any], values: Sequence[Any]) -> Sequence[Any]:
+def _conversion(column: Column[Any], values: Iterable[Any]) -> Callable[[Any], Any] | None:
+    """What gives each value its column's type, unless all have it already."""
     kind = column.type.python_type
     found = set(map(type, values)) - ({type(None)} if column.nullable else set())
     if not found <= _STORED_AS[kind]:
         raise Flaw(f"The column “{column}” holds a value of the wrong type.")
-    if kind is str and bytes in found:
-        return [v.decode(errors="surrogatepass") if isinstance(v, bytes) else v for v in values]
-    return values if found <= {kind} else [None if v is None else kind(v) for v in values]
+    if found <= {kind}:
+        return None
+    if kind is str:
+        return lambda v: v.decode(errors="surrogatepass") if isinstance(v, bytes) else v
+    return lambda value: None if value is None else kind(value)
 
 
 def check_references(records: Records) -> None:
@@ -158,7 +193,7 @@ def check_references(records: Records) -> None:
 
 def _values(column: Column[Any], rows: Iterable[Record]) -> set[Any]:
     at = column.table.columns.keys().index(column.name)
-    return {row[at] for row in rows}
+    return set(map(itemgetter(at), rows))
 
 
 def by_owner(rows: Iterable[Record]) -> defaultdict[int, list[Record]]:

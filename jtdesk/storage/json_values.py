@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,9 @@ import numpy as np
 from jtdesk.model.arrays import Floats
 from jtdesk.storage.errors import Flaw
 
-to_json = json.JSONEncoder(separators=(",", ":"), default=lambda array: array.tolist()).encode
+to_json = json.JSONEncoder(
+    separators=(",", ":"), check_circular=False, default=lambda array: array.tolist()
+).encode
 
 
 @contextmanager
@@ -22,15 +25,17 @@ def parsing(what: str) -> Iterator[None]:
         raise Flaw(f"{what} cannot be read.") from None
 
 
-def floats(value: Any, dimensions: int = 1) -> Floats:
+def floats(value: Any) -> Floats:
     """Parsed JSON as an array. Text, true and null are no numbers."""
-    cells = value if dimensions == 1 else (cell for row in value for cell in row)
-    if not set(map(type, cells)) <= {float, int}:
+    if not isinstance(value, list) or not set(map(type, value)) <= {float, int}:
         raise TypeError
-    array = np.array(value, np.float64)
-    if array.ndim != dimensions:
+    return np.array(value, np.float64)
+
+
+def float_rows(value: Any) -> Floats:
+    if len(set(map(len, value))) != 1:
         raise ValueError
-    return array
+    return floats(list(chain.from_iterable(value))).reshape(len(value), len(value[0]))
 
 
 def float_tuple(value: Any) -> tuple[float, ...]:

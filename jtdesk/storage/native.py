@@ -7,12 +7,20 @@ from pathlib import Path
 from sqlalchemy import Table
 
 from jtdesk.model import limits
+from jtdesk.model.change import Change, compare
 from jtdesk.model.errors import LimitError, ModelError
 from jtdesk.model.network import Network
 from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.model.validation import check_version_count, validate
 from jtdesk.storage import schema
-from jtdesk.storage.database import Database, Records, check_references, from_bytes, to_bytes
+from jtdesk.storage.database import (
+    Database,
+    Records,
+    amended,
+    check_references,
+    from_bytes,
+    to_bytes,
+)
 from jtdesk.storage.errors import DamagedFileError, Flaw, ForeignDatabaseError, NewerFormatError
 from jtdesk.storage.parts import diagram, evidence, nodes, versions
 
@@ -25,16 +33,39 @@ _APPLICATION_ID = slice(68, 72)
 def encode(network: Network, more: Records | None = None) -> bytes:
     """The whole file, with `more` as further tables. Refuses what `decode` would refuse."""
     validate(network)
-    data = to_bytes(
-        {
-            schema.model: [(network.title, network.description, network.is_undirected)],
-            **nodes.write(network),
-            **diagram.write(network),
-            **evidence.write(network),
-            **versions.write(network),
-            **(more or {}),
-        }
-    )
+    whole = {**_unowned(network), **diagram.write(network), **(more or {})}
+    return _within_limit(to_bytes({**whole, **nodes.write_owned(network.nodes)}))
+
+
+def reencode(network: Network, more: Records, old: Network, old_data: bytes) -> bytes:
+    """As `encode`, given what that made of an earlier snapshot: only what changed is redone."""
+    changed = [
+        node
+        for node in network.nodes
+        if node.key not in old.index or node is not old.node(node.key)
+    ]
+    if Change.STRUCTURE in compare(old, network):
+        validate(network)
+    else:
+        for node in changed:
+            node.definition.validate(network.family(node.key))
+    owners = {node.key for node in changed} | (old.index.keys() - network.index.keys())
+    whole = {**_unowned(network), **more}
+    if network.diagram is not old.diagram or network.index != old.index:
+        whole |= diagram.write(network)
+    return _within_limit(amended(old_data, whole, nodes.write_owned(changed), owners))
+
+
+def _unowned(network: Network) -> Records:
+    return {
+        schema.model: [(network.title, network.description, network.is_undirected)],
+        **nodes.write(network),
+        **evidence.write(network),
+        **versions.write(network),
+    }
+
+
+def _within_limit(data: bytes) -> bytes:
     if len(data) > limits.FILE_BYTES:
         raise LimitError(
             f"The model's file would have {len(data):,} bytes; the limit is {limits.FILE_BYTES:,}."

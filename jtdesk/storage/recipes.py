@@ -1,6 +1,7 @@
 """How each kind of recipe is stored. A new kind needs a reader and a line in `_KINDS`."""
 
 import json
+import math
 from collections.abc import Callable
 from dataclasses import astuple, fields
 from typing import Any, TypeVar
@@ -62,8 +63,13 @@ def _word(text: Any, node: Any, state: Any) -> Word:
 def _stretch(ends: Any) -> Interval | None:
     if ends is None:
         return None
-    low, high = float_tuple(ends)
+    low, high = (float(end) if end in ("-inf", "inf") else _number(end) for end in ends)
     return low, high
+
+
+def _spelt(ends: Interval | None) -> list[float | str] | None:
+    """JSON has no number for infinity."""
+    return ends and [str(float(end)) if math.isinf(end) else end for end in ends]
 
 
 def _ranks(ranks: Any) -> dict[int, int]:
@@ -98,6 +104,10 @@ def write_recipe(recipe: Any) -> tuple[str, str]:
     parameters = {field.name: getattr(recipe, field.name) for field in fields(recipe)}
     if isinstance(recipe, Formula):
         parameters["words"] = [astuple(word) for word in recipe.words]
+        parameters["scales"] = {
+            node: {state: _spelt(ends) for state, ends in scale.items()}
+            for node, scale in recipe.scales.items()
+        }
     return _NAMES[type(recipe)], to_json(parameters)
 
 

@@ -36,6 +36,7 @@ class RecoveryFile:
     folder: Path = field(default_factory=recovery_folder)
     _name: str = field(init=False, default_factory=lambda: f"{_OWNER}-{secrets.token_hex(8)}")
     _busy: threading.Lock = field(init=False, default_factory=threading.Lock)
+    _last: tuple[Network, bytes] | None = field(init=False, default=None, repr=False)
 
     @property
     def path(self) -> Path:
@@ -49,13 +50,19 @@ class RecoveryFile:
 
         with self._busy:
             origin = (None if original is None else str(original.absolute()), stamp)
-            data = native.encode(network, {schema.recovery: [origin]})
+            more = {schema.recovery: [origin]}
+            if self._last is None:
+                data = native.encode(network, more)
+            else:
+                data = native.reencode(network, more, *self._last)
+            self._last = network, data
             _claim(self.folder)
             write_atomically(self.path, data, private=True)
 
     def discard(self) -> None:
         """Remove the copy, after any `write` that is under way."""
         with self._busy:
+            self._last = None
             _remove(self.path)
 
 

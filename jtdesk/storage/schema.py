@@ -1,6 +1,7 @@
 """The tables of a .jtdesk file. docs/file-format.md describes them."""
 
-import sqlalchemy
+from typing import Any
+
 from sqlalchemy import Boolean, Column, ForeignKey, Integer, LargeBinary, MetaData, Table, Text
 from sqlalchemy.types import TypeEngine, UserDefinedType
 
@@ -36,8 +37,10 @@ def _optional(name: str, kind: _Kind, *reference: ForeignKey) -> Column[object]:
     return Column(name, kind, *reference)
 
 
-def _table(name: str, *columns: sqlalchemy.schema.SchemaItem) -> Table:
-    return Table(name, _metadata, *columns)
+def _table(name: str, *columns: Column[Any]) -> Table:
+    # With row ids, a primary key of two columns would be stored a second time, as an index.
+    has_row_ids = sum(column.primary_key for column in columns) < 2
+    return Table(name, _metadata, *columns, sqlite_with_rowid=has_row_ids)
 
 
 _metadata = MetaData()

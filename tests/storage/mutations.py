@@ -38,16 +38,20 @@ def with_value_changed(data, rng):
         client.deserialize(data)
         table = rng.choice(schema.MODEL_TABLES)
         column = rng.choice(table.columns.keys())
-        rows = client.execute(f'SELECT rowid, "{column}" FROM {table.name}').fetchall()
-        rowid, old = rng.choice(rows or [(0, None)])
+        key = ", ".join(table.primary_key.columns.keys()) or "rowid"
+        rows = client.execute(f'SELECT "{column}", {key} FROM {table.name}').fetchall()
+        if not rows:
+            return data
+        old, *which = rng.choice(rows)
+        where = f"WHERE ({key}) = ({', '.join('?' * len(which))})"
         new = rng.choice(VALUES)
         if isinstance(old, str) and old.startswith(("[", "{")):
             part = rng.choice(list(re.finditer(r'\[[^\[\]]*\]|"\w+"|[-\d.e]+', old)))
             new = old[: part.start()] + rng.choice(JSON_VALUES) + old[part.end() :]
         with suppress(sqlite3.IntegrityError):
             if rng.random() < 0.15:
-                client.execute(f"DELETE FROM {table.name} WHERE rowid = ?", (rowid,))
+                client.execute(f"DELETE FROM {table.name} {where}", which)
             else:
-                update = f'UPDATE {table.name} SET "{column}" = ? WHERE rowid = ?'
-                client.execute(update, (new, rowid))
+                update = f'UPDATE {table.name} SET "{column}" = ? {where}'
+                client.execute(update, (new, *which))
         return client.serialize()

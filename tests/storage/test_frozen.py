@@ -1,23 +1,112 @@
 """Files as format version 1 wrote them. Once that is released, they must never be written anew."""
 
+import json
+import math
+import shutil
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
+import numpy as np
+
 import jtdesk
-from jtdesk.storage.packing import unpack
+from jtdesk.model.diagram import Group
+from jtdesk.model.expectations import Ahead
+from jtdesk.model.factor import Factor
+from jtdesk.model.findings import Case, Is
+from jtdesk.model.network import Network
+from jtdesk.model.node import Check, Family, State
+from jtdesk.model.recipes.formula.formula import Formula
+from jtdesk.model.recipes.logic import Rule
+from jtdesk.model.recipes.ranked import Blend
+from jtdesk.model.table import RowStatus
+from jtdesk.model.version import Version
+from jtdesk.storage import schema
+from jtdesk.storage.packing import pack, unpack
+from jtdesk.storage.recovery import abandoned
 from tests.storage.samples import bits, everything
 
-FROZEN = Path(__file__).parent / "frozen"
+MODEL = Path(__file__).parent / "frozen" / "version-1.jtdesk"
+FIELD = MODEL.with_name("version-1-field.jtdesk")
+"""Also a recovery file."""
+
+
+def every_feature():
+    """`everything()`, with each further word that the format knows."""
+    network = everything()
+    logic, ranked = network.by_name["recipe0"], network.by_name["recipe1"]
+    more = [
+        *(replace(logic.definition, rule=rule) for rule in Rule),
+        *(replace(ranked.definition, blend=blend) for blend in Blend),
+    ]
+    nodes = (
+        replace(logic, key=key, name=f"n{key}", definition=each, trends={7: 1}, check=Check(0.0))
+        for key, each in enumerate(more, 100)
+    )
+    ends = ((-math.inf, 0.0), (0.0, math.inf))
+    halves = tuple(State(key, f"s{key}", interval=each) for key, each in enumerate(ends))
+    ranged = replace(network.by_name["spare"], key=200, name="ranged", states=halves)
+    ranged = replace(ranged, definition=Formula.written("normal(1, 2)", Family(ranged, ())))
+    groups = (*network.diagram.groups, Group(9, "Last", frozenset({200})))
+    later = Version("Whole", "", datetime.fromisoformat("2021-03-04T05:06:07+05:30"), pack(network))
+    return replace(
+        network,
+        nodes=(*network.nodes, *nodes, ranged),
+        diagram=replace(network.diagram, groups=groups),
+        cases=(*network.cases, Case("Last", expectations=(Ahead(41, 2, (12, 3)),))),
+        versions=(*network.versions, later),
+    )
+
+
+def field():
+    spare = everything().by_name["spare"]
+    factors = (Factor((12, 3), np.array([1, 2, 0, 4.5])), Factor((3,), np.array([1e-300, 1e300])))
+    return Network((replace(spare, key=3, name="a"), spare), factors, findings={3: Is(7)})
+
+
+def stored(query):
+    found = set()
+    for path in (MODEL, FIELD):
+        with closing(sqlite3.connect(":memory:")) as client:
+            client.deserialize(path.read_bytes())
+            client.execute("CREATE TABLE IF NOT EXISTS recovery (original, stamp)")
+            found.update(value for (value,) in client.execute(query))
+    return found
 
 
 def test_a_model_with_every_feature_opens_whole():
-    opened, expected = jtdesk.load(FROZEN / "version-1.jtdesk"), everything()
-    assert bits(replace(opened, versions=())) == bits(replace(expected, versions=()))
-    [version], [written] = opened.versions, expected.versions
-    assert (version.name, version.note, version.time) == (written.name, written.note, written.time)
-    assert unpack(version).title == "Earlier"
+    def opened(network):
+        versions = [(v.name, v.note, v.time.isoformat(), unpack(v)) for v in network.versions]
+        return bits([replace(network, versions=()), versions])
+
+    assert opened(jtdesk.load(MODEL)) == opened(every_feature())
 
 
-def test_a_markov_random_field_opens_whole():
-    [factor] = jtdesk.load(FROZEN / "version-1-field.jtdesk").factors
-    assert (factor.nodes, factor.values.tolist()) == ((1, 0), [1, 2, 0, 4.5])
+def test_a_markov_random_field_is_recovered_whole(tmp_path):
+    shutil.copy(FIELD, tmp_path / "gone-1.jtdesk")
+    [work] = abandoned(tmp_path)
+    assert (work.original, work.stamp) == (Path("field.jtdesk"), "1 2 3")
+    assert bits(work.read()) == bits(field())
+
+
+def test_every_column_and_every_word_is_used():
+    for table in (*schema.MODEL_TABLES, schema.recovery):
+        for column in table.columns:
+            values = stored(f'SELECT "{column.name}" FROM {table.name}')
+            assert any(values), column
+            assert (None in values) == column.nullable or table is schema.recovery, column
+    assert stored("SELECT status FROM table_row") == {each.name.lower() for each in RowStatus}
+    assert stored("SELECT trend FROM arc") == {1, -1, None}
+    assert stored("SELECT kind FROM finding") == {"is", "not", "likelihood", "hold", "force"}
+    assert stored("SELECT kind FROM expectation") == {"within", "ahead"}
+    assert stored("SELECT typeof(source) FROM table_row") == {"text", "blob"}
+
+
+def test_recipes_are_json_that_any_parser_takes():
+    texts, unlawful = stored("SELECT parameters FROM recipe"), []
+    for text in texts:
+        json.loads(text, parse_constant=unlawful.append)
+    assert not unlawful
+    assert any('"-inf"' in text for text in texts)

@@ -2,14 +2,22 @@ import os
 import subprocess
 import sys
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import jtdesk
+from jtdesk.model.edits.families import with_nodes
+from jtdesk.model.edits.layout import move_nodes
+from jtdesk.model.edits.nodes import add_node, describe_node, remove_nodes
+from jtdesk.model.edits.numbers import set_rows
+from jtdesk.model.edits.states import add_state
+from jtdesk.model.network import Network
+from jtdesk.storage.native import decode, encode
 from jtdesk.storage.recovery import RecoveryFile, abandoned, recovery_folder
-from tests.networks import clinic
-from tests.storage.samples import everything
+from tests.networks import clinic, random_field
+from tests.storage.samples import bits, everything
 
 ROOT = Path(__file__).parents[2]
 
@@ -99,3 +107,31 @@ def test_a_folder_that_cannot_be_made(folder):
     with pytest.raises(jtdesk.FileError, match="Unsaved work cannot be kept"):
         RecoveryFile().write(clinic())
     assert abandoned() == []
+
+
+def test_a_copy_that_is_amended_edit_by_edit_stays_the_whole_model():
+    copy, network = RecoveryFile(), everything()
+    edits = [
+        lambda now: now,
+        lambda now: set_rows(now, 12, {0: [0.25, 0.75]}),
+        lambda now: describe_node(now, 12, "A patient's secret"),
+        lambda now: move_nodes(now, {12: (3.0, 4.0), 5000: (0.0, 0.0)}),
+        lambda now: add_state(now, 0, "maybe"),
+        lambda now: replace(now, nodes=now.nodes[::-1], findings={}, cases=now.cases[1:]),
+        lambda now: remove_nodes(now, [12, 1000]),
+        lambda now: add_node(now, "New"),
+        lambda now: Network(title="Nothing"),
+        lambda now: random_field(3),
+    ]
+    for edit in edits:
+        copy.write(network := edit(network))
+        assert bits(jtdesk.load(copy.path)) == bits(decode(encode(network), "whole"))
+    assert b"secret" not in copy.path.read_bytes()
+
+
+def test_an_unsound_model_does_not_replace_a_sound_copy():
+    copy, network = RecoveryFile(), clinic()
+    copy.write(network)
+    with pytest.raises(jtdesk.ModelError):
+        copy.write(with_nodes(network, [replace(network.node(0), definition=network.table(3))]))
+    assert jtdesk.load(copy.path) == network

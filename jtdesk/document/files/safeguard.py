@@ -1,6 +1,7 @@
 """Keeping a model's recovery file in step with its unsaved work, on a thread of its own."""
 
 import logging
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
@@ -62,7 +63,7 @@ class Safeguard:
             self._wanted = work
             if work is None:
                 self._hurry.set()
-            self._thread.submit(self._catch_up)
+            self._thread.submit(self._catch_up, time.monotonic() + PAUSE_SECONDS)
 
     def take_over(self, old: Abandoned) -> None:
         """The kept work came from `old`, which goes once it is copied, saved or given up."""
@@ -77,7 +78,7 @@ class Safeguard:
     def flush(self) -> bool:
         """Write at once and wait, briefly. Returns whether the file is up to date."""
         self._hurry.set()
-        done, _ = wait([self._thread.submit(self._catch_up, retries=True)], _FLUSH_SECONDS)
+        done, _ = wait([self._thread.submit(self._catch_up, 0, retries=True)], _FLUSH_SECONDS)
         return bool(done) and self._fault is None
 
     def close(self) -> None:
@@ -86,9 +87,9 @@ class Safeguard:
         self._on_fault = None
         self._thread.shutdown(wait=False)
 
-    def _catch_up(self, retries: bool = False) -> None:
+    def _catch_up(self, due: float, retries: bool = False) -> None:
         if self._wanted != self._tried:
-            self._hurry.wait(PAUSE_SECONDS)
+            self._hurry.wait(max(due - time.monotonic(), 0))
             self._hurry.clear()
             self._write()
         elif retries and self._fault:

@@ -1,7 +1,9 @@
 """Nodes with their states, arcs and definitions, and the factors of a Markov random field."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, repeat
+from operator import attrgetter, itemgetter
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from jtdesk.model.table import RowStatus, Table
 from jtdesk.storage import schema
 from jtdesk.storage.database import Record, Records, by_owner
 from jtdesk.storage.errors import Flaw
-from jtdesk.storage.json_values import float_tuple, floats, parsing, to_json
+from jtdesk.storage.json_values import float_rows, float_tuple, floats, parsing, to_json
 from jtdesk.storage.recipes import read_recipe, write_recipe
 
 _STATUS_NAMES = [status.name.lower() for status in RowStatus]
@@ -23,12 +25,32 @@ _ROWS_AT_ONCE = 2000
 
 
 def write(network: Network) -> Records:
-    nodes, states, arcs, rows, recipes = (list[Record]() for _ in range(5))
-    for position, node in enumerate(network.nodes):
+    """All but what `write_owned` gives."""
+    factors = list(enumerate(network.factors or ()))
+    return {
+        schema.node: [
+            (at, n.key, n.name, n.title, n.description, n.unit, *_role(n.check))
+            for at, n in enumerate(network.nodes)
+        ],
+        schema.factor: [(position, to_json(factor.values)) for position, factor in factors],
+        schema.factor_node: [
+            (position, at, key)
+            for position, factor in factors
+            for at, key in enumerate(factor.nodes)
+        ],
+    }
+
+
+def _role(check: Check | None) -> Record:
+    return (check.question, check.cost) if check else (None, None)
+
+
+def write_owned(nodes: Iterable[Node]) -> Records:
+    """The records that depend on their node alone, and start with its key."""
+    states, arcs, rows, recipes = (list[Record]() for _ in range(4))
+    # SQLite is quickest when records come in the order of their primary key.
+    for node in sorted(nodes, key=attrgetter("key")):
         key = node.key
-        role = (node.check.question, node.check.cost) if node.check else (None, None)
-        texts = (node.name, node.title, node.description, node.unit)
-        nodes.append((position, key, *texts, *role))
         states += [
             (key, at, s.key, s.name, s.title, s.value, *(s.interval or (None, None)), s.is_cause)
             for at, s in enumerate(node.states)
@@ -40,40 +62,34 @@ def write(network: Network) -> Records:
             rows += _table_records(key, node.definition)
         else:
             recipes.append((key, *write_recipe(node.definition)))
-    factors = list(enumerate(network.factors or ()))
-    return {
-        schema.node: nodes,
-        schema.state: states,
-        schema.arc: arcs,
-        schema.table_row: rows,
-        schema.recipe: recipes,
-        schema.factor: [(position, to_json(factor.values)) for position, factor in factors],
-        schema.factor_node: [
-            (position, at, key)
-            for position, factor in factors
-            for at, key in enumerate(factor.nodes)
-        ],
-    }
+    return {schema.state: states, schema.arc: arcs, schema.table_row: rows, schema.recipe: recipes}
 
 
-def _table_records(key: int, table: Table) -> list[Record]:
+def _table_records(key: int, table: Table) -> Iterator[Record]:
+    count = len(table.status)
     cells: list[str] = []
-    for start in range(0, len(table.status), _ROWS_AT_ONCE):
-        cells += to_json(table.probabilities[start : start + _ROWS_AT_ONCE])[2:-2].split("],[")
+    for start in range(0, count, _ROWS_AT_ONCE):
+        rows = to_json(table.probabilities[start : start + _ROWS_AT_ONCE].tolist())
+        cells += rows[1:-1].replace("],", "] ").split()
     drafts = {row: to_json(draft) for row, draft in table.drafts.items()}
-    columns = (cells, table.status.tolist(), table.sources.tolist(), table.worth.tolist())
-    # SQLite stores a worth of NaN as NULL.
-    return [
-        (key, row, f"[{numbers}]", _STATUS_NAMES[status], source, worth, drafts.get(row))
-        for row, (numbers, status, source, worth) in enumerate(zip(*columns, strict=True))
-    ]
+    return zip(
+        repeat(key),
+        range(count),
+        cells,
+        map(_STATUS_NAMES.__getitem__, table.status.tolist()),
+        table.sources.tolist(),
+        # SQLite stores a worth of NaN as NULL.
+        table.worth.tolist(),
+        map(drafts.get, range(count)),
+    )
 
 
 def read(records: Records, progress: Progress) -> tuple[tuple[Node, ...], tuple[Factor, ...]]:
-    states, arcs, rows, recipes, scopes = (
+    states, arcs, recipes, scopes = (
         by_owner(records[table])
-        for table in (schema.state, schema.arc, schema.table_row, schema.recipe, schema.factor_node)
+        for table in (schema.state, schema.arc, schema.recipe, schema.factor_node)
     )
+    rows = {key: list(own) for key, own in groupby(records[schema.table_row], itemgetter(0))}
     nodes = []
     for _, key, name, title, description, unit, question, cost in records[schema.node]:
         progress.check()
@@ -83,7 +99,7 @@ def read(records: Records, progress: Progress) -> tuple[tuple[Node, ...], tuple[
                 key,
                 name,
                 tuple([_state(*record[1:]) for record in states[key]]),
-                _definition(title or name, rows[key], recipes[key]),
+                _definition(title or name, rows.get(key, ()), recipes[key]),
                 tuple([parent for _, parent, _ in arcs[key]]),
                 title,
                 description,
@@ -121,9 +137,9 @@ def _definition(node: str, rows: Sequence[Record], recipes: Sequence[Record]) ->
         raise Flaw(f"“{node}” needs either a table or one recipe.")
     if recipes:
         return read_recipe(node, *recipes[0])
-    positions, cells, status, sources, worth, drafts = zip(*rows, strict=True)
+    _, positions, cells, status, sources, worth, drafts = zip(*rows, strict=True)
     with parsing(f"The table of “{node}”"):
-        probabilities = floats(json.loads(f"[{','.join(cells)}]"), dimensions=2)
+        probabilities = float_rows(json.loads(f"[{','.join(cells)}]"))
         if positions != tuple(range(len(probabilities))):
             raise Flaw(f"The table of “{node}” lacks a row, or repeats one.")
         return Table(

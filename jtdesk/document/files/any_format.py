@@ -1,6 +1,9 @@
 """Opening and saving a model in any format. SQLAlchemy and the readers are imported on demand."""
 
+import gc
 import gzip
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +23,19 @@ class Opened:
     """Whether this is a .jtdesk file by content and by name, so that Save may write it back."""
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A large model is millions of new objects, which the collector would search over and over."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+@_uncollected()
 def open_model(
     path: Path, *, encoding: str | None = None, progress: Progress = UNWATCHED
 ) -> Opened:
@@ -44,6 +60,7 @@ def open_model(
     return Opened(network, notices, is_native=False)
 
 
+@_uncollected()
 def save_model(network: Network, path: Path, progress: Progress = UNWATCHED) -> list[str]:
     """Write atomically, in the format that the suffix names. Returns what that cannot hold."""
     notices: list[str] = []

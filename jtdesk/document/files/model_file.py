@@ -39,6 +39,8 @@ class ModelFile:
 
     def __init__(self, document: Document, post: Post) -> None:
         self._document = document
+        # Reports, exports and imports can take minutes, and a save must not wait for them.
+        self._saves = document.files.beside("saves")
         self._stamp: Stamp | None = None
         self._safeguard = Safeguard(post, self._tell_recovery_fault)
         self._recovery_fault: Message | None = None
@@ -88,7 +90,7 @@ class ModelFile:
             document.notify(Update.FILE)
             done()
 
-        document.files.start(SAVING, write, saved, failed)
+        self._saves.start(SAVING, write, saved, failed)
 
     def export(self, path: Path) -> None:
         """Write a copy in the format that the suffix names. The model keeps its own file."""
@@ -118,6 +120,7 @@ class ModelFile:
     def close(self) -> None:
         """The work is saved or given up, so its recovery copy goes."""
         self._safeguard.close()
+        self._saves.close()
 
     @property
     def _network(self) -> Network:

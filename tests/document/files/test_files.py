@@ -1,3 +1,4 @@
+import gc
 import gzip
 
 import pytest
@@ -59,3 +60,15 @@ def test_a_real_network(tmp_path):
     network = open_model(SHARED / "networks" / "hepar2.bif.gz").network
     save_model(network, tmp_path / "hepar2.jtdesk")
     assert bits(open_model(tmp_path / "hepar2.jtdesk").network) == bits(network)
+
+
+def test_the_collector_runs_again_after_a_file_that_did_not_open(tmp_path):
+    was_collecting = gc.isenabled()
+    try:
+        for switch, is_on in ((gc.enable, True), (gc.disable, False)):
+            switch()
+            with pytest.raises(jtdesk.FileError):
+                open_model(tmp_path / "missing.bif")
+            assert gc.isenabled() == is_on
+    finally:
+        (gc.enable if was_collecting else gc.disable)()

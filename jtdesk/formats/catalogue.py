@@ -56,10 +56,10 @@ def read_foreign(
 ) -> tuple[Network, list[str]]:
     """A sound network, and notices for the user. The content decides the format."""
     from jtdesk.formats.reading.builder import Builder
-    from jtdesk.formats.reading.source import Fault, Source, read_text
+    from jtdesk.formats.reading.source import Fault, Source
 
     try:
-        source = Source(path, read_text(path, encoding), progress)
+        source = Source(path, encoding, progress)
         reader = importlib.import_module(f"jtdesk.formats.readers.{_recognise(source.text).module}")
         builder = Builder(source)
         reader.read(source, builder)

@@ -215,20 +215,54 @@ def test_lists_count_as_nesting(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("declared", "actual", "title"),
+    ("declared", "actual", "title", "is_guessed"),
     [
-        ("windows-1250", "cp1250", "Żółć"),
-        ("Shift_JIS", "shift_jis", "温度表"),
-        ("windows-1250", "utf-8", "Żółć"),
-        ("ISO-8859-1", "cp1252", "“5 €”"),
-        ("klingon", "cp1252", "Größe"),
+        ("windows-1250", "cp1250", "Żółć", False),
+        ("Shift_JIS", "shift_jis", "温度表", False),
+        ("windows-1250", "utf-8", "Żółć", False),
+        ("windows-1252", "cp1252", "Größe", False),
+        ("ISO-8859-1", "cp1252", "5€", True),
+        ("UTF-8", "cp1252", "Größe", True),
+        ("klingon", "cp1252", "Größe", True),
     ],
 )
-def test_xml_is_read_in_the_encoding_that_it_declares(tmp_path, declared, actual, title):
+def test_xml_is_read_as_it_declares_or_else_with_a_notice(
+    tmp_path, declared, actual, title, is_guessed
+):
     text = f'<?xml version="1.0" encoding="{declared}"?><smile id="{title}"><nodes /></smile>'
-    assert read_text(tmp_path, text.encode(actual))[0].title == title
+    network, notices = read_text(tmp_path, text.encode(actual))
+    assert network.title == title
+    assert (f"If “{title}” is garbled" in notices) == is_guessed
+
+
+def test_a_guessed_encoding_shows_what_it_made_of_a_name(tmp_path):
+    text = "variable Ответ { type discrete [2] {a, b}; }"
+    assert "If “Îòâåò” is garbled" in read_text(tmp_path, text.encode("cp1251"))[1]
 
 
 def test_a_codec_that_gives_no_place_is_still_a_clear_error():
     with pytest.raises(FileError, match="not in the encoding undefined"):
         read_foreign(SAMPLES / "pump.bif", encoding="undefined")
+
+
+def test_what_two_definitions_give_differently_is_not_guessed(tmp_path):
+    kinds = "define node A { states = (on, off); };", "define node B { states = (off, on); };"
+    with pytest.raises(FileError, match="“Valve” inherits two values of “states”"):
+        netica(tmp_path, *kinds, "node Valve (A, B) { };")
+    network, _ = netica(tmp_path, *kinds, "node Valve (A, B) { states = (a, b); };")
+    assert network.nodes[0].state_names == ("a", "b")
+
+
+def test_netica_is_given_parents_first(tmp_path):
+    network = build(("Child", "xy", ["A"], [[0.1, 0.9], [0.3, 0.7]]), ("A", "xy", [], [[1, 0]]))
+    back, notices = round_trip(tmp_path, network, ".dne")
+    assert list(back.by_name) == ["A", "Child"]
+    assert "reordered" in notices
+
+
+def test_rarer_parts_of_genies_schema_are_kept(tmp_path):
+    network, _ = read_changed(tmp_path, ".xdsl", 'fault="true"', 'fault="1" label="F3"')
+    assert network.nodes[0].states[1].is_cause
+    assert "Label of worn: F3" in network.nodes[0].description
+    network, _ = read_changed(tmp_path, ".xdsl", "</textbox>", "<comment>Why</comment></textbox>")
+    assert network.diagram.notes[0].text.endswith("\n\nWhy")

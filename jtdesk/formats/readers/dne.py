@@ -64,18 +64,30 @@ def _nodes(builder: Builder, sections: list[Section]) -> list[Section]:
         if is_definition or section.kind in ("node", "param"):
             name, *bases = words[is_definition:] or [""]
             section.header = name
-            for base in reversed(bases):
-                if base not in defined:
-                    raise Fault(section.line, f"No kind of node called {quoted(base)} is defined.")
-                offered = defined[base].attributes
-                inherited = {key: offered[key] for key in _INHERITED if key in offered}
-                builder.reserve(name, section.line, 4 * sum(len(t) for _, t in inherited.values()))
-                section.attributes = inherited | section.attributes
+            _inherit(builder, section, bases, defined)
             if is_definition:
                 defined[name] = section
             else:
                 nodes.append(section)
     return nodes
+
+
+def _inherit(
+    builder: Builder, node: Section, bases: list[str], defined: dict[str, Section]
+) -> None:
+    inherited: dict[str, tuple[int, str]] = {}
+    for base in bases:
+        if base not in defined:
+            raise Fault(node.line, f"No kind of node called {quoted(base)} is defined.")
+        offered = defined[base].attributes
+        for key in _INHERITED:
+            if key in offered and key not in node.attributes:
+                builder.reserve(node.header, node.line, 4 * len(offered[key][1]))
+                first = inherited.setdefault(key, offered[key])
+                if first is not offered[key] and items(first[1]) != items(offered[key][1]):
+                    cause = f"{quoted(node.header)} inherits two values of “{key}”."
+                    raise Fault(node.line, f"{cause} Give it its own.")
+    node.attributes |= inherited
 
 
 def _kind(node: Section) -> str:

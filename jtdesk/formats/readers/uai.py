@@ -146,7 +146,8 @@ def _read_evidence(model: Path, builder: Builder, sketches: list[Sketch]) -> Non
     if path is None:
         return
     try:
-        samples = _read_samples(_COMMENT.sub("", read_text(path)), path.name, sketches)
+        text = _COMMENT.sub("", read_text(path, builder.notices))
+        samples = _read_samples(text, path.name, sketches)
     except Fault as fault:
         cause = str(fault).removesuffix(".")
         builder.notices.add(f"{quoted(path.name)} was left out (line {fault.line}: {cause})")

@@ -23,6 +23,7 @@ _KIND_NAMES = {
     "mau": "multi-attribute utility (mau)",
     "maux": "multi-attribute utility (maux)",
 }
+_TRUE = ("true", "1")
 _PARTS = {
     *("state", "intervals", "pointvalues", "property", "parents"),
     *("probabilities", "resultingstates", "strengths", "parameters"),
@@ -81,7 +82,10 @@ def _read_node(builder: Builder, node: Element) -> None:
         set_numeric_states(builder, sketch, names, levels, are_edges=bool(edges.tag))
     else:
         builder.set_states(sketch, names)
-    sketch.mark_causes({at for at, state in enumerate(states) if state.get("fault") == "true"})
+    sketch.mark_causes({at for at, state in enumerate(states) if state.get("fault") in _TRUE})
+    for state in states:
+        if state.get("label") != state.get("id"):
+            sketch.describe_further(f"Label of {state.get('id')}", state.get("label"))
     if node.get("diagtype") == "observation":
         sketch.check = Check()
     elif node.get("diagtype") in ("target", "fault"):

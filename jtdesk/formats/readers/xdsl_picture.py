@@ -92,8 +92,8 @@ def _lies_around_icon(bounds: _Box, icon: _Box | None) -> bool:
 
 def _read_sheet(builder: Builder, sheet: Element, shift: Point) -> list[Sketch]:
     for textbox in sheet.all("textbox"):
-        text, box = unescaped(textbox.first("caption").content), _box(textbox)
-        box = box or _Box(0, 0, 0, 0)
+        texts = (textbox.first(tag).content for tag in ("caption", "comment"))
+        text, box = unescaped("\n\n".join(filter(None, texts))), _box(textbox) or _Box(0, 0, 0, 0)
         builder.add_note(text, box.centre(shift), abs(box.right - box.left))
     members = []
     for node in sheet.all("node"):

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from jtdesk.formats.conventions import SAVED_FINDINGS
 from jtdesk.formats.namer import Namer
-from jtdesk.formats.notices import Notices, quoted
+from jtdesk.formats.notices import quoted
 from jtdesk.formats.reading.sketch import Sketch
 from jtdesk.formats.reading.source import Fault, Source, at_line
 from jtdesk.model import limits
@@ -29,7 +29,7 @@ _PLACEHOLDER_TITLE = re.compile(
 
 class Builder:
     def __init__(self, source: Source) -> None:
-        self.notices = Notices()
+        self.notices = source.notices
         self.title = ""
         self.description = ""
         self.sketches: dict[str, Sketch] = {}

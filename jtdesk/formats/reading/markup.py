@@ -102,4 +102,5 @@ def parse(source: Source) -> Element:
     except DefusedXmlException:
         cause = "The XML declares entities, which jtdesk does not expand, for safety."
         raise Fault(tree.expat.CurrentLineNumber, cause) from None
-    return tree.document.children[0]
+    # The builder and its parser hold each other, and must not keep the whole tree alive.
+    return tree.document.children.pop()

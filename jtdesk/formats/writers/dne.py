@@ -37,7 +37,7 @@ def write(network: Network, notices: Notices) -> Iterator[str]:
         if colour:
             yield f"  NodeSet {name} {{Color = 0x{colour[1:]};}};"
     yield "  };"
-    for node in network.nodes:
+    for node in export.parents_before_children("Netica"):
         yield f"node {node.name} {{\n  kind = NATURE;"
         yield from _states(export, node)
         yield from _definition(export, node)

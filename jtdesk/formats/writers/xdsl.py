@@ -15,7 +15,6 @@ from jtdesk.model.network import Network
 from jtdesk.model.node import FamilyChange, Node
 from jtdesk.model.recipes.chosen import Chosen
 from jtdesk.model.recipes.noisy_max import NoisyMax
-from jtdesk.model.validation import parents_first
 
 _LACKS = Holds.FACTORS | Holds.STATE_TITLES | Holds.UNITS | Holds.WORTH
 _DIALECT = Dialect(~_LACKS, IDENTIFIERS, IDENTIFIERS)
@@ -27,21 +26,13 @@ def write(network: Network, notices: Notices) -> Iterator[str]:
     identifier = IDENTIFIERS.nearest(network.title or "unknown", "net")
     yield XML_DECLARATION
     yield f'<smile version="1.0" id="{identifier}" numsamples="10000">\n<nodes>'
-    for node in _parents_before_children(export):
+    for node in export.parents_before_children("GeNIe"):
         yield from _node(export, node)
     yield "</nodes>"
     yield from _costs(network)
     yield from _cases(export)
     yield from write_picture(export)
     yield "</smile>"
-
-
-def _parents_before_children(export: Export) -> list[Node]:
-    network = export.network
-    if all(network.index[parent] < network.index[child] for parent, child in network.arcs()):
-        return list(network.nodes)
-    export.notices.add("The nodes were reordered, since GeNIe needs parents before their children")
-    return [network.node(key) for key in parents_first(network)]
 
 
 def _off_states(export: Export, node: Node) -> list[int] | None:

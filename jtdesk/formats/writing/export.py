@@ -11,6 +11,7 @@ from jtdesk.model.errors import FileError, LimitError
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node
 from jtdesk.model.table import Table
+from jtdesk.model.validation import parents_first
 
 _BYTES_PER_CELL = 20
 
@@ -36,6 +37,13 @@ class Export:
 
     def parents(self, node: Node) -> list[Node]:
         return [self.network.node(key) for key in node.parents]
+
+    def parents_before_children(self, program: str) -> list[Node]:
+        network = self.network
+        if all(network.index[parent] < network.index[child] for parent, child in network.arcs()):
+            return list(network.nodes)
+        self.notices.add(f"The nodes were reordered, since {program} lists parents first")
+        return [network.node(key) for key in parents_first(network)]
 
     def rows(self, node: Node, label_bytes: int = 0) -> Floats:
         """The node's full table. `label_bytes` is what the format adds to each row."""

@@ -12,11 +12,13 @@ from jtdesk.analysis.comparison.wording import shift
 from jtdesk.document.files.any_format import save_model
 from jtdesk.document.files.examples import EXAMPLES
 from jtdesk.document.watches.counterpart import Counterpart
+from jtdesk.model.edits.arcs import add_arc
 from jtdesk.model.edits.families import with_nodes, with_reshaped
+from jtdesk.model.edits.layout import move_nodes
 from jtdesk.model.edits.merging import merge_states
 from jtdesk.model.edits.nodes import add_node, remove_nodes, rename_node
 from jtdesk.model.edits.roles import mark_cause
-from jtdesk.model.edits.states import add_state, move_state, rename_state
+from jtdesk.model.edits.states import add_state, move_state, remove_state, rename_state
 from jtdesk.model.errors import ModelError
 from jtdesk.model.factor import Factor
 from jtdesk.model.findings import Case, Is
@@ -68,6 +70,35 @@ def test_reused_keys_are_no_renames():
         "State added: “no or unclear”",
         "States removed: “no” and “unclear”",
     )
+
+
+def test_a_new_node_in_the_place_and_under_the_parent_of_a_deleted_one_is_new():
+    old = move_nodes(clinic(), {4: (10, 10)})
+    new = add_node(remove_nodes(old, [4]), "Fever", at=(10, 10))
+    new = add_arc(new, old.node(4).parents[0], 4)
+    assert [change.fate for change in between(old, new, True).nodes] == ["added", "removed"]
+
+
+def test_a_rename_shows_by_a_later_node_or_by_numbers_that_stayed():
+    rewritten = with_rows(rename_node(clinic(), 0, "Smokes"), "Smokes", [[0.9, 0.1]])
+    for new in (rewritten, rename_node(clinic(), 4, "Scan")):
+        assert [change.fate for change in between(clinic(), new, True).nodes] == ["changed"]
+
+
+def test_a_new_state_after_a_deleted_one_is_new():
+    old = build(("A", "xyz", [], [[0.2, 0.3, 0.5]]))
+    (change,) = between(old, add_state(remove_state(old, 0, 2), 0, "w"), True).nodes
+    assert change.details[:2] == ("State added: “w”", "State removed: “z”")
+    (change,) = between(old, rename_state(old, 0, 2, "w"), True).nodes
+    assert change.details == ("State renamed: “z” → “w”",)
+
+
+def test_a_node_taken_from_a_file_gets_no_deleted_nodes_key():
+    mine = remove_nodes(clinic(), [1])
+    theirs = aligned(mine, rename_node(clinic(), 1, "Asthma"), False)
+    taken = take(mine, theirs, theirs.by_name["Asthma"].key)
+    fates = {change.node.name: change.fate for change in between(clinic(), taken, True).nodes}
+    assert (fates["Tuberculosis"], fates["Asthma"]) == ("removed", "added")
 
 
 @pytest.mark.parametrize("network", [everything(), *map(random_network, range(5))])

@@ -1,10 +1,8 @@
-"""How kernels are compiled: cached on disk, and releasing the GIL.
+"""How kernels are compiled: cached on disk, and releasing the GIL."""
 
-numba checks a cached kernel against its own file only. After editing a kernel that another file
-calls, delete the `*.nbi` files under this package.
-"""
-
+import hashlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -17,10 +15,26 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _HOT = {"fastmath": {"contract", "nnan", "nsz", "reassoc"}, "_nrt": False}
 
 
+def _edition() -> str:
+    """A digest of every file that defines kernels."""
+    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
+    using = (source for source in sources if b"from jtdesk.inference.jit import" in source)
+    return hashlib.sha256(b"".join(using)).hexdigest()[:12]
+
+
+EDITION = _edition()
+
+
 def _decorator(**options: Any) -> Callable[[_Function], _Function]:
     options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    decorate = numba.njit(**options)
-    return cast(Callable[[_Function], _Function], decorate)
+
+    def decorate(function: _Function) -> _Function:
+        # numba checks a cached kernel against its own file only, not those of the kernels that it
+        # calls. It files them by name, so with this an upgrade cannot run old code.
+        function.__qualname__ += f"_{EDITION}"
+        return cast(_Function, numba.njit(**options)(function))
+
+    return decorate
 
 
 kernel = _decorator(cache=True)
@@ -37,6 +51,21 @@ inlined = _decorator(no_cpython_wrapper=True, forceinline=True, **_HOT)
 
 pasted = _decorator(inline="always")
 """Compiled as part of its caller, and so free to return a view."""
+
+
+def without_dispatch(kernel: _Function) -> _Function:
+    """The kernel, for arguments that are always of the first call's types. Nothing checks that.
+
+    Working out the types of a plan's many arrays takes as long as propagating a small network.
+    """
+    compiled = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal compiled
+        compiled = compiled or cast(Any, kernel).compile(tuple(map(numba.typeof, arguments)))
+        return compiled(*arguments)
+
+    return cast(_Function, call)
 
 
 def constant(value: int) -> int:

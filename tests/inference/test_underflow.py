@@ -1,10 +1,13 @@
 import math
 import random
 
+import numpy as np
 import pytest
 
 from jtdesk.inference.engine import compile_network
 from jtdesk.inference.options import EXACT_METHODS
+from jtdesk.inference.propagation.sweep import COMPARED
+from jtdesk.model.errors import ImpossibleFindingsError
 from tests.networks import build, yes_no
 
 
@@ -56,3 +59,36 @@ def test_tiny_cells_and_extreme_likelihoods(method):
     assert beliefs.log_evidence == pytest.approx(-900 * math.log(10))
     beliefs = engine.infer({"a": [1e308, 1e8], "b": [1e-320, 1e-320]})
     assert beliefs["a"]["yes"] == pytest.approx(0.5)
+
+
+def wide_chain(steps, stay):
+    """Each state stays or moves up by one. The messages are too large to be measured each time."""
+    size = COMPARED + 8
+    states = [f"s{k}" for k in range(size)]
+    moves = stay * np.eye(size) + (1 - stay) * np.roll(np.eye(size), 1, axis=1)
+    specs = [("x0", states, [], [np.full(size, 1 / size)])]
+    specs += [(f"x{k}", states, [f"x{k - 1}"], moves) for k in range(1, steps)]
+    return build(*specs), moves
+
+
+@pytest.mark.parametrize("faintest", [1e-1, 1e-30, 1e-90])
+def test_large_messages_keep_their_range(faintest):
+    network, moves = wide_chain(12, 0.3)
+    likelihoods = faintest ** np.random.default_rng(0).random((12, len(moves)))
+    beliefs = compile_network(network, triangulation="quick").infer(
+        {f"x{k}": row for k, row in enumerate(likelihoods)}
+    )
+    logs = np.log(likelihoods[-1])
+    for row in likelihoods[-2::-1]:
+        logs = np.log(row) + np.logaddexp(np.log(0.3) + logs, np.log(0.7) + np.roll(logs, -1))
+    total = np.logaddexp.reduce(logs)
+    assert beliefs.log_evidence == pytest.approx(total - math.log(len(moves)))
+    assert np.allclose(list(beliefs["x0"].values()), np.exp(logs - total), rtol=1e-9, atol=1e-300)
+    assert min(beliefs["x0"].values()) > 0
+
+
+def test_impossible_findings_are_noticed_through_large_messages():
+    engine = compile_network(wide_chain(6, 0.3)[0], triangulation="quick")
+    with pytest.raises(ImpossibleFindingsError):
+        engine.infer({"x0": "s0", "x5": "s6"})
+    assert engine.infer({"x0": "s0", "x5": "s5"})["x2"]["s2"] == 1

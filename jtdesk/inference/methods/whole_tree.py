@@ -7,10 +7,10 @@ from typing import Self
 from jtdesk.inference.beliefs import Solution
 from jtdesk.inference.compiler import Compiled, Compiler
 from jtdesk.inference.factor_graph import FactorGraph
-from jtdesk.inference.propagation.propagator import Propagator, drop_zeros
-from jtdesk.inference.propagation.sweep import DONE, IMPOSSIBLE
-from jtdesk.inference.rings import LOG_SUMS, SUMS, in_ring
-from jtdesk.inference.solver import Impossible, Solver
+from jtdesk.inference.propagation.any_range import AnyRange
+from jtdesk.inference.propagation.plan import Plan
+from jtdesk.inference.propagation.propagator import drop_zeros
+from jtdesk.inference.solver import Solver
 from jtdesk.model.arrays import Flags, Floats
 from jtdesk.model.progress import Progress
 
@@ -25,36 +25,23 @@ class WholeTree(Solver):
         super().__init__(graph, compiler, seed=0)
         self.compiled = compiled
         self._scheme = scheme
-        self._plan = compiled.plan
+        self._use(compiled.plan)
         self._support: list[Flags] | None = None
         """Every cell that has been non-zero since zeros were first dropped."""
         self._dense_runs = 0
-        self._propagators: dict[int, Propagator] = {}
 
     def solve(self, weights: Floats, wanted: Sequence[int], progress: Progress) -> Solution:
-        if self._plan is self.compiled.plan:
+        if self._messages.plan is self.compiled.plan:
             self._dense_runs += 1
             if self._dense_runs > _RUNS_BEFORE_DROPPING_ZEROS:
                 self.drop_zeros(progress)
-        for ring in (SUMS, LOG_SUMS):
-            propagator = self._propagators.get(ring) or self._new_propagator(ring)
-            propagator.want(wanted)
-            outcome, log_total = propagator.run(weights, progress)
-            if outcome == DONE:
-                return Solution(propagator.work.marginals, log_total)
-            if outcome == IMPOSSIBLE:
-                break
-            del propagator
-        raise Impossible
+        propagator, log_total = self._messages.run(weights, progress, wanted)
+        return Solution(propagator.work.marginals, log_total)
 
-    def _new_propagator(self, ring: int) -> Propagator:
-        if 2 * self.compiled.bytes_needed + self._plan.products.nbytes > self.compiler.budget:
-            self._propagators.clear()
-        tables = self.graph.tables
-        if ring != SUMS:
-            tables = [in_ring(ring, table) for table in tables]
-        self._propagators[ring] = Propagator(self._plan, tables, ring, self._scheme)
-        return self._propagators[ring]
+    def _use(self, plan: Plan) -> None:
+        """Start afresh on this plan. Its work space is allocated with the next question."""
+        fits_twice = 2 * self.compiled.bytes_needed + plan.products.nbytes <= self.compiler.budget
+        self._messages = AnyRange(plan, self.graph.tables, self._scheme, fits_twice)
 
     def drop_zeros(self, progress: Progress) -> None:
         self._dense_runs = 0
@@ -64,8 +51,8 @@ class WholeTree(Solver):
         support = [table > 0 for table in self.graph.tables]
         if self._support is not None:
             support = [new | old for new, old in zip(support, self._support, strict=True)]
-        self._propagators.clear()
-        self._plan = drop_zeros(self.compiled.plan, support, spare, progress)
+        self._use(self._messages.plan)  # This frees the old work space first.
+        self._use(drop_zeros(self.compiled.plan, support, spare, progress))
         self._support = support
 
     def reload(self, graph: FactorGraph) -> None:
@@ -75,15 +62,13 @@ class WholeTree(Solver):
         support = self._support
         if (
             support is not None
-            and self._plan is not self.compiled.plan
+            and self._messages.plan is not self.compiled.plan
             and any(table[~support[at]].any() for at, table in changed.items())
         ):
-            self._plan = self.compiled.plan
-            self._propagators.clear()
-        for ring, propagator in self._propagators.items():
-            propagator.load({at: in_ring(ring, table) for at, table in changed.items()})
+            self._use(self.compiled.plan)
+        self._messages.load(changed)
 
     def fork(self) -> Self:
         twin = copy(self)
-        twin._propagators = {}
+        twin._use(self._messages.plan)
         return twin

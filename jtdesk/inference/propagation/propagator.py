@@ -3,15 +3,17 @@
 import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
 
+from jtdesk.inference.jit import without_dispatch
 from jtdesk.inference.propagation import sweep
 from jtdesk.inference.propagation.plan import NONE, Plan, space_needed
 from jtdesk.inference.propagation.products import Scratch, new_scratch
 from jtdesk.inference.propagation.zeros import without_zeros
-from jtdesk.inference.rings import SUMS
+from jtdesk.inference.rings import LOG_SUMS, SUMS, in_ring
 from jtdesk.model.arrays import Flags, Floats
 from jtdesk.model.progress import Progress
 
@@ -20,6 +22,7 @@ _Result = TypeVar("_Result")
 _POLL_SECONDS = 0.02
 _LONG_WORK = 3e8
 """Products that take about as long as a user may wait for a cancel."""
+_propagate = without_dispatch(sweep.propagate)
 
 
 class Propagator:
@@ -31,7 +34,7 @@ class Propagator:
         self._is_long = plan.links["cost"].sum() * (1 if ring == SUMS else 50) > _LONG_WORK
         messages = np.zeros((len(plan.links), 2), sweep.MESSAGE)
         messages["stale"] = True
-        messages["lowest"] = 1
+        messages["lowest"] = messages["highest"] = 1
         messages["is_wanted"][:, sweep.DOWN] = plan.links["down"] != NONE
         self._wanted: Sequence[int] = range(len(plan.sizes))
         states = int(plan.state_starts[-1])
@@ -61,10 +64,15 @@ class Propagator:
 
     def run(self, weights: Floats, progress: Progress) -> tuple[int, float]:
         """The outcome, and the log of the total weight."""
+        weights = np.ascontiguousarray(weights, np.float64)
         arguments = self.ring, self._scheme, weights, self.plan, self.work, self.scratch
         if self._is_long:
-            return _watched(lambda: sweep.propagate(*arguments), self.scratch, progress)
-        return sweep.propagate(*arguments)
+            return _watched(partial(sweep.propagate, *arguments), self.scratch, progress)
+        return _propagate(*arguments)
+
+    def in_logs(self, entries: Floats) -> Floats:
+        """The logs of the numbers that these entries of its messages stand for."""
+        return in_ring(LOG_SUMS, entries) if self.ring == SUMS else entries
 
     def messages_to_tables(self) -> list[Floats]:
         """Each in this ring and up to its scale. The plan must be one that sends them."""

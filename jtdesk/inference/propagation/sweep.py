@@ -25,11 +25,13 @@ UP, DOWN = constant(0), constant(1)
 _OWN, _LEFT, _RIGHT = 0, 1, 2
 """The rows of `Plan.products`."""
 
-COMPARED = 2048
+COMPARED = 512
 """Messages up to this size are compared with their last value; larger ones are seldom the same."""
 _SAME = 4e-15
 """A relative difference that rounding explains. It cannot add up: the older value is kept."""
 SMALLEST_PRODUCT = 1e-280
+_ROOMY = 1e-100
+"""A large message is not gone through again if its operands keep it within this factor of 1."""
 _BELOW_ONE = 1 - 2.0**-53
 _ABOVE_ZERO = 5e-324
 
@@ -38,7 +40,8 @@ MESSAGE = np.dtype(
         ("stale", np.bool_),
         ("is_wanted", np.bool_),  # some belief that is asked for needs it; else it stays stale
         ("has_gaps", np.bool_),  # entries that the message up rules out may be wrong
-        ("lowest", np.float64),  # the smallest entry that is not zero
+        ("lowest", np.float64),  # no entry lies between this and zero
+        ("highest", np.float64),  # no entry lies above this
         ("log_scale", np.float64),  # what was divided out when it was last worked out
     ],
     align=True,
@@ -144,19 +147,25 @@ def _send(
     stored = space[start : start + link.size]
     fresh = space[len(space) - link.size :] if is_compared else stored
     if not is_leaf:
-        outcome = _multiply(ring, at, way, fresh, plan, work, scratch)
+        outcome, lowest, highest = _multiply(ring, at, way, fresh, plan, work, scratch)
         if outcome != DONE:
             return outcome
+        is_roomy = ring == SUMS and lowest > _ROOMY and highest < 1 / _ROOMY
+        # The root is always looked at, since all zeros there mean impossible findings.
+        if is_roomy and not is_compared and link.above != NONE:
+            message.stale = message.has_gaps = False
+            message.lowest, message.highest, message.log_scale = lowest, highest, 0.0
+            _mark_dependents(at, way, plan.links, work)
+            return DONE
 
     nothing, divides = zero(ring), way == DOWN and scheme == HUGIN
     collected = space[link.up : link.up + link.size]
-    highest, lowest, has_gaps = nothing, np.inf, False
-    for k in range(len(fresh)):
-        is_gap = divides & (collected[k] == nothing)
+    has_gaps = False
+    for k in range(len(fresh) if divides else 0):
+        is_gap = collected[k] == nothing
         has_gaps |= is_gap
-        value = fresh[k] = nothing if is_gap else fresh[k]
-        highest = max(highest, value)
-        lowest = min(lowest, np.inf if value == nothing else value)
+        fresh[k] = nothing if is_gap else fresh[k]
+    lowest, highest = _extremes(ring, fresh)
     if highest == nothing:
         return IMPOSSIBLE
     if ring == SUMS and not SMALLEST_PRODUCT < highest < 1 / SMALLEST_PRODUCT:
@@ -168,12 +177,9 @@ def _send(
         scale = _scale_to_match(ring, fresh, stored, collected, divides, highest)
     if scale == nothing:
         scale = inverse(ring, highest)
-        if ring == SUMS and len(fresh) > COMPARED and 1e-9 < highest < 1e9:
-            scale = 1.0  # Near enough to spare a pass over a large message.
-        else:
-            for k in range(len(fresh)):
-                stored[k] = times(ring, fresh[k], scale)
-        message.lowest = lowest * scale
+        for k in range(len(fresh)):
+            stored[k] = times(ring, fresh[k], scale)
+        message.lowest, message.highest = lowest * scale, 1.0
         _mark_dependents(at, way, plan.links, work)
     if way == UP:
         message.log_scale = -math.log(scale) if ring == SUMS else -scale
@@ -183,22 +189,27 @@ def _send(
 @inlined
 def _multiply(
     ring: int, at: int, way: int, out: Floats, plan: Plan, work: Work, scratch: Scratch
-) -> int:
-    """The message on a link is the product of those that reach its step on the other two."""
+) -> tuple[int, float, float]:
+    """The message on a link is the product of those that reach its step on the other two.
+
+    Return the outcome, and bounds on the message's entries.
+    """
     links = plan.links
     step_at = at if way == UP else links[at].above
     step = links[step_at]
     first = step.left if way == UP else step_at
     second = step.left if step.right == at else step.right
-    if not is_in_range(ring, work.messages[first, way], work.messages[second, UP]):
-        return RANGE_LOST
+    one, other = work.messages[first, way], work.messages[second, UP]
+    lowest, highest = one.lowest * other.lowest, one.highest * other.highest * step.cost
+    if not is_in_range(ring, one, other):
+        return RANGE_LOST, lowest, highest
     for k in range(len(out)):
         out[k] = zero(ring)
     firsts = work.space[links[first].up if way == UP else links[first].down :]
     seconds = work.space[links[second].up :]
     if step.listed == NONE:
         add_dense(ring, plan, (at, first, second), out, firsts, seconds, work.states, scratch)
-        return STOPPED if scratch.stop[0] else DONE
+        return STOPPED if scratch.stop[0] else DONE, lowest, highest
     products, start, stop = plan.products, step.listed, step.listed + step.cost
     add_listed(
         ring,
@@ -209,7 +220,23 @@ def _multiply(
         products[_LEFT if way == UP else _OWN, start:stop],
         products[_LEFT if step.left == second else _RIGHT, start:stop],
     )
-    return DONE
+    return DONE, lowest, highest
+
+
+@inlined
+def _extremes(ring: int, entries: Floats) -> tuple[float, float]:
+    """The smallest entry that is not zero, which only plain sums need, and the largest."""
+    if ring != SUMS:
+        highest = -np.inf
+        for k in range(len(entries)):
+            highest = max(highest, entries[k])
+        return 1.0, highest
+    # Bits are in the same order as the numbers, and their extremes vectorise. Less 1, 0 is last.
+    one, least, most = np.uint64(1), ~np.uint64(0), np.uint64(0)
+    for k in range(len(entries)):
+        bits = np.float64(entries[k]).view(np.uint64)
+        least, most = min(least, bits - one), max(most, bits)
+    return float(np.uint64(least + one).view(np.float64)), float(np.uint64(most).view(np.float64))
 
 
 @inlined

@@ -9,13 +9,13 @@ from jtdesk.inference.compiler import Compiler, NoRoom
 from jtdesk.inference.factor_graph import factor_graph, is_staged
 from jtdesk.inference.methods.relevant_trees import RelevantTrees
 from jtdesk.inference.options import memory_budget
+from jtdesk.inference.propagation.any_range import AnyRange
 from jtdesk.inference.propagation.plan import with_messages_to_tables
 from jtdesk.inference.propagation.sweep import HUGIN
 from jtdesk.inference.questions.many_cases import CaseRunner, Counted
-from jtdesk.inference.questions.one_pass import propagate_once
 from jtdesk.inference.refusals import too_wide
 from jtdesk.inference.restriction import restrict
-from jtdesk.inference.rings import LOG_SUMS, SUMS, in_ring
+from jtdesk.inference.rings import LOG_SUMS, in_ring
 from jtdesk.inference.solver import Impossible
 from jtdesk.model.arrays import Flags, Floats
 from jtdesk.model.case_rows import MISSING, States
@@ -91,14 +91,15 @@ class CaseByCase:
         if not graph.sizes:
             return 0.0
         plan = with_messages_to_tables(self._compiler.compile(graph, progress).plan)
-        propagator, log_evidence = propagate_once(graph, plan, HUGIN, progress)
-        ring = propagator.ring
+        propagator, log_evidence = AnyRange(plan, graph.tables, HUGIN).run(
+            graph.no_findings(), progress
+        )
         tables = sorted(restriction.findings_reach)
         for table, own, down in zip(
             tables, graph.tables, propagator.messages_to_tables(), strict=False
         ):
             if table < len(counts) and weights[table] > 0:
-                logs = in_ring(LOG_SUMS, own) + (in_ring(LOG_SUMS, down) if ring == SUMS else down)
+                logs = in_ring(LOG_SUMS, own) + propagator.in_logs(down)
                 shares = np.exp(logs - logs.max())
                 left = [restriction.positions(v) for v in self._graph.scopes[table]]
                 shares *= weights[table] / shares.sum()

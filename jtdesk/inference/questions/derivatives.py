@@ -12,10 +12,10 @@ import numpy as np
 from jtdesk.inference.compiler import Compiler, NoRoom
 from jtdesk.inference.factor_graph import FactorGraph
 from jtdesk.inference.probe import Probe
+from jtdesk.inference.propagation.any_range import AnyRange
 from jtdesk.inference.propagation.plan import Plan, space_needed, with_messages_to_tables
-from jtdesk.inference.propagation.propagator import Propagator
-from jtdesk.inference.propagation.sweep import DONE, IMPOSSIBLE, SHAFER_SHENOY
-from jtdesk.inference.rings import LOG_SUMS, SUMS, in_ring
+from jtdesk.inference.propagation.sweep import SHAFER_SHENOY
+from jtdesk.inference.rings import LOG_SUMS, in_ring
 from jtdesk.inference.solver import Impossible
 from jtdesk.model.arrays import Floats
 from jtdesk.model.node import NodeKey
@@ -71,8 +71,8 @@ class _Slopes:
 
     def __init__(self, graph: FactorGraph, probe: Probe) -> None:
         self._graph, self._progress = graph, probe.progress
-        self._plan = derivative_plan(graph, probe.solver.compiler.for_one_use(), probe.progress)
-        self._propagators: dict[int, Propagator] = {}
+        plan = derivative_plan(graph, probe.solver.compiler.for_one_use(), probe.progress)
+        self._messages = AnyRange(plan, graph.tables, SHAFER_SHENOY)
         self._sizes = np.array([len(table) for table in graph.tables])
         self.starts = self._sizes.cumsum() - self._sizes
         self._log_cells = in_ring(LOG_SUMS, np.concatenate(graph.tables))
@@ -108,21 +108,14 @@ class _Slopes:
 
     def _in_logs(self, weights: Floats) -> tuple[float, Floats] | None:
         """The total weight, and its derivatives as shares of it. None if it is 0."""
-        for ring in (SUMS, LOG_SUMS):
-            self._progress.check()
-            if ring not in self._propagators:
-                self._propagators.clear()
-                tables = [in_ring(ring, table) for table in self._graph.tables]
-                self._propagators[ring] = Propagator(self._plan, tables, ring, SHAFER_SHENOY)
-            outcome, log_total = self._propagators[ring].run(weights, self._progress)
-            if outcome == IMPOSSIBLE:
-                break
-            if outcome == DONE:
-                messages = np.concatenate(self._propagators[ring].messages_to_tables())
-                logs = in_ring(LOG_SUMS, messages) if ring == SUMS else messages
-                # Each message has a scale of its own, which its table's total undoes.
-                terms = logs + self._log_cells
-                tops = np.maximum.reduceat(terms, self.starts).repeat(self._sizes)
-                totals = np.add.reduceat(np.exp(terms - tops), self.starts)
-                return log_total, logs - tops - np.log(totals).repeat(self._sizes)
-        return None
+        self._progress.check()
+        try:
+            propagator, log_total = self._messages.run(weights, self._progress)
+        except Impossible:
+            return None
+        logs = propagator.in_logs(np.concatenate(propagator.messages_to_tables()))
+        # Each message has a scale of its own, which its table's total undoes.
+        terms = logs + self._log_cells
+        tops = np.maximum.reduceat(terms, self.starts).repeat(self._sizes)
+        totals = np.add.reduceat(np.exp(terms - tops), self.starts)
+        return log_total, logs - tops - np.log(totals).repeat(self._sizes)

@@ -11,10 +11,10 @@ import numpy as np
 
 from jtdesk.inference.factor_graph import FactorGraph
 from jtdesk.inference.probe import Probe
+from jtdesk.inference.propagation.any_range import AnyRange
 from jtdesk.inference.propagation.plan import NONE
 from jtdesk.inference.propagation.propagator import Propagator
 from jtdesk.inference.propagation.sweep import COLLECT_ONLY
-from jtdesk.inference.questions.one_pass import propagate_once
 from jtdesk.inference.restriction import restrict
 from jtdesk.inference.rings import SUMS
 from jtdesk.model.arrays import Floats, Integers
@@ -76,7 +76,7 @@ class Drawer:
 
 def _collect(graph: FactorGraph, probe: Probe) -> Propagator:
     plan = probe.solver.compiler.for_one_use().compile(graph, probe.progress).plan
-    return propagate_once(graph, plan, COLLECT_ONLY, probe.progress)[0]
+    return AnyRange(plan, graph.tables, COLLECT_ONLY).run(graph.no_findings(), probe.progress)[0]
 
 
 def _offsets(

@@ -6,10 +6,9 @@ import numpy as np
 
 from jtdesk.inference.compiler import Compiler
 from jtdesk.inference.factor_graph import FactorGraph
+from jtdesk.inference.propagation.any_range import AnyRange
 from jtdesk.inference.propagation.sweep import COLLECT_ONLY
-from jtdesk.inference.questions.one_pass import propagate_once
 from jtdesk.inference.restriction import restrict
-from jtdesk.inference.rings import LOG_SUMS, SUMS, in_ring
 from jtdesk.model.arrays import Floats
 from jtdesk.model.progress import Progress
 
@@ -41,9 +40,10 @@ def log_joint(
     if not graph.sizes:
         return np.array(0.0)
     plan = compiler.compile(graph, progress, kept).plan
-    propagator, log_scale = propagate_once(graph, plan, COLLECT_ONLY, progress)
-    root = propagator.collected()
-    logs = (in_ring(LOG_SUMS, root) if propagator.ring == SUMS else root) + log_scale
+    propagator, log_scale = AnyRange(plan, graph.tables, COLLECT_ONLY).run(
+        graph.no_findings(), progress
+    )
+    logs = propagator.in_logs(propagator.collected()) + log_scale
     order = plan.scopes.items[plan.scopes.starts[-2] : plan.scopes.starts[-1]].tolist()
     return logs.reshape([graph.sizes[v] for v in order]).transpose([*map(order.index, kept)])
 

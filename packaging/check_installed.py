@@ -43,6 +43,9 @@ def check(program: Path, folder: Path) -> None:
     run("diagnose", CLINIC, "-e", "Abnormal_X_ray=yes", within=folder / "elsewhere")
     if not cached or set(folder.rglob("*.nbi")) != cached:
         sys.exit("The compiled kernels are not kept from one run to the next.")
+    shipped = {path.name for path in program.parent.glob("_internal/kernels/*.nbc")}
+    if shipped and not {path.name for path in folder.rglob("*.nbc")} <= shipped:
+        sys.exit("The bundle compiles kernels that it should have brought along.")
     environment["QT_QPA_PLATFORM"] = "offscreen"
     with subprocess.Popen([program, CLINIC], cwd=folder, env=environment) as window:
         time.sleep(WINDOW_SECONDS)

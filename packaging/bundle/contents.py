@@ -36,9 +36,7 @@ _QT_PLUGINS = re.compile(
 _LGPL_QT = {"Core", "DBus", "Gui", "OpenGL", "PrintSupport", "Svg", "Widgets", "XcbQpa"}
 _LGPL_QT |= {"WaylandClient"}
 _GPL_LIBRARIES = re.compile(r"^(lib)?(readline|gdbm|jbig)")
-_USES_KERNELS = re.compile(
-    rb"^from jtdesk\.inference(\.jit import| import .*\bjit\b)", re.MULTILINE
-)
+_USES_KERNELS = b"from jtdesk.inference.jit import"
 _DRAWING_PLUGIN = re.compile(r"libgvplugin_(gd|pango)-.*\.so")
 
 
@@ -55,9 +53,8 @@ def own_modules() -> dict[str, Path]:
     return {".".join(parts[path]).removesuffix(".__init__"): path for path in sorted(parts)}
 
 
-def kernel_modules() -> dict[str, bytes]:
-    sources = {name: path.read_bytes() for name, path in own_modules().items()}
-    return {name: text for name, text in sources.items() if _USES_KERNELS.search(text)}
+def kernel_modules() -> list[str]:
+    return [name for name, path in own_modules().items() if _USES_KERNELS in path.read_bytes()]
 
 
 def icon_font() -> list[tuple[str, str]]:

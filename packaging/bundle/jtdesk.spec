@@ -1,6 +1,6 @@
 # PyInstaller's recipe for Linux, Windows and macOS. packaging/build_bundle.py runs it.
-import hashlib
 import shutil
+import subprocess
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -12,23 +12,22 @@ import contents
 import notices
 
 here, scratch = Path(SPECPATH), Path(workpath)
-kernels = contents.kernel_modules()
+subprocess.run([sys.executable, here / "compile_kernels.py", scratch / "kernels"], check=True)
+kernels = (str(scratch / "kernels" / "*" / "*.nb?"), "kernels")
 analysis = Analysis(
     [str(here / "launch.py")],
-    hiddenimports=list(contents.own_modules()),
+    hiddenimports=[*contents.own_modules(), "kernel_cache"],
     excludes=contents.UNWANTED_MODULES,
-    datas=[*collect_data_files("jtdesk"), *copy_metadata("jtdesk"), *contents.icon_font()],
-    # From the archive, a kernel has a relative path, and so a cache for each working directory.
-    module_collection_mode=dict.fromkeys(kernels, "py"),
+    datas=[*collect_data_files("jtdesk"), *copy_metadata("jtdesk"), *contents.icon_font(), kernels],
+    # numba caches only kernels that have a source file.
+    module_collection_mode=dict.fromkeys(contents.kernel_modules(), "py"),
 )
 analysis.exclude_system_libraries(contents.SYSTEM_LIBRARIES)
 files = contents.pruned([*analysis.binaries, *analysis.datas], scratch)
 contents.refuse_gpl(files)
 
 archive, icon = PYZ(analysis.pure), contents.program_icon(scratch)
-# numba trusts its cache while the program's bytes stay the same, so new kernels must change them.
-digest = hashlib.sha256(b"".join(kernels.values())).hexdigest()
-parts = [archive, analysis.scripts, [(f"X kernels={digest}", None, "OPTION")]]
+parts = [archive, analysis.scripts]
 
 
 def program(name, **options):

@@ -1,0 +1,59 @@
+"""Compile every kernel, by using it, into a folder that goes into the bundle.
+
+python compile_kernels.py FOLDER
+"""
+
+import contextlib
+import gc
+import io
+import os
+import sys
+import tempfile
+from importlib.resources import files
+
+import processor
+
+from jtdesk.cli.main import main
+from jtdesk.inference.options import METHODS, TRIANGULATIONS
+
+
+def run(*arguments: str) -> None:
+    sys.argv = ["jtdesk", *arguments]
+    try:
+        main()
+    except SystemExit as end:
+        if end.code:
+            raise
+
+
+def use_everything(model: str) -> None:
+    finding = ("-e", "Abnormal_X_ray=yes")
+    for method in METHODS:
+        run("query", model, *finding, "--method", method)
+    for triangulation in TRIANGULATIONS:
+        run("query", model, *finding, "--triangulation", triangulation, "--mpe")
+    run("diagnose", model, *finding)
+    run("sensitivity", model, *finding, "--target", "Lung_cancer=yes")
+    run("simulate", model, "--missing", "0.3", "-o", "cases.csv")
+    run("batch", model, "cases.csv", "--target", "Lung_cancer", "-o", "answers.csv")
+    run("learn", model, "cases.csv", "-o", "learnt.jtdesk")
+
+
+def unused_kernels() -> list[str]:
+    from numba.core.dispatcher import Dispatcher
+
+    kernels = [each for each in gc.get_objects() if isinstance(each, Dispatcher)]
+    ours = [each for each in kernels if each.py_func.__module__.startswith("jtdesk.")]
+    return [each.__name__ for each in ours if each.stats.cache_path and not each.signatures]
+
+
+if __name__ == "__main__":
+    os.environ.update(processor.numba_settings(), NUMBA_CACHE_DIR=sys.argv[1])
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        contextlib.chdir(scratch),
+        contextlib.redirect_stdout(io.StringIO()),
+    ):
+        use_everything(str(files("jtdesk.resources") / "examples" / "clinic.jtdesk"))
+    if unused := unused_kernels():
+        sys.exit(f"Nothing here uses these kernels: {', '.join(unused)}")

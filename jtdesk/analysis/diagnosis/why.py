@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -12,13 +11,14 @@ from jtdesk.analysis.diagnosis.impact import Effect, Scales
 from jtdesk.model.findings import Evidence, Finding, Is, describe
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node
-from jtdesk.model.phrases import counted, joined, percent
+from jtdesk.model.phrases import joined, percent
 from jtdesk.model.progress import Progress
 
 if TYPE_CHECKING:
     from jtdesk.inference.engine import Engine
 
 _NAMED_AT_MOST = 4
+_COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,7 @@ class Why:
     impact: list[Impact]
     """The strongest first."""
     sentences: list[str]
+    """At most three."""
 
 
 def explain_belief(
@@ -81,47 +82,73 @@ def _in_words(finding: Finding, node: Node) -> str:
     return words if words.startswith(node.label) else words[0].upper() + words[1:]
 
 
-def _sentences(why: Why) -> Iterator[str]:
+def _sentences(why: Why) -> list[str]:
     if not why.impact:
-        yield f"{why.label} starts at {percent(why.prior)}, before any finding."
-        return
-    yield f"{why.label} started at {percent(why.prior)}."
+        return [f"{why.label} starts at {percent(why.prior)}, before any finding."]
     groups = {effect: [each for each in why.impact if each.effect is effect] for effect in Effect}
+    start, balance = f"{why.label} started at {percent(why.prior)}", _balance(why, groups)
+    rest = [each for each in (_strongest(why), _exceptions(why, groups)) if each]
+    if not balance:
+        opening = [start]
+    elif len(rest) == 2:
+        opening = [f"{start}; {balance}"]
+    else:
+        opening = [start, balance.capitalize()]
+    return [f"{each}." for each in (*opening, *rest)]
+
+
+def _balance(why: Why, groups: dict[Effect, list[Impact]]) -> str:
+    speak_for, against, total = (
+        len(groups[Effect.FOR]),
+        len(groups[Effect.AGAINST]),
+        len(why.impact),
+    )
+    if not (speak_for or against):
+        is_quiet = groups[Effect.SLIGHT] and not groups[Effect.TOGETHER]
+        return "no finding moves it much" if is_quiet else ""
+    count, side = (speak_for, "for") if speak_for else (against, "against")
+    subject = {1: "the finding", 2: "both findings"}.get(total, f"all {_spelt(total)} findings")
+    if count < total:
+        subject = f"{_spelt(count)} finding{'s' * (count > 1)}"
+    others = f", and {_spelt(against)} against" if speak_for and against else ""
+    return f"{subject} {'speaks' if count == 1 else 'speak'} {side} it{others}"
+
+
+def _strongest(why: Why) -> str:
+    """The strongest finding, and the strongest on the other side if there is one."""
     strong = [each for each in why.impact if each.effect in (Effect.FOR, Effect.AGAINST)]
-    if strong:
-        yield _balance(len(groups[Effect.FOR]), len(groups[Effect.AGAINST]), len(why.impact))
-        # The strongest, and the strongest on the other side if there is one.
-        opposed = [each for each in strong if each.effect is not strong[0].effect]
-        clauses = [
-            ("that finding" if each.node == why.node else each.label, each.without[why.state])
-            for each in [strong[0], *(opposed or strong[1:])[:1]]
-            if each.without
-        ]
-        first = f"Without {clauses[0][0]} it would be {percent(clauses[0][1])}"
-        yield first + "".join(f"; without {name}, {percent(p)}" for name, p in clauses[1:]) + "."
+    opposed = [each for each in strong if each.effect is not strong[0].effect]
+    named = [
+        ("that finding" if each.node == why.node else each.label, percent(each.without[why.state]))
+        for each in [*strong[:1], *(opposed or strong[1:])[:1]]
+        if each.without
+    ]
+    forms = "Without {} it would be {}", "without {}, {}"
+    return "; ".join(form.format(*each) for form, each in zip(forms, named, strict=False))
+
+
+def _exceptions(why: Why, groups: dict[Effect, list[Impact]]) -> str:
+    """The findings that have no weight of their own."""
+    clauses = []
+    if needed := groups[Effect.NEEDED]:
+        clauses.append(f"Without forcing {_named(needed)}, the other findings would be impossible")
     if why.without_together is not None:
         together = groups[Effect.TOGETHER]
-        yield (
+        clauses.append(
             f"{_named(together)} matter only together: without "
             f"{'both' if len(together) == 2 else 'them all'} it would be "
-            f"{percent(why.without_together)}."
+            f"{percent(why.without_together)}"
         )
-    elif not strong and groups[Effect.SLIGHT]:
-        yield "No finding moves it much."
-    if needed := groups[Effect.NEEDED]:
-        yield f"Without forcing {_named(needed)}, the other findings would be impossible."
     if irrelevant := groups[Effect.IRRELEVANT]:
+        verb = "is" if len(irrelevant) == 1 else "are"
         given = ", given the other findings" * (len(irrelevant) < len(why.impact))
-        yield f"{_named(irrelevant)} {'is' if len(irrelevant) == 1 else 'are'} irrelevant{given}."
+        clauses.append(f"{_named(irrelevant)} {verb} irrelevant{given}")
+    return "; ".join(clauses)
 
 
-def _balance(speak_for: int, against: int, total: int) -> str:
-    count, side = (speak_for, "for") if speak_for else (against, "against")
-    subject = {1: "The finding", 2: "Both findings"}.get(total, f"All {total} findings")
-    if count < total:
-        subject = "One finding" if count == 1 else counted(count, "finding")
-    others = f", and {'one' if against == 1 else against} against" if speak_for and against else ""
-    return f"{subject} {'speaks' if count == 1 else 'speak'} {side} it{others}."
+def _spelt(count: int) -> str:
+    """A digit straight after a percentage is easy to misread."""
+    return _COUNTS[count] if count < len(_COUNTS) else f"{count:,}"
 
 
 def _named(impacts: list[Impact]) -> str:

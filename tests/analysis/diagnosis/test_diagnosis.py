@@ -99,6 +99,8 @@ def test_a_cheap_check_comes_first_per_unit_of_cost():
         ({"a": "yes", "b": "no"}, "One finding speaks for it, and one against."),
         ({"a": "no", "apart": "no"}, "apart is irrelevant, given the other findings."),
         ({"c": "yes", "d": "yes"}, "c and d matter only together: without both it would be 10.0%."),
+        ({"a": "yes", "b": "no", "apart": "no"}, "10.0%; one finding speaks for it, and one"),
+        ({"c": "yes", "d": "yes", "apart": "no"}, "it would be 10.0%; apart is irrelevant"),
         ({"fault": "no"}, "speaks against it. Without that finding it would be 10.0%."),
     ],
 )
@@ -109,7 +111,25 @@ def test_the_sentences(findings, said):
         *(yes_no(name, ["fault"], 1, 0) for name in "cd"),
         yes_no("apart", [], 0.5),
     )
-    assert said in " ".join(diagnose(network, findings, ("fault", "yes"))["why"]["sentences"])
+    sentences = diagnose(network, findings, ("fault", "yes"))["why"]["sentences"]
+    assert said in " ".join(sentences) and len(sentences) <= 3
+
+
+def test_findings_of_every_effect_still_take_three_sentences():
+    network = build(
+        yes_no("fault", [], 0.1),
+        *(yes_no(name, ["fault"], 0.8, 0.3) for name in ("sign", "leak")),
+        *(yes_no(name, ["leak"], 1, 0) for name in "cd"),
+        yes_no("switch", [], 0),
+        yes_no("lamp", ["switch"], 1, 0),
+    )
+    findings = dict.fromkeys(("sign", "c", "d", "lamp"), "yes") | {"switch": {"force": "yes"}}
+    found = diagnose(network, findings, ("fault", "yes"))
+    assert {each["effect"] for each in found["impact"]} >= {"for", "together", "irrelevant"}
+    first, second, third = found["why"]["sentences"]
+    assert first == "fault started at 10.0%; one finding speaks for it."
+    assert second == "Without sign it would be 22.9%."
+    assert "c and d matter only together" in third and "irrelevant" in third
 
 
 def test_an_estimating_engine_gives_only_what_it_can():

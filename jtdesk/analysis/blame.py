@@ -48,17 +48,13 @@ def responsible_zeros(
         for table, is_typed in zip(true.tables, typed, strict=True)
     ]
     chosen = sorted(true.with_ancestors(network.index[key] for key in conflicting))
-    graph, compiler = (
-        replace(true, tables=tables).forced(forced),
-        Compiler("quick", memory_budget(None)),
-    )
+    graph = replace(true, tables=tables).forced(forced)
+    compiler = Compiler("quick", memory_budget(None))
     try:
-        states = dict(
-            zip(chosen, maximise(graph, weights, chosen, compiler, progress)[0], strict=True)
-        )
+        best, _ = maximise(graph, weights, chosen, compiler, progress)
     except (Impossible, NoRoom):
         return []
-    zeros = []
+    states, zeros = dict(zip(chosen, best, strict=True)), []
     for variable in chosen:
         scope, node = true.scopes[variable], network.nodes[true.nodes[variable]]
         cell = int(np.ravel_multi_index([states[v] for v in scope], [true.sizes[v] for v in scope]))

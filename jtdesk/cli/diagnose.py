@@ -45,6 +45,7 @@ def command(
     """Print the likely causes in MODEL, what to check next, and why.
 
     Nodes and states go by their identifiers. Only the findings given here apply.
+    "was" is a cause's probability without the last of them.
     """
     if state is not None and cause is None:
         raise Refusal("--state needs --cause, to say whose state it is.")

@@ -187,3 +187,28 @@ def test_a_chosen_numeric_node_is_compared_by_its_mean(user):
     assert figures(panel, 0) == pytest.approx([55, 90, 20])
     user.click(panel.tabs, panel.tabs.tabRect(1).center())
     assert panel.chart.isVisible() and panel.chart.model().rowCount() == 4
+
+
+def test_a_comparison_of_many_nodes_and_cases_keeps_its_choice(user):
+    network = build(*(yes_no(f"n{at}", [], 0.25) for at in range(101)))
+    cases = tuple(Case(f"Case {at}", {at: Is(YES)}) for at in range(30))
+    user.start_with(replace(network, cases=cases))
+    user.canvas.setFocus()
+    user.press("Ctrl+A")
+    panel = user.panel("Compare")
+    assert len(panel.comparison.rows) == 300 and "first 100" in panel.remark.text()
+    panel.comparison.choose_cases(range(1, 30))
+    user.press("Ctrl+Shift+A", "Del")
+    assert [each.title for each in panel.comparison.columns[1:]] == [c.name for c in cases[1:]]
+    assert figures(panel, 3 * 2 + 1) == pytest.approx([0.25, 0.25, 1] + [0.25] * 27)
+
+
+def test_a_comparison_says_when_a_case_rests_on_an_unfinished_table(user):
+    user.press("Ctrl+N")
+    user.add_node("Rain", 200, 100)
+    user.press("Ctrl+B", "Return")
+    user.select("Rain")
+    panel = user.panel("Compare")
+    assert "provisional" in panel.remark.text()
+    user.fill_table("Rain", 30)
+    assert not panel.remark.text() and figures(panel, 1) == pytest.approx([0.3, 0.3])

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from jtdesk.analysis.diagnosis.causes import Cause, open_checks
+from jtdesk.analysis.diagnosis.causes import Cause, nodes_of, open_checks
 from jtdesk.analysis.diagnosis.next_checks import ROUNDING, Outlook, outlook, rank_checks
 from jtdesk.analysis.diagnosis.question import Question
 from jtdesk.model.arrays import Floats
@@ -131,7 +131,7 @@ def _refitted(
     progress: Progress,
 ) -> Iterator[list[float]]:
     """For each result, the probability of each cause once that result is entered."""
-    nodes = list(dict.fromkeys(cause.node for cause in causes))
+    nodes = nodes_of(causes)
     for state in check.state_keys:
         try:
             beliefs = engine.beliefs({**evidence, check.key: Is(state)}, progress, nodes)

@@ -39,6 +39,9 @@ class Cause(NamedTuple):
         """Of a single state, given the beliefs of its node."""
         return distribution[self.position(network)]
 
+    def is_marked(self, network: Network) -> bool:
+        return self.state is not None and network.node(self.node).state(self.state).is_cause
+
     def fits(self, network: Network) -> bool:
         """Whether the network still has this node and state."""
         return self.node in network.index and (
@@ -48,6 +51,10 @@ class Cause(NamedTuple):
 
 def marked_causes(network: Network) -> list[Cause]:
     return [Cause(n.key, state.key) for n in network.nodes for state in n.states if state.is_cause]
+
+
+def nodes_of(causes: Iterable[Cause]) -> list[NodeKey]:
+    return list(dict.fromkeys(cause.node for cause in causes))
 
 
 def open_checks(network: Network, evidence: Evidence, causes: Iterable[Cause]) -> list[NodeKey]:

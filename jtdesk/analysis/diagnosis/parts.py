@@ -6,11 +6,12 @@ Each part takes the network beside the engine, whose own copy may have older nam
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from jtdesk.analysis.diagnosis.advice import Advice, advise, leading
-from jtdesk.analysis.diagnosis.causes import Cause
+from jtdesk.analysis.diagnosis.causes import Cause, nodes_of
 from jtdesk.analysis.diagnosis.conflict import NOTABLE, conflict
 from jtdesk.analysis.diagnosis.question import Question
 from jtdesk.analysis.diagnosis.why import Why, explain_belief
@@ -44,7 +45,7 @@ class RankedCause:
     label: str
     probability: float
     before: float | None
-    """Before the last finding."""
+    """In the window, before the last change. From `diagnose`, without the last finding."""
 
     def cause(self, network: Network) -> Cause | None:
         """None if it has since been renamed or deleted."""
@@ -116,7 +117,14 @@ def diagnose(
     progress: Progress = UNWATCHED,
 ) -> Diagnosis:
     """Raises if the causes have no beliefs. Any other part that is refused is `Unavailable`."""
-    ranked = likely_causes(engine, network, evidence, question, progress)
+    causes = question.causes(network)
+    now = beliefs_of(engine, evidence, causes, progress)
+    before = None
+    # The last finding may be a force that the others need.
+    with suppress(ImpossibleFindingsError):
+        if evidence:
+            before = beliefs_of(engine, dict(list(evidence.items())[:-1]), causes, progress)
+    ranked = rank_causes(network, causes, now, before)
     is_exact, belief = engine.method in EXACT_METHODS, belief_to_explain(network, question, ranked)
 
     def exactly(work: Callable[[], _Part]) -> _Part | Unavailable:
@@ -153,40 +161,25 @@ def cause_named(network: Network, name: str, state: str) -> Cause | None:
     return Cause(node.key, node.state_keys[node.state_names.index(state)])
 
 
-def likely_causes(
-    engine: Engine, network: Network, evidence: Evidence, question: Question, progress: Progress
-) -> list[RankedCause]:
-    causes = question.causes(network)
-
-    def beliefs_under(findings: Evidence) -> BeliefsOf:
-        beliefs = engine.beliefs(findings, progress, _nodes_of(causes))
-        return lambda node: beliefs.of(node.key)
-
-    now = beliefs_under(evidence)
-    try:
-        before = beliefs_under(dict(list(evidence.items())[:-1])) if evidence else None
-    except ImpossibleFindingsError:
-        before = None  # The last finding is a force that the others need.
-    return rank_causes(network, causes, now, before)
+def beliefs_of(
+    engine: Engine, evidence: Evidence, causes: Sequence[Cause], progress: Progress
+) -> BeliefsOf:
+    beliefs = engine.beliefs(evidence, progress, nodes_of(causes))
+    return lambda node: beliefs.of(node.key)
 
 
 def rank_causes(
-    network: Network, causes: Sequence[Cause], now: BeliefsOf, before: BeliefsOf | None
+    network: Network, causes: Sequence[Cause], now: BeliefsOf, before: BeliefsOf | None = None
 ) -> list[RankedCause]:
-    nodes = [network.node(key) for key in _nodes_of(causes)]
-    beliefs = {node.key: (now(node), before(node) if before else None) for node in nodes}
+    nodes = map(network.node, nodes_of(causes))
+    beliefs = {node.key: (node, now(node), before(node) if before else None) for node in nodes}
     ranked = []
     for cause in causes:
-        node, at, (new, old) = (
-            network.node(cause.node),
-            cause.position(network),
-            beliefs[cause.node],
-        )
+        node, new, old = beliefs[cause.node]
         if new is not None:
+            at, label = cause.position(network), cause.label(network)
             was = old[at] if old else None
-            ranked.append(
-                RankedCause(node.name, node.state_names[at], cause.label(network), new[at], was)
-            )
+            ranked.append(RankedCause(node.name, node.state_names[at], label, new[at], was))
     first = [ranked.pop(leading([each.probability for each in ranked]))] if ranked else []
     return first + sorted(ranked, key=lambda each: -each.probability)
 
@@ -200,9 +193,10 @@ def belief_to_explain(network: Network, question: Question, ranked: list[RankedC
 def combine(
     engine: Engine, network: Network, evidence: Evidence, question: Question, progress: Progress
 ) -> Combination | None:
-    if not question.has_several_nodes(network):
+    listed = question.causes(network)
+    causes, keys = set(listed), nodes_of(listed)
+    if len(keys) < 2:
         return None
-    causes, keys = set(question.causes(network)), _nodes_of(question.causes(network))
     states, probability = most_probable(engine, evidence, keys, progress)
     present = [each.label(network) for each in states if each in causes]
     words = joined(present) + " alone" * (len(present) == 1) if present else "none of the causes"
@@ -242,7 +236,3 @@ def judge_fit(engine: Engine, network: Network, evidence: Evidence, progress: Pr
         f"wrong is {describe(evidence[node.key], node)}."
     )
     return Fit(found.measure, node.name, f"conflict: check {node.label}", sentence)
-
-
-def _nodes_of(causes: Sequence[Cause]) -> list[NodeKey]:
-    return list(dict.fromkeys(cause.node for cause in causes))

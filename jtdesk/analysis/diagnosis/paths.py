@@ -1,6 +1,7 @@
 """Which findings can act on a node at all, and along which arcs: d-separation."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from jtdesk.model.findings import Evidence, Force, Is
 from jtdesk.model.network import Network, reachable
@@ -37,18 +38,27 @@ class Paths:
         import networkx as nx  # Slow to load, and the window starts without it.
 
         walk = self._without(key) if isinstance(self._evidence[key], Force) else self
-        ends = [visit for visit in (2 * key, 2 * key + 1) if visit in walk._visits]
-        steps = nx.DiGraph((a, b) for a in walk._visits - set(ends) for b in walk._onward(a))
-        if key == self._target or not any(end in steps for end in ends):
+        ends, sources = (2 * key + _FROM_CHILD, 2 * key + _FROM_PARENT), walk._sources
+        useful = reachable(ends, lambda visit: sources.get(visit, ()))
+        steps = {(a // 2, b // 2) for b in useful for a in sources.get(b, ()) if a not in ends}
+        if key == self._target or not steps:
             return set()
-        useful = reachable((end for end in ends if end in steps), steps.predecessors)
-        used = nx.Graph((a // 2, b // 2) for a, b in steps.subgraph(useful).edges)
         # Closing the paths into loops leaves the dead ends outside their block.
-        used.add_edges_from([(self._target, -1), (-1, key)])
+        used = nx.Graph([*steps, (self._target, -1), (-1, key)])
         block = next(each for each in nx.biconnected_components(used) if -1 in each)
-        network = self._network
-        every = network.edges() if network.is_undirected else network.arcs()
-        return {(a, b) for a, b in every if a in block and b in block and used.has_edge(a, b)}
+        inside = ((a, b) for a, b in steps if a in block and b in block)
+        if self._network.is_undirected:
+            return {(min(step), max(step)) for step in inside}
+        return {(a, b) if a in self._network.node(b).parents else (b, a) for a, b in inside}
+
+    @cached_property
+    def _sources(self) -> dict[int, list[int]]:
+        """For each visit, those that lead straight to it."""
+        sources: dict[int, list[int]] = {}
+        for visit in self._visits:
+            for onward in self._onward(visit):
+                sources.setdefault(onward, []).append(visit)
+        return sources
 
     def _without(self, key: NodeKey) -> "Paths":
         others = {other: each for other, each in self._evidence.items() if other != key}

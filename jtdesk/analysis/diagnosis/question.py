@@ -27,10 +27,6 @@ class Question:
         """Single states."""
         return marked_causes(network) if self.node is None else Cause(self.node).states(network)
 
-    def has_several_nodes(self, network: Network) -> bool:
-        """Whether the causes can occur in combination."""
-        return len({cause.node for cause in self.causes(network)}) > 1
-
     def targets(self, network: Network) -> list[Cause]:
         """What the checks should tell about. The information about several is summed."""
         if self.chosen is not None:
@@ -41,12 +37,13 @@ class Question:
 
     def within(self, network: Network) -> "Question":
         """Without what an edit has taken from the network."""
-        kept = replace(self, node=self.node if self.node in network.index else None)
-        return replace(
-            kept,
-            chosen=self.chosen if self.chosen and self.chosen in kept.causes(network) else None,
-            explained=self.explained if self.explained and self.explained.fits(network) else None,
+        node = self.node if self.node in network.index else None
+        chosen, explained = (
+            each if each and each.fits(network) else None for each in (self.chosen, self.explained)
         )
+        if chosen and not (chosen.is_marked(network) if node is None else chosen.node == node):
+            chosen = None
+        return replace(self, node=node, chosen=chosen, explained=explained)
 
 
 def named_question(

@@ -15,15 +15,16 @@ class Bookmark:
 
     def follow(self, network: Network) -> None:
         cases, findings = network.cases, network.findings
-        position = None if self.position is None else moved(self.position, self._cases, cases)
+        position = None if self.position is None else moves(self._cases, cases)[self.position]
         if position is None or cases[position].findings != findings:
             matches = (at for at, case in enumerate(cases) if case.findings == findings)
             position = next(matches, position if findings else None)
         self.position, self._cases = position, cases
 
 
-def moved(position: int, old: Sequence[Case], new: Sequence[Case]) -> int | None:
-    """Where a case is after an edit, which either changes cases in place or adds or drops some."""
+def moves(old: Sequence[Case], new: Sequence[Case]) -> Sequence[int | None]:
+    """Where each case is after an edit, which changes cases in place or else adds or drops some."""
     if len(old) == len(new):
-        return position
-    return new.index(old[position]) if old[position] in new else None
+        return range(len(old))
+    places = {id(case): at for at, case in enumerate(new)}
+    return [places.get(id(case)) for case in old]

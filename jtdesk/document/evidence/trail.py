@@ -19,6 +19,8 @@ class Trail:
         self._position = 0
         self._deleted: dict[NodeKey, Node] = {}
         """Undo may bring one back, but a new node may also take its key."""
+        self._known: dict[int, Evidence] = {}
+        """The stops fitted since the last change, since the menus ask about them often."""
 
     def has_stop(self, by: int) -> bool:
         return self._next(by) is not None
@@ -30,12 +32,16 @@ class Trail:
 
     def follow(self, network: Network) -> None:
         """New findings make a stop, unless it was an edit that changed them."""
-        if self._take(network):
-            if self._fitted(self._position) != network.findings:
-                self._stops[self._position] = network.findings
-        elif self._fitted(self._position) != network.findings:
+        self._known.clear()
+        is_edit = self._take(network)
+        if self._fitted(self._position) == network.findings:
+            return
+        if is_edit:
+            self._stops[self._position] = network.findings
+        else:
             self._stops = [*self._stops[: self._position + 1], network.findings][-_MOST_STOPS:]
             self._position = len(self._stops) - 1
+        self._known.clear()
 
     def retrace(self, network: Network) -> None:
         """Undo and redo of findings move along the trail, where it runs their way."""
@@ -51,13 +57,14 @@ class Trail:
         return next((at for at in ahead if self._fitted(at) != self._network.findings), None)
 
     def _fitted(self, position: int) -> Evidence:
-        network = self._network
-        fitted = (
-            (key, _fitted(finding, network.node(key)))
-            for key, finding in self._stops[position].items()
-            if key in network.index
-        )
-        return {key: finding for key, finding in fitted if finding is not None}
+        if position not in self._known:
+            self._known[position] = {
+                key: fitted
+                for key, finding in self._stops[position].items()
+                if key in self._network.index
+                and (fitted := _fitted(finding, self._network.node(key))) is not None
+            }
+        return self._known[position]
 
     def _take(self, new: Network) -> bool:
         """Forget what an edit gave another meaning. Says whether the nodes were edited."""

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import NamedTuple
 
 from jtdesk.document.typed.levels import looks_measured, measured_finding
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.node import Node, StateKey
+
+_NO_LETTERS = re.compile(r"[\W_]+")
 
 
 class Match(NamedTuple):
@@ -20,29 +23,34 @@ def search(nodes: Iterable[Node], query: str) -> list[Match]:
     """The nodes that fit, the closest first. "xray y" finds Abnormal X-ray and its state yes."""
     words = re.sub(r"(?<![<>])=", " ", query).casefold().split()
     plain = [_letters(word) or word for word in words]
+    # A reading gives the first words to the node, and the rest to a state.
+    readings = [("".join(plain[:at]), " ".join(words[at:])) for at in range(len(words) + 1)]
     ranked = []
     for node in nodes:
         label = node.label.casefold()
-        names = f"{_letters(label)} {_letters(node.name.casefold())} {label}"
-        fitting = next((at for at, word in enumerate(plain) if word not in names), len(plain))
-        # A reading gives the first words to the node, and the rest to a state.
-        readings = []
-        for split in range(fitting + 1):
-            rest = " ".join(words[split:])
-            is_measured = split > 0 and looks_measured(rest, node)
+        letters = _letters(label)
+        names = f"{letters} {_letters(node.name.casefold())} {label}"
+        fitting = 0
+        while fitting < len(plain) and plain[fitting] in names:
+            fitting += 1
+        found: list[tuple[tuple[bool, bool, bool], Match]] = []
+        for split in (*range(1, fitting + 1), 0):
+            if found and not split:
+                break
+            first, rest = readings[split]
+            is_measured = bool(split and rest) and looks_measured(rest, node)
             states = _holding(node, rest) if is_measured else _states(node, rest)
-            if states or is_measured or split == len(words):
-                is_whole_label = _letters(label) == "".join(plain[:split])
-                rank = not is_whole_label, split == 0, len(states) != 1
+            if states or is_measured or not rest:
+                rank = letters != first, split == 0, len(states) != 1
                 state = states[0] if len(states) == 1 else None
-                readings.append((rank, Match(node, state, rest if is_measured else "")))
-        if readings:
-            ranked.append(min(readings, key=lambda each: each[0]))
-    return [match for _, match in sorted(ranked, key=lambda each: each[0])]
+                found.append((rank, Match(node, state, rest if is_measured else "")))
+        if found:
+            ranked.append(min(found, key=itemgetter(0)))
+    return [match for _, match in sorted(ranked, key=itemgetter(0))]
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", text)
+    return _NO_LETTERS.sub("", text)
 
 
 def _holding(node: Node, typed: str) -> list[StateKey]:
@@ -54,6 +62,6 @@ def _holding(node: Node, typed: str) -> list[StateKey]:
 
 def _states(node: Node, typed: str) -> list[StateKey]:
     """The states that are called this, or else those that begin so."""
-    labels = {state.key: state.label.casefold() for state in node.states} if typed else {}
-    exact = [key for key, label in labels.items() if label == typed]
-    return exact or [key for key, label in labels.items() if label.startswith(typed)]
+    begun = [each for each in node.states if typed and each.label.casefold().startswith(typed)]
+    exact = [each for each in begun if each.label.casefold() == typed]
+    return [each.key for each in exact or begun]

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from jtdesk.analysis.diagnosis import parts
 from jtdesk.analysis.diagnosis.advice import Advice, advise
-from jtdesk.analysis.diagnosis.causes import marked_causes
+from jtdesk.analysis.diagnosis.causes import Cause, marked_causes, nodes_of
 from jtdesk.analysis.diagnosis.parts import Combination, Fit, RankedCause
 from jtdesk.analysis.diagnosis.question import Question
 from jtdesk.analysis.diagnosis.why import Why, explain_belief
@@ -27,8 +28,8 @@ class Diagnoser:
     def __init__(self, document: Document, question: Question) -> None:
         self.document = document
         self._first = self._asked = question
-        self._searched: tuple[object, bool] = None, False
-        """Some nodes, and whether any of their states is marked as a cause."""
+        self._marked: tuple[object, list[Cause]] = None, []
+        """Some nodes, and the causes that are marked among them."""
         document.listen(self._follow)
         self.causes: Part[list[RankedCause]] = Part(document, self._plan_causes)
         self.advice: Part[Advice] = Part(document, self._plan_advice)
@@ -41,11 +42,22 @@ class Diagnoser:
         return self._asked.within(self.document.network)
 
     @property
+    def candidates(self) -> list[Cause]:
+        """The question's causes, without a search through the network at each click."""
+        network, question = self.document.network, self.question
+        if question.node is not None:
+            return question.causes(network)
+        if self._marked[0] is not network.nodes:
+            self._marked = network.nodes, marked_causes(network)
+        return self._marked[1]
+
+    @property
     def has_causes(self) -> bool:
-        network = self.document.network
-        if self._searched[0] is not network.nodes:
-            self._searched = network.nodes, bool(marked_causes(network))
-        return self.question.node is not None or self._searched[1]
+        return bool(self.candidates)
+
+    @property
+    def has_combinations(self) -> bool:
+        return len(nodes_of(self.candidates)) > 1
 
     @property
     def is_current(self) -> bool:
@@ -75,35 +87,32 @@ class Diagnoser:
             self._asked = self._first
 
     def _plan_causes(self) -> Work[list[RankedCause]] | list[RankedCause] | None:
-        document, question = self.document, self.question
+        document, causes = self.document, self.candidates
         answer, previous = document.answer, document.previous
-        if not self.has_causes:
+        if not causes:
             return None
-        causes = question.causes(document.network)
-        if answer is not None:
-            before = previous.of if previous else None
-            return parts.rank_causes(document.network, causes, answer.of, before)
-        return lambda engine, network, progress: parts.likely_causes(
-            engine, network, network.findings, question, progress
-        )
+        if answer is None:
+            return partial(_ranked, causes)
+        before = previous.of if previous else None
+        return parts.rank_causes(document.network, causes, answer.of, before)
 
     def _plan_advice(self) -> Work[Advice] | None:
         question = self.question
         if not self.has_causes:
             return None
-        self.advice.is_slow = len(question.causes(self.document.network)) > _FEW_CAUSES
+        self.advice.is_slow = len(self.candidates) > _FEW_CAUSES
         return lambda engine, network, progress: advise(
             engine, network, network.findings, question, progress
         )
 
     def _plan_why(self) -> Work[Why] | None:
-        question = self.question
+        question, causes = self.question, self.candidates
         known = self.causes.value if self.causes.is_current else None
 
         def work(engine: Engine, network: Network, progress: Progress) -> Why:
             evidence, ranked = network.findings, known if isinstance(known, list) else []
             if not (ranked or question.explained or question.chosen):
-                ranked = parts.likely_causes(engine, network, evidence, question, progress)
+                ranked = _ranked(causes, engine, network, progress)
             belief = parts.belief_to_explain(network, question, ranked)
             return explain_belief(engine, network, evidence, belief, progress)
 
@@ -111,11 +120,19 @@ class Diagnoser:
 
     def _plan_combination(self) -> Work[Combination | None] | None:
         question = self.question
-        if not (self.has_causes and question.has_several_nodes(self.document.network)):
+        if not self.has_combinations:
             return None
         return lambda engine, network, progress: parts.combine(
             engine, network, network.findings, question, progress
         )
+
+
+def _ranked(
+    causes: list[Cause], engine: Engine, network: Network, progress: Progress
+) -> list[RankedCause]:
+    """For a network too wide for all its beliefs, which leaves no earlier ones to compare with."""
+    now = parts.beliefs_of(engine, network.findings, causes, progress)
+    return parts.rank_causes(network, causes, now)
 
 
 def watch_fit(document: Document) -> Part[Fit]:

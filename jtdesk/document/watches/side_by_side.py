@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import repeat
 from typing import TYPE_CHECKING, NamedTuple
 
 from jtdesk.analysis.diagnosis.causes import marked_causes
+from jtdesk.analysis.provisional import Provisional
 from jtdesk.document.background.lane import Job
 from jtdesk.document.document import Document
-from jtdesk.document.evidence.bookmark import moved
+from jtdesk.document.evidence.bookmark import moves
 from jtdesk.document.sheets.copying import Copied, copy_lines
 from jtdesk.document.typed.numbers import Scale
-from jtdesk.model.change import Change, compare
-from jtdesk.model.errors import ImpossibleFindingsError, JtdeskError
+from jtdesk.model.errors import CancelledError, ImpossibleFindingsError, JtdeskError
 from jtdesk.model.findings import Evidence, Is
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey
@@ -27,8 +29,16 @@ if TYPE_CHECKING:
 
 _NOW = "Findings now"
 _CASES_AT_FIRST = 4
+MOST_SELECTED = 100
+_BATCH_SECONDS = 0.1
 
-Outcome = Mapping[NodeKey, list[float]] | JtdeskError
+
+class Found(NamedTuple):
+    beliefs: Mapping[NodeKey, list[float]]
+    provisional: set[NodeKey]
+
+
+Outcome = Found | JtdeskError
 
 
 class Row(NamedTuple):
@@ -64,9 +74,9 @@ class Column:
         return "…" if self.outcome is None else ""
 
     def figure(self, row: Row) -> Figure | None:
-        if not isinstance(self.outcome, Mapping):
+        if not isinstance(self.outcome, Found):
             return None
-        node, beliefs = row.node, self.outcome[row.node.key]
+        node, beliefs = row.node, self.outcome.beliefs[row.node.key]
         if row.state is not None:
             belief = beliefs[row.state]
             # Two numbers are enough to tell a true 1 from a rounded one.
@@ -97,6 +107,7 @@ class SideBySide:
         self.nodes: list[NodeKey] = []
         """Those chosen. With none, the causes are compared, or else the selected nodes."""
         self.cases = set(range(len(self._network.cases))[-_CASES_AT_FIRST:])
+        self._causes = _cause_rows(self._network)
         self.rows: list[Row] = []
         self.columns: list[Column] = []
 
@@ -107,6 +118,16 @@ class SideBySide:
     @property
     def shows_causes(self) -> bool:
         return bool(self.rows) and self.rows[0].state is not None
+
+    @property
+    def is_provisional(self) -> bool:
+        outcomes, keys = (column.outcome for column in self.columns), self._keys
+        return any(isinstance(o, Found) and not o.provisional.isdisjoint(keys) for o in outcomes)
+
+    @property
+    def is_cut_short(self) -> bool:
+        is_selection = not (self.nodes or self.shows_causes)
+        return is_selection and len(self._document.selection.nodes) > MOST_SELECTED
 
     def choose_nodes(self, keys: Iterable[NodeKey]) -> None:
         self.nodes = list(keys)
@@ -127,14 +148,17 @@ class SideBySide:
         self._network, keys = network, self._keys
         self._follow_cases(old, network)
         self.nodes = [key for key in self.nodes if key in network.index]
+        if old.nodes is not network.nodes:
+            self._causes = _cause_rows(network)
         self.rows = self._rows(network)
-        is_same = not compare(old, network) & (Change.TABLES | Change.STRUCTURE)
-        known = self.columns if is_same and set(self._keys) <= set(keys) else []
+        is_same = old.nodes is network.nodes and old.factors is network.factors
+        kept = self.columns if is_same and set(self._keys) <= set(keys) else []
+        known = {id(column.findings): column.outcome for column in kept}
         chosen = ((at, network.cases[at]) for at in sorted(self.cases))
         self.columns = [Column(_NOW, network.findings, None)]
         self.columns += [Column(case.name, case.findings, at) for at, case in chosen]
         for column in self.columns:
-            column.outcome = next((c.outcome for c in known if c.findings == column.findings), None)
+            column.outcome = known.get(id(column.findings))
         self._go_on()
 
     def charted(self) -> list[Row]:
@@ -154,10 +178,12 @@ class SideBySide:
         """The table for a spreadsheet. Numbers keep every digit."""
 
         def cell(column: Column, row: Row) -> tuple[str, float | None]:
-            if (figure := column.figure(row)) is None:
+            if isinstance(column.outcome, Found) and row.state is not None:
+                belief = column.outcome.beliefs[row.node.key][row.state]
+                return Scale.PERCENT.exact(belief).replace(".", decimal_mark), belief
+            if (mean := column.figure(row)) is None:
                 return column.remark, None
-            text = repr(figure.value) if row.state is None else Scale.PERCENT.exact(figure.value)
-            return text.replace(".", decimal_mark), figure.value
+            return repr(mean.value).replace(".", decimal_mark), mean.value
 
         headings = ["Node", "State", *(column.title for column in self.columns)]
         lines: list[Sequence[tuple[str, float | None]]] = [[(each, None) for each in headings]]
@@ -176,43 +202,59 @@ class SideBySide:
 
     def _follow_cases(self, old: Network, new: Network) -> None:
         """A case that has just been saved joins in."""
-        places = (moved(at, old.cases, new.cases) for at in self.cases)
-        self.cases = {at for at in places if at is not None}
+        places = moves(old.cases, new.cases)
+        self.cases = {place for at in self.cases if (place := places[at]) is not None}
         if len(new.cases) > len(old.cases):
             names = {case.name for case in old.cases}
             added = [at for at, case in enumerate(new.cases) if case.name not in names]
             self.cases.update(added[:_CASES_AT_FIRST])
 
     def _rows(self, network: Network) -> list[Row]:
-        if not self.nodes and (causes := marked_causes(network)):
-            return [
-                Row(c.label(network), network.node(c.node), c.position(network)) for c in causes
-            ]
+        if self._causes and not self.nodes:
+            return self._causes
         rows = []
-        for node in map(network.node, self.nodes or self._document.selection.nodes):
+        for node in map(network.node, self.nodes or self._document.selection.nodes[:MOST_SELECTED]):
             rows.append(Row(f"{node.label} ({node.unit})" if node.unit else node.label, node, None))
             rows += [Row(state.label, node, at) for at, state in enumerate(node.states)]
         return rows
 
     def _go_on(self) -> None:
-        """One column at a time, so that each shows when it is ready and other work gets a turn."""
-        waiting = next((column for column in self.columns if column.outcome is None), None)
-        if waiting is not None and self.rows:
-            work = partial(_beliefs, waiting.findings, self._keys)
-            take = partial(self._take, waiting.findings)
-            self._job = self._document.analyse("", work, take, failed=take)
+        """In batches, so that columns show when they are ready and other work gets a turn."""
+        waiting = [column for column in self.columns if column.outcome is None]
+
+        def take(outcomes: Iterable[Outcome]) -> None:
+            self._job = None
+            for column, outcome in zip(waiting, outcomes, strict=False):
+                column.outcome = outcome
+            self._go_on()
+
+        if waiting and self.rows:
+            work = partial(_batch, [column.findings for column in waiting], self._keys)
+            self._job = self._document.analyse("", work, take, failed=lambda e: take(repeat(e)))
         self._on_change()
 
-    def _take(self, findings: Evidence, outcome: Outcome) -> None:
-        self._job = None
-        for column in self.columns:
-            if column.findings == findings:
-                column.outcome = outcome
-        self._go_on()
+
+def _cause_rows(network: Network) -> list[Row]:
+    causes = marked_causes(network)
+    return [Row(c.label(network), network.node(c.node), c.position(network)) for c in causes]
 
 
-def _beliefs(
-    findings: Evidence, keys: list[NodeKey], engine: Engine, _: Network, progress: Progress
-) -> Outcome:
-    beliefs = engine.beliefs(findings, progress, keys)
-    return {key: beliefs.of(key) for key in keys}
+def _batch(
+    cases: list[Evidence], keys: list[NodeKey], engine: Engine, network: Network, progress: Progress
+) -> list[Outcome]:
+    """The outcomes of as many cases as a moment allows."""
+    provisional, end = Provisional(network), time.monotonic() + _BATCH_SECONDS
+    outcomes: list[Outcome] = []
+    for findings in cases:
+        try:
+            beliefs = engine.beliefs(findings, progress, keys)
+        except CancelledError:
+            raise
+        except JtdeskError as error:
+            outcomes.append(error.with_traceback(None))
+        else:
+            unsure = provisional.nodes(findings).intersection(keys)
+            outcomes.append(Found({key: beliefs.of(key) for key in keys}, unsure))
+        if time.monotonic() > end:
+            break
+    return outcomes

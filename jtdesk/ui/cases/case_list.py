@@ -7,10 +7,11 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEven
 
 from jtdesk.document.document import Document
 from jtdesk.document.evidence import cases
-from jtdesk.document.evidence.bookmark import moved
+from jtdesk.document.evidence.bookmark import moves
 from jtdesk.model.findings import Case
 from jtdesk.model.phrases import counted
-from jtdesk.ui.icons import draw_icon
+from jtdesk.ui.icons import draw_leading_icon
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import colours, faded, strong
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.fields import InlineEditor, commit_typing
@@ -54,7 +55,7 @@ class CaseList(PaintedTable):
         old, new = self._cases, self._document.network.cases
         row, marked = self.currentIndex().row(), self._document.bookmark.position
         if new is not old:
-            place = moved(row, old, new) if row >= 0 else None
+            place = moves(old, new)[row] if row >= 0 else None
             row = min(max(row, 0), len(new) - 1) if place is None else place
             self._cases = new
             if (names := [case.name for case in new]) != self._model.stringList():
@@ -84,7 +85,7 @@ class CaseList(PaintedTable):
             return
         self.executeDelayedItemsLayout()
         self.scrollTo(self.currentIndex())
-        rect = self.visualRect(self.currentIndex()).adjusted(33, 1, -10, 0)
+        rect = self.visualRect(self.currentIndex()).adjusted(9 + scaled(23), 1, -10, 0)
         rect.setHeight(self.fontMetrics().height() + 7)
         rect.translate(self.viewport().pos())
 
@@ -116,8 +117,9 @@ class CaseList(PaintedTable):
         sign, colour = "bookmark-outline", palette.muted
         if is_match or row == self._marked:
             sign, colour = "bookmark-check" if is_match else "pencil-outline", palette.finding
-        line = QRectF(rect.left() + 39, rect.top() + 6, rect.width() - 54, rect.height() / 2 - 6)
-        draw_icon(painter, QRectF(rect.left() + 14, line.center().y() - 9, 18, 18), sign, colour)
+        line = draw_leading_icon(
+            painter, rect.adjusted(15, 6, -15, -rect.height() / 2), sign, colour
+        )
         draw_line(painter, line, case.name, strong(font) if is_match else font, palette.text)
         font.setPointSizeF(font.pointSizeF() * 0.92)
         about = " · ".join(filter(None, [counted(len(case.findings), "finding"), case.note]))

@@ -15,12 +15,11 @@ from PySide6.QtWidgets import (
 
 from jtdesk.analysis.diagnosis.causes import marked_causes
 from jtdesk.document.document import Update
-from jtdesk.document.watches.side_by_side import SideBySide
+from jtdesk.document.watches.side_by_side import MOST_SELECTED, SideBySide
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.node import NodeKey
 from jtdesk.model.phrases import counted
 from jtdesk.ui.cases.comparison_views import ComparisonChart, ComparisonTable
-from jtdesk.ui.cases.provisional import Provisional
 from jtdesk.ui.panels.panel import Panel, Side
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.picker import Choice, Picker, fitting
@@ -110,11 +109,9 @@ class ComparePanel(Panel):
         ]
         text = " ".join(faults)
         text = text[:_LONGEST_REMARK] + "…" * (len(text) > _LONGEST_REMARK)
-        provisional, keys = (
-            Provisional(self.document.network),
-            {r.node.key for r in comparison.rows},
-        )
-        if any(provisional.holds_for(keys, column.findings) for column in comparison.columns):
+        if comparison.is_cut_short:
+            text += f" Only the first {MOST_SELECTED} selected nodes are shown."
+        if comparison.is_provisional:
             text += " Some figures are provisional: they rest on tables that are not finished."
         return text.strip()
 

@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QHeaderView
 
 from jtdesk.document.watches.side_by_side import Column, Row, SideBySide
 from jtdesk.model.errors import JtdeskError
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import colours, faded, strong
 from jtdesk.ui.widgets.plain import RIGHT, draw_line, plain_tip
 from jtdesk.ui.widgets.views import ROOT, Index, PaintedTable, draw_box
 
-_MARGIN, _TITLE_WIDTH, _NARROWEST, _WIDEST = 14, 164, 80, 150
+_MARGIN, _TITLE_WIDTH, _NARROWEST, _WIDEST = 14, 150, 76, 150
 _Role = Qt.ItemDataRole
 
 
@@ -120,7 +121,7 @@ class ComparisonTable(_View):
         )
         across.setFixedHeight(3 * self.fontMetrics().height() + 4)
         down.setObjectName("rowTitles")
-        down.setFixedWidth(_TITLE_WIDTH)
+        down.setFixedWidth(scaled(_TITLE_WIDTH))
         down.setDefaultSectionSize(height)
         self.setHorizontalHeader(across)
         self.setVerticalHeader(down)
@@ -139,8 +140,10 @@ class ComparisonTable(_View):
         self._share_width()
 
     def _share_width(self) -> None:
-        share = (self.width() - _TITLE_WIDTH - 12) // max(len(self.comparison.columns), 1)
-        self.horizontalHeader().setDefaultSectionSize(min(max(share, _NARROWEST), _WIDEST))
+        room = self.width() - self.verticalHeader().width() - 12
+        share = room // max(len(self.comparison.columns), 1)
+        width = min(max(share, scaled(_NARROWEST)), scaled(_WIDEST))
+        self.horizontalHeader().setDefaultSectionSize(width)
 
     def paint_cell(self, painter: QPainter, rect: QRectF, row: int, column: int) -> None:
         line, case = self.at(row, column)
@@ -192,7 +195,7 @@ class ComparisonChart(_View):
             self._draw_remark(painter, inner, case)
             return
         draw_line(painter, inner, figure.text, font, palette.text, RIGHT)
-        width = inner.right() - name.right() - (96 if line.state is None else 64)
+        width = inner.right() - name.right() - scaled(96 if line.state is None else 64)
         track = QRectF(name.right() + 8, inner.center().y() - 5, width, 10)
         draw_box(painter, track, 3, palette.track)
         if line.state is not None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout
 
 from jtdesk.document.beliefs.answer import listed
 from jtdesk.document.document import Update
@@ -12,6 +12,7 @@ from jtdesk.document.evidence import cases
 from jtdesk.model.phrases import counted
 from jtdesk.ui.cases.case_list import CaseList
 from jtdesk.ui.panels.panel import Panel, Side
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.fields import Paragraphs
 from jtdesk.ui.widgets.plain import IconButton, Line, button, label, plain_tip
 
@@ -35,8 +36,9 @@ class CasesPanel(Panel):
         self.standing.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._update = button("Update case", menus["update_case"].trigger)
         buttons, above = QHBoxLayout(), QVBoxLayout()
-        buttons.addWidget(button("Save as new", menus["save_case"].trigger), 1)
-        buttons.addWidget(self._update, 1)
+        for each in (button("Save as new", menus["save_case"].trigger), self._update):
+            each.setProperty("kind", "half")
+            buttons.addWidget(each, 1)
         buttons.setSpacing(8)
         above.setContentsMargins(14, 12, 14, 8)
         above.setSpacing(8)
@@ -46,15 +48,16 @@ class CasesPanel(Panel):
         rows.setContentsMargins(0, 0, 0, 0)
         rows.setSpacing(0)
         rows.addLayout(above)
-        rows.addWidget(self.list, 1)
+        rows.addWidget(self.list, 3)
         self._details = self._build_details()
-        rows.addWidget(self._details)
+        rows.addWidget(self._details, 1)
 
     def _build_details(self) -> QFrame:
         self._name = Line(is_strong=True)
         self.note = Paragraphs("Note on the case", self._annotate)
         self.note.setPlaceholderText("A note: who, when, how it turned out")
-        self.note.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 20)
+        self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.note.setMinimumHeight(scaled(36))
         tools = QHBoxLayout()
         tools.setSpacing(0)
         tools.addWidget(self._name, 1)

@@ -16,6 +16,7 @@ from jtdesk.ui.diagnosis.question_card import QuestionCard
 from jtdesk.ui.diagnosis.watcher import Watcher
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.plain import Line, button, label
+from jtdesk.ui.widgets.scrolling import scrolling
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
@@ -75,7 +76,7 @@ class ConsultationView(QFrame):
             column.addWidget(widget)
         QHBoxLayout(asking).addWidget(middle)
         body = QHBoxLayout()
-        body.addWidget(asking, 1)
+        body.addWidget(scrolling(asking), 1)
         body.addWidget(self.overview)
         page = QVBoxLayout(self)
         page.setContentsMargins(0, 0, 0, 0)

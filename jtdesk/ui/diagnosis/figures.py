@@ -41,7 +41,7 @@ class CauseRow(Row):
         before = self._figure if cause.before is None else percent(cause.before)
         self._was = f"was {before}" * (before != self._figure)
         self._is_firm = True
-        self.tip = cause.label
+        self.tip = cause.label + f"\nIt was {before} before your last change." * bool(self._was)
 
     def soften(self, is_estimate: bool) -> None:
         """For an estimate, whose zeros and ones prove nothing, or a provisional belief."""
@@ -62,9 +62,8 @@ class CauseRow(Row):
             draw_box(painter, self.targets[0].rect, 7, faded(palette.cause, 0.11))
         line = QRectF(0, 5, width, line_height(font))
         draw_line(painter, line, self._figure, strong(font), palette.text, RIGHT)
-        line.setRight(
-            width - max(text_width(t, strong(font)) for t in ("88.8%", self._figure)) - 12
-        )
+        figure_width = max(text_width(each, strong(font)) for each in ("88.8%", self._figure))
+        line.setRight(width - figure_width - 12)
         draw_line(painter, line, self._was, small(font), palette.muted, RIGHT)
         line.setRight(line.right() - text_width(self._was, small(font)) - 4)
         draw_line(
@@ -142,13 +141,8 @@ class CheckRow(Row):
             box, figure = target.rect.adjusted(6, 0, -6, 0), _arrow(result)
             # A long label gives way, never the figure.
             length = min(text_width(result.label, look), box.width() - text_width(figure, look) + 4)
-            draw_line(
-                painter,
-                QRectF(box.x(), box.y(), length, box.height()),
-                result.label,
-                look,
-                palette.accent,
-            )
+            name = QRectF(box.x(), box.y(), length, box.height())
+            draw_line(painter, name, result.label, look, palette.accent)
             box.adjust(length - 2, 0, 6, 0)
             draw_line(
                 painter, box, figure, look, palette.text if result.new_leader else palette.muted
@@ -242,9 +236,7 @@ class Legend(Row):
 
     def paint(self, painter: QPainter, rect: QRectF, font: QFont) -> None:
         zero = self._axis.draw(painter, QRectF(0, 0, rect.width(), 5), font)
-        left, right = (
-            rect.adjusted(0, 0, zero - 8 - rect.width(), 0),
-            rect.adjusted(zero + 8, 0, 0, 0),
-        )
+        left = rect.adjusted(0, 0, zero - 8 - rect.width(), 0)
+        right = rect.adjusted(zero + 8, 0, 0, 0)
         draw_line(painter, left, "against", small(font), colours().muted, RIGHT)
         draw_line(painter, right, "for", small(font), colours().muted)

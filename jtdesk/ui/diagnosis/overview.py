@@ -104,11 +104,9 @@ class Overview(QWidget):
         network, diagnoser = self._document.network, self._diagnoser
         key = diagnoser.question.node
         about = "causes" if key is None else f"states of {network.node(key).label}"
-        yield Heading(
-            f"Most likely {about}", "The tick marks the value before the last change.", tools
-        )
+        yield Heading(f"Most likely {about}", "“Was” and the tick: before your last change.", tools)
         yield from rows_of(diagnoser.causes, self._cause_rows)
-        if diagnoser.question.has_several_nodes(network):
+        if diagnoser.has_combinations:
             part, text = diagnoser.combination, "Looking for the most likely combination…"
             if isinstance(part.value, Combination) and not part.is_overdue:
                 text = part.value.sentence

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
 from jtdesk.ui.diagnosis.sheet import Row, Target
 from jtdesk.ui.icons import draw_icon
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import colours, strong
 from jtdesk.ui.widgets.plain import draw_line
 from jtdesk.ui.widgets.views import draw_box
@@ -42,17 +43,18 @@ class Heading(Row):
         self.text, self.tip, self._tools = text, tip, tools
 
     def lay_out(self, width: float, font: QFont) -> float:
-        height, left = line_height(font) + 22, width + 4 - _TOOL * len(self._tools)
+        side, height = scaled(_TOOL), line_height(font) + 22
+        self._line = QRectF(0, height - side - 2, width - side * len(self._tools), side)
+        first = QRectF(self._line.right() + 4, self._line.top(), side, side)
         self.targets = [
-            Target(QRectF(left + at * _TOOL, height - _TOOL - 2, _TOOL, _TOOL), name, run, name)
+            Target(first.translated(at * side, 0), name, run, name)
             for at, (_, name, run, _) in enumerate(self._tools)
         ]
         return height
 
     def paint(self, painter: QPainter, rect: QRectF, font: QFont) -> None:
         palette = colours()
-        line = QRectF(0, rect.bottom() - _TOOL - 2, rect.width() - _TOOL * len(self._tools), _TOOL)
-        draw_line(painter, line, self.text, strong(small(font)), palette.muted)
+        draw_line(painter, self._line, self.text, strong(small(font)), palette.muted)
         for tool, target in zip(self._tools, self.targets, strict=True):
             if tool.is_on:
                 draw_box(painter, target.rect, 6, palette.accent_soft)
@@ -72,7 +74,7 @@ class Text(Row):
     def lay_out(self, width: float, font: QFont) -> float:
         metrics = QFontMetricsF(self._font(font))
         needed = metrics.boundingRect(QRectF(0, 0, width, 1e5), _WRAPPED, self.text).height()
-        return max(needed, self._least_lines * (metrics.height() + 1)) + 7
+        return max(needed, self._least_lines * (metrics.height() + 1)) + 9
 
     def paint(self, painter: QPainter, rect: QRectF, font: QFont) -> None:
         painter.setFont(self._font(font))

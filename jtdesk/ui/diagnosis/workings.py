@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 
 from PySide6.QtCore import QPoint
 
@@ -11,6 +12,7 @@ from jtdesk.analysis.diagnosis.parts import Fit, cause_named
 from jtdesk.analysis.diagnosis.why import Impact, Why
 from jtdesk.document.background.part import Part
 from jtdesk.document.document import Document
+from jtdesk.document.typed.search import Match, search
 from jtdesk.document.watches.diagnoser import Diagnoser
 from jtdesk.document.watches.pointer import EXPLANATION, Pointer, Subject
 from jtdesk.model.findings import Is
@@ -24,6 +26,8 @@ from jtdesk.ui.widgets.picker import Choice, Picker
 
 CHECKS_SHOWN, _MORE_CHECKS = 4, 20
 _MARKED = -1
+_NODES_OFFERED = 1000
+"""Typing finds the others."""
 
 
 class Workings(Overview):
@@ -129,11 +133,9 @@ class Workings(Overview):
             _observe(self._document, check.node, state)
             return
         results = [each for each in check.results if each.after is not None]
-        choices = [
-            Choice(r.label, at, f"→ {percent(r.after or 0)}") for at, r in enumerate(results)
-        ]
+        choices = [Choice(r.label, r.state, f"→ {percent(r.after or 0)}") for r in results]
         at = self.sheet.below_current()
-        Picker(self, at, "Find a result", choices, lambda at: self._enter(check, results[at].state))
+        Picker(self, at, "Find a result", choices, partial(self._enter, check))
 
     # Why
 
@@ -160,10 +162,13 @@ class Workings(Overview):
 
     def _pick_belief(self) -> None:
         network = self._document.network
-        beliefs = [each for node in network.nodes for each in Cause(node.key).states(network)]
-        choices = [Choice(each.label(network), at) for at, each in enumerate(beliefs)]
-        at = self.sheet.below_current()
-        Picker(self, at, "Find a belief", choices, lambda at: self.explain(beliefs[at]))
+
+        def offer(typed: str) -> list[Choice]:
+            found = search(network.nodes, typed) if typed.strip() else map(Match, network.nodes)
+            asked = (Cause(each.node.key, each.state) for each in islice(found, _NODES_OFFERED))
+            return [Choice(b.label(network), b) for each in asked for b in each.states(network)]
+
+        Picker(self, self.sheet.below_current(), "Find a belief", offer, self.explain)
 
     def explain(self, belief: Cause) -> None:
         """Also brings the section into sight."""

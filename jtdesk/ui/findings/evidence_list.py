@@ -17,6 +17,7 @@ from jtdesk.ui.findings.entry import edit_finding, offer_kinds
 from jtdesk.ui.findings.kinds import KINDS
 from jtdesk.ui.findings.look import draw_finding
 from jtdesk.ui.icons import draw_icon
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import colours, faded, strong
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.fields import ENTER_KEYS
@@ -127,7 +128,7 @@ class EvidenceList(PaintedTable):
     def buttons(self, node: Node, rect: QRectF) -> list[tuple[StateKey | None, QRectF]]:
         """A button for each state if they say it all, or else one (None) that offers them."""
         metrics, room = QFontMetrics(strong(self.font())), (rect.width() - 2 * _MARGIN) * 0.56
-        widths = [max(metrics.horizontalAdvance(s.label) + 14, 44) for s in node.states[:5]]
+        widths = [max(metrics.horizontalAdvance(s.label) + 14, scaled(42)) for s in node.states[:5]]
         states: list[StateKey | None] = list(node.state_keys)
         finding = self._model.findings.get(node.key)
         is_plain = isinstance(finding, Is | None) and not is_numeric(node)
@@ -286,10 +287,11 @@ class EvidenceList(PaintedTable):
             self._search.setText(event.text())
 
     def _step(self, by: int) -> None:
-        wanted = self.currentIndex().row() + by
-        nodes = [at for at, row in enumerate(self.rows) if isinstance(row, Match)]
-        if nodes:
-            self.go_to(min(nodes, key=lambda at: (abs(at - wanted), -at * by)))
+        """A heading is passed over, or turned back from if it is the first row."""
+        at = min(max(self.currentIndex().row() + by, 0), len(self.rows) - 1)
+        if at >= 0 and isinstance(self.rows[at], Heading):
+            at += -1 if by < 0 and at else 1
+        self.go_to(at)
         if (match := self.current) is not None:
             self._show_on_canvas(match.node.key)
 

@@ -12,6 +12,7 @@ from jtdesk.model.errors import JtdeskError
 from jtdesk.model.findings import Finding, describe
 from jtdesk.model.node import NodeKey
 from jtdesk.ui.findings.kinds import KINDS
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.fields import ENTER_KEYS
 from jtdesk.ui.widgets.picker import keep_on_screen
 from jtdesk.ui.widgets.plain import Line, button, label
@@ -118,5 +119,6 @@ class Form(QFrame):
         self.remark.setVisible(not mistake)
         self.ensurePolished()
         self.rows.invalidate()
-        self.setFixedSize(_WIDTH, self.rows.totalHeightForWidth(_WIDTH))
+        width = scaled(_WIDTH)
+        self.setFixedSize(width, self.rows.totalHeightForWidth(width))
         keep_on_screen(self, self._at)

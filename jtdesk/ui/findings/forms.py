@@ -11,6 +11,7 @@ from jtdesk.model.findings import Finding, Hold, IsNot, Likelihood, state_weight
 from jtdesk.model.phrases import percent
 from jtdesk.ui.findings.form import Form
 from jtdesk.ui.findings.state_rows import StateMarks, StateNumbers
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.plain import LEFT, RIGHT, button, label
 
 _USUALLY_RIGHT = 0.8
@@ -46,7 +47,7 @@ class ReportForm(Form):
         node, old = self.node, self.old
         self._is_raw = False
         self.right = QLineEdit(alignment=RIGHT)
-        self.right.setMaximumWidth(64)
+        self.right.setMaximumWidth(scaled(64))
         self.right.setAccessibleName("How often such a report is right, in percent")
         self.said = StateMarks(node, "What the report says", self.changed)
         self.numbers = StateNumbers(node, "Likelihoods", self.changed)
@@ -105,7 +106,7 @@ class ReportForm(Form):
         if self._is_raw:
             text = "These need not add up: only their proportions count."
         else:
-            text = "It is taken to be right this often whatever the truth is."
+            text = "That holds whatever the truth is."
         # Other holds would be fitted anew, so the product would not be the new belief.
         has_holds = any(isinstance(each, Hold) for each in self.document.findings.values())
         if finding is None or self.beliefs is None or self.old is not None or has_holds:

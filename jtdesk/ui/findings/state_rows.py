@@ -7,7 +7,8 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QLineEdit
 
 from jtdesk.model.node import Node
-from jtdesk.ui.icons import draw_icon
+from jtdesk.ui.icons import draw_leading_icon
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import colours
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.fields import ENTER_KEYS
@@ -95,11 +96,11 @@ class StateMarks(_StateRows):
             is_on, icons = row == self.position, ("radiobox-blank", "radiobox-marked")
         else:
             is_on, icons = row in self.marked, ("checkbox-blank-outline", "minus-box")
-        square = QRectF(rect.left() + 5, rect.center().y() - 9, 18, 18)
-        draw_icon(painter, square, icons[is_on], palette.finding if is_on else palette.muted)
+        tint = palette.finding if is_on else palette.muted
+        line = draw_leading_icon(painter, rect.adjusted(6, 0, -4, 0), icons[is_on], tint)
         font = self.font()
         font.setStrikeOut(is_on and self.marked is not None)
-        draw_line(painter, rect.adjusted(30, 0, -4, 0), self._labels[row], font, palette.text)
+        draw_line(painter, line, self._labels[row], font, palette.text)
 
 
 class StateNumbers(_StateRows):
@@ -178,6 +179,5 @@ class StateNumbers(_StateRows):
 
 
 def _box_in(row: QRectF) -> QRectF:
-    return QRectF(
-        row.right() - _SIGN_WIDTH - _BOX_WIDTH, row.top() + 2, _BOX_WIDTH, row.height() - 4
-    )
+    left = row.width() - scaled(_BOX_WIDTH + _SIGN_WIDTH)
+    return row.adjusted(left, 2, -scaled(_SIGN_WIDTH), -2)

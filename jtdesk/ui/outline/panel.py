@@ -33,9 +33,10 @@ class OutlinePanel(Panel):
         self.search = SearchBox("Find a node", self._steer)
         self.search.textChanged.connect(self._searched)
         self.hint = label("", "muted", wraps=True)
-        self.hint.setContentsMargins(14, 6, 10, 4)
+        self.hint.setObjectName("outlineKeys")
         self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.hint.setFixedHeight(self.fontMetrics().lineSpacing() * 4 + 12)
+        self.hint.setFixedHeight(self.fontMetrics().lineSpacing() * 4 + 14)
+        Intercept(self, QEvent.Type.Resize, lambda _: self._fit_hint())
         self.setFocusProxy(self.list)
         self.list.selectionModel().currentChanged.connect(self._moved)
         self.list.customContextMenuRequested.connect(self._offer)
@@ -53,6 +54,7 @@ class OutlinePanel(Panel):
         rows.addLayout(above)
         rows.addWidget(self.list)
         rows.addWidget(self.hint)
+        self._fit_hint()
 
     def refresh(self, update: Update) -> str | None:
         self._is_following = True
@@ -104,6 +106,10 @@ class OutlinePanel(Panel):
             self.list.go_to(self.list.items[0])
             self._is_following = False
             self._show_keys()
+
+    def _fit_hint(self) -> None:
+        """In a low panel the rows need the room, and the context menu has the keys too."""
+        self.hint.setVisible(self.height() > 5 * self.hint.maximumHeight())
 
     def _show_keys(self) -> None:
         commands = self._commands.of(self.list.current)

@@ -63,11 +63,8 @@ class OutlineList(PaintedTable):
         self.viewport().update()
         if items == self.items:
             return
-        item, row, scrolled = (
-            self.current,
-            self.currentIndex().row(),
-            self.verticalScrollBar().value(),
-        )
+        item, row = self.current, self.currentIndex().row()
+        scrolled = self.verticalScrollBar().value()
         self._model.beginResetModel()
         self.items = items
         self._model.endResetModel()
@@ -111,22 +108,15 @@ class OutlineList(PaintedTable):
             draw_box(painter, rect.adjusted(7, 0, -7, 0), 6, faded(palette.accent, 0.09))
         rect.adjust(TEXT_LEFT + INDENT * (not is_node), 0, -15, 0)
         is_open = item.node in self.opened
-        sign, tint = (
-            _ICONS.get(item.kind, f"chevron-{'down' if is_open else 'right'}"),
-            palette.muted,
-        )
+        sign = _ICONS.get(item.kind, "chevron-down" if is_open else "chevron-right")
+        tint = palette.muted
         if item.kind is Kind.STATE and document.network.node(item.node).state(item.other).is_cause:
             sign, tint = "crosshairs", palette.cause
         draw_icon(painter, QRectF(rect.left() - 21, rect.center().y() - 8, 16, 16), sign, tint)
         text, note = wording(item, document)
         is_found = note == "observed" or (is_node and item.node in document.findings)
-        tint = (
-            palette.finding
-            if is_found
-            else palette.warning
-            if note == "unfinished"
-            else palette.muted
-        )
+        tint = palette.warning if note == "unfinished" else palette.muted
+        tint = palette.finding if is_found else tint
         width = min(self.fontMetrics().horizontalAdvance(note) + 8, rect.width() / 2)
         draw_line(painter, rect.adjusted(rect.width() - width, 0, 0, 0), note, font, tint, RIGHT)
         look = strong(font) if is_node and is_open else font

@@ -23,11 +23,16 @@ _CENTRE = Qt.AlignmentFlag.AlignHCenter
 class GraphPicture(Picture):
     def __init__(self, pick: Callable[[int], None]) -> None:
         super().__init__("Moral graph", (58, 15), pick)
+        self._placed: tuple[object, object] = None, None
+        """The structure and the positions that the picture was laid out from."""
 
     def show_step(self, story: Story, phase: Phase, number: int, step: Step) -> None:
         self._story, self._phase, self._number, self._step = story, phase, number, step
         self.picked = step.variables[0] if step.variables else None
-        self.place(_centres(story))
+        positions = story.network.diagram.positions
+        if self._placed[0] is not story.structure or self._placed[1] is not positions:
+            self._placed = story.structure, positions
+            self.place(_centres(story))
         self.attend_to(list(step.variables))
 
     def draw(self, painter: QPainter) -> None:
@@ -76,10 +81,8 @@ def _centres(story: Story) -> Floats:
     centres = [positions[node.key] for node in network.nodes]
     for variable in range(len(centres), len(structure.sizes)):
         gate = network.nodes[structure.owners[variable]]
-        (x, y), (to_x, to_y) = (
-            positions[gate.parents[structure.stage(variable) - 1]],
-            positions[gate.key],
-        )
+        x, y = positions[gate.parents[structure.stage(variable) - 1]]
+        to_x, to_y = positions[gate.key]
         centres.append(((x + to_x) / 2, (y + to_y) / 2))
     squeezed: Floats = np.array(centres, float) * _SQUEEZE
     return squeezed

@@ -7,12 +7,14 @@ from PySide6.QtCore import QAbstractTableModel, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import colours, strong
 from jtdesk.ui.widgets.plain import LEFT, RIGHT, draw_line, plain_tip
 from jtdesk.ui.widgets.views import ROOT, Index, PaintedTable, draw_box
 
 _Role = Qt.ItemDataRole
-_PADDING, _WIDEST, _ROWS_MEASURED = 10, 150, 12
+_MIDDLE = Qt.TextElideMode.ElideMiddle
+_PADDING, _NARROWEST, _WIDEST, _ROWS_MEASURED = 10, 68, 150, 12
 
 
 class Column(NamedTuple):
@@ -65,9 +67,9 @@ class _Header(QHeaderView):
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         heading, is_number, _ = self._cells.columns[section]
         inner = QRectF(rect).adjusted(_PADDING, 0, -_PADDING * is_number, 0)
-        draw_line(
-            painter, inner, heading, self.font(), colours().muted, RIGHT if is_number else LEFT
-        )
+        # Related nodes tend to begin alike, so their ends are kept too.
+        text = self.fontMetrics().elidedText(heading, _MIDDLE, int(inner.width()) - 1)
+        draw_line(painter, inner, text, self.font(), colours().muted, RIGHT if is_number else LEFT)
 
 
 class Grid(PaintedTable):
@@ -106,7 +108,10 @@ class Grid(PaintedTable):
             texts = [cells.cell(row, at).text for row in rows] if at < 40 else []
             content = max(map(measure, texts), default=0) + 2 * _PADDING + 2
             heading = min(round(measure(column.heading) * 1.08) + 2 * _PADDING + 2, _WIDEST)
-            least.append(max(content, heading, 84) if column.is_number else min(heading, 64))
+            narrowest = scaled(_NARROWEST)
+            least.append(
+                max(content, heading, narrowest) if column.is_number else min(heading, narrowest)
+            )
             wanted.append(max(least[-1], heading, min(content, 2 * _WIDEST)))
         spare, shortfall = self.viewport().width() - sum(least), sum(wanted) - sum(least)
         share = min(max(spare / max(shortfall, 1), 0), 1)

@@ -1,5 +1,6 @@
 """The junction tree panel: a tab for each phase, and one for the comparison."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout
 
@@ -29,6 +30,7 @@ class TreePanel(Panel):
     def build(self) -> None:
         self.tabs = QTabBar(expanding=False)
         self.tabs.setObjectName("phases")
+        self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
         self.tabs.setAccessibleName("Phase")
         for title, tip in _TABS.items():
             self.tabs.setTabToolTip(self.tabs.addTab(title), tip)

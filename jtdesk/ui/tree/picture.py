@@ -23,8 +23,9 @@ from jtdesk.ui.widgets.plain import IconButton
 from jtdesk.ui.widgets.views import draw_box
 
 TEXT_SCALE = 0.45
-_READABLE, _MARGIN, _ZOOM_STEP = 0.7, 12, 1.4
-_MOST_SMOOTH_LINES, _MOST_LINES = 300, 6000
+_READABLE, _MARGIN, _ZOOM_STEP = 0.85, 12, 1.4
+_MOST_SMOOTH_LINES, _MOST_LINES = 300, 1500
+_MOST_BOXES = 1000
 _ZOOM_KEYS: dict[int, int] = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
 
 
@@ -73,7 +74,7 @@ class Picture(QWidget):
         if boxes != self._focus:
             self._focus = boxes
             is_in_sight = boxes and np.isin(boxes, self.in_sight(wholly=True)).all()
-            if not (is_in_sight and self.camera.scale >= TEXT_SCALE):
+            if not (is_in_sight and self.camera.scale >= _READABLE):
                 self._is_steered = False
                 self._frame()
         self.update()
@@ -91,7 +92,8 @@ class Picture(QWidget):
     ) -> None:
         """`ends` holds two points for each. Thousands are a blur, and are thinned out."""
         seen = self.camera.sees(QRectF(self.rect()))
-        near = (ends.max(axis=1) >= seen[:2]) & (ends.min(axis=1) <= seen[2:])
+        start, end = ends[:, 0], ends[:, 1]
+        near = (np.maximum(start, end) >= seen[:2]) & (np.minimum(start, end) <= seen[2:])
         lines = ends[near.all(axis=1)].reshape(-1, 4)
         is_smooth = len(lines) <= _MOST_SMOOTH_LINES
         pen = QPen(colour, max(width * self.camera.scale, 1) * is_smooth)
@@ -105,9 +107,15 @@ class Picture(QWidget):
 
     def draw_specks(self, painter: QPainter, boxes: Integers, colour: QColor) -> None:
         """Boxes that are too small for words."""
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        if len(boxes) > _MOST_BOXES:
+            pen = QPen(colour, 2)
+            pen.setCosmetic(True)
+            painter.setPen(pen)
+            painter.drawPointsNp(*np.ascontiguousarray(self.centres[boxes].T))
+            return
         half = np.maximum(self._half, 1.5 / self.camera.scale)
         size = (2 * half).tolist()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
         painter.drawRects([QRectF(*at, *size) for at in (self.centres[boxes] - half).tolist()])
@@ -128,7 +136,7 @@ class Picture(QWidget):
 
     def _frame(self) -> None:
         self._fit(self.centres)
-        if self._focus and self.camera.scale < TEXT_SCALE:
+        if self._focus and self.camera.scale < _READABLE:
             self._fit(self.centres[self._focus])
             if self.camera.scale < TEXT_SCALE:
                 self._fit(self.centres[self._focus[:1]])

@@ -86,10 +86,8 @@ class TreePicture(Picture):
         structure, palette, step = self._story.structure, colours(), self._step
         _, parent, separator, _ = structure.cliques[clique]
         font, box = canvas_font(11), self.box(clique)
-        names, size = (
-            ", ".join(self._names(separator)) or "nothing",
-            amount(structure.cells(separator)),
-        )
+        names = ", ".join(self._names(separator)) or "nothing"
+        size = amount(structure.cells(separator))
         lead = ("", "↑ ", "↑↓ ")[passes]
         measure = QFontMetricsF(font).horizontalAdvance
         width = min(measure(f"{lead}{names}   {size}") + 16, box.width())

@@ -1,10 +1,9 @@
 """Selecting any mix of things, and naming a selection."""
 
-from jtdesk.document.beliefs.answer import joined
 from jtdesk.document.document import Document, Update
 from jtdesk.document.selection import Selection
 from jtdesk.model.network import Network
-from jtdesk.model.phrases import counted
+from jtdesk.model.phrases import counted, joined
 
 
 def pick(document: Document, selection: Selection) -> None:

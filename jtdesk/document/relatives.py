@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from jtdesk.document.beliefs.answer import joined
 from jtdesk.document.spotlight import Spotlight
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
-from jtdesk.model.phrases import counted
+from jtdesk.model.phrases import counted, joined
 
 
 def ancestors(network: Network, keys: Sequence[NodeKey]) -> Spotlight:

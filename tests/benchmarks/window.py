@@ -50,18 +50,30 @@ def launches(path):
     return [timed(lambda: subprocess.run(command, check=True, timeout=60)) for _ in range(3)]
 
 
-def opening(user, path):
-    """The time to the first beliefs, and the event loop's longest silence until all is tuned."""
+def watched(user, act):
+    """The time that `act` and its background work take, and the event loop's longest silence."""
     beats, timer = [time.perf_counter()], QTimer(interval=2)
     timer.timeout.connect(lambda: beats.append(time.perf_counter()))
     timer.start()
-    user.workspace.open_file(user.window, path)
-    wait_until(lambda: user.document.answer is not None)
-    first = time.perf_counter() - beats[0]
-    wait_until(lambda: not user.document.jobs and not user.document.live.is_tuning)
+    act()
     user.settle()
     timer.stop()
-    return first, max(later - earlier for earlier, later in itertools.pairwise(beats))
+    beats.append(time.perf_counter())
+    return beats[-1] - beats[0], max(b - a for a, b in itertools.pairwise(beats))
+
+
+def opening(user, path):
+    """The time to the first beliefs, and the longest stall until all is tuned."""
+    began, answered = time.perf_counter(), []
+
+    def act():
+        user.workspace.open_file(user.window, path)
+        wait_until(lambda: user.document.answer is not None)
+        answered.append(time.perf_counter())
+        wait_until(lambda: not user.document.jobs and not user.document.live.is_tuning)
+
+    _, stall = watched(user, act)
+    return answered[0] - began, stall
 
 
 def clicks(user, count=40):

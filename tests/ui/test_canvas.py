@@ -3,7 +3,6 @@ from PySide6.QtCore import QPointF, Qt
 
 from jtdesk.document.layout.cards import MOST_ROWS
 from jtdesk.model.edits.layout import move_nodes
-from jtdesk.ui.canvas.camera import TEXT_SCALE
 from jtdesk.ui.theme import colours
 from tests.document.bench import PATIENCE
 from tests.journeys.user import wait_until
@@ -120,7 +119,7 @@ def test_zoom_keeps_the_point_under_the_pointer_and_fit_brings_all_back(user):
 
 def test_a_large_network_opens_readable(user):
     user.start_with(random_network(3, 100, parents=1))
-    assert user.canvas.camera.scale > TEXT_SCALE
+    assert user.canvas.camera.is_near
     assert len(user.canvas.places.cards_in(user.canvas.in_sight())) >= 4
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from jtdesk.document.background.preload import preload_llvm
-from jtdesk.document.beliefs.answer import joined
 from jtdesk.document.beliefs.provisional import primed
 from jtdesk.document.document import Document
 from jtdesk.document.editing.removal import needs_weights
+from jtdesk.document.layout.cards import card_size
 from jtdesk.document.layout.floor import Floor
 from jtdesk.document.layout.pieces import bounds_of, middle, pieces_of, size_of
 from jtdesk.document.layout.placing import with_all_placed
@@ -24,6 +24,7 @@ from jtdesk.model.edits.pasting import clipping_of, copied_nodes, dropped_parent
 from jtdesk.model.errors import TooWideError
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
+from jtdesk.model.phrases import joined
 from jtdesk.model.progress import Progress
 
 _Weights = dict[NodeKey, Floats]
@@ -126,6 +127,9 @@ def _pasted(
     by = round(spot[0] - x), round(spot[1] - y)
     moved = shift(clipping, dict.fromkeys(copies.nodes, by), dict.fromkeys(copies.notes, by))
     new = primed(paste(old, moved, weights))
+    # Measured now, so that the window's thread need not.
+    for node in new.nodes:
+        card_size(node)
     added = Selection.of_all(new) - Selection.of_all(old)
     return _Pasted(new, added, named(copies, clipping), _losses(old, new, clipping, weights))
 

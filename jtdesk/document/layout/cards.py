@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import weakref
 from functools import lru_cache
 
 from jtdesk.model.diagram import Note
@@ -26,6 +27,8 @@ NOTE_LINE = 18
 NOTE_WIDTHS = 90, 1200
 _MOST_NOTE_LINES = 80
 _NARROWEST, _NARROWEST_COMPACT, _WIDEST = 196, 132, 280
+_SIZES: dict[int, tuple[Size, Size]] = {}
+"""Full and compact, by each living node's identity. Measuring 10,000 would stall the window."""
 
 
 def drawn_size(network: Network, key: NodeKey) -> Size:
@@ -33,14 +36,19 @@ def drawn_size(network: Network, key: NodeKey) -> Size:
 
 
 def card_size(node: Node, is_compact: bool = False) -> Size:
+    if (sizes := _SIZES.get(id(node))) is None:
+        sizes = _SIZES[id(node)] = _measured(node)
+        weakref.finalize(node, _SIZES.pop, id(node), None).atexit = False
+    return sizes[is_compact]
+
+
+def _measured(node: Node) -> tuple[Size, Size]:
     title = _text_width(node.label) * 1.08 + 2 * PADDING + 22
-    if is_compact:
-        width = min(max(title, _NARROWEST_COMPACT), _WIDEST)
-        return 2 * round(width / 2), HEADER + SUMMARY
+    compact_width = min(max(title, _NARROWEST_COMPACT), _WIDEST)
     rows = label_width(node) + 64 + VALUE_WIDTH + 2 * PADDING
     width = min(max(title, rows, _NARROWEST), _WIDEST)
     height = HEADER + ROW * min(len(node.states), MOST_ROWS) + SUMMARY * is_numeric(node) + FOOT
-    return 2 * round(width / 2), height
+    return (2 * round(width / 2), height), (2 * round(compact_width / 2), HEADER + SUMMARY)
 
 
 def label_width(node: Node) -> float:
@@ -70,11 +78,12 @@ def note_lines(text: str, width: float) -> tuple[str, ...]:
     return (*lines[:_MOST_NOTE_LINES], *["…"] * (len(lines) > _MOST_NOTE_LINES))
 
 
-@lru_cache(maxsize=2**17)
+@lru_cache(maxsize=2**14)
 def _text_width(text: str) -> float:
-    return sum(_letter_width(letter) for letter in text[:40])
+    return sum(map(_letter_width, text[:40]))
 
 
+@lru_cache(maxsize=1024)
 def _letter_width(letter: str) -> float:
     if unicodedata.east_asian_width(letter) in "WF":
         return 13.5

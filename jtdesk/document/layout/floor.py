@@ -5,7 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 
-from jtdesk.document.layout.cards import Size, drawn_size, note_size
+from jtdesk.document.layout.cards import Size, card_size, note_size
 from jtdesk.document.layout.pieces import middle, pieces_of, size_of
 from jtdesk.document.selection import Selection
 from jtdesk.model.diagram import Point
@@ -23,10 +23,10 @@ class Floor:
 
     @staticmethod
     def of(network: Network) -> "Floor":
-        floor = Floor()
-        for key, centre in network.diagram.positions.items():
-            if key in network.index:
-                floor.add(centre, drawn_size(network, key))
+        floor, positions, compact = Floor(), network.diagram.positions, network.diagram.compact
+        for node in network.nodes:
+            if node.key in positions:
+                floor.add(positions[node.key], card_size(node, node.key in compact))
         for group in network.diagram.groups:
             if group.collapsed:
                 for piece in pieces_of(network, Selection.of_group(group)):

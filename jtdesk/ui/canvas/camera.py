@@ -8,10 +8,10 @@ from jtdesk.document.layout.pieces import Box
 from jtdesk.model.diagram import Point
 
 STEPS = (0.01, 0.02, 0.05, 0.1, 0.15, 0.25, 0.33, 0.5, 0.67, 0.8, 1.0, 1.25, 1.5, 2.0, 3.0)
-TEXT_SCALE = 0.38
-"""Below this, cards have no text."""
-EDITING_SCALE = 0.85
-"""Text that is being typed is never smaller than at this scale."""
+"""Zooms. A zoom is a scale as the user sees it: at 1, cards' text is as large as the window's."""
+NAME_ZOOM, ROW_ZOOM = 0.22, 0.5
+"""From the first, cards show their names, and from the second, their rows."""
+_EDITING_ZOOM = 0.85
 
 
 @dataclass
@@ -21,6 +21,22 @@ class Camera:
     scale: float = 1.0
     x: float = 0.0
     y: float = 0.0
+    unit: float = 1.0
+    """The scale at a zoom of 100%. It grows with the window's font."""
+
+    @property
+    def zoom(self) -> float:
+        return round(self.scale / self.unit, 6)
+
+    @property
+    def is_near(self) -> bool:
+        """Whether cards show their rows, and notes their text."""
+        return self.zoom >= ROW_ZOOM
+
+    @property
+    def editing_scale(self) -> float:
+        """For text that is being typed, which is never very small."""
+        return max(self.scale, _EDITING_ZOOM * self.unit)
 
     def to_world(self, point: QPointF) -> Point:
         return (point.x() - self.x) / self.scale, (point.y() - self.y) / self.scale
@@ -36,12 +52,11 @@ class Camera:
 
     def put(self, point: Point, at: QPointF, scale: float) -> None:
         """Show `point` at `at`."""
-        self.scale = min(max(scale, STEPS[0] / 4), STEPS[-1])
+        self.scale = min(max(scale, STEPS[0] / 4), STEPS[-1] * self.unit)
         self.x = round(at.x() - point[0] * self.scale)
         self.y = round(at.y() - point[1] * self.scale)
 
 
-def fitting_scale(box: Box, size: QSize) -> float:
-    """Never more than full size."""
+def fitting_scale(box: Box, size: QSize, most: float = 1.0) -> float:
     across = max(size.width() - 56, 50) / (box[2] - box[0])
-    return min(across, max(size.height() - 44, 50) / (box[3] - box[1]), 1.0)
+    return min(across, max(size.height() - 44, 50) / (box[3] - box[1]), most)

@@ -90,9 +90,10 @@ class Canvas(Viewport):
 
     def add_zoom_control(self, menus: Menus) -> None:
         control = ZoomControl(self, menus)
-        self.zoomed.connect(control.show_scale)
+        self.zoomed.connect(control.show_zoom)
         corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
         self.caption = Caption(self, self.document, self._window)
+        self.floating = [self.caption, control]
         grid = QGridLayout(self)
         grid.addWidget(self.caption, 1, 0)
         grid.addWidget(self.overview, 0, 2, corner)

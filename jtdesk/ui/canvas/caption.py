@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
 from jtdesk.document.document import Document, Update
+from jtdesk.ui.canvas.viewport import Viewport
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.plain import IconButton, Line, plain_tip
 
@@ -12,9 +13,9 @@ _WIDEST = 520
 
 
 class Caption(QFrame):
-    def __init__(self, canvas: QWidget, document: Document, window: QWidget) -> None:
+    def __init__(self, canvas: Viewport, document: Document, window: QWidget) -> None:
         super().__init__(canvas)
-        self._document = document
+        self._canvas, self._document = canvas, document
         self.setObjectName("floating")
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.setCursor(Qt.CursorShape.ArrowCursor)
@@ -40,7 +41,8 @@ class Caption(QFrame):
             self.line.set(spotlight.caption, sign=("flashlight", "accent"))
             self.setToolTip(plain_tip(spotlight.caption))
             text_width = self.fontMetrics().horizontalAdvance(spotlight.caption[:300])
-            self.setMaximumWidth(min(text_width + 76, _WIDEST))
+            self.setMaximumWidth(min(text_width + 76, round(_WIDEST * self._canvas.camera.unit)))
+            self._canvas.make_way()
 
     def _escape(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

@@ -68,6 +68,8 @@ class Card(NamedTuple):
     """The ends of each row's error bar. Empty if no row has one."""
     summary: tuple[str, str] | None
     """A name and a figure for the last line."""
+    headline: tuple[str, str, float] | None
+    """The one state that shows from afar, with its belief as text and as a number."""
     colour: str
     is_provisional: bool
     is_estimate: bool
@@ -122,10 +124,12 @@ class Cards:
             states = self._rows[node.key] = self._likeliest(node, beliefs, known, marked)
         rows = [node.state_positions[key] for key in states]
         face = self._face(node, rows, finding)
-        prefix, figures, summary = "≈" * is_estimate, None, None
+        prefix, figures, summary, headline = "≈" * is_estimate, None, None, None
         if beliefs:
             texts = percents(beliefs, exact=not is_estimate)
             figures = [prefix + texts[row] for row in rows]
+            lead = _leading(node, beliefs, marked if known is None else known)
+            headline = node.states[lead].label, prefix + texts[lead], beliefs[lead]
             if face.hidden:
                 rest = sum(belief for row, belief in enumerate(beliefs) if row not in rows)
                 figures.append(prefix + percent(max(rest, 1e-9 * is_estimate)))
@@ -147,6 +151,7 @@ class Cards:
             _picked(errors, rows),
             _picked(self._spans(node, beliefs, errors) if known is None else [], rows) or [],
             summary,
+            headline,
             "finding" if finding else "cause" if is_cause else "accent",
             node.key in document.provisional,
             is_estimate,
@@ -203,6 +208,15 @@ class Cards:
             weights[keys.index(key)] = 2
         best = heapq.nlargest(MOST_ROWS - 1, range(len(weights)), key=weights.__getitem__)
         return tuple(keys[at] for at in sorted(best))
+
+
+def _leading(node: Node, beliefs: list[float], chosen: StateKey | None) -> int:
+    """The chosen state, or the likeliest cause, or the first of two, or the likeliest."""
+    if chosen in node.state_positions:
+        return node.state_positions[chosen]
+    causes = [at for at, state in enumerate(node.states) if state.is_cause]
+    others = range(len(beliefs) if len(beliefs) > 2 else 1)
+    return max(causes or others, key=beliefs.__getitem__)
 
 
 def _picked(values: Sequence[_Item] | None, rows: list[int]) -> list[_Item] | None:

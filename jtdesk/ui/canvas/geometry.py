@@ -1,5 +1,6 @@
 """Where everything lies, as arrays, so that a frame costs only what is in sight."""
 
+import itertools
 from collections.abc import Iterable
 
 import numpy as np
@@ -11,11 +12,12 @@ from jtdesk.document.selection import Arc, Selection
 from jtdesk.model.arrays import Floats, Integers
 from jtdesk.model.diagram import Point
 from jtdesk.model.network import Network
-from jtdesk.model.node import Node, NodeKey
+from jtdesk.model.node import NodeKey
 
 Mask = np.typing.NDArray[np.bool_]
 
 _ARC_GAP = 3
+_TELLING = 4
 
 
 class Geometry:
@@ -36,31 +38,20 @@ class Geometry:
         self._homes = self._own_halves = self.centres
         self._members: dict[int, Integers] = {}
         self._has_length = self.shown
-        self._sizes: dict[NodeKey, tuple[Node, bool, Size]] = {}
 
     def follow(self, network: Network) -> None:
         old, self.network = self.network, network
         is_same = network.nodes is old.nodes and network.factors is old.factors
         if not is_same:
-            index = network.index
-            links = network.edges() if network.is_undirected else network.arcs()
-            self.ends = np.array([(index[a], index[b]) for a, b in links], np.int64).reshape(-1, 2)
+            self.ends = _ends(network)
         if not is_same or network.diagram.compact != old.diagram.compact:
-            self._measure()
+            compact = network.diagram.compact
+            self._own_halves = _pairs([card_size(n, n.key in compact) for n in network.nodes]) / 2
         positions = with_all_placed(network).diagram.positions
-        self._homes = np.array([positions[n.key] for n in network.nodes], float).reshape(-1, 2)
+        self._homes = _pairs([positions[node.key] for node in network.nodes])
         members = ((group.key, self.positions(group.nodes)) for group in network.diagram.groups)
         self._members = {key: cards for key, cards in members if len(cards)}
         self.shift()
-
-    def _measure(self) -> None:
-        known, self._sizes = self._sizes, {}
-        for node in self.network.nodes:
-            is_compact, old = node.key in self.network.diagram.compact, known.get(node.key)
-            if old is None or old[0] is not node or old[1] != is_compact:
-                old = node, is_compact, card_size(node, is_compact)
-            self._sizes[node.key] = old
-        self._own_halves = np.array([each[2] for each in self._sizes.values()]).reshape(-1, 2) / 2
 
     def shift(self, moving: Selection | None = None, by: Point = (0, 0)) -> None:
         """Show some things away from their places, as while they are dragged, and no others."""
@@ -157,11 +148,14 @@ class Geometry:
         a, b = self.ends[position].tolist()
         return self.network.nodes[a].key, self.network.nodes[b].key
 
-    def busiest(self, size: Size) -> Point:
-        """The centre of the view of this size with the most whole cards. Hubs count more."""
+    def most_telling(self, size: Size) -> Point:
+        """The centre of the best view of this size: findings, causes and hubs count most."""
         if not len(self.centres):
             return middle(next(iter(self.notes.values())))
         weights = np.sqrt(1 + np.bincount(self.ends.ravel(), minlength=len(self.centres)))
+        network = self.network
+        causes = (node.key for node in network.nodes if any(s.is_cause for s in node.states))
+        weights[self.mask(causes) | self.mask(network.findings)] *= _TELLING
         tried = self.centres[np.argsort(-weights)[:60]]
         room = np.array(size) / 2 - self.halves
         views = (np.logical_and(*(np.abs(self.centres - at) <= room).T) for at in tried)
@@ -169,6 +163,17 @@ class Geometry:
         chosen = self.centres[inside] if inside.any() else tried[:1]
         x, y = ((chosen.min(axis=0) + chosen.max(axis=0)) / 2).tolist()
         return x, y
+
+
+def _pairs(pairs: list[Point]) -> Floats:
+    """Several times as fast as `np.array`."""
+    return np.fromiter(itertools.chain.from_iterable(pairs), float).reshape(-1, 2)
+
+
+def _ends(network: Network) -> Integers:
+    index, links = network.index, network.edges() if network.is_undirected else network.arcs()
+    keys = itertools.chain.from_iterable(links)
+    return np.fromiter(map(index.__getitem__, keys), np.int64).reshape(-1, 2)
 
 
 def meeting(boxes: dict[int, Box], other: Box) -> list[int]:

@@ -13,7 +13,6 @@ from jtdesk.document.selection import Arc, Selection
 from jtdesk.model.diagram import Point
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, StateKey
-from jtdesk.ui.canvas.camera import TEXT_SCALE
 from jtdesk.ui.canvas.geometry import meeting
 from jtdesk.ui.canvas.paint_groups import FOLD
 
@@ -65,7 +64,7 @@ def hit_at(canvas: Canvas, point: QPointF) -> Hit:
         reach = pixels / scale
         return x - reach, y - reach, x + reach, y + reach
 
-    has_edges = scale >= TEXT_SCALE and not network.is_undirected
+    has_edges = canvas.camera.is_near and not network.is_undirected
     if len(under := geometry.cards_in(around(0 if has_edges else 1))):
         return _on_card(canvas, network.nodes[under[-1]].key, (x, y), has_edges)
     groups = [network.diagram.groups_by_key[key] for key in meeting(geometry.groups, around(0))]
@@ -74,7 +73,7 @@ def hit_at(canvas: Canvas, point: QPointF) -> Hit:
     if has_edges and len(beside := geometry.cards_in(around(_EDGE_OUTSIDE))):
         return Hit(Part.EDGE, network.nodes[beside[-1]].key)
     if notes := meeting(geometry.notes, around(0)):
-        is_edge = scale >= TEXT_SCALE and (geometry.notes[notes[-1]][2] - x) * scale < _NOTE_EDGE
+        is_edge = canvas.camera.is_near and (geometry.notes[notes[-1]][2] - x) * scale < _NOTE_EDGE
         return Hit(Part.NOTE_EDGE if is_edge else Part.NOTE, note=notes[-1])
     bars = [group.key for group in groups if y - geometry.groups[group.key][1] < GROUP_HEADER]
     on_bar = _on_group(canvas, bars[-1], x) if bars else Hit()
@@ -90,7 +89,7 @@ def _on_card(canvas: Canvas, key: NodeKey, point: Point, has_edges: bool) -> Hit
     if has_edges and min(x - left, right - x, y - top, bottom - y) * scale < _EDGE_INSIDE:
         return Hit(Part.EDGE, key)
     card, row = canvas.cards[key], int((y - top - HEADER) // ROW)
-    if scale >= TEXT_SCALE and not card.face.is_compact:
+    if canvas.camera.is_near and not card.face.is_compact:
         if 0 <= row < len(card.states):
             return Hit(Part.STATE, key, card.states[row])
         if row == len(card.states) and card.face.hidden:
@@ -99,5 +98,5 @@ def _on_card(canvas: Canvas, key: NodeKey, point: Point, has_edges: bool) -> Hit
 
 
 def _on_group(canvas: Canvas, key: int, x: float) -> Hit:
-    is_fold = canvas.camera.scale >= TEXT_SCALE and x - canvas.places.groups[key][0] < FOLD
+    is_fold = canvas.camera.is_near and x - canvas.places.groups[key][0] < FOLD
     return Hit(Part.FOLD if is_fold else Part.GROUP, group=key)

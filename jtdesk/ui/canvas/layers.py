@@ -2,7 +2,11 @@
 
 from jtdesk.ui.canvas.paint_arcs import paint_arcs
 from jtdesk.ui.canvas.paint_cards import paint_cards
-from jtdesk.ui.canvas.paint_groups import paint_collapsed_groups, paint_open_groups
+from jtdesk.ui.canvas.paint_groups import (
+    paint_collapsed_groups,
+    paint_group_titles,
+    paint_open_groups,
+)
 from jtdesk.ui.canvas.paint_marks import paint_grid, paint_hint, paint_hover, paint_outlines
 from jtdesk.ui.canvas.paint_notes import paint_notes
 from jtdesk.ui.canvas.paint_spotlight import paint_spotlight
@@ -13,6 +17,7 @@ LAYERS = (
     paint_open_groups,
     paint_notes,
     paint_arcs,
+    paint_group_titles,
     paint_collapsed_groups,
     paint_cards,
     paint_spotlight,

@@ -16,7 +16,7 @@ from jtdesk.document.selection import Selection
 from jtdesk.model.diagram import Point
 from jtdesk.model.edits.layout import change_groups
 from jtdesk.model.node import NodeKey
-from jtdesk.ui.canvas.camera import EDITING_SCALE, TEXT_SCALE
+from jtdesk.ui.canvas.camera import ROW_ZOOM
 from jtdesk.ui.canvas.note_editor import NoteEditor
 from jtdesk.ui.canvas.paint_faces import TITLE_PIXELS
 from jtdesk.ui.canvas.paint_groups import FOLD
@@ -76,8 +76,8 @@ def rename_group(canvas: Canvas, key: int, step: Hashable = None) -> None:
 
 def _edit_title(canvas: Canvas, box: Box, title: str, enter: Enter) -> None:
     """An editor across the top of the box. An empty text leaves the title as it was."""
-    canvas.reveal_box(box, least_scale=TEXT_SCALE)
-    scale = max(canvas.camera.scale, EDITING_SCALE)
+    canvas.reveal_box(box, least_scale=ROW_ZOOM)
+    scale = canvas.camera.editing_scale
     rect = QRectF(canvas.camera.to_screen(box[:2]), QSizeF(box[2] - box[0], HEADER) * scale)
     inside = rect.adjusted(4, 4, -4, 0).toRect()
     editor = InlineEditor(

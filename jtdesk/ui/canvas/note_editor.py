@@ -15,7 +15,7 @@ from jtdesk.document.picking import pick
 from jtdesk.document.selection import Selection
 from jtdesk.model.diagram import Note, Point, next_key
 from jtdesk.model.edits.layout import remove_notes, with_note
-from jtdesk.ui.canvas.camera import EDITING_SCALE, TEXT_SCALE
+from jtdesk.ui.canvas.camera import ROW_ZOOM
 from jtdesk.ui.canvas.paint_faces import TEXT_PIXELS
 from jtdesk.ui.theme import canvas_font
 from jtdesk.ui.widgets.fields import ENTER_KEYS, Paragraphs
@@ -49,8 +49,8 @@ class NoteEditor(Paragraphs):
         super().__init__("Note", self._store)
         self._canvas, self._note, self._is_done = canvas, note, False
         box = box_around(note.centre, note_size(note))
-        canvas.reveal_box((*box[:3], box[1] + _ROOM_TO_TYPE), least_scale=TEXT_SCALE)
-        self._scale = max(canvas.camera.scale, EDITING_SCALE)
+        canvas.reveal_box((*box[:3], box[1] + _ROOM_TO_TYPE), least_scale=ROW_ZOOM)
+        self._scale = canvas.camera.editing_scale
         self._corner = canvas.camera.to_screen(box[:2])
         self.setObjectName("note")
         self.setParent(canvas)

@@ -1,4 +1,4 @@
-"""Painting cards too small for figures: many boxes at a call, and while few, bars and titles."""
+"""Painting cards too small for figures: many boxes at a call, and while few, names or bars."""
 
 from __future__ import annotations
 
@@ -11,18 +11,19 @@ from PySide6.QtGui import QColor, QPainter
 
 from jtdesk.document.layout.cards import HEADER, PADDING, ROW
 from jtdesk.model.arrays import Integers
-from jtdesk.ui.canvas.camera import Camera
+from jtdesk.ui.canvas.camera import NAME_ZOOM, Camera
+from jtdesk.ui.canvas.card import Card
 from jtdesk.ui.canvas.geometry import Geometry
-from jtdesk.ui.theme import canvas_font, colours
-from jtdesk.ui.widgets.plain import draw_line
+from jtdesk.ui.canvas.paint_faces import RADIUS
+from jtdesk.ui.canvas.paint_names import paint_name
+from jtdesk.ui.theme import colours
 
 if TYPE_CHECKING:
     from jtdesk.ui.canvas.canvas import Canvas
 
 DIMMED = 0.3
 """The opacity of what the spotlight leaves out."""
-_MOST_WITH_BARS = 150
-_TITLE_SCALE, _TITLE_PIXELS = 0.24, 8
+_MOST_WITH_NAMES, _MOST_WITH_BARS, _MOST_ROUND = 500, 150, 80
 
 
 def card_boxes(places: Geometry, camera: Camera, cards: Integers, margin: int = 0) -> Integers:
@@ -39,42 +40,46 @@ def card_rects(places: Geometry, camera: Camera, cards: Integers, margin: int = 
 def paint_from_afar(painter: QPainter, canvas: Canvas, visible: Integers) -> None:
     places, camera, palette, emphasis = canvas.places, canvas.camera, colours(), canvas.emphasis
     nodes, own = places.network.nodes, places.network.diagram.colours
-    has_bars = camera.scale >= 0.1 and len(visible) <= _MOST_WITH_BARS
-    is_filled = emphasis.observed[visible] & (not has_bars)
+    has_names = camera.zoom >= NAME_ZOOM and len(visible) <= _MOST_WITH_NAMES
+    is_bare = not has_names and (camera.scale < 0.1 or len(visible) > _MOST_WITH_BARS)
+    is_filled = emphasis.observed[visible] & is_bare
     edges = np.select([emphasis.selected, emphasis.dimmed, emphasis.lit], [1, 2, 3])[visible]
-    pens = (palette.faint if has_bars else palette.arc, palette.accent, palette.arc, palette.accent)
+    pens = (palette.arc if is_bare else palette.faint, palette.accent, palette.arc, palette.accent)
     fills = (palette.surface, palette.accent_soft, palette.surface, palette.surface)
     rects, batches = card_rects(places, camera, visible), defaultdict(list)
     finding = palette.finding.name()
     for at, rect, edge, filled in zip(
         visible.tolist(), rects, edges.tolist(), is_filled.tolist(), strict=True
     ):
-        batches[edge, finding if filled else None if has_bars else own.get(nodes[at].key)].append(
-            rect
-        )
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        fill = finding if filled else own.get(nodes[at].key) if is_bare else None
+        batches[edge, fill].append(rect)
+    is_round, radius = has_names and len(visible) <= _MOST_ROUND, RADIUS * camera.scale
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, is_round)
     for (edge, fill), batch in batches.items():
         painter.setOpacity(DIMMED if edge == 2 else 1)
         painter.setPen(pens[edge])
         painter.setBrush(QColor(fill) if fill else fills[edge])
-        painter.drawRects(batch)
-    if has_bars:
+        if is_round:
+            for rect in batch:
+                painter.drawRoundedRect(QRectF(rect).translated(0.5, 0.5), radius, radius)
+        else:
+            painter.drawRects(batch)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    if not is_bare:
+        paint_inside = paint_name if has_names else _paint_bars
         for at, rect in zip(visible.tolist(), rects, strict=True):
             is_faint = canvas.document.is_overdue or emphasis.dimmed[at]
             painter.setOpacity(DIMMED if is_faint else 1)
-            _paint_bars(painter, canvas, at, rect)
+            paint_inside(painter, canvas.cards[nodes[at].key], rect, camera)
     painter.setOpacity(1)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
-def _paint_bars(painter: QPainter, canvas: Canvas, position: int, rect: QRect) -> None:
-    card, scale = canvas.cards[canvas.places.network.nodes[position].key], canvas.camera.scale
+def _paint_bars(painter: QPainter, card: Card, rect: QRect, camera: Camera) -> None:
+    scale = camera.scale
     if card.face.colour is not None:
         header = QRectF(rect.x() + 1, rect.y() + 1, rect.width() - 1, (HEADER - 8) * scale)
         painter.fillRect(header, QColor(card.face.colour))
-    if scale >= _TITLE_SCALE:
-        line = QRectF(rect.x() + 2, rect.y(), rect.width() - 2, _TITLE_PIXELS + 2)
-        draw_line(painter, line, card.face.title, canvas_font(_TITLE_PIXELS, False), colours().text)
     if card.face.is_compact:
         return
     colour, length = getattr(colours(), card.colour), rect.width() - 2 * PADDING * scale

@@ -9,6 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from jtdesk.model.arrays import Floats, Integers
+from jtdesk.ui.canvas.camera import NAME_ZOOM
 from jtdesk.ui.canvas.geometry import Mask
 from jtdesk.ui.theme import colours, faded
 
@@ -21,6 +22,8 @@ _MOST_SMOOTH, _MOST_SMOOTH_WIDE = 300, 50
 _MOST_HEADS = 250
 ARC_WIDTH, HEAD = 1.4, 11
 _STRENGTH_STEPS = 5
+_LONG = 1.4
+"""Times the mean length of the arcs in sight."""
 
 
 class _Look(NamedTuple):
@@ -61,7 +64,7 @@ def paint_arcs(painter: QPainter, canvas: Canvas) -> None:
 
 
 def _looks(canvas: Canvas, visible: Integers) -> list[_Look]:
-    """An arc takes the first look that applies. In a crowd, those from far away fade."""
+    """An arc takes the first look that applies. In a crowd, long and distant ones fade."""
     places, emphasis, palette, hover = canvas.places, canvas.emphasis, colours(), canvas.hover
     a, b = places.ends[visible].T
     is_busy = len(visible) > _MOST_THICK
@@ -73,6 +76,10 @@ def _looks(canvas: Canvas, visible: Integers) -> list[_Look]:
     left, top, right, bottom = canvas.in_sight()
     across, down = (right - left) / 3, (bottom - top) / 3
     is_near = places.touched_by((left - across, top - down, right + across, bottom + down))
+    is_afar = is_busy and canvas.camera.zoom < NAME_ZOOM
+    lengths = np.hypot(*(places.centres[a] - places.centres[b]).T)
+    is_long = lengths > (_LONG * lengths.mean() if is_afar else np.inf)
+    usual = 0.45 if is_afar else 0.7 if is_busy else 1
     return [
         _Look(picked[visible], palette.accent, 2),
         _Look(blamed[a] & blamed[b], palette.error, 1.4),
@@ -82,7 +89,8 @@ def _looks(canvas: Canvas, visible: Integers) -> list[_Look]:
         _Look(selected[a] | selected[b], palette.accent, 1),
         _Look(~(in_sight[a] | in_sight[b]) & is_busy, faded(palette.arc, 0.1), 0),
         _Look(~(is_near[a] & is_near[b]) & is_busy, faded(palette.arc, 0.28), 0),
-        _Look(np.ones(len(a), bool), faded(palette.arc, 0.85 if is_busy else 1), 1 - is_busy),
+        _Look(is_long, faded(palette.arc, 0.14), 0),
+        _Look(np.ones(len(a), bool), faded(palette.arc, usual), 1 - is_busy),
     ]
 
 

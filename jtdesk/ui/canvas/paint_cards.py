@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import time
-from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QFontMetricsF, QPainter, QPen, QPixmap, QTransform
+from PySide6.QtGui import QBrush, QPainter, QPen, QPixmap, QTransform
 
 from jtdesk.document.layout.cards import FOOT, HEADER, PADDING, ROW, SUMMARY, VALUE_WIDTH
 from jtdesk.model.findings import Force, Is
 from jtdesk.model.node import NodeKey
-from jtdesk.ui.canvas.camera import TEXT_SCALE
 from jtdesk.ui.canvas.card import Card, Face
 from jtdesk.ui.canvas.paint_afar import DIMMED, paint_from_afar
-from jtdesk.ui.canvas.paint_faces import BAR, BAR_TOP, TEXT_PIXELS, picture_of, track
+from jtdesk.ui.canvas.paint_faces import BAR, BAR_TOP, TEXT_PIXELS, picture_of, text_width, track
 from jtdesk.ui.theme import Colours, canvas_font, colours, faded
 from jtdesk.ui.widgets.plain import RIGHT, draw_line
 
@@ -39,7 +37,7 @@ class Picture(NamedTuple):
 
 def paint_cards(painter: QPainter, canvas: Canvas) -> None:
     visible = canvas.places.cards_in(canvas.in_sight())
-    if canvas.camera.scale < TEXT_SCALE:
+    if not canvas.camera.is_near:
         paint_from_afar(painter, canvas, visible)
         return
     document, camera, nodes = canvas.document, canvas.camera, canvas.places.network.nodes
@@ -124,11 +122,13 @@ def _paint_bars(painter: QPainter, card: Card, palette: Colours, is_round: bool)
 def _paint_figures(painter: QPainter, card: Card, palette: Colours) -> None:
     painter.setPen(palette.muted if card.is_provisional else palette.text)
     figures, right = card.figures or (), card.face.size[0] - PADDING
-    is_tight = card.is_estimate and any(_width(f, TEXT_PIXELS) > VALUE_WIDTH - 5 for f in figures)
+    is_tight = card.is_estimate and any(
+        text_width(f, TEXT_PIXELS) > VALUE_WIDTH - 5 for f in figures
+    )
     pixels = TEXT_PIXELS - 2 * is_tight
     painter.setFont(canvas_font(pixels, False, card.is_provisional))
     for row, text in enumerate(figures):
-        painter.drawText(QPointF(right - _width(text, pixels), HEADER + row * ROW + 16.5), text)
+        painter.drawText(QPointF(right - text_width(text, pixels), HEADER + row * ROW + 16.5), text)
 
 
 def _paint_summary(painter: QPainter, card: Card, palette: Colours) -> None:
@@ -140,10 +140,5 @@ def _paint_summary(painter: QPainter, card: Card, palette: Colours) -> None:
     font = canvas_font(TEXT_PIXELS - 1, False, card.is_provisional)
     colour = palette.muted if card.is_provisional else palette.text
     draw_line(painter, rect, figure, font, colour, RIGHT)
-    rect.adjust(0, 0, -_width(figure, TEXT_PIXELS - 1) - 6, 0)
+    rect.adjust(0, 0, -text_width(figure, TEXT_PIXELS - 1) - 6, 0)
     draw_line(painter, rect, name, font, palette.muted)
-
-
-@lru_cache(maxsize=4096)
-def _width(text: str, pixels: int) -> float:
-    return QFontMetricsF(canvas_font(pixels)).horizontalAdvance(text)

@@ -1,9 +1,10 @@
 """The picture of a card without its beliefs: frame, title, badges, state names and tracks."""
 
 import math
+from functools import lru_cache
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPixmap
 
 from jtdesk.document.layout.cards import HEADER, PADDING, ROW, VALUE_WIDTH
 from jtdesk.model.findings import Force, Hold, Is, IsNot, Likelihood
@@ -18,6 +19,11 @@ TITLE_PIXELS, TEXT_PIXELS = 14, 13
 BAR_TOP, BAR = 7, 10
 _SHADOW = 3
 _BADGE = 18
+
+
+@lru_cache(maxsize=4096)
+def text_width(text: str, pixels: int) -> float:
+    return QFontMetricsF(canvas_font(pixels)).horizontalAdvance(text)
 
 
 def track(face: Face) -> tuple[float, float]:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainter, QTransform
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QTransform
 
 from jtdesk.document.layout.cards import GROUP_HEADER, PADDING
 from jtdesk.model.diagram import Group
 from jtdesk.model.phrases import counted
-from jtdesk.ui.canvas.camera import TEXT_SCALE
+from jtdesk.ui.canvas.camera import Camera
 from jtdesk.ui.canvas.geometry import meeting
 from jtdesk.ui.canvas.paint_afar import DIMMED
 from jtdesk.ui.canvas.paint_faces import RADIUS, TEXT_PIXELS, TITLE_PIXELS
@@ -22,7 +22,9 @@ from jtdesk.ui.widgets.views import draw_box
 
 FOLD = 32
 """The width of the button, left of the title, that collapses and expands a group."""
-_LEAST_TITLED_PIXELS = 60
+_LEAST_TITLED_PIXELS = 40
+_AFAR_TITLE = 0.8
+"""The zoom at which titles are drawn from afar."""
 
 
 def _in_sight(canvas: Scene, is_collapsed: bool) -> Iterator[tuple[Group, QRectF, QColor]]:
@@ -44,7 +46,12 @@ def paint_open_groups(painter: QPainter, canvas: Scene) -> None:
         draw_box(painter, rect & room, radius, faded(colour, 0.09))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         draw_box(painter, rect & room, radius, None, edge)
-        _paint_title(painter, group, rect, scale)
+
+
+def paint_group_titles(painter: QPainter, canvas: Scene) -> None:
+    """Those of open groups, over the arcs, which would otherwise strike them out."""
+    for group, rect, _ in _in_sight(canvas, False):
+        _paint_title(painter, group, rect, canvas.camera)
 
 
 def paint_collapsed_groups(painter: QPainter, canvas: Scene) -> None:
@@ -57,8 +64,8 @@ def paint_collapsed_groups(painter: QPainter, canvas: Scene) -> None:
         )
         draw_box(painter, rect, RADIUS * scale, palette.surface)
         draw_box(painter, rect, RADIUS * scale, faded(colour, 0.2), colour)
-        _paint_title(painter, group, rect, scale)
-        if scale >= TEXT_SCALE:
+        _paint_title(painter, group, rect, canvas.camera)
+        if canvas.camera.is_near:
             nodes = map(document.network.nodes.__getitem__, members.tolist())
             facts = [counted(len(members), "node")]
             if findings := int(canvas.emphasis.observed[members].sum()):
@@ -73,18 +80,20 @@ def paint_collapsed_groups(painter: QPainter, canvas: Scene) -> None:
     painter.setOpacity(1)
 
 
-def _paint_title(painter: QPainter, group: Group, rect: QRectF, scale: float) -> None:
+def _paint_title(painter: QPainter, group: Group, rect: QRectF, camera: Camera) -> None:
     """From afar, the title stands above the group at a size that can be read."""
-    palette = colours()
-    if scale < TEXT_SCALE:
-        if rect.width() >= _LEAST_TITLED_PIXELS:
-            above = QRectF(rect.x(), rect.y() - 17, rect.width(), 16)
-            draw_line(painter, above, group.title, canvas_font(12, True), palette.text)
+    scale = camera.scale if camera.is_near else _AFAR_TITLE * camera.unit
+    if not camera.is_near and rect.width() < _LEAST_TITLED_PIXELS:
         return
     painter.save()
     painter.setTransform(QTransform(scale, 0, 0, scale, rect.x(), rect.y()), True)
-    chevron = "chevron-right" if group.collapsed else "chevron-down"
-    draw_icon(painter, QRectF(9, 9, 20, 20), chevron, palette.muted)
-    line = QRectF(FOLD, 0, rect.width() / scale - FOLD - PADDING, GROUP_HEADER)
-    draw_line(painter, line, group.title, canvas_font(TITLE_PIXELS, True), palette.text)
+    line, font = QRectF(0, -19, rect.width() / scale, 18), canvas_font(TITLE_PIXELS, True)
+    if camera.is_near:
+        line = QRectF(FOLD, 8, line.width() - FOLD - PADDING, GROUP_HEADER - 16)
+        chevron = "chevron-right" if group.collapsed else "chevron-down"
+        draw_icon(painter, QRectF(9, 9, 20, 20), chevron, colours().muted)
+    if not group.collapsed:
+        spare = max(line.width() - QFontMetricsF(font).horizontalAdvance(group.title[:300]), 0)
+        draw_box(painter, line.adjusted(-4, 0, 4 - spare, 0), 5, faded(colours().canvas, 0.85))
+    draw_line(painter, line, group.title, font, colours().text)
     painter.restore()

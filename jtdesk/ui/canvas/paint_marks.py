@@ -10,7 +10,6 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from jtdesk.document.layout.cards import HEADER, ROW
 from jtdesk.model.node import NodeKey, StateKey
-from jtdesk.ui.canvas.camera import TEXT_SCALE
 from jtdesk.ui.canvas.geometry import Mask
 from jtdesk.ui.canvas.hit import Part
 from jtdesk.ui.canvas.paint_afar import card_rects
@@ -50,14 +49,14 @@ def outline_cards(painter: QPainter, canvas: Canvas, chosen: Mask, colour: QColo
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setPen(colour)
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    for margin in range(1 + (camera.scale >= TEXT_SCALE)):
+    for margin in range(1 + camera.is_near):
         painter.drawRects(card_rects(places, camera, cards, margin))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 def paint_outlines(painter: QPainter, canvas: Canvas) -> None:
     places, selected = canvas.places, canvas.emphasis.selected
-    if canvas.camera.scale < TEXT_SCALE and selected.sum() > _MOST_ROUND:
+    if not canvas.camera.is_near and selected.sum() > _MOST_ROUND:
         # From afar, the cards themselves are drawn as selected.
         selected = selected & ~places.shown
     if selected.any():
@@ -96,7 +95,7 @@ def paint_grid(painter: QPainter, canvas: Canvas) -> None:
 def paint_hover(painter: QPainter, canvas: Canvas) -> None:
     """Tint the row that a click would observe, and show the handles that start an arc."""
     hit, scale, palette = canvas.hover, canvas.camera.scale, colours()
-    if hit.node is None or scale < TEXT_SCALE:
+    if hit.node is None or not canvas.camera.is_near:
         return
     rect = canvas.camera.rect(canvas.places.box(hit.node))
     if hit.part in (Part.STATE, Part.MORE):

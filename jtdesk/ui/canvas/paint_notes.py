@@ -7,11 +7,13 @@ from PySide6.QtGui import QPainter, QTransform
 
 from jtdesk.document.layout.cards import NOTE_LINE, PADDING, note_lines, note_size
 from jtdesk.model.diagram import Note
-from jtdesk.ui.canvas.camera import TEXT_SCALE
+from jtdesk.ui.canvas.camera import NAME_ZOOM
 from jtdesk.ui.canvas.geometry import meeting
 from jtdesk.ui.canvas.paint_faces import TEXT_PIXELS
+from jtdesk.ui.canvas.paint_names import name_pixels
 from jtdesk.ui.canvas.scene import Scene
 from jtdesk.ui.theme import canvas_font, colours, faded
+from jtdesk.ui.widgets.plain import draw_line
 from jtdesk.ui.widgets.views import draw_box
 
 _RADIUS = 4
@@ -30,7 +32,10 @@ def paint_note(painter: QPainter, canvas: Scene, note: Note, corner: QPointF) ->
     is_picked = note.key in canvas.document.selection.notes
     edge = palette.accent if is_picked else faded(palette.warning, 0.35)
     draw_box(painter, rect, _RADIUS * scale, palette.warning_soft, edge, 1 + is_picked)
-    if scale < TEXT_SCALE:
+    if not canvas.camera.is_near:
+        if canvas.camera.zoom >= NAME_ZOOM:
+            font = canvas_font(name_pixels(canvas.camera))
+            draw_line(painter, rect.adjusted(3, 0, -3, 0), note.text, font, palette.text)
         return
     painter.save()
     painter.setClipRect(rect)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from jtdesk.document.layout.cards import PADDING
-from jtdesk.ui.canvas.camera import TEXT_SCALE
+from jtdesk.ui.canvas.camera import NAME_ZOOM
 from jtdesk.ui.canvas.paint_faces import RADIUS
 from jtdesk.ui.canvas.paint_marks import row_band
 from jtdesk.ui.theme import colours, faded
@@ -23,7 +23,9 @@ def paint_spotlight(painter: QPainter, canvas: Canvas) -> None:
     if spotlight is None or not (spotlight.tints or spotlight.states):
         return
     places, scale, palette = canvas.places, canvas.camera.scale, colours()
-    is_near = scale >= TEXT_SCALE
+    is_near = canvas.camera.is_near
+    # Names must stay legible under the tint.
+    deepest = 0.45 if canvas.camera.zoom >= NAME_ZOOM else 0.8
     for position in places.cards_in(canvas.in_sight()).tolist():
         key = places.network.nodes[position].key
         tint = min(spotlight.tints.get(key, 0), 1)
@@ -31,7 +33,10 @@ def paint_spotlight(painter: QPainter, canvas: Canvas) -> None:
             continue
         rect = canvas.camera.rect(places.box(key))
         if tint > 0 and not is_near:
-            painter.fillRect(rect, faded(palette.cause, 0.1 + 0.8 * tint))
+            painter.fillRect(
+                rect,
+                faded(palette.cause, 0.1 + deepest * tint),
+            )
         elif tint > 0:
             draw_box(painter, rect, RADIUS * scale, faded(palette.cause, 0.04 + 0.26 * tint))
             # The gauge's length says the same as the colour.

@@ -5,11 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from jtdesk.analysis.sensitivity.error_bars import COVERAGE
-from jtdesk.document.beliefs.answer import joined
 from jtdesk.document.selection import Arc
 from jtdesk.model.findings import Force, Is
 from jtdesk.model.node import Node, StateKey
-from jtdesk.model.phrases import percent
+from jtdesk.model.phrases import joined, percent
 from jtdesk.ui.canvas.card import ERRORS_SHOWN
 from jtdesk.ui.canvas.hit import Hit, Part
 
@@ -37,6 +36,9 @@ def tip_for(canvas: Canvas, hit: Hit) -> str:
     node, card = network.node(hit.node), canvas.cards[hit.node]
     if hit.state is None:
         lines = [node.label, node.description, *(badge.meaning for badge in card.face.badges)]
+        if not canvas.camera.is_near:
+            rows = zip(card.face.labels, card.figures or (), strict=False)
+            lines += [*(f"{state}: {figure}" for state, figure in rows), "Double-click to zoom in."]
     else:
         lines = _state_lines(canvas, node, hit.state)
     if card.is_estimate:

@@ -1,22 +1,27 @@
 """The canvas's moving about: zoom, pan and fit."""
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QNativeGestureEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from jtdesk.document.layout.pieces import Box, middle
 from jtdesk.model.diagram import Point
 from jtdesk.model.node import NodeKey
-from jtdesk.ui.canvas.camera import STEPS, Camera, fitting_scale
+from jtdesk.ui.canvas.camera import ROW_ZOOM, STEPS, Camera, fitting_scale
 from jtdesk.ui.canvas.geometry import Geometry
+from jtdesk.ui.canvas.paint_faces import TEXT_PIXELS
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.fields import InlineEditor, Paragraphs, commit_typing
 
-_LEAST_READABLE, _READABLE = 0.55, 0.75
+_LEAST_WHOLE, _READABLE = 0.26, 0.75
+"""The least zoom at which a model opens whole, and the zoom for a part of one."""
+_SPARE_MARGIN = 14
+"""A fitted model needs so much less margin beside a floating control than at the edge."""
 
 
 class Viewport(QWidget):
     zoomed = Signal(float)
+    """With the zoom, whenever the view moves."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -24,7 +29,13 @@ class Viewport(QWidget):
         self.places = Geometry()
         self.is_at_home = True
         """Whether the user has yet to touch the view, so that it follows the widget's size."""
+        self.floating: list[QWidget] = []
+        """The controls along the lower edge, which must hide no card of a fitted model."""
+        self.camera.unit = self._unit()
         Intercept(self, QEvent.Type.NativeGesture, self._pinch)
+
+    def _unit(self) -> float:
+        return max(self.fontInfo().pixelSize() / TEXT_PIXELS, 1)
 
     @property
     def _middle(self) -> QPointF:
@@ -39,30 +50,64 @@ class Viewport(QWidget):
             commit_typing(editor)
         self.is_at_home = False
         self.camera.put(point, self._middle if at is None else at, scale)
-        self.zoomed.emit(self.camera.scale)
+        self.zoomed.emit(self.camera.zoom)
         self.update()
 
     def fit(self) -> None:
-        bounds = self.places.bounds()
-        self.look_at(middle(bounds), fitting_scale(bounds, self.size()))
+        """As large as it can be with no card under a floating control."""
+        bounds, whole, covers = self.places.bounds(), self.rect(), self._covers()
+        beside, above = QRect(whole), QRect(whole)
+        if covers:
+            beside.setRight(max(cover.left() for cover in covers) + _SPARE_MARGIN)
+            above.setBottom(min(cover.top() for cover in covers) + _SPARE_MARGIN)
+
+        def scale(room: QRect) -> float:
+            return fitting_scale(bounds, room.size(), self.camera.unit)
+
+        for room in sorted((whole, above, beside), key=scale, reverse=True):
+            self.look_at(middle(bounds), scale(room), QRectF(room).center())
+            if room is above or not self._is_covered():
+                break
+
+    def _covers(self) -> list[QRect]:
+        if (layout := self.layout()) is not None:
+            layout.activate()
+        return [each.geometry() for each in self.floating if each.isVisibleTo(self)]
+
+    def _is_covered(self) -> bool:
+        under = (self.camera.sees(QRectF(cover)) for cover in self._covers())
+        return any(self.places.touched_by(box).any() for box in under)
+
+    def _shows_all(self, size: QSize) -> bool:
+        whole = self.camera.rect(self.places.bounds())
+        return bool(self.places.network.nodes) and QRectF(QPointF(), size).contains(whole)
+
+    def make_way(self) -> None:
+        """A control that appears should not hide a part of what was all in sight."""
+        if self._shows_all(self.size()) and self._is_covered():
+            was_at_home = self.is_at_home
+            self.fit()
+            self.is_at_home = was_at_home
 
     def go_home(self) -> None:
-        """Show everything if it can then be read, and otherwise the busiest part."""
-        if fitting_scale(self.places.bounds(), self.size()) >= _LEAST_READABLE:
+        """Show everything if the names can then be read, and otherwise the most telling part."""
+        unit = self.camera.unit
+        if fitting_scale(self.places.bounds(), self.size(), unit) >= _LEAST_WHOLE * unit:
             self.fit()
         else:
-            size = self.width() / _READABLE, self.height() / _READABLE
-            self.look_at(self.places.busiest(size), _READABLE)
+            scale = _READABLE * unit
+            size = self.width() / scale, self.height() / scale
+            self.look_at(self.places.most_telling(size), scale)
         self.is_at_home = True
 
-    def zoom_to(self, scale: float, at: QPointF | None = None) -> None:
+    def zoom_to(self, zoom: float, at: QPointF | None = None) -> None:
         at = self._middle if at is None else at
-        self.look_at(self.camera.to_world(at), scale, at)
+        self.look_at(self.camera.to_world(at), zoom * self.camera.unit, at)
 
     def zoom_step(self, direction: int) -> None:
-        scale = self.camera.scale
-        beyond = [step for step in STEPS[::direction] if (step / scale - 1) * direction > 0.02]
-        self.zoom_to(beyond[0] if beyond else scale)
+        zoom = self.camera.zoom
+        beyond = [step for step in STEPS[::direction] if (step / zoom - 1) * direction > 0.02]
+        self.zoom_to(beyond[0] if beyond else zoom)
 
     def pan(self, by: QPointF) -> None:
         self.look_at(self.camera.to_world(QPointF()), self.camera.scale, by)
@@ -71,11 +116,14 @@ class Viewport(QWidget):
         self.reveal_box(self.places.box(key), least_scale)
 
     def reveal_box(self, box: Box, least_scale: float = 0) -> None:
-        """Bring something into sight, moving no more than it takes."""
+        """Bring something into sight, moving no more than it takes.
+
+        With a `least_scale`, it also comes near enough to show its rows.
+        """
         rect, room = self.camera.rect(box), QRectF(self.rect())
         self.is_at_home = False
-        if self.camera.scale < least_scale:
-            self.look_at(middle(box), _READABLE)
+        if least_scale and self.camera.zoom < max(least_scale, ROW_ZOOM):
+            self.look_at(middle(box), _READABLE * self.camera.unit)
         elif not room.intersects(rect):
             self.look_at(middle(box), self.camera.scale)
         elif not room.contains(rect):
@@ -90,20 +138,26 @@ class Viewport(QWidget):
         return self.mapToGlobal(self.camera.rect(self.places.box(key)).bottomLeft().toPoint())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        whole, old = self.camera.rect(self.places.bounds()), QRectF(QPointF(), event.oldSize())
-        is_cut = old.contains(whole) and not QRectF(self.rect()).contains(whole)
         if self.is_at_home:
             self.go_home()
-        elif is_cut and self.places.network.nodes:
+        elif self._shows_all(event.oldSize()) and not self._shows_all(self.size()):
             # A panel that grows should not hide a part of what was all in sight.
             self.fit()
-            self.is_at_home = self.camera.scale >= _LEAST_READABLE
+            self.is_at_home = self.camera.zoom >= _LEAST_WHOLE
         else:
-            self.zoomed.emit(self.camera.scale)
+            self.zoomed.emit(self.camera.zoom)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange and self._unit() != self.camera.unit:
+            zoom, self.camera.unit = self.camera.zoom, self._unit()
+            if self.is_at_home:
+                self.go_home()
+            else:
+                self.zoom_to(zoom)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.zoom_to(self.camera.scale * 1.0015 ** event.angleDelta().y(), event.position())
+            self.zoom_to(self.camera.zoom * 1.0015 ** event.angleDelta().y(), event.position())
             return
         by = QPointF(event.pixelDelta())
         if by.isNull():
@@ -114,4 +168,4 @@ class Viewport(QWidget):
 
     def _pinch(self, event: QNativeGestureEvent) -> None:
         if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
-            self.zoom_to(self.camera.scale * (1 + event.value()), event.position())
+            self.zoom_to(self.camera.zoom * (1 + event.value()), event.position())

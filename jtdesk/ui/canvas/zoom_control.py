@@ -26,17 +26,18 @@ class ZoomControl(QFrame):
         def tool(name: str, action: str) -> QToolButton:
             return IconButton(name, menus[action].toolTip(), menus[action].trigger)
 
-        self._scale = QToolButton()
-        self._scale.setToolTip(menus["actual_size"].toolTip())
-        self._scale.setFixedWidth(self.fontMetrics().horizontalAdvance("300%") + 14)
-        self._scale.clicked.connect(menus["actual_size"].trigger)
+        self._zoom = QToolButton()
+        self._zoom.setToolTip(menus["actual_size"].toolTip())
+        self._zoom.clicked.connect(menus["actual_size"].trigger)
         row = QHBoxLayout(self)
         row.setContentsMargins(3, 1, 3, 1)
         row.setSpacing(0)
         fit = tool("fit-to-screen-outline", "fit")
-        for each in (tool("minus", "zoom_out"), self._scale, tool("plus", "zoom_in"), fit):
+        for each in (tool("minus", "zoom_out"), self._zoom, tool("plus", "zoom_in"), fit):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             row.addWidget(each)
+        self.show_zoom(1)
 
-    def show_scale(self, scale: float) -> None:
-        self._scale.setText(f"{max(scale, 0.01):.0%}")
+    def show_zoom(self, zoom: float) -> None:
+        self._zoom.setText(f"{max(zoom, 0.01):.0%}")
+        self._zoom.setFixedWidth(self.fontMetrics().horizontalAdvance("300%") + 14)

@@ -15,7 +15,11 @@ from jtdesk.ui.canvas.geometry import Geometry
 from jtdesk.ui.canvas.paint_arcs import ARC_WIDTH, HEAD, draw_arrows, draw_cut
 from jtdesk.ui.canvas.paint_cards import paint_beliefs
 from jtdesk.ui.canvas.paint_faces import TEXT_PIXELS, paint_face
-from jtdesk.ui.canvas.paint_groups import paint_collapsed_groups, paint_open_groups
+from jtdesk.ui.canvas.paint_groups import (
+    paint_collapsed_groups,
+    paint_group_titles,
+    paint_open_groups,
+)
 from jtdesk.ui.canvas.paint_notes import paint_notes
 from jtdesk.ui.report.still import Still
 from jtdesk.ui.report.studio import Steps
@@ -69,6 +73,7 @@ class Drawing:
         paint_open_groups(painter, self)
         paint_notes(painter, self)
         yield from self._paint_arcs(painter)
+        paint_group_titles(painter, self)
         paint_collapsed_groups(painter, self)
         yield from self._paint_cards(painter)
         painter.setFont(canvas_font(TEXT_PIXELS - 1))

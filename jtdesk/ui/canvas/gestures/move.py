@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QApplication
 from jtdesk.document.layout.pieces import Box
 from jtdesk.document.picking import pick
 from jtdesk.model.edits.layout import shift
-from jtdesk.ui.canvas.camera import TEXT_SCALE
 from jtdesk.ui.canvas.gestures.gesture import Gesture, Press
 from jtdesk.ui.canvas.hit import Part
 from jtdesk.ui.canvas.snapping import REACH_PIXELS, Snap, snapped
@@ -49,7 +48,7 @@ class Move(Gesture):
         x, y = canvas.camera.to_world(point)
         self._snap = Snap((round(x - self.grip[0]), round(y - self.grip[1])), [])
         if not QApplication.keyboardModifiers() & Qt.KeyboardModifier.AltModifier:
-            near = places.touched_by(canvas.in_sight()) & self._stays & (scale >= TEXT_SCALE)
+            near = places.touched_by(canvas.in_sight()) & self._stays & canvas.camera.is_near
             centres, halves = places.centres[near], places.halves[near]
             others = np.hstack([centres - halves, centres + halves])
             has_grid = Switch.GRID in canvas.switches

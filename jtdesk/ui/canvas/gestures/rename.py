@@ -1,7 +1,7 @@
 """Double-click a title or a note to retype it. From afar, that zooms in on a node."""
 
 from jtdesk.document.editing.grouping import fold
-from jtdesk.ui.canvas.camera import TEXT_SCALE
+from jtdesk.ui.canvas.camera import ROW_ZOOM
 from jtdesk.ui.canvas.gestures.gesture import Gesture, Press
 from jtdesk.ui.canvas.hit import Part
 from jtdesk.ui.canvas.naming import retype
@@ -15,8 +15,8 @@ class Rename(Gesture):
 
     def start(self) -> None:
         hit, network = self.press.hit, self.document.network
-        if hit.node is not None and self.canvas.camera.scale < TEXT_SCALE:
-            self.canvas.reveal(hit.node, least_scale=TEXT_SCALE)
+        if hit.node is not None and not self.canvas.camera.is_near:
+            self.canvas.reveal(hit.node, least_scale=ROW_ZOOM)
         elif hit.group is not None and network.diagram.groups_by_key[hit.group].collapsed:
             fold(self.document, [hit.group])
         else:

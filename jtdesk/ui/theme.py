@@ -18,24 +18,24 @@ from jtdesk.ui.text_size import USUAL_POINTS, chosen_font, system_font, text_sca
 THEMES = ("System", "Light", "Dark")
 
 _PALETTES = {
-    # name: (light, dark)
+    # name: (light, dark). Faint is for what is disabled or a mere guide, never for text to read.
     "surface": ("#ffffff", "#20242b"),
     "canvas": ("#f4f6f8", "#16191e"),
     "border": ("#e1e5ea", "#30363f"),
     "outline": ("#d3d9e0", "#3d4551"),
-    "track": ("#e8ecf1", "#323944"),
+    "track": ("#e8ecf1", "#2f3640"),
     "text": ("#1b1f27", "#e7eaee"),
-    "muted": ("#5f6b7c", "#9ba6b5"),
+    "muted": ("#5b6778", "#9ba6b5"),
     "faint": ("#a5aebb", "#5f6977"),
     "arc": ("#8793a5", "#727e8f"),
-    "accent": ("#2f6fde", "#669bf5"),
-    "accent_soft": ("#dbe7fb", "#293c5c"),
-    "finding": ("#0f7b6c", "#3dbba6"),
-    "cause": ("#c2571a", "#ee8d52"),
+    "accent": ("#2563d0", "#74a5f7"),
+    "accent_soft": ("#dfeafc", "#253754"),
+    "finding": ("#0c7365", "#3dbba6"),
+    "cause": ("#b04a10", "#ee8d52"),
     "on_colour": ("#ffffff", "#10141a"),
-    "warning": ("#9a6700", "#e2b04a"),
+    "warning": ("#8a5c00", "#e2b04a"),
     "warning_soft": ("#fdf4dd", "#3a321e"),
-    "error": ("#c5303a", "#f2787f"),
+    "error": ("#c02b36", "#f4848a"),
     "error_soft": ("#fdeeee", "#40262a"),
 }
 

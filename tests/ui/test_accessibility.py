@@ -1,4 +1,4 @@
-"""What the system asks of the window: names for a screen reader, and its light or dark scheme."""
+"""What the system asks of the window: names for a screen reader, its scheme, and contrast."""
 
 import pytest
 from PySide6.QtCore import Qt
@@ -126,3 +126,25 @@ def test_the_theme_follows_the_system_unless_one_is_chosen(
         monkeypatch.setattr(QStyleHints, "colorScheme", lambda _, scheme=scheme: scheme)
         qapp.styleHints().colorSchemeChanged.emit(scheme)
         assert user.window.grab().toImage().pixelColor(5, 300) == palette.surface
+
+
+def contrast(*colours):
+    """By WCAG 2's definition."""
+
+    def luminance(colour):
+        shares = colour.getRgbF()[:3]
+        linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in shares]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+    darker, lighter = sorted(map(luminance, colours))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+@pytest.mark.parametrize("palette", [LIGHT, DARK])
+def test_every_text_colour_meets_wcag_aa_on_every_ground(palette):
+    strong = ("accent", "finding", "cause", "warning", "error")
+    grounds = ("surface", "canvas", "track", "accent_soft", "warning_soft", "error_soft")
+    pairs = [(text, ground) for text in ("text", "muted", *strong) for ground in grounds]
+    pairs += [("on_colour", ground) for ground in strong]
+    named = vars(palette)
+    assert [pair for pair in pairs if contrast(*map(named.get, pair)) < 4.5] == []

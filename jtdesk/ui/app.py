@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from jtdesk.ui.garbage import freeze_later_imports
 from jtdesk.ui.icons import application_icon
 from jtdesk.ui.theme import apply_theme
 from jtdesk.ui.threads import Relay, abandon_stuck_work, make_threads_safe
@@ -34,6 +35,7 @@ def run(paths: list[Path]) -> int:
         QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     application = QApplication(sys.argv[:1])
     workspace = Workspace(prepare(application).post)
+    freeze_later_imports()
     signal.signal(signal.SIGINT, lambda *_: workspace.close_all())
     window = workspace.new_window()
     for path in paths:

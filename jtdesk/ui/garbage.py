@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import math
 import sys
 import time
 from weakref import WeakSet
@@ -15,14 +16,22 @@ _MOST_PUT_OFF = 1000
 _FIRST_WAIT_SECONDS = 0.2
 _BUSY_SECONDS = 0.004
 """The window's thread is at work if it used this much time since the last look."""
-_PAUSE_SECONDS, _PATIENCE_SECONDS = 0.5, 30
+_USUAL_MOMENT, _THAWING_MOMENT = (0.5, 30), (3, 300)
+"""In seconds: the pause that a full collection waits for, and how long it waits for one."""
+_MANY_MODULES = 100
 _M_ARENA_MAX = -8
 
 
 class _Collector:
-    """A full collection is long enough to notice, so it needs a reason or an absent user."""
+    """A full collection is long enough to notice, so it needs a reason or an absent user.
+
+    Most objects are the libraries', and are frozen so that it need not look through them. That
+    also freezes the windows then open, which only a thaw can free.
+    """
 
     def __init__(self) -> None:
+        self.frozen_modules = math.inf
+        """How many modules there were at the last freeze, if it is to freeze after imports."""
         self._closed: WeakSet[object] = WeakSet()
         self._wait = self._due = 0.0
         self._has_aged = False
@@ -42,19 +51,36 @@ class _Collector:
         now = time.monotonic()
         if time.thread_time() - self._time_used > _BUSY_SECONDS:
             self._last_busy = now
+        has_survivors = bool(self._closed) and self._wait > _FIRST_WAIT_SECONDS
+        thaws = has_survivors and self.frozen_modules < math.inf
         # It waits for a pause in the user's work, so that it never lands between two frames.
-        due = self._due + _PATIENCE_SECONDS * (now - self._last_busy < _PAUSE_SECONDS)
+        pause, patience = _THAWING_MOMENT if thaws else _USUAL_MOMENT
+        due = self._due + patience * (now - self._last_busy < pause)
         is_owed = old >= _MOST_PUT_OFF or (bool(self._closed) and now >= due)
         if (is_owed and not is_dragging) or (self._has_aged and is_away and young < _YOUNG_OBJECTS):
-            gc.collect()
-            _ask_glibc("malloc_trim", 0)
-            self._has_aged = False
-            # Cancelled work holds on to its document until it has stopped.
-            self._put_off(min(4 * self._wait, 600))
+            self._collect_all(thaws)
+        elif len(sys.modules) > self.frozen_modules + _MANY_MODULES:
+            gc.collect(1)
+            self._freeze()
         elif young >= _YOUNG_OBJECTS:
             gc.collect(1 if middle else 0)
             self._has_aged = True
         self._time_used = time.thread_time()
+
+    def _collect_all(self, thaws: bool) -> None:
+        if thaws:
+            gc.unfreeze()
+        gc.collect()
+        if thaws:
+            self._freeze()
+        _ask_glibc("malloc_trim", 0)
+        self._has_aged = False
+        # Cancelled work holds on to its document until it has stopped.
+        self._put_off(min(4 * self._wait, 600))
+
+    def _freeze(self) -> None:
+        gc.freeze()
+        self.frozen_modules = len(sys.modules)
 
 
 def _ask_glibc(function: str, *arguments: int) -> None:
@@ -75,6 +101,11 @@ def collect_on_this_thread(application: QGuiApplication) -> None:
     timer = QTimer(application, interval=150)
     timer.timeout.connect(_COLLECTOR.collect)
     timer.start()
+
+
+def freeze_later_imports() -> None:
+    """Apart from the rest, as frozen objects are hidden from a search for leaks."""
+    _COLLECTOR.frozen_modules = len(sys.modules)
 
 
 def free_soon(closed: object) -> None:

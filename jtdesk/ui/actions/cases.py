@@ -19,9 +19,7 @@ _MOST_IN_A_MENU = 40
 
 
 def _panel(window: Window) -> CasesPanel:
-    panel = window.docks.show(CasesPanel.title)
-    assert isinstance(panel, CasesPanel)
-    return panel
+    return window.docks.show_kind(CasesPanel)
 
 
 def _switches(window: Window) -> list[Entry]:

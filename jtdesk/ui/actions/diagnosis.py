@@ -21,14 +21,11 @@ _EVERY_STATE = -1
 
 
 def _panel(window: Window) -> DiagnosisPanel:
-    panel = window.docks.panels[DiagnosisPanel.title]
-    assert isinstance(panel, DiagnosisPanel)
-    return panel
+    return window.docks.panel(DiagnosisPanel)
 
 
 def _shown(window: Window) -> DiagnosisPanel:
-    window.docks.show(DiagnosisPanel.title)
-    return _panel(window)
+    return window.docks.show_kind(DiagnosisPanel)
 
 
 def _selected(window: Window) -> Node:

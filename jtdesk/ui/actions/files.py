@@ -9,12 +9,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QFileDialog
 
 from jtdesk.document.files.examples import EXAMPLES
-from jtdesk.formats.catalogue import FORMATS
-from jtdesk.storage.source import SUFFIX
 from jtdesk.ui.actions.action import Action, Entry, Keys
-from jtdesk.ui.files.file_dialogs import NATIVE_FILTER, file_dialog
+from jtdesk.ui.files.file_dialogs import model_dialog
 from jtdesk.ui.files.recovering import offer_recovery
-from jtdesk.ui.files.transfers import WRITABLE, export, name_filter, show_transfers
+from jtdesk.ui.files.transfers import WRITABLE, export, show_transfers
 from jtdesk.ui.settings import recent_files
 
 if TYPE_CHECKING:
@@ -44,17 +42,11 @@ _ENCODINGS = {
 
 
 def _choose_files(window: Window) -> None:
-    every = (SUFFIX, *(suffix for each in FORMATS for suffix in each.suffixes))
-    foreign = [name_filter(each.name, each.suffixes) for each in FORMATS]
-    filters = [name_filter("All models", every), NATIVE_FILTER, *foreign, "All files (*)"]
-    dialog = file_dialog(window, "Open a model", filters)
-    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
-
     def chosen(names: list[str]) -> None:
         for name in names:
             window.workspace.open_file(window, Path(name))
 
+    dialog = model_dialog(window, "Open a model", QFileDialog.FileMode.ExistingFiles)
     dialog.filesSelected.connect(chosen)
     dialog.open()
 

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from functools import partial
+import re
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
-from jtdesk.document.typed.search import search
-from jtdesk.model.node import NodeKey
+from jtdesk.model.node import Node, NodeKey
 from jtdesk.ui.actions.action import Action
 from jtdesk.ui.icons import draw_leading_icon
 from jtdesk.ui.text_size import scaled
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _PROMPT = "Find a node or command"
 _WIDTH = 440
+_PUNCTUATION = re.compile(r"[\W_]+")
 
 
 def _go_to(window: Window, key: NodeKey) -> None:
@@ -33,20 +34,18 @@ def _go_to(window: Window, key: NodeKey) -> None:
         window.canvas.setFocus()
 
 
+def _choice(window: Window, node: Node) -> Choice:
+    """Its identifier finds a node too, and "xray" finds "X-ray"."""
+    alias = f"{node.name} {_PUNCTUATION.sub('', node.label)}"
+    return Choice(node.label, partial(_go_to, window, node.key), "Node", "card-outline", alias)
+
+
 def _find(window: Window) -> None:
     commands = window.menus.commands()
+    nodes = cache(lambda: [_choice(window, node) for node in window.document.network.nodes])
 
     def offer(query: str) -> list[Choice]:
-        matches = search(window.document.network.nodes, query) if query.strip() else []
-        nodes = [
-            Choice(node.label, partial(_go_to, window, node.key), "Node", "card-outline")
-            for node, state, measured in matches
-            if state is None and not measured
-        ]
-        close = fitting([*nodes, *commands], query)
-        # The search for nodes also knows identifiers, and passes over punctuation.
-        listed = set(map(id, close))
-        return close + [each for each in nodes if id(each) not in listed]
+        return fitting([*nodes(), *commands], query) if query.strip() else commands
 
     box = window.menus.toolbar.find_box
     if box.isVisible():

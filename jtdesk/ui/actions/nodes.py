@@ -35,9 +35,7 @@ def _alignments(window: Window) -> Iterator[Entry]:
 
 
 def _add_state(window: Window) -> None:
-    panel = window.docks.show(NodePanel.title)
-    assert isinstance(panel, NodePanel)
-    panel.states.add()
+    window.docks.show_kind(NodePanel).states.add()
 
 
 NODES = (

@@ -13,9 +13,8 @@ if TYPE_CHECKING:
 
 
 def _step(direction: int, window: Window) -> None:
-    panel = window.docks.panels[ProblemsPanel.title]
-    if window.problems.problems and isinstance(panel, ProblemsPanel):
-        panel.step(direction)
+    if window.problems.problems:
+        window.docks.panel(ProblemsPanel).step(direction)
     else:
         window.docks.show(ProblemsPanel.title)
 

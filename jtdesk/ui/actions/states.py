@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from jtdesk.ui.actions.action import Action, Entry, has_node
@@ -12,11 +13,7 @@ if TYPE_CHECKING:
 
 
 def _entries(window: Window) -> list[Entry]:
-    def panel() -> NodePanel:
-        shown = window.docks.show(NodePanel.title)
-        assert isinstance(shown, NodePanel)
-        return shown
-
+    panel = partial(window.docks.show_kind, NodePanel)
     network = window.document.network
     node = network.node(window.document.selection.nodes[-1])
     entries: list[Entry] = [

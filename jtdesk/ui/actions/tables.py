@@ -29,9 +29,7 @@ def _table(window: Window) -> Table | None:
 
 
 def _panel(window: Window) -> TablePanel:
-    panel = window.docks.show(TablePanel.title)
-    assert isinstance(panel, TablePanel)
-    return panel
+    return window.docks.show_kind(TablePanel)
 
 
 def _run(window: Window, command: Command) -> None:

@@ -12,9 +12,7 @@ if TYPE_CHECKING:
 
 
 def _panel(window: Window) -> ExpectationsPanel:
-    panel = window.docks.show(ExpectationsPanel.title)
-    assert isinstance(panel, ExpectationsPanel)
-    return panel
+    return window.docks.show_kind(ExpectationsPanel)
 
 
 def _has_expectations(window: Window) -> bool:

@@ -10,12 +10,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QFileDialog
 
 from jtdesk.document.editing.versions import restore
-from jtdesk.formats.catalogue import FORMATS
 from jtdesk.model.version import Version
-from jtdesk.storage.source import SUFFIX
 from jtdesk.ui.actions.action import Action, Entry, Group
-from jtdesk.ui.files.file_dialogs import file_dialog
-from jtdesk.ui.files.transfers import name_filter
+from jtdesk.ui.files.file_dialogs import model_dialog
 from jtdesk.ui.versions.naming import NamingDialog
 
 if TYPE_CHECKING:
@@ -29,11 +26,7 @@ def compare_with(window: Window, source: Version | Path) -> None:
 
 
 def choose_file(window: Window) -> None:
-    suffixes = (SUFFIX, *(suffix for each in FORMATS for suffix in each.suffixes))
-    filters = [name_filter("All models", suffixes), "All files (*)"]
-    dialog = file_dialog(window, "Compare with a file", filters)
-    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog = model_dialog(window, "Compare with a file", QFileDialog.FileMode.ExistingFile)
     dialog.fileSelected.connect(lambda name: compare_with(window, Path(name)))
     dialog.open()
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from jtdesk.ui.actions.action import Action, Group, Keys
 from jtdesk.ui.panels import catalogue
-from jtdesk.ui.panels.panel import Side
+from jtdesk.ui.panels.panel import Panel, Side
 from jtdesk.ui.settings import remember
 from jtdesk.ui.text_size import PERCENTS, chosen_percent, fixed_sizes_following
 from jtdesk.ui.theme import THEMES, apply_theme, chosen_theme
@@ -20,6 +20,10 @@ def _show_panel(title: str, window: Window) -> None:
     window.docks.show(title)
 
 
+def _suits(kind: type[Panel], window: Window) -> bool:
+    return not kind.field_counterpart or window.document.network.is_undirected
+
+
 def _panels_on(side: Side) -> Group:
     return tuple(
         Action(
@@ -27,6 +31,7 @@ def _panels_on(side: Side) -> Group:
             kind.title,
             partial(_show_panel, kind.title),
             (kind.shortcut,) if kind.shortcut else (),
+            is_enabled=partial(_suits, kind),
         )
         for kind in catalogue.PANELS
         if kind.side is side

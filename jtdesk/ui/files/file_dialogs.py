@@ -9,16 +9,32 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QFileDialog, QHeaderView, QMessageBox, QToolButton, QTreeView, QWidget
 
+from jtdesk.formats.catalogue import FORMATS
 from jtdesk.storage.source import SUFFIX
+from jtdesk.ui.icons import icon, icon_size
 from jtdesk.ui.settings import recent_files
+from jtdesk.ui.text_size import scaled
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
 
 NATIVE_FILTER = f"jtdesk models (*{SUFFIX})"
+_TOOL_ICONS = {
+    "backButton": "arrow-left",
+    "forwardButton": "arrow-right",
+    "toParentButton": "arrow-up",
+    "newFolderButton": "folder-plus-outline",
+    "listModeButton": "view-grid-outline",
+    "detailModeButton": "format-list-bulleted",
+}
+
+
+def name_filter(name: str, suffixes: Sequence[str]) -> str:
+    patterns = (f"*{suffix}{packed}" for suffix in suffixes for packed in ("", ".gz"))
+    return f"{name} ({' '.join(patterns)})"
 
 
 def file_dialog(window: Window, title: str, filters: Sequence[str]) -> QFileDialog:
@@ -26,6 +42,36 @@ def file_dialog(window: Window, title: str, filters: Sequence[str]) -> QFileDial
     dialog = QFileDialog(window, title, str(_known_folders(window)[0]))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setNameFilters(filters)
+    dialog.resize(QSize(scaled(760), scaled(460)).boundedTo(window.size() * 0.9))
+    _tidy(dialog)
+    return dialog
+
+
+def _tidy(dialog: QFileDialog) -> None:
+    """Qt's own dialog, used where the system has none, has black arrows and cramped columns."""
+    for tool in dialog.findChildren(QToolButton):
+        if name := _TOOL_ICONS.get(tool.objectName()):
+            tool.setIcon(icon(name))
+            tool.setIconSize(icon_size())
+    if listing := dialog.findChild(QTreeView, "treeView"):
+        columns = listing.header()
+        columns.setStretchLastSection(False)
+        columns.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        columns.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        columns.resizeSection(1, scaled(100))
+        # The type, which for a model would read "SQLite database".
+        columns.hideSection(2)
+        columns.resizeSection(3, scaled(160))
+
+
+def model_dialog(window: Window, title: str, mode: QFileDialog.FileMode) -> QFileDialog:
+    """For choosing models in any format."""
+    every = (SUFFIX, *(suffix for each in FORMATS for suffix in each.suffixes))
+    foreign = [name_filter(each.name, each.suffixes) for each in FORMATS]
+    filters = [name_filter("All models", every), NATIVE_FILTER, *foreign, "All files (*)"]
+    dialog = file_dialog(window, title, filters)
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+    dialog.setFileMode(mode)
     return dialog
 
 
@@ -43,7 +89,7 @@ def choose_target(
     offers_own_name: bool = True,
     tag: str = "",
 ) -> None:
-    """Ask where to write the model. A name that lacks all `suffixes` gets the first."""
+    """Ask where to write the model, and suggest a folder and a name."""
     document = window.document
     dialog = file_dialog(window, title, [name_filter])
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -55,6 +101,13 @@ def choose_target(
         stem += " (copy)"
     dialog.setDirectory(str(folder))
     dialog.selectFile(stem + suffixes[0])
+    ask_for_target(window, dialog, suffixes, write)
+
+
+def ask_for_target(
+    window: Window, dialog: QFileDialog, suffixes: Sequence[str], write: Callable[[Path], None]
+) -> None:
+    """Open the dialog for saving. A name that lacks all `suffixes` gets the first."""
 
     def chosen(name: str) -> None:
         # The dialog asks about the name as typed, so one that gains a suffix is asked about here.

@@ -7,14 +7,16 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QDateTime, QLocale, Qt
-from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from jtdesk.document.files.filing import name_of
 from jtdesk.document.message import Message, Tone
 from jtdesk.model.progress import Progress
 from jtdesk.storage.recovery import Abandoned, abandoned, recovery_folder
 from jtdesk.ui.files.file_dialogs import ask
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.plain import Line, button, label, plain_tip
+from jtdesk.ui.widgets.scrolling import scrolling
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
@@ -44,7 +46,7 @@ class RecoveryDialog(QDialog):
         self._window = window
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Recover unsaved work")
-        self.setMinimumWidth(560)
+        self.setMinimumWidth(scaled(560))
         self._rows = {work: self._row(work) for work in found}
         holder = QWidget()
         stack = QVBoxLayout(holder)
@@ -52,10 +54,7 @@ class RecoveryDialog(QDialog):
         for row in self._rows.values():
             stack.addWidget(row)
         stack.addStretch()
-        area = QScrollArea(widgetResizable=True)
-        area.setFrameShape(QFrame.Shape.NoFrame)
-        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        area.setWidget(holder)
+        area = scrolling(holder)
         share = min(1, _ROWS_IN_SIGHT / len(found))
         area.setFixedHeight(round(holder.sizeHint().height() * share) + 2)
         foot = QHBoxLayout()

@@ -4,23 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextListFormat
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFrame, QTextEdit, QVBoxLayout
 
 from jtdesk.formats.catalogue import FORMATS, Format
-from jtdesk.ui.files.file_dialogs import choose_target
+from jtdesk.ui.files.file_dialogs import choose_target, name_filter
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import strong
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
 
 WRITABLE = tuple(each for each in FORMATS if each.can_write)
-
-
-def name_filter(name: str, suffixes: tuple[str, ...]) -> str:
-    patterns = (f"*{suffix}{packed}" for suffix in suffixes for packed in ("", ".gz"))
-    return f"{name} ({' '.join(patterns)})"
 
 
 def export(window: Window, chosen: Format) -> None:
@@ -40,7 +36,7 @@ def show_transfers(window: Window) -> None:
     dialog = QDialog(window)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle("Import and export notes")
-    dialog.resize(640, 420)
+    dialog.resize(QSize(scaled(640), scaled(420)).boundedTo(window.size() * 0.9))
     page = QTextEdit(readOnly=True)
     page.setAccessibleName(dialog.windowTitle())
     page.setFrameShape(QFrame.Shape.NoFrame)

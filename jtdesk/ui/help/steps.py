@@ -31,9 +31,7 @@ class Step:
 
 
 def diagnoser_of(window: Window) -> Diagnoser:
-    panel = window.docks.panels[DiagnosisPanel.title]
-    assert isinstance(panel, DiagnosisPanel)
-    return panel.diagnoser
+    return window.docks.panel(DiagnosisPanel).diagnoser
 
 
 def _has_finding(window: Window, before: Network) -> bool:

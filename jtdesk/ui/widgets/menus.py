@@ -12,7 +12,7 @@ from jtdesk.ui.widgets.events import Intercept
 Run = Callable[[], object]
 Entry = tuple[str, Run] | tuple[str, Run, bool]
 """Plain text and what it does. One of several choices also says whether it is the present one."""
-_Entries = Iterable[Entry | tuple[str, Run | None]]
+_Entries = Iterable[tuple[str, Run | None] | tuple[str, Run, bool]]
 """One that does nothing is greyed out."""
 _RANKS = 4
 

@@ -37,15 +37,18 @@ class Choice(NamedTuple):
     """None makes it a remark, which cannot be picked."""
     note: str = ""
     icon: str = ""
+    alias: str = ""
+    """Further words that find it."""
 
 
 def fitting(choices: Iterable[Choice], query: str) -> list[Choice]:
     """Those that hold every typed word: first an exact fit, then those that begin so."""
     typed = query.casefold().strip()
-    words = typed.split()
-    texts = ((choice.text.casefold(), choice) for choice in choices)
-    found = [(text, choice) for text, choice in texts if all(word in text for word in words)]
-    found.sort(key=lambda each: (each[0] != typed, not each[0].startswith(typed)))
+    found = [(f"{choice.text}\n{choice.alias}".casefold(), choice) for choice in choices]
+    for word in typed.split():
+        found = [each for each in found if word in each[0]]
+    exact = typed + "\n"
+    found.sort(key=lambda each: (not each[0].startswith(exact), not each[0].startswith(typed)))
     return [choice for _, choice in found]
 
 

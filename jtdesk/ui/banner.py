@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QPlainTextEdit,
+    QScrollArea,
     QStackedWidget,
     QVBoxLayout,
     QWidget,
@@ -34,19 +35,26 @@ _ICONS = {
 }
 _WIDEST, _MARGIN, _LONGEST_TEXT = 720, 12, 700
 _SHORT_TEXT = 140
+_Bar = Qt.ScrollBarPolicy
 
 
-class Banner(QWidget):
+class Banner(QScrollArea):
     """It floats, so that a message never moves a node from under the pointer."""
 
     def __init__(self, window: Window, page: QStackedWidget) -> None:
-        super().__init__(page)
+        super().__init__(page, widgetResizable=True)
+        self.setObjectName("banner")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(_Bar.ScrollBarAlwaysOff)
         self._window = window
         self._page = page
         self._messages: list[Message] = []
         self._frames: list[QFrame] = []
-        self._rows = QVBoxLayout(self)
+        holder = QWidget()
+        holder.setObjectName("messages")
+        self._rows = QVBoxLayout(holder)
         self._rows.setContentsMargins(0, 0, 0, 0)
+        self.setWidget(holder)
         self.hide()
         Intercept(page, QEvent.Type.Resize, lambda _: self._place())
         page.currentChanged.connect(self._place)
@@ -69,7 +77,7 @@ class Banner(QWidget):
 
     def _frame(self, message: Message) -> QFrame:
         document = self._window.document
-        frame = QFrame(self)
+        frame = QFrame()
         frame.setObjectName("message")
         frame.setProperty("kind", message.tone.name.lower())
         frame.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
@@ -77,10 +85,10 @@ class Banner(QWidget):
         grid.setContentsMargins(12, 6, 6, 6)
         grid.setHorizontalSpacing(8)
         grid.setColumnStretch(1, 1)
-        grid.setRowMinimumHeight(0, 28)
         sign = QLabel()
         sign.setPixmap(icon(*_ICONS[message.tone]).pixmap(icon_size()))
-        grid.addWidget(sign, 0, 0)
+        sign.setFixedHeight(scaled(28))
+        grid.addWidget(sign, 0, 0, Qt.AlignmentFlag.AlignTop)
         is_long = len(message.text) > _LONGEST_TEXT
         text = label(message.text[:_LONGEST_TEXT] + "…" * is_long, wraps=True)
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -91,10 +99,12 @@ class Banner(QWidget):
                 title = action.iconText().strip().partition(":")[0]
                 remedies.addWidget(button(title, action.trigger))
             # Beside a long text, they would squeeze that into a column.
-            place = (2, 1) if len(message.text) > _SHORT_TEXT or len(names) > 1 else (0, 2)
+            is_short = len(message.text) <= _SHORT_TEXT * min(self._page.width() / scaled(600), 1)
+            place = (0, 2) if is_short and len(names) == 1 else (2, 1)
             grid.addLayout(remedies, *place, Qt.AlignmentFlag.AlignLeft)
         if document.is_dismissible(message):
-            grid.addWidget(IconButton("close", "Dismiss", lambda: document.tell(None)), 0, 3)
+            dismiss = IconButton("close", "Dismiss", lambda: document.tell(None))
+            grid.addWidget(dismiss, 0, 3, Qt.AlignmentFlag.AlignTop)
         if message.details:
             details = QPlainTextEdit("\n".join(f"•  {each}" for each in message.details))
             details.setReadOnly(True)
@@ -105,7 +115,11 @@ class Banner(QWidget):
 
     def _place(self) -> None:
         width = min(scaled(_WIDEST), self._page.width() - 2 * _MARGIN)
-        height = self._rows.totalHeightForWidth(width)
+        needed = self._rows.totalHeightForWidth(width)
+        height = min(needed, self._page.height() - 2 * _MARGIN)
+        self.setVerticalScrollBarPolicy(
+            _Bar.ScrollBarAlwaysOn if needed > height else _Bar.ScrollBarAlwaysOff
+        )
         top = QRect((self._page.width() - width) // 2, _MARGIN, width, max(height, 0))
         # A page of controls makes way, since the message would cover its tabs and buttons.
         floats = self._page.currentWidget() in (self._window.canvas, self._window.start_page)

@@ -62,6 +62,7 @@ class StatusBar(QStatusBar):
     def _show_job(self) -> None:
         self._job = job = next((job for job in self._document.jobs if job.label), None)
         self.work.set(job.label if job else "")
+        self.work.setVisible(job is not None)
         self._progress.setVisible(job is not None)
         self._cancel.setVisible(job is not None and job.label != SAVING)
         if job is None:

@@ -75,3 +75,12 @@ def test_a_model_that_was_all_in_sight_stays_so(user):
     wait_until(lambda: user.canvas.width() < user.window.width())
     whole = user.canvas.camera.rect(user.canvas.places.bounds())
     assert user.canvas.rect().contains(whole.toRect())
+
+
+def test_a_wide_panel_takes_its_room_from_the_canvas_alone(user):
+    user.start_with(clinic())
+    left, bottom, right = sizes(user)
+    user.press("Ctrl+Shift+O")
+    now = sizes(user)
+    assert now[0].width() == left.width() and now[2].width() > right.width()
+    assert now[1].width() >= 600 and now[1].height() == bottom.height()

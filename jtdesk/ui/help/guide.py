@@ -34,7 +34,7 @@ class _StepCard(QFrame):
 
     def show_progress(self, done: int) -> None:
         is_done, is_current = self._number <= done, self._number == done + 1
-        sign = (f"numeric-{self._number}-circle", "accent" if is_current else "faint")
+        sign = (f"numeric-{self._number}-circle", "accent" if is_current else "muted")
         self._title.set(self._step.title, sign=("check-circle", "finding") if is_done else sign)
         self._text.setText(self._step.lesson if is_done else self._step.task)
         self._text.setVisible(is_done or is_current)
@@ -98,8 +98,11 @@ class GuidePanel(Panel):
         self._before, is_over = self.document.network, self.done == len(STEPS)
         if not is_over:
             step = STEPS[self.done]
-            self.document.select(n.key for n in self._before.nodes if n.label == step.node)
+            keys = [node.key for node in self._before.nodes if node.label == step.node]
+            self.document.select(keys)
             self.main_window.docks.show(step.panel)
+            for key in keys:
+                self.main_window.canvas.reveal(key, least_scale=0.6)
         text = _ENDING if is_over else STEPS[self.done].task
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
         latest = self._tutorial if is_over else self._cards[self.done]

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QDockWidget, QFrame, QScrollArea, QStackedWidget, QTabBar, QWidget
 
+from jtdesk.ui.icons import icon_size
 from jtdesk.ui.panels.panel import Panel, Side
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.plain import IconButton
@@ -16,8 +17,9 @@ class _Pages(QStackedWidget):
 
     def minimumSizeHint(self) -> QSize:
         front = self.currentWidget()
-        is_filled = isinstance(front, Panel) and not front.content.isHidden()
-        return front.minimumSizeHint() if is_filled else QSize()
+        if isinstance(front, Panel) and not front.content.isHidden():
+            return front.minimumSizeHint()
+        return QSize()
 
     def heightForWidth(self, width: int) -> int:
         # Or wrapped text would make the panel scroll until all its lists had their ideal height.
@@ -66,6 +68,7 @@ class Dock(QDockWidget):
         if not (panel.is_standing or panel.field_counterpart):
             close = IconButton("close", f"Close {panel.title}", lambda: self.put_away(panel))
             close.setObjectName("closeTab")
+            close.setFixedSize(icon_size())
             self.tabs.setTabButton(position, QTabBar.ButtonPosition.RightSide, close)
 
     def set_tab_visible(self, panel: Panel, is_visible: bool) -> None:

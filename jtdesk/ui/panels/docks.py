@@ -174,7 +174,8 @@ class Docks:
         widths = widths or beside
         self._own_widths.setdefault(dock, widths[dock])
         others = sum(widths[each] for each in beside if each is not dock)
-        wanted = min(scaled(panel.wanted_width), whole // 2, whole * 3 // 4 - others)
+        ideal = round(panel.wanted_width * text_scale() ** 0.5)
+        wanted = min(ideal, whole // 2, whole * 3 // 4 - others)
         if wanted > widths[dock]:
             self._set_widths({**widths, dock: wanted})
 

@@ -1,0 +1,76 @@
+"""Larger text is served in a window of 1280 by 720."""
+
+import pytest
+from PySide6.QtWidgets import QApplication, QToolButton
+
+from jtdesk.document.message import Message
+from jtdesk.ui.panels.panel import Side
+from jtdesk.ui.settings import remember
+from jtdesk.ui.theme import apply_theme
+from tests.networks import clinic
+
+
+@pytest.fixture(autouse=True)
+def usual_size_afterwards(user):
+    yield
+    remember("text_size", "100")
+    apply_theme()
+
+
+@pytest.fixture
+def large(user):
+    remember("text_size", "175")
+    apply_theme()
+    user.window.close()
+    user.launch()
+    user.start_with(clinic())
+    return user
+
+
+def test_text_rows_and_icons_grow_and_go_back(user):
+    def sizes():
+        rows = user.panel("Evidence").list.verticalHeader().defaultSectionSize()
+        icons = user.window.menus.toolbar.iconSize().width()
+        return user.window.status.beliefs.fontMetrics().height(), rows, icons
+
+    user.start_with(clinic())
+    usual, points = sizes(), QApplication.font().pointSizeF()
+    user.menu("View", "Larger text")
+    user.press("Ctrl+Alt+=")
+    assert QApplication.font().pointSizeF() == pytest.approx(1.3 * points)
+    assert all(now > before for now, before in zip(sizes(), usual, strict=True))
+    user.menu("View", "Reset the text size")
+    assert sizes() == usual
+
+
+def test_no_panel_pushes_the_window_off_the_screen(large):
+    window, toolbar = large.window, large.window.menus.toolbar
+    large.document.select([large.node("Breath").key])
+    large.press("Ctrl+J")
+    for title in window.docks.panels:
+        window.docks.show(title)
+        large.settle()
+        assert window.size().toTuple() == (1280, 720), title
+        assert window.docks.sides[Side.BOTTOM].width() >= 600, title
+        assert window.docks.sides[Side.LEFT].width() >= 300, title
+    hidden = [each for each in toolbar.findChildren(QToolButton) if each.isHidden()]
+    assert toolbar.find_box.isVisible() and not any(each.defaultAction() for each in hidden)
+
+
+def test_tabs_that_do_not_fit_are_listed(large):
+    dock = large.window.docks.sides[Side.RIGHT]
+    large.press("Ctrl+J", "Ctrl+Shift+D")
+    for title in ("Sensitivity", "Diagnosis", "Junction tree"):
+        large.push("All tabs", dock)
+        large.pick(title)
+        assert dock.pages.currentWidget().title == title
+        assert dock.tabs.rect().contains(dock.tabs.tabRect(dock.tabs.currentIndex()))
+
+
+def test_a_long_message_scrolls_and_can_be_dismissed(large):
+    large.document.tell(Message("This went wrong. " * 40))
+    large.settle()
+    banner = large.window.banner
+    assert large.canvas.rect().contains(banner.geometry()) and banner.verticalScrollBar().maximum()
+    large.push("Dismiss", banner)
+    assert not large.told

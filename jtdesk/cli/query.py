@@ -1,6 +1,5 @@
 """jtdesk query: beliefs, joint probabilities and the most probable explanation."""
 
-import decimal
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -16,7 +15,7 @@ from jtdesk.inference.beliefs import Beliefs, Explanation
 from jtdesk.model.findings import Evidence, Force, Is, describe
 from jtdesk.model.named_findings import node_named
 from jtdesk.model.network import Network
-from jtdesk.model.phrases import percent, percents
+from jtdesk.model.phrases import from_log, percent, percents
 from jtdesk.model.unfinished import unfinished_notices
 
 _EXPLANATIONS = {"mpe": "Most probable explanation", "map": "Most probable combination"}
@@ -127,7 +126,7 @@ def _as_text(answer: _Answer, network: Network, evidence: Evidence) -> Iterator[
     listed = "; ".join(describe(finding, network.node(key)) for key, finding in evidence.items())
     yield f"Findings: {listed or 'none'}"
     if evidence and beliefs.log_evidence is not None:
-        yield f"P(findings) {'=' if beliefs.exact else '≈'} {_exponential(beliefs.log_evidence)}"
+        yield f"P(findings) {'=' if beliefs.exact else '≈'} {from_log(beliefs.log_evidence, 4)}"
     for name in answer.nodes:
         node = network.by_name[name]
         yield from ("", _heading(name, node.title))
@@ -146,15 +145,10 @@ def _as_text(answer: _Answer, network: Network, evidence: Evidence) -> Iterator[
         share = percent(max(explanation.probability, math.ulp(0)))
         yield from ("", f"{_EXPLANATIONS[key]}: {share}")
         if math.isfinite(explanation.log_probability):
-            yield f"P(these states and the findings) = {_exponential(explanation.log_probability)}"
+            joint = from_log(explanation.log_probability, 4)
+            yield f"P(these states and the findings) = {joint}"
         yield from (f"  {name} = {state}" for name, state in explanation.states.items())
 
 
 def _heading(name: str, title: str) -> str:
     return name if title in ("", name, name.replace("_", " ")) else f"{name} ({title})"
-
-
-def _exponential(logarithm: float) -> str:
-    """Also far below the smallest double."""
-    digits = decimal.Context(prec=4, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
-    return f"{digits.exp(decimal.Decimal(logarithm)):g}"

@@ -46,7 +46,7 @@ def test_what_only_rounds_to_certain_is_not_shown_as_certain(terminal, saved):
 
 def test_findings_too_improbable_for_a_double(terminal, saved):
     model = saved(build(*(yes_no(name, [], 1e-200) for name in "AB")))
-    assert "1.000e-400" in terminal.run("query", model, "-e", "A=yes", "-e", "B=yes").stdout
+    assert "= 1e-400\n" in terminal.run("query", model, "-e", "A=yes", "-e", "B=yes").stdout
 
 
 def test_only_the_findings_given_apply_and_later_kinds_overrule(terminal, saved):
@@ -76,7 +76,7 @@ def test_joint_map_and_mpe(terminal, saved):
         "probability": pytest.approx(0.02),
     }
     text = terminal.run("query", model, *options).stdout
-    assert "Most probable explanation: 38.0%\nP(these states and the findings) = 0.3800\n" in text
+    assert "Most probable explanation: 38.0%\nP(these states and the findings) = 0.38\n" in text
     assert "  A = no\n  B = no" in text
     assert "Joint probabilities of B, A\n   33.0%  yes, yes" in text
 

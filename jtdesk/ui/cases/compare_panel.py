@@ -44,7 +44,7 @@ class ComparePanel(Panel):
         self._cases.setAccessibleName("Choose the cases")
         self._nodes.setAccessibleName("Choose the nodes")
         self._copy = IconButton("content-copy", "Copy the table", self._copy_table)
-        self.tabs, views = QTabBar(expanding=False), QStackedWidget()
+        self.tabs, views = QTabBar(expanding=False, usesScrollButtons=False), QStackedWidget()
         self.tabs.setAccessibleName("Table or chart")
         for title, view in (("Table", self.table), ("Chart", self.chart)):
             self.tabs.addTab(title)
@@ -52,6 +52,8 @@ class ComparePanel(Panel):
             Intercept(view, QEvent.Type.ShortcutOverride, lambda e: _is_copy(e) and e.accept())
             Intercept(view, QEvent.Type.KeyPress, lambda e: _is_copy(e) and self._copy_table())
         self.tabs.currentChanged.connect(views.setCurrentIndex)
+        # The tab in front is bold, and so wider.
+        self.tabs.currentChanged.connect(self.tabs.updateGeometry)
         self.remark = label("", "muted", wraps=True)
         self.remark.setMargin(14)
         self.setFocusProxy(self._cases)

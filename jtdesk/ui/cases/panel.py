@@ -57,7 +57,7 @@ class CasesPanel(Panel):
         self.note = Paragraphs("Note on the case", self._annotate)
         self.note.setPlaceholderText("A note: who, when, how it turned out")
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.note.setMinimumHeight(scaled(36))
+        self.note.setMinimumHeight(scaled(48))
         tools = QHBoxLayout()
         tools.setSpacing(0)
         tools.addWidget(self._name, 1)

@@ -14,6 +14,7 @@ from jtdesk.model.node import NodeKey
 from jtdesk.ui.diagnosis.overview import Overview
 from jtdesk.ui.diagnosis.question_card import QuestionCard
 from jtdesk.ui.diagnosis.watcher import Watcher
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.plain import Line, button, label
 from jtdesk.ui.widgets.scrolling import scrolling
@@ -67,7 +68,7 @@ class ConsultationView(QFrame):
             tools.addWidget(each)
         asking = QFrame()
         asking.setObjectName("asking")
-        middle = QWidget(maximumWidth=640)
+        middle = QWidget(maximumWidth=scaled(640))
         column = QVBoxLayout(middle)
         column.setContentsMargins(0, 44, 0, 12)
         column.addWidget(self.card)

@@ -47,6 +47,8 @@ class DiagnosisPanel(Panel):
 
     def refresh(self, update: Update) -> str | None:
         document = self.document
+        if Update.REPLACED in update:
+            self.workings.sheet.scrollToTop()
         if not document.network.nodes:
             return "Add some nodes, and their most likely causes and best next checks appear here."
         if document.answer is None and not isinstance(document.problem, TooWideError):

@@ -1,5 +1,6 @@
 """The consultation view's next question, with its answers."""
 
+import textwrap
 from collections.abc import Callable
 from functools import partial
 
@@ -27,6 +28,8 @@ from jtdesk.ui.widgets.picker import Choice, Picker
 from jtdesk.ui.widgets.plain import button, label, menu_text, plain_tip
 
 _BUTTONS = 9
+_LINE = 44
+"""The letters in one line of an answer."""
 
 
 class QuestionCard(QWidget):
@@ -115,7 +118,7 @@ class QuestionCard(QWidget):
         for at, answer in enumerate(self._answers):
             text = self._states[at].label if at < len(self._states) else ""
             text = "Another answer…" if self._is_for_more(at) else text
-            answer.setText(menu_text(text))
+            answer.setText("\n".join(map(menu_text, textwrap.wrap(text, _LINE, max_lines=3))))
             answer.setToolTip(plain_tip(f"{text}  ({at + 1})"))
             answer.setVisible(at < len(self._states))
         self._measuring.setVisible(node is not None and is_numeric(node))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QPoint, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QFocusEvent,
     QFont,
@@ -19,7 +19,8 @@ from jtdesk.ui.theme import colours, faded
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.fields import ENTER_KEYS
 from jtdesk.ui.widgets.plain import plain_tip
-from jtdesk.ui.widgets.views import ROOT, Index, PaintedTable, draw_box
+from jtdesk.ui.widgets.row_list import RowList
+from jtdesk.ui.widgets.views import Index, PaintedTable, draw_box
 
 MARGIN = 15
 
@@ -47,35 +48,12 @@ class Row:
         raise NotImplementedError
 
 
-class _Rows(QAbstractTableModel):
-    def __init__(self, sheet: "Sheet") -> None:
-        super().__init__(sheet)
-        self.rows: list[Row] = []
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self.rows)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 1
-
+class _Rows(RowList[Row]):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if role != Qt.ItemDataRole.AccessibleTextRole:
             return None
         row = self.rows[index.row()]
         return "Out of date: " * row.is_dim + row.text
-
-    def replace(self, rows: list[Row]) -> None:
-        """Without a reset, which would lose the scroll position."""
-        old, new = len(self.rows), len(rows)
-        if new > old:
-            self.beginInsertRows(ROOT, old, new - 1)
-        elif new < old:
-            self.beginRemoveRows(ROOT, new, old - 1)
-        self.rows = rows
-        if new > old:
-            self.endInsertRows()
-        elif new < old:
-            self.endRemoveRows()
 
 
 class Sheet(PaintedTable):

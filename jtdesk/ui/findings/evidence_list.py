@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPoint, QRectF, Qt
+from PySide6.QtCore import QEvent, QModelIndex, QPoint, QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QLineEdit
 
@@ -22,6 +22,7 @@ from jtdesk.ui.theme import colours, faded, strong
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.fields import ENTER_KEYS
 from jtdesk.ui.widgets.plain import RIGHT, draw_line, plain_tip
+from jtdesk.ui.widgets.row_list import RowList
 from jtdesk.ui.widgets.views import ROOT, Index, PaintedTable, draw_box
 
 if TYPE_CHECKING:
@@ -40,17 +41,8 @@ _MORE = 22
 _CENTRE = Qt.AlignmentFlag.AlignHCenter
 
 
-class _Rows(QAbstractTableModel):
-    def __init__(self) -> None:
-        super().__init__()
-        self.rows: list[Row] = []
-        self.findings: Evidence = {}
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self.rows)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 1
+class _Rows(RowList[Row]):
+    findings: Evidence
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if role not in (Qt.ItemDataRole.AccessibleTextRole, Qt.ItemDataRole.ToolTipRole):
@@ -74,8 +66,8 @@ class EvidenceList(PaintedTable):
     def __init__(self, window: Window, search: QLineEdit) -> None:
         super().__init__(row_padding=16)
         self._window, self._document, self._search = window, window.document, search
-        self._model = _Rows()
-        self._model.setParent(self)
+        self._model = _Rows(self)
+        self._model.findings = {}
         self._aimed = 0
         """The position of the state that Enter would observe."""
         self._hovered = -1
@@ -99,19 +91,10 @@ class EvidenceList(PaintedTable):
 
     def show_rows(self, rows: list[Row]) -> None:
         """The keyboard keeps its place, so that it is on the next node once one is entered."""
-        model, old, position = self._model, len(self.rows), self.currentIndex().row()
-        model.findings = self._document.findings
-        if len(rows) > old:
-            model.beginInsertRows(ROOT, old, len(rows) - 1)
-            model.rows = rows
-            model.endInsertRows()
-        elif len(rows) < old:
-            self.setCurrentIndex(ROOT)
-            model.beginRemoveRows(ROOT, len(rows), old - 1)
-            model.rows = rows
-            model.endRemoveRows()
-        model.rows = rows
+        position = self.currentIndex().row()
         self.setAutoScroll(False)
+        self._model.findings = self._document.findings
+        self._model.replace(rows)
         self.go_to(min(position, len(rows) - 1))
         self.setAutoScroll(True)
         self.viewport().update()
@@ -128,7 +111,7 @@ class EvidenceList(PaintedTable):
     def buttons(self, node: Node, rect: QRectF) -> list[tuple[StateKey | None, QRectF]]:
         """A button for each state if they say it all, or else one (None) that offers them."""
         metrics, room = QFontMetrics(strong(self.font())), (rect.width() - 2 * _MARGIN) * 0.56
-        widths = [max(metrics.horizontalAdvance(s.label) + 14, scaled(42)) for s in node.states[:5]]
+        widths = [max(metrics.horizontalAdvance(s.label) + scaled(14), 44) for s in node.states[:5]]
         states: list[StateKey | None] = list(node.state_keys)
         finding = self._model.findings.get(node.key)
         is_plain = isinstance(finding, Is | None) and not is_numeric(node)

@@ -7,7 +7,6 @@ from PySide6.QtCore import QAbstractTableModel, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
-from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import colours, strong
 from jtdesk.ui.widgets.plain import LEFT, RIGHT, draw_line, plain_tip
 from jtdesk.ui.widgets.views import ROOT, Index, PaintedTable, draw_box
@@ -108,9 +107,8 @@ class Grid(PaintedTable):
             texts = [cells.cell(row, at).text for row in rows] if at < 40 else []
             content = max(map(measure, texts), default=0) + 2 * _PADDING + 2
             heading = min(round(measure(column.heading) * 1.08) + 2 * _PADDING + 2, _WIDEST)
-            narrowest = scaled(_NARROWEST)
             least.append(
-                max(content, heading, narrowest) if column.is_number else min(heading, narrowest)
+                max(content, heading, _NARROWEST) if column.is_number else min(heading, _NARROWEST)
             )
             wanted.append(max(least[-1], heading, min(content, 2 * _WIDEST)))
         spare, shortfall = self.viewport().width() - sum(least), sum(wanted) - sum(least)

@@ -23,7 +23,7 @@ _SHARE = Column("Share", True, "The value as a share of the whole table.")
 class Numbers(QWidget):
     def __init__(self, redraw: Callable[[], None]) -> None:
         super().__init__()
-        self.tabs = QTabBar(expanding=False)
+        self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("Clique or separator")
         self.tabs.addTab("Clique")
         self.tabs.addTab("Separator")

@@ -1,14 +1,14 @@
 """The junction tree panel: a tab for each phase, and one for the comparison."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout
+from PySide6.QtWidgets import QStackedWidget, QVBoxLayout
 
 from jtdesk.document.document import Update
 from jtdesk.ui.panels.panel import Panel, Side
 from jtdesk.ui.tree.comparison import Comparison
 from jtdesk.ui.tree.steps import Steps
 from jtdesk.ui.tree.story import Phase
+from jtdesk.ui.widgets.tabs import TabStrip
 
 _TABS = {
     "1 Moralise": "The moral graph, with its added edges",
@@ -28,9 +28,9 @@ class TreePanel(Panel):
     wanted_width = 590
 
     def build(self) -> None:
-        self.tabs = QTabBar(expanding=False)
-        self.tabs.setObjectName("phases")
-        self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
+        strip = TabStrip()
+        strip.setObjectName("phases")
+        self.tabs = strip.tabs
         self.tabs.setAccessibleName("Phase")
         for title, tip in _TABS.items():
             self.tabs.setTabToolTip(self.tabs.addTab(title), tip)
@@ -44,7 +44,7 @@ class TreePanel(Panel):
         rows = QVBoxLayout(self.content)
         rows.setContentsMargins(6, 0, 6, 8)
         rows.setSpacing(4)
-        rows.addWidget(self.tabs)
+        rows.addWidget(strip)
         rows.addWidget(self._views, 1)
 
     def refresh(self, update: Update) -> str | None:

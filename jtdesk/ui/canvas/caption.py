@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
 from jtdesk.document.document import Document, Update
 from jtdesk.ui.canvas.viewport import Viewport
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.plain import IconButton, Line, plain_tip
 
@@ -41,7 +42,7 @@ class Caption(QFrame):
             self.line.set(spotlight.caption, sign=("flashlight", "accent"))
             self.setToolTip(plain_tip(spotlight.caption))
             text_width = self.fontMetrics().horizontalAdvance(spotlight.caption[:300])
-            self.setMaximumWidth(min(text_width + 76, round(_WIDEST * self._canvas.camera.unit)))
+            self.setMaximumWidth(min(text_width + scaled(76), scaled(_WIDEST)))
             self._canvas.make_way()
 
     def _escape(self, event: QKeyEvent) -> None:

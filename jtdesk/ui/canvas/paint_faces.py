@@ -43,41 +43,43 @@ def picture_of(face: Face, scale: float, palette: Colours) -> QPixmap:
     return pixmap
 
 
-def paint_face(painter: QPainter, face: Face, palette: Colours) -> None:
+def paint_face(painter: QPainter, face: Face, palette: Colours, is_round: bool = True) -> None:
     width = face.size[0]
-    _paint_frame(painter, face, palette)
+    _paint_frame(painter, face, palette, RADIUS * is_round)
     title = QRectF(PADDING, 4, width - 2 * PADDING - _BADGE * len(face.badges), HEADER - 5)
     draw_line(painter, title, face.title, canvas_font(TITLE_PIXELS, True), palette.text)
     for at, badge in enumerate(face.badges):
         square = QRectF(title.right() + 3 + at * _BADGE, 10, 16, 16)
         draw_icon(painter, square, badge.icon, getattr(palette, badge.colour))
     if not face.is_compact:
-        _paint_rows(painter, face, palette)
+        _paint_rows(painter, face, palette, 3 * is_round)
 
 
-def _paint_frame(painter: QPainter, face: Face, palette: Colours) -> None:
+def _paint_frame(painter: QPainter, face: Face, palette: Colours, radius: int) -> None:
     width, height = face.size
     whole = QRectF(0, 0, width, height)
-    draw_box(painter, QRectF(0.5, height - 22, width - 1, 23.5), RADIUS, faded(palette.arc, 0.2))
-    draw_box(painter, whole, RADIUS, palette.surface)
+    if radius:
+        shadow = QRectF(0.5, height - 22, width - 1, 23.5)
+        draw_box(painter, shadow, radius, faded(palette.arc, 0.2))
+    draw_box(painter, whole, radius, palette.surface)
     edge = palette.outline
     if face.colour is not None:
         edge = QColor(face.colour)
         painter.setClipRect(QRectF(0, 0, width, height if face.is_compact else HEADER - 1))
-        draw_box(painter, whole, RADIUS, faded(edge, 0.26))
+        draw_box(painter, whole, radius, faded(edge, 0.26))
         painter.setClipping(False)
     if face.kind is Force:
-        draw_box(painter, whole, RADIUS, None, palette.finding, 1.2)
-        draw_box(painter, whole.adjusted(3, 3, -3, -3), RADIUS - 3, None, palette.finding, 1.2)
+        draw_box(painter, whole, radius, None, palette.finding, 1.2)
+        draw_box(painter, whole.adjusted(3, 3, -3, -3), radius - 3, None, palette.finding, 1.2)
     elif face.is_unfinished:
         painter.setPen(QPen(faded(palette.warning, 0.8), 1.2, Qt.PenStyle.DashLine))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRoundedRect(whole.adjusted(0.6, 0.6, -0.6, -0.6), RADIUS, RADIUS)
+        painter.drawRoundedRect(whole.adjusted(0.6, 0.6, -0.6, -0.6), radius, radius)
     else:
-        draw_box(painter, whole, RADIUS, None, edge)
+        draw_box(painter, whole, radius, None, edge)
 
 
-def _paint_rows(painter: QPainter, face: Face, palette: Colours) -> None:
+def _paint_rows(painter: QPainter, face: Face, palette: Colours, radius: int) -> None:
     left, length = track(face)
     for row, label in enumerate(face.labels):
         top, weight = HEADER + row * ROW, face.weights[row] if face.weights else 0
@@ -89,7 +91,7 @@ def _paint_rows(painter: QPainter, face: Face, palette: Colours) -> None:
         if font.strikeOut():
             painter.drawLine(QLineF(left, bar.center().y(), bar.right(), bar.center().y()))
             continue
-        draw_box(painter, bar, 3, palette.track)
+        draw_box(painter, bar, radius, palette.track)
         painter.setBrush(palette.text)
         if face.kind is Likelihood:
             corners = ((x, top + 7), (x - 4, top + 1), (x + 4, top + 1))

@@ -17,6 +17,7 @@ from jtdesk.ui.canvas.paint_faces import RADIUS
 from jtdesk.ui.canvas.snapping import GRID
 from jtdesk.ui.canvas.switches import Switch
 from jtdesk.ui.canvas.zoom_control import ZOOM_CONTROL_ROOM
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import colours, faded
 from jtdesk.ui.widgets.plain import draw_line
 from jtdesk.ui.widgets.views import draw_box
@@ -116,8 +117,8 @@ def paint_hint(painter: QPainter, canvas: Canvas) -> None:
         return
     text = "Double-click anywhere to add a node, and type its name."
     if network.diagram.notes or network.nodes:
-        rect.setTop(rect.bottom() - 50)
-        rect.setRight(rect.right() - ZOOM_CONTROL_ROOM)
+        rect.setTop(rect.bottom() - scaled(50))
+        rect.setRight(rect.right() - scaled(ZOOM_CONTROL_ROOM))
         text = f"Double-click to add {'another' if network.nodes else 'a'} node."
     if len(network.nodes) > 1:
         text = "Drag from the edge of a cause to its effect to draw an arc."

@@ -9,7 +9,7 @@ from jtdesk.model.diagram import Point
 from jtdesk.model.node import NodeKey
 from jtdesk.ui.canvas.camera import ROW_ZOOM, STEPS, Camera, fitting_scale
 from jtdesk.ui.canvas.geometry import Geometry
-from jtdesk.ui.canvas.paint_faces import TEXT_PIXELS
+from jtdesk.ui.text_size import text_scale
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.fields import InlineEditor, Paragraphs, commit_typing
 
@@ -25,17 +25,13 @@ class Viewport(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.camera = Camera()
+        self.camera = Camera(unit=text_scale())
         self.places = Geometry()
         self.is_at_home = True
         """Whether the user has yet to touch the view, so that it follows the widget's size."""
         self.floating: list[QWidget] = []
         """The controls along the lower edge, which must hide no card of a fitted model."""
-        self.camera.unit = self._unit()
         Intercept(self, QEvent.Type.NativeGesture, self._pinch)
-
-    def _unit(self) -> float:
-        return max(self.fontInfo().pixelSize() / TEXT_PIXELS, 1)
 
     @property
     def _middle(self) -> QPointF:
@@ -148,8 +144,8 @@ class Viewport(QWidget):
             self.zoomed.emit(self.camera.zoom)
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.FontChange and self._unit() != self.camera.unit:
-            zoom, self.camera.unit = self.camera.zoom, self._unit()
+        if event.type() == QEvent.Type.StyleChange and text_scale() != self.camera.unit:
+            zoom, self.camera.unit = self.camera.zoom, text_scale()
             if self.is_at_home:
                 self.go_home()
             else:

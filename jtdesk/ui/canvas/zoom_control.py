@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QWidget
 
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.plain import IconButton
 
 if TYPE_CHECKING:
@@ -40,4 +41,4 @@ class ZoomControl(QFrame):
 
     def show_zoom(self, zoom: float) -> None:
         self._zoom.setText(f"{max(zoom, 0.01):.0%}")
-        self._zoom.setFixedWidth(self.fontMetrics().horizontalAdvance("300%") + 14)
+        self._zoom.setFixedWidth(self.fontMetrics().horizontalAdvance("300%") + scaled(14))

@@ -106,7 +106,7 @@ def copy(window: Window, product: Product, remark: str) -> None:
 
 def print_out(window: Window, product: Product, remark: str) -> None:
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)
-    printer.setDocName(product.name)
+    printer.setDocName(f"{product.name} {product.tag}")
     printer.setFullPage(True)
     dialog = QPrintDialog(printer, window)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -31,7 +31,6 @@ class _Dialog(QDialog):
         super().__init__(window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
-        self.setObjectName("sharing")
         self.rows = QVBoxLayout(self)
         self.rows.setContentsMargins(22, 18, 22, 18)
         self.rows.setSpacing(10)

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, QSizeF
+from PySide6.QtCore import QPointF, QRect, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
 from jtdesk.document.layout.cards import NOTE_LINE, note_lines
@@ -12,6 +12,7 @@ from jtdesk.ui.canvas.camera import Camera
 from jtdesk.ui.canvas.card import Cards
 from jtdesk.ui.canvas.emphasis import Emphasis
 from jtdesk.ui.canvas.geometry import Geometry
+from jtdesk.ui.canvas.paint_afar import card_boxes
 from jtdesk.ui.canvas.paint_arcs import ARC_WIDTH, HEAD, draw_arrows, draw_cut
 from jtdesk.ui.canvas.paint_cards import paint_beliefs
 from jtdesk.ui.canvas.paint_faces import TEXT_PIXELS, paint_face
@@ -28,6 +29,10 @@ from jtdesk.ui.theme import canvas_font, colours
 _MARGIN = 20
 _NARROWEST = 380
 _ARCS_AT_ONCE = 10
+_MOST_ROUND = 300
+"""Qt packs a PDF's page in one call, which stalls the window, and curves are most of a page."""
+_SPECK_SCALE = 0.03
+"""Below this no reader could enlarge the text, so cards are bare boxes and arcs have no heads."""
 
 
 class Drawing:
@@ -65,25 +70,27 @@ class Drawing:
         painter.translate(corner or QPointF())
         painter.scale(scale, scale)
         try:
-            yield from self._paint_layers(painter)
+            yield from self._paint_layers(painter, scale < _SPECK_SCALE)
         finally:
             painter.restore()
 
-    def _paint_layers(self, painter: QPainter) -> Steps[None]:
+    def _paint_layers(self, painter: QPainter, is_bare: bool) -> Steps[None]:
         paint_open_groups(painter, self)
         paint_notes(painter, self)
-        yield from self._paint_arcs(painter)
+        yield from self._paint_arcs(
+            painter, 0 if is_bare or self.places.network.is_undirected else HEAD
+        )
         paint_group_titles(painter, self)
         paint_collapsed_groups(painter, self)
-        yield from self._paint_cards(painter)
+        yield from self._paint_boxes(painter) if is_bare else self._paint_cards(painter)
         painter.setFont(canvas_font(TEXT_PIXELS - 1))
         painter.setPen(colours().muted)
         for row, line in enumerate(self._caption):
             painter.drawText(QPointF(_MARGIN, self._caption_top + row * NOTE_LINE + 10), line)
 
-    def _paint_arcs(self, painter: QPainter) -> Steps[None]:
+    def _paint_arcs(self, painter: QPainter, head: float) -> Steps[None]:
         places, colour = self.places, colours().arc
-        arcs, head = places.arcs_in(self.in_sight()), HEAD * (not places.network.is_undirected)
+        arcs = places.arcs_in(self.in_sight())
         for start in range(0, len(arcs), _ARCS_AT_ONCE):
             some = arcs[start : start + _ARCS_AT_ONCE]
             lines = places.lines[some] + (self.camera.x, self.camera.y) * 2
@@ -92,13 +99,20 @@ class Drawing:
             draw_cut(painter, lines[is_cut], colour, ARC_WIDTH, head)
             yield 0.0
 
+    def _paint_boxes(self, painter: QPainter) -> Steps[None]:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colours().arc)
+        for box in card_boxes(self.places, self.camera, np.flatnonzero(self.places.shown)).tolist():
+            painter.drawRect(*box)
+            yield 0.0
+
     def _paint_cards(self, painter: QPainter) -> Steps[None]:
-        nodes = self.places.network.nodes
+        nodes, is_round = self.places.network.nodes, bool(self.places.shown.sum() <= _MOST_ROUND)
         for at in np.flatnonzero(self.places.shown).tolist():
             card = self._cards[nodes[at].key]
             painter.save()
             painter.translate(self.camera.to_screen(self.places.box(nodes[at].key)[:2]))
-            paint_face(painter, card.face, colours())
-            paint_beliefs(painter, card, colours())
+            paint_face(painter, card.face, colours(), is_round)
+            paint_beliefs(painter, card, colours(), is_round)
             painter.restore()
             yield at / len(nodes)

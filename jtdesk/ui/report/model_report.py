@@ -35,8 +35,8 @@ class _Entry(NamedTuple):
 class _Expected(NamedTuple):
     case: str
     details: list[str]
-    results: list[tuple[str, str, bool]]
-    """What is expected, what came out, and whether that passes."""
+    results: list[tuple[Verdict, str, str]]
+    """With what is expected, and what came out."""
 
 
 def model_report(still: Still, with_cases: bool, on_paper: bool, progress: Progress) -> Report:
@@ -55,6 +55,7 @@ def model_report(still: Still, with_cases: bool, on_paper: bool, progress: Progr
         "factors": (factor_grid(network, each, allowance) for each in network.factors or ()),
         "sources": _sources(network),
         "score": score(verdicts) if verdicts else "",
+        "is_provisional": any(verdict.is_provisional for verdict in verdicts),
         "expected": list(_expected(network, verdicts, with_cases)),
         "with_cases": with_cases,
     }
@@ -82,10 +83,10 @@ def _entry(network: Network, node: Node, allowance: Allowance) -> _Entry:
         ("Unfinished", "warning"): is_directed and node.definition.is_provisional,
     }
     facts = {
-        "Identifier": node.name * (node.name != node.label),
+        "Identifier": node.name * (node.label not in (node.name, node.name.replace("_", " "))),
         "States": _in_a_row(list(_states(node))),
         "Unit": node.unit,
-        "Diagnosed": _in_a_row(causes),
+        "Cause if": _in_a_row(causes),
         "Question": check.question if check else "",
         "Cost": f"{check.cost:g}" if check and check.cost is not None else "",
         "Parents": _in_a_row([parent.label for parent in family.parents]),
@@ -110,7 +111,7 @@ def _states(node: Node) -> Iterator[str]:
         yield f"{state.label} ({with_unit(numbers, node.unit)})" if numbers else state.label
 
 
-def _sources(network: Network) -> list[tuple[str, list[str], int]]:
+def _sources(network: Network) -> list[tuple[str, str, int]]:
     """Each source with the nodes that cite it, and its count of rows. The uncited come last."""
     nodes: dict[str, list[str]] = defaultdict(list)
     rows: Counter[str] = Counter()
@@ -120,7 +121,8 @@ def _sources(network: Network) -> list[tuple[str, list[str], int]]:
             rows.update(cited)
             for source in cited:
                 nodes[source].append(node.label)
-    return [(each, nodes[each], rows[each]) for each in sorted(nodes, key=lambda each: not each)]
+    ordered = sorted(nodes, key=lambda each: not each)
+    return [(each, _in_a_row(nodes[each]), rows[each]) for each in ordered]
 
 
 def _expected(network: Network, verdicts: list[Verdict], with_cases: bool) -> Iterator[_Expected]:
@@ -131,10 +133,10 @@ def _expected(network: Network, verdicts: list[Verdict], with_cases: bool) -> It
         case = own[0].case
         results = [
             (
+                each,
                 expectations.describe(each.expectation, network),
                 # The reason why there is no answer names the findings.
                 each.outcome if with_cases or each.probability is not None else "no answer",
-                each.passes,
             )
             for each in own
         ]

@@ -29,12 +29,15 @@ DOTS_PER_INCH = 96
 """Pages are measured in these dots, which are a browser's pixels."""
 _MARGINS = QMarginsF(62, 56, 62, 68)
 _TEXT_PIXELS, _SMALLEST_TEXT = 12, 0.7
+_NOTE_HEIGHT = 24
 _LEAST_START = 170
 """A block that is longer than the rest of the page starts there only if this much is left."""
 _LEGIBLE, _READABLE, _LARGEST = 0.15, 0.5, 0.72
 """Scales of a diagram among text."""
 _WORTH_A_PAGE = 1.15
 """How much larger a diagram must get on a page of its own."""
+_SEE_LAST_PAGE = '<p class="small">The last page shows the diagram larger.</p>'
+_TOO_LARGE = '<p class="small">This diagram is too large to be read on a page.</p>'
 _SWATCHES = ("track", "text", "accent", "cause", "finding", "error")
 
 
@@ -87,7 +90,7 @@ class _Pages:
 
     def fill(self) -> Steps[None]:
         while waiting := self._waiting:
-            share, block = 1 - len(waiting) / len(self._booklet.blocks), waiting.popleft()
+            share, block = max(1 - len(waiting) / len(self._booklet.blocks), 0), waiting.popleft()
             for _ in self._add_text(block) if isinstance(block, str) else self._add_drawing(block):
                 yield share
         self._sign()
@@ -126,10 +129,17 @@ class _Pages:
         wants_page = bool(self._used) and scale < _READABLE and best > scale * _WORTH_A_PAGE
         if wants_page and (not self._waiting or rest.height() < _LEAST_START):
             self._next_page(is_turned=upright < _READABLE and sideways > upright * _WORTH_A_PAGE)
-            scale = drawing.fitting(self._body)
-        elif wants_page and best >= _LEGIBLE:
-            self._waiting.append(drawing)
-        scale = min(scale, _LARGEST) if self._used else scale
+            heading = QRectF(0, 0, self._body.width(), 26)
+            draw_line(self._painter, heading, "Diagram", canvas_font(18, True), colours().text)
+            self._used = heading.bottom()
+            scale = drawing.fitting(self._body - QSizeF(0, self._used))
+        elif self._used:
+            scale = min(drawing.fitting(rest - QSizeF(0, _NOTE_HEIGHT)), _LARGEST)
+            if best < _LEGIBLE:
+                self._waiting.appendleft(_TOO_LARGE)
+            elif wants_page:
+                self._waiting.append(drawing)
+                self._waiting.appendleft(_SEE_LAST_PAGE)
         corner = QPointF((self._body.width() - drawing.width * scale) / 2, self._used)
         yield from drawing.paint(self._painter, scale, corner)
         self._used += drawing.height * scale
@@ -146,7 +156,8 @@ class _Pages:
             if scale >= _SMALLEST_TEXT:
                 break
         height, rest = text.size().height() * scale, self._body.height() - self._used
-        may_split = height > self._body.height() / 3 and rest >= _LEAST_START
+        # Qt would break a table's row between its lines.
+        may_split = height > self._body.height() / 3 and rest >= _LEAST_START and "<br>" not in html
         if self._is_turned or (height > rest and not may_split):
             self._next_page()
         page = self._body / scale

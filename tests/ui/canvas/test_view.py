@@ -4,7 +4,6 @@ from importlib.resources import files
 
 import pytest
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QFont
 
 import jtdesk
 from jtdesk.model.edits.evidence import set_findings
@@ -72,10 +71,12 @@ def test_full_size_grows_with_the_font_and_positions_stay(user):
     start_with_clinic(user)
     user.press("Ctrl+1")
     width, positions = user.box("Smoker").width(), user.document.network.diagram.positions
-    font = QFont(user.canvas.font())
-    font.setPixelSize(round(26 * user.canvas.camera.unit))
-    user.canvas.setFont(font)
-    assert user.box("Smoker").width() == pytest.approx(2 * width, rel=0.01)
-    user.press("Ctrl+-", "Ctrl+1")
-    assert user.box("Smoker").width() == pytest.approx(2 * width, rel=0.01)
-    assert user.button("100%") and user.document.network.diagram.positions == positions
+    user.press("Ctrl+Alt+=", "Ctrl+Alt+=")
+    try:
+        grown = pytest.approx(1.3 * width, rel=0.05)
+        assert user.box("Smoker").width() == grown
+        user.press("Ctrl+-", "Ctrl+1")
+        assert user.box("Smoker").width() == grown
+        assert user.button("100%") and user.document.network.diagram.positions == positions
+    finally:
+        user.window.menus["usual_text"].trigger()

@@ -7,6 +7,7 @@ from PySide6.QtGui import QFontDatabase
 
 from jtdesk.analysis.diagnosis.question import Question
 from jtdesk.document.beliefs.methods import Approach
+from jtdesk.model.edits.layout import move_nodes
 from jtdesk.model.expectations import Within
 from jtdesk.model.findings import Case, Hold, Is
 from jtdesk.model.network import Network
@@ -187,3 +188,23 @@ def test_users_text_stays_text(suffix):
             links = [tag.get("src") or tag["href"] for tag in soup.select("[src], [href]")]
             assert all(link.startswith(("data:", "#")) for link in links)
             assert not soup("script") and not re.search(r"url\(|@import", soup.style.string)
+
+
+def test_a_verdict_on_unfilled_rows_is_marked_provisional():
+    network = consulting_room()
+    table = network.by_name["Cancer"].definition
+    unfilled = replace(table, status=np.full_like(table.status, RowStatus.UNFILLED))
+    soup = model_page(changed(network, "Cancer", definition=unfilled))
+    verdicts = [row[0] for row in rows(soup) if row[0][:1] in ("✓", "✗")]
+    assert verdicts == ["✓ passes provisional", "✗ fails"]
+    assert "A provisional verdict rests on unfinished tables." in soup.get_text()
+
+
+@needs_poppler
+@pytest.mark.parametrize(
+    ("width", "height", "words"),
+    [(1800, 1000, "last page shows the diagram larger"), (90_000, 0, "too large to be read")],
+)
+def test_paper_says_where_a_small_diagram_can_be_read(width, height, words):
+    places = {key: (width * key / 4, height * (key % 2)) for key in range(5)}
+    assert words in pdf_text(made(ModelReport, move_nodes(clinic(), places), ".pdf"))

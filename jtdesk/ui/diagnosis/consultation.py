@@ -70,7 +70,7 @@ class ConsultationView(QFrame):
         asking.setObjectName("asking")
         middle = QWidget(maximumWidth=scaled(640))
         column = QVBoxLayout(middle)
-        column.setContentsMargins(0, 44, 0, 12)
+        column.setContentsMargins(12, 44, 12, 12)
         column.addWidget(self.card)
         column.addStretch()
         for widget in (self._steps_heading, *self._steps):

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.edits.nodes import remove_nodes
@@ -99,3 +99,16 @@ def test_a_deletion_that_lands_late_takes_a_skipped_question_with_it(user, view)
     user.document.edit("Delete", lambda network: remove_nodes(network, [skipped]))
     user.settle()
     assert not user.button("Step back").isEnabled()
+
+
+def test_many_long_answers_are_shown_whole(user):
+    states = [f"The bearing is {'very ' * 12}warm, grade {at}" for at in range(8)]
+    rows = [[1 / 8] * 8, [0.3] + [0.1] * 7]
+    network = build(yes_no("Fault", [], 0.3), ("Bearing", states, ["Fault"], rows))
+    user.start_with(mark_cause(network, 0, 0, True))
+    view = consult(user)
+    answers = [each for each in view.card.findChildren(QPushButton) if "grade" in each.text()]
+    assert [" ".join(each.text().split()) for each in answers] == states
+    assert all(each.size().expandedTo(each.sizeHint()) == each.size() for each in answers)
+    user.press("8")
+    assert user.document.findings == {1: Is(7)}

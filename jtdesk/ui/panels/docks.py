@@ -26,7 +26,7 @@ _AREAS = {
 _CORNERS = {Side.LEFT: Qt.Corner.BottomLeftCorner, Side.RIGHT: Qt.Corner.BottomRightCorner}
 _WIDTHS = {Side.LEFT: (270, 0.195), Side.RIGHT: (340, 0.245)}
 """In pixels with the usual font, and as the share of a window too small for that."""
-_MIDDLE_WIDTH = 520
+_MIDDLE_WIDTH = 490
 """What the panels under the canvas need."""
 _Kind = TypeVar("_Kind", bound=Panel)
 

@@ -1,6 +1,8 @@
 """The whole diagram, painted by the canvas's own painters onto any device."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QSizeF, Qt
@@ -8,6 +10,7 @@ from PySide6.QtGui import QPainter
 
 from jtdesk.document.layout.cards import NOTE_LINE, note_lines
 from jtdesk.document.layout.pieces import Box, size_of
+from jtdesk.model.arrays import Integers
 from jtdesk.ui.canvas.camera import Camera
 from jtdesk.ui.canvas.card import Cards
 from jtdesk.ui.canvas.emphasis import Emphasis
@@ -28,11 +31,13 @@ from jtdesk.ui.theme import canvas_font, colours
 
 _MARGIN = 20
 _NARROWEST = 380
-_ARCS_AT_ONCE = 10
+_ARCS_AT_ONCE, _IN_A_LAYER = 10, 200
 _MOST_ROUND = 300
 """Qt packs a PDF's page in one call, which stalls the window, and curves are most of a page."""
 _SPECK_SCALE = 0.03
 """Below this no reader could enlarge the text, so cards are bare boxes and arcs have no heads."""
+
+Layer = Callable[[QPainter], Steps[None]]
 
 
 class Drawing:
@@ -70,45 +75,60 @@ class Drawing:
         painter.translate(corner or QPointF())
         painter.scale(scale, scale)
         try:
-            yield from self._paint_layers(painter, scale < _SPECK_SCALE)
+            for layer in self.layers(is_bare=scale < _SPECK_SCALE):
+                yield from layer(painter)
         finally:
             painter.restore()
 
-    def _paint_layers(self, painter: QPainter, is_bare: bool) -> Steps[None]:
+    def layers(self, is_bare: bool = False) -> list[Layer]:
+        """From the bottom up, at full size. None is large, and each may have its own painter."""
+        places, paint_cards = self.places, self._paint_boxes if is_bare else self._paint_cards
+        head = 0 if is_bare or places.network.is_undirected else HEAD
+        arcs, cards = places.arcs_in(self.in_sight()), np.flatnonzero(places.shown)
+        return [
+            self._paint_ground,
+            *(partial(self._paint_arcs, some, head) for some in _batches(arcs, _IN_A_LAYER)),
+            self._paint_groups,
+            *(partial(paint_cards, some) for some in _batches(cards, _IN_A_LAYER)),
+            self._paint_caption,
+        ]
+
+    def _paint_ground(self, painter: QPainter) -> Steps[None]:
         paint_open_groups(painter, self)
         paint_notes(painter, self)
-        yield from self._paint_arcs(
-            painter, 0 if is_bare or self.places.network.is_undirected else HEAD
-        )
+        yield 0.0
+
+    def _paint_groups(self, painter: QPainter) -> Steps[None]:
         paint_group_titles(painter, self)
         paint_collapsed_groups(painter, self)
-        yield from self._paint_boxes(painter) if is_bare else self._paint_cards(painter)
+        yield 0.0
+
+    def _paint_caption(self, painter: QPainter) -> Steps[None]:
         painter.setFont(canvas_font(TEXT_PIXELS - 1))
         painter.setPen(colours().muted)
         for row, line in enumerate(self._caption):
             painter.drawText(QPointF(_MARGIN, self._caption_top + row * NOTE_LINE + 10), line)
+        yield 0.0
 
-    def _paint_arcs(self, painter: QPainter, head: float) -> Steps[None]:
+    def _paint_arcs(self, arcs: Integers, head: float, painter: QPainter) -> Steps[None]:
         places, colour = self.places, colours().arc
-        arcs = places.arcs_in(self.in_sight())
-        for start in range(0, len(arcs), _ARCS_AT_ONCE):
-            some = arcs[start : start + _ARCS_AT_ONCE]
+        for some in _batches(arcs, _ARCS_AT_ONCE):
             lines = places.lines[some] + (self.camera.x, self.camera.y) * 2
             is_cut = self.emphasis.cut_arcs[some]
             draw_arrows(painter, lines[~is_cut], colour, ARC_WIDTH, head)
             draw_cut(painter, lines[is_cut], colour, ARC_WIDTH, head)
             yield 0.0
 
-    def _paint_boxes(self, painter: QPainter) -> Steps[None]:
+    def _paint_boxes(self, cards: Integers, painter: QPainter) -> Steps[None]:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colours().arc)
-        for box in card_boxes(self.places, self.camera, np.flatnonzero(self.places.shown)).tolist():
+        for box in card_boxes(self.places, self.camera, cards).tolist():
             painter.drawRect(*box)
             yield 0.0
 
-    def _paint_cards(self, painter: QPainter) -> Steps[None]:
+    def _paint_cards(self, cards: Integers, painter: QPainter) -> Steps[None]:
         nodes, is_round = self.places.network.nodes, bool(self.places.shown.sum() <= _MOST_ROUND)
-        for at in np.flatnonzero(self.places.shown).tolist():
+        for at in cards.tolist():
             card = self._cards[nodes[at].key]
             painter.save()
             painter.translate(self.camera.to_screen(self.places.box(nodes[at].key)[:2]))
@@ -116,3 +136,7 @@ class Drawing:
             paint_beliefs(painter, card, colours(), is_round)
             painter.restore()
             yield at / len(nodes)
+
+
+def _batches(items: Integers, size: int) -> list[Integers]:
+    return [items[start : start + size] for start in range(0, len(items), size)]

@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPageSize, QPainter, QPainterPath
 from PySide6.QtSvg import QSvgGenerator
 
 from jtdesk.model.errors import LimitError
-from jtdesk.ui.report.drawing import Drawing
+from jtdesk.ui.report.drawing import Drawing, Layer
 from jtdesk.ui.report.paper import DOTS_PER_INCH, pdf_writer
 from jtdesk.ui.report.studio import Steps, Studio
 from jtdesk.ui.theme import colours
@@ -46,9 +46,18 @@ class _IconOutliner(QPainter):
 
 
 def as_svg(drawing: Drawing, studio: Studio) -> bytes:
-    # A piece at a time, since a pattern holds the GIL until it is done.
-    *groups, end = studio.run(_svg_steps(drawing)).split(b"</g>")
-    return b"".join([*(_tidied(f"{each.decode()}</g>").encode() for each in groups), end])
+    """Layer by layer, since Qt and the patterns hold the GIL until they are done with a text."""
+
+    def paper(painter: QPainter) -> Steps[None]:
+        painter.fillRect(drawing.rect(), colours().surface)
+        yield 0.0
+
+    parts: list[bytes] = []
+    for layer in (paper, *drawing.layers()):
+        svg = studio.run(_svg_steps(drawing, layer)).decode()
+        start = svg.index("<g ") if parts else 0
+        parts.append(_tidied(svg[start : svg.rindex("</svg>")]).encode())
+    return b"".join([*parts, b"</svg>\n"])
 
 
 def _tidied(svg: str) -> str:
@@ -63,7 +72,7 @@ def _tidied_tag(tag: str) -> str:
     return _FONT.sub(r'\1, Arial, sans-serif"', _DEFAULT.sub("", tag))
 
 
-def _svg_steps(drawing: Drawing) -> Steps[bytes]:
+def _svg_steps(drawing: Drawing, layer: Layer) -> Steps[bytes]:
     buffer, svg = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     svg.setOutputDevice(buffer)
     svg.setResolution(DOTS_PER_INCH)
@@ -72,8 +81,8 @@ def _svg_steps(drawing: Drawing) -> Steps[bytes]:
     svg.setTitle(drawing.document.title)
     svg.setDescription(drawing.document.caption)
     with _IconOutliner(svg) as painter:
-        painter.fillRect(drawing.rect(), colours().surface)
-        yield from drawing.paint(painter, 1)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        yield from layer(painter)
     return bytes(buffer.data().data())
 
 

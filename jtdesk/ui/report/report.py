@@ -52,8 +52,10 @@ class Report:
 
     def as_html(self, studio: Studio) -> bytes:
         drawing = Drawing(self.still, has_caption=False)
-        svg = base64.b64encode(as_svg(drawing, studio)).decode()
-        return self._render(studio, drawing, on_paper=False, svg=svg).encode()
+        before, _, after = self._render(studio, drawing, on_paper=False).partition(_DIAGRAM)
+        return b"".join(
+            [before.encode(), base64.b64encode(as_svg(drawing, studio)), after.encode()]
+        )
 
     def as_booklet(self, studio: Studio) -> Booklet:
         drawing = Drawing(self.still, has_caption=False)
@@ -64,14 +66,14 @@ class Report:
             _templates().get_template("report.css").render(on_paper=True),
         )
 
-    def _render(self, studio: Studio, drawing: Drawing, **more: object) -> str:
+    def _render(self, studio: Studio, drawing: Drawing, on_paper: bool) -> str:
         today, parts = date.today(), []
         for part in (
             _templates()
             .get_template(self.template)
             .generate(
                 **self.facts,
-                **more,
+                on_paper=on_paper,
                 kind=self.kind,
                 still=self.still,
                 drawing=drawing,

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 
 from jtdesk.model.arrays import Floats, Integers
+from jtdesk.model.progress import Progress
 
 if TYPE_CHECKING:
     from jtdesk.model.table import Table
@@ -96,6 +97,11 @@ class Family:
         return tuple(len(parent.states) for parent in self.parents)
 
     @property
+    def parent_keys(self) -> list[tuple[NodeKey, tuple[StateKey, ...]]]:
+        """Each parent's key with its states', which is what gives a row its meaning."""
+        return [(parent.key, parent.state_keys) for parent in self.parents]
+
+    @property
     def row_count(self) -> int:
         return math.prod(self.parent_sizes)
 
@@ -132,6 +138,16 @@ class FamilyChange:
         """The old position of the parent that leaves."""
         kept = {parent.key for parent in self.new.parents}
         return next((at for at, old in enumerate(self.old.parents) if old.key not in kept), None)
+
+    @property
+    def moves_rows(self) -> bool:
+        return self.old.parent_keys != self.new.parent_keys
+
+    @property
+    def copies_rows(self) -> bool:
+        """Whether each old row goes to several new ones."""
+        known = {parent.key for parent in self.old.parents}
+        return any(each.key not in known and len(each.states) > 1 for each in self.new.parents)
 
     def old_columns(self) -> list[int]:
         """For each of the node's new states, its old position, or -1."""
@@ -184,6 +200,10 @@ class Definition(ABC):
     @abstractmethod
     def table(self, family: Family) -> Table:
         """The full table. Raises LimitError, naming the node, if it has too many cells."""
+
+    def watched_table(self, family: Family, progress: Progress) -> Table:
+        """`table`, which can be cancelled if it takes long."""
+        return self.table(family)
 
     @abstractmethod
     def follow(self, change: FamilyChange) -> Definition:

@@ -104,7 +104,7 @@ class Table(Definition):
 
     @cached_property
     def unfilled_rows(self) -> Integers:
-        return np.flatnonzero(self.status == RowStatus.UNFILLED)
+        return np.flatnonzero(self.status == RowStatus.UNFILLED.value)
 
     @cached_property
     def is_provisional(self) -> bool:
@@ -142,7 +142,11 @@ class Table(Definition):
         table = self
         if (lost := change.lost_parent) is not None:
             table = table._averaged(change.old.parent_sizes, lost, change.row_weights)
-        return table._with_rows(change.old_rows())._with_columns(change.old_columns())._settled()
+        if change.moves_rows:
+            table = table._with_rows(change.old_rows(), change.copies_rows)
+        if change.old.node.state_keys != change.new.node.state_keys:
+            table = table._with_columns(change.old_columns())
+        return table._settled()
 
     def _averaged(self, sizes: tuple[int, ...], axis: int, row_weights: Floats | None) -> Table:
         shape = (math.prod(sizes[:axis]), sizes[axis], -1)
@@ -163,31 +167,25 @@ class Table(Definition):
             np.where(alike, worth.min(1), math.nan).ravel(),
         )
 
-    def _with_rows(self, old_rows: Integers) -> Table:
-        is_new = old_rows < 0
-        status = np.where(is_new, RowStatus.UNFILLED, self.status[old_rows]).astype(np.uint8)
-        is_copy = np.bincount(old_rows + 1)[old_rows + 1] > 1
-        status[is_copy] = np.minimum(status[is_copy], RowStatus.DERIVED)
-        drafted = np.flatnonzero(np.isin(old_rows, list(self.drafts))).tolist()
-        return Table(
-            self.probabilities[old_rows],
-            status,
-            np.where(is_new, "", self.sources[old_rows]),
-            np.where(is_new, math.nan, self.worth[old_rows]),
-            {row: self.drafts[int(old_rows[row])] for row in drafted},
-        )
+    def _with_rows(self, old_rows: Integers, are_copies: bool) -> Table:
+        rows, status = self.probabilities.take(old_rows, axis=0), self.status[old_rows]
+        sources, worth = self.sources[old_rows], self.worth[old_rows]
+        new = np.flatnonzero(old_rows < 0)
+        status[new], sources[new], worth[new] = RowStatus.UNFILLED, "", math.nan
+        if are_copies:
+            np.minimum(status, RowStatus.DERIVED.value, out=status)
+        drafted = np.flatnonzero(np.isin(old_rows, list(self.drafts))) if self.drafts else ()
+        drafts = {int(row): self.drafts[int(old_rows[row])] for row in drafted}
+        return Table(rows, status, sources, worth, drafts)
 
     def _with_columns(self, old_columns: list[int]) -> Table:
-        rows = np.where(np.array(old_columns) < 0, 0.0, self.probabilities[:, old_columns])
-        rows = np.ascontiguousarray(rows)
-        dropped = np.setdiff1d(np.arange(self.probabilities.shape[1]), old_columns)
-        lost_mass = self.probabilities[:, dropped].any(axis=1)
-        totals = rows.sum(axis=1)
-        scalable = lost_mass & (totals > 0)
-        rows[scalable] /= totals[scalable, None]
-        status = self.status.copy()
-        status[lost_mass] = np.minimum(status[lost_mass], RowStatus.DERIVED)
-        status[totals == 0] = RowStatus.UNFILLED
+        rows, status = self.probabilities.take(old_columns, axis=1), self.status
+        rows[:, np.array(old_columns) < 0] = 0
+        if dropped := sorted({*range(self.probabilities.shape[1])} - {*old_columns}):
+            has_lost, totals = self.probabilities[:, dropped].any(axis=1), rows.sum(axis=1)
+            rows /= np.where(has_lost & (totals > 0), totals, 1)[:, None]
+            status = np.where(has_lost, np.minimum(status, RowStatus.DERIVED.value), status)
+            status[totals == 0] = RowStatus.UNFILLED
         drafts = {
             row: tuple(cells[column] if column >= 0 else 0.0 for column in old_columns)
             for row, cells in self.drafts.items()
@@ -196,8 +194,8 @@ class Table(Definition):
 
     def _settled(self) -> Table:
         """Make unfilled rows uniform, and take up drafts that have come to sum to 1."""
-        rows = self.probabilities.copy()
-        rows[self.unfilled_rows] = 1 / rows.shape[1]
+        uniform = np.array(1 / self.probabilities.shape[1])
+        rows = _with(self.probabilities, self.unfilled_rows, uniform)
         return replace(self, probabilities=rows).typed(self.drafts)
 
     def typed(

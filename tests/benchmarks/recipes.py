@@ -4,6 +4,7 @@ import time
 
 import jtdesk
 from jtdesk.model.recipes.distributions import special
+from jtdesk.model.recipes.formula.formula import Formula
 from jtdesk.model.recipes.interpolated import Interpolated
 from jtdesk.model.recipes.logic import Logic, Rule
 from jtdesk.model.recipes.noisy_max import NoisyMax
@@ -34,7 +35,9 @@ def time_table(name, network):
     first, again = (milliseconds(lambda: network.table(CHILD)) for _ in range(2))
     rows = network.family(CHILD).row_count
     print(f"{name:34} {rows:8,} rows  check{check}  table{first}  again{again}", end=" ")
-    print(recipe(network).problem or "")
+    is_formula = isinstance(recipe(network), Formula)
+    error = f"error {recipe(network).worked(network.family(CHILD)).error:.0e}" if is_formula else ""
+    print(recipe(network).problem or error)
 
 
 def time_gate(name, network):
@@ -50,6 +53,8 @@ def main():
     for text, count, states in (
         ("normal(x0 + x1, 1)", 2, five),
         ("normal(x0 * x1 / x2, 1)", 3, ten),
+        ("x0 > 2.5 and x1 < 7.3", 2, ten),
+        ("x0 * x1 / 10", 2, ten),
         ("x0 + x1 - x2 * x3", 4, ten),
         ("gamma(x0, x1)", 2, ten),
         ("beta(x0, x1) * x2", 3, five),

@@ -1,3 +1,5 @@
+from threading import Event
+
 import pytest
 
 from jtdesk.model.edits.nodes import rename_node
@@ -14,6 +16,7 @@ from tests.journeys.recipes import (
     set_control,
     write_formula,
 )
+from tests.journeys.user import wait_until
 from tests.model.recipes.families import (
     CHILD,
     LEVELS,
@@ -144,3 +147,32 @@ def test_parts_are_inserted_from_the_menu(user):
     user.type("2\n")
     assert editor(user).formula.box.toPlainText() == "exponential(2)"
     assert not user.document.provisional
+
+
+def test_an_approximate_formula_says_so(user):
+    user.start_with(formula("a > 0.3", YES_NO, **dict.fromkeys("abcdef", intervals(0, 1))))
+    user.select("child")
+    assert "Approximate" not in note(user)
+    write_formula(user, "sin(900 * a * b * c) > d * e - f")
+    assert note(user).startswith("Approximate: a number can be off by about 0.")
+
+
+def test_a_slow_formula_can_be_cancelled_and_keeps_its_text(user):
+    user.start_with(formula("false", YES_NO, **dict.fromkeys("abc", intervals(*range(14)))))
+    user.select("child")
+    user.click(editor(user).formula.box.viewport())
+    before, gate = user.document.network, Event()
+    user.document.live.clicks.start("", lambda _: gate.wait(10), id, id)
+    user.is_hasty = True
+    user.press("Ctrl+A")
+    user.type("a + b + c > 38\n")
+    wait_until(lambda: user.button("Cancel"))
+    user.push("Cancel")
+    gate.set()
+    user.is_hasty = False
+    user.settle()
+    assert user.document.network is before
+    assert editor(user).formula.box.toPlainText() == "a + b + c > 38"
+    user.click(editor(user).formula.box.viewport())
+    user.press("Return")
+    assert rows(user.document.network)[-1, 0] == pytest.approx(1 / 6, abs=1e-4)

@@ -1,6 +1,7 @@
 """Edits to a node's whole table."""
 
 from collections.abc import Hashable
+from functools import partial
 
 from jtdesk.document.document import Document
 from jtdesk.model.edits.numbers import define, move_parent, set_table
@@ -22,12 +23,11 @@ def put_parent(document: Document, key: NodeKey, parent: NodeKey, position: int)
 
 def make_plain(document: Document, key: NodeKey) -> None:
     """Replace a recipe by its table, which may be large enough to need the background."""
-    network = document.network
+    family = document.network.family(key)
 
     def done(table: Table) -> None:
-        if key in document.network.index and document.network.family(key) == network.family(key):
+        if key in document.network.index and document.network.family(key) == family:
             document.edit("Turn into a plain table", lambda now: define(now, key, table))
 
-    document.live.analyses.start(
-        "Working out the table…", lambda _: network.table(key), done, document.report, "plain"
-    )
+    work = partial(family.node.definition.watched_table, family)
+    document.live.analyses.start("Working out the table…", work, done, document.report, "plain")

@@ -11,7 +11,7 @@ from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Definition, Family
 from jtdesk.model.table import ROW_TOLERANCE, Table
 
-_Method = TypeVar("_Method", bound=Callable[[Any, Family], Any])
+_Method = TypeVar("_Method", bound=Callable[..., Any])
 
 _LARGE_CELLS = 10_000
 _KEPT_CELLS = 12_000_000
@@ -33,11 +33,11 @@ def remembered(method: _Method) -> _Method:
     name = f"_remembered_{method.__name__}"
 
     @functools.wraps(method)
-    def recall(recipe: Definition, family: Family) -> object:
-        layout = family.node.state_keys, [(each.key, each.state_keys) for each in family.parents]
+    def recall(recipe: Definition, family: Family, *others: object) -> object:
+        layout = family.node.state_keys, family.parent_keys
         kept = vars(recipe).get(name)
         if kept is None or kept[0] != layout:
-            kept = vars(recipe)[name] = layout, method(recipe, family)
+            kept = vars(recipe)[name] = layout, method(recipe, family, *others)
             if not isinstance(kept[1], list) and family.cell_count >= _LARGE_CELLS:
                 _make_room(vars(recipe), name, family.cell_count)
         return kept[1]

@@ -1,6 +1,6 @@
 """The editor of a formula: its text, and what is wrong with it or worth knowing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from PySide6.QtCore import QTimer
@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from jtdesk.document.document import Document
 from jtdesk.model.edits.numbers import define
-from jtdesk.model.network import Network
 from jtdesk.model.node import Family, NodeKey
 from jtdesk.model.phrases import percent
 from jtdesk.model.recipes.formula.formula import Formula, Worked
@@ -19,7 +18,8 @@ from jtdesk.ui.widgets.plain import Line, button
 Say = Callable[[str, str], None]
 """Takes a sentence and its tone."""
 
-_WORTH_TELLING = 0.0005
+_LEAST_OUTSIDE_TOLD, _LEAST_ERROR_TOLD = 0.0005, 0.00005
+_WORKING = "Working out the formula…"
 
 
 class FormulaPage(QWidget):
@@ -27,6 +27,8 @@ class FormulaPage(QWidget):
         super().__init__()
         self._document, self._say = document, say
         self._family: Family | None = None
+        self._waiting: tuple[Formula, str] | None = None
+        """The formula in use, and the text of a slow one that is to replace it."""
         self.box = FormulaBox(self._enter, self._check_typing)
         self.setFocusProxy(self.box)
         self.insert = button("Insert ▾", self._offer_parts, "recipe")
@@ -53,39 +55,35 @@ class FormulaPage(QWidget):
             return
         node = family.node
         self._lead.set(f"{node.label}{f' in {node.unit}' if node.unit else ''} =")
-        self.box.show_value(formula.text(family))
         if self.box.is_typing:
             self._check_typing()
-            return
-        self._show_fault(formula, family, formula.fault(family))
-        if formula.problem is None:
-            self._document.live.clicks.start(
-                "",
-                lambda _: formula.worked(family),
-                partial(self._show_worked, formula, family),
-                self._document.report,
-                key=FormulaPage,
-            )
+        elif self._waiting is not None and self._waiting[0] is formula:
+            self.box.show_value(self._waiting[1])
+            self.box.mark(None)
+            self._say("In use once it is worked out. After Cancel, Enter starts again.", "remark")
+        else:
+            self._waiting = None
+            self.box.show_value(formula.text(family))
+            self._show_fault(formula, family, formula.fault(family))
+            if formula.problem is None:
+                self._document.live.clicks.start(
+                    "",
+                    partial(formula.worked, family),
+                    partial(self._show_worked, formula, family),
+                    self._document.report,
+                    key=FormulaPage,
+                )
 
     def _show_fault(self, formula: Formula, family: Family, fault: FormulaError | None) -> None:
         self.box.mark(formula.place(fault, family) if fault else None)
         self._say(f"{fault}{_for_row(family, fault.row)}" if fault else "", "problem")
 
     def _show_worked(self, formula: Formula, family: Family, worked: Worked) -> None:
-        if family is not self._family or self.box.is_typing:
+        if family is not self._family or self.box.is_typing or self._waiting:
             return
         self._show_fault(formula, family, worked.fault)
-        node = family.node
-        if worked.outside >= _WORTH_TELLING:
-            has_intervals = any(state.interval for state in node.states)
-            where = "outside the intervals" if has_intervals else "on none of the values"
-            self._say(
-                f"{'Up to ' * bool(family.parents)}{percent(worked.outside)} falls {where}, and "
-                "counts as the nearest one.",
-                "remark",
-            )
-        elif worked.fault is None and formula.gives_verdicts:
-            self._say(f"True counts as “{node.state(formula.if_true).label}”.", "remark")
+        if worked.fault is None:
+            self._say(" ".join(_remarks(formula, family, worked)), "remark")
 
     def _check_typing(self) -> None:
         if (family := self._family) is not None:
@@ -105,12 +103,43 @@ class FormulaPage(QWidget):
         return True
 
     def _write(self, key: NodeKey, text: str) -> None:
-        def written(network: Network) -> Network:
-            return define(network, key, Formula.written(text, network.family(key)))
+        """A slow formula enters the model only once it is worked out, which can be cancelled."""
+        document, self._waiting = self._document, None
+        for job in [job for job in document.jobs if job.key == (_WORKING, key)]:
+            document.cancel(job)
+        if key not in document.network.index:
+            return
+        family = document.network.family(key)
+        if not isinstance(family.node.definition, Formula):
+            return
+        formula = Formula.written(text, family)
 
-        network = self._document.network
-        if key in network.index and isinstance(network.node(key).definition, Formula):
-            self._document.edit(f"Edit the formula of {network.node(key).label}", written)
+        def use(_: object = None) -> None:
+            if key in document.network.index and document.network.family(key) == family:
+                label = f"Edit the formula of {family.node.label}"
+                document.edit(label, lambda network: define(network, key, formula))
+            else:
+                self._write(key, text)
+
+        if formula.is_slow and formula != family.node.definition:
+            self._waiting = family.node.definition, text
+            work = partial(formula.worked, family)
+            document.live.clicks.start(_WORKING, work, use, document.report, (_WORKING, key))
+        else:
+            use()
+
+
+def _remarks(formula: Formula, family: Family, worked: Worked) -> Iterator[str]:
+    node = family.node
+    if worked.error >= _LEAST_ERROR_TOLD:
+        yield f"Approximate: a number can be off by about {float(f'{worked.error:.0e}') * 100:g}%."
+    if worked.outside >= _LEAST_OUTSIDE_TOLD:
+        has_intervals = any(state.interval for state in node.states)
+        where = "outside the intervals" if has_intervals else "on none of the values"
+        share = f"{'Up to ' * bool(family.parents)}{percent(worked.outside)}"
+        yield f"{share} falls {where}, and counts as the nearest one."
+    elif formula.gives_verdicts:
+        yield f"True counts as “{node.state(formula.if_true).label}”."
 
 
 def _for_row(family: Family, row: int | None) -> str:

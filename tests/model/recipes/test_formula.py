@@ -1,4 +1,5 @@
 import math
+from threading import Event
 
 import numpy as np
 import pytest
@@ -11,8 +12,9 @@ from jtdesk.model.edits.arcs import add_arc, remove_arc
 from jtdesk.model.edits.families import with_reshaped
 from jtdesk.model.edits.nodes import rename_node, retitle_node
 from jtdesk.model.edits.states import move_state, remove_state, rename_state, with_states
-from jtdesk.model.errors import ModelError
+from jtdesk.model.errors import CancelledError, ModelError
 from jtdesk.model.node import State
+from jtdesk.model.progress import Progress
 from jtdesk.model.recipes.formula.formula import Formula
 from tests.model.recipes.families import (
     CHILD,
@@ -100,8 +102,64 @@ def test_sums_of_intervals_follow_irwin_hall(count):
     edges = np.linspace(0, count, 8)
     network = formula(" + ".join(parents), intervals(*edges), **parents)
     assert rows(network)[0] == pytest.approx(
-        np.diff(stats.irwinhall(count).cdf(edges)), abs=2e-3 * (count - 1)
+        np.diff(stats.irwinhall(count).cdf(edges)), abs={2: 1e-6, 3: 3e-5, 5: 2e-4}[count]
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "chance", "within"),
+    [
+        ("x > 0.31234567", 1 - 0.31234567, 1e-9),
+        ("0.3 < x < 0.300001", 1e-6, 1e-9),
+        ("x > 0.123456 and not y >= 0.7654321", (1 - 0.123456) * 0.7654321, 1e-9),
+        ("round(3 * x) = 1 or floor(7 * y) = 0", 1 - 2 / 3 * 6 / 7, 1e-9),
+        ("bernoulli(if x < 0.123456 then y else 0)", 0.123456 / 2, 1e-9),
+        ("x * y > 0.3", 0.7 + 0.3 * math.log(0.3), 1e-6),
+        ("abs(x - y) < 0.01", 1 - 0.99**2, 1e-6),
+        ("x + 1000 * y > 123.456", 1 - 122.956 / 1000, 1e-6),
+        ("x + y + z > 2.9", 1e-3 / 6, 1e-5),
+        ("x^2 + y^2 + z^2 < 1", math.pi / 6, 5e-5),
+    ],
+)
+def test_sharp_conditions_cut_the_intervals(text, chance, within):
+    network = formula(text, YES_NO, **dict.fromkeys("xyz", intervals(0, 1)))
+    assert rows(network)[0, 0] == pytest.approx(chance, abs=within)
+
+
+@pytest.mark.parametrize(
+    ("text", "chances"),
+    [
+        ("x > 1000001", [0, 1]),
+        ("x = 1000000.5", [0, 0]),
+        ("x < 1000000.5 or x > 1000000.5", [1, 1]),
+        ("x + y >= 1000002", [0, 0.5]),
+    ],
+)
+def test_an_edge_has_no_probability(text, chances):
+    network = formula(text, YES_NO, x=intervals(1e6, 1e6 + 1, 1e6 + 2), y=intervals(0, 1))
+    assert rows(network)[:, 0] == pytest.approx(chances, rel=1e-4, abs=0)
+
+
+def test_the_error_that_is_told_covers_the_true_one():
+    parents, edges = dict.fromkeys("abcde", intervals(0, 1, 2)), np.array([0, 3.137, 5.4, 10])
+    network = formula(" + ".join(parents), intervals(*edges), **parents)
+    worked = recipe(network).worked(network.family(CHILD))
+    starts = np.indices([2] * 5).sum(axis=0).reshape(-1, 1)
+    expected = np.diff(stats.irwinhall(5).cdf(edges - starts))
+    assert np.abs(worked.table.probabilities - expected).max() < worked.error < 2e-3
+
+
+def test_a_formula_can_be_cancelled_and_worked_out_later():
+    network, stop = formula("x > 0.25", YES_NO, x=intervals(0, 1)), Event()
+    stop.set()
+    with pytest.raises(CancelledError):
+        recipe(network).watched_table(network.family(CHILD), Progress(stop))
+    assert rows(network).tolist() == [[0.75, 0.25]]
+
+
+def test_a_title_that_needs_quotation_marks_is_named():
+    network = formula("Time in hours + 1", intervals(0, 9), **{"Time in hours": values(1, 2)})
+    assert fault_of(network) == ('Write this parent as "Time in hours".', "Time")
 
 
 def test_an_open_interval_is_as_wide_as_its_neighbour():

@@ -1,14 +1,12 @@
-"""Working out a formula's rows.
+"""Working out a formula at given places, each of which has a number for every parent.
 
-1. Each row is tried at many points spread over its parents' intervals.
-2. The plain values are worked out from the words up.
-3. The result is followed down through choices, shifts and scales to states, numbers and
+1. The plain values are worked out from the words up.
+2. The result is followed down through choices, shifts and scales to states, numbers and
    distributions, each of which adds its mass to the node's states.
 """
 
 import math
-import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,24 +14,22 @@ import numpy as np
 from jtdesk.model.arrays import Flags, Floats, Integers
 from jtdesk.model.node import NodeKey, StateKey
 from jtdesk.model.recipes.distributions import DISTRIBUTIONS, between, is_chance
-from jtdesk.model.recipes.formula.functions import CHOICES
+from jtdesk.model.recipes.formula.functions import CHOICES, STEPPED
 from jtdesk.model.recipes.formula.program import (
     CONSTANT,
     OWN_STATE,
     PARENT,
     PARENT_STATE,
     Instruction,
+    Sort,
+    results,
 )
 from jtdesk.model.recipes.formula.scales import Bins, Scale, has_numbers, spread_points
 from jtdesk.model.recipes.formula.words import OWN, FormulaError
 
-MOST_WORK = 2_000_000_000
-"""In steps of plain arithmetic on one number."""
-MOST_SECONDS = 30
-_POINT_COUNTS = (4000, 2000, 1000, 400)
-_EASY_WORK = 300_000_000
+CHUNK = 500_000
+"""How many numbers are worked on at once."""
 _GLANCE_WORK = 300_000
-_CHUNK = 1_000_000
 _ONE, _ZERO = np.ones((1, 1)), np.zeros((1, 1))
 
 
@@ -47,6 +43,16 @@ class _Outcome:
     scale: Floats
 
 
+@dataclass(frozen=True)
+class _Jump:
+    """An instruction whose value moves in steps, or a result, which steps from state to state."""
+
+    at: int
+    axes: set[int]
+    stepped: Callable[[Floats], Floats | Integers]
+    """Turns the instruction's value into one that changes only at the jumps."""
+
+
 class Evaluation:
     """Its rows count through the parents that the formula uses, and all states, in key order."""
 
@@ -58,76 +64,105 @@ class Evaluation:
         self.states = {key: sorted(scales[key]) for key in (*dict.fromkeys(used), OWN)}
         self.parents = list(self.states)[:-1]
         self.sizes = [len(self.states[key]) for key in self.parents]
-        self._row_count = math.prod(self.sizes)
+        self.row_count, self.state_count = math.prod(self.sizes), len(scales[OWN])
         self._stretches = {
-            key: np.array([scales[key][state] for state in self.states[key]])
+            key: np.array([scales[key][state] for state in self.states[key]], np.float64)
             for key in dict.fromkeys(each.parent for each in program if each.name == PARENT)
         }
-        self._varying = [key for key, each in self._stretches.items() if np.ptp(each, 1).any()]
+        self.varying = [key for key, each in self._stretches.items() if np.ptp(each, 1).any()]
+        """The parents with intervals. A place has an axis for each."""
         own = scales[OWN]
         verdicts = {key: (float(key == if_true),) * 2 for key in own}
         stretches = own if has_numbers(own) else verdicts
         self._bins = Bins.of([stretches[key] or (0.0, 0.0) for key in self.states[OWN]])
+        self._jumps = self._find_jumps()
         drawn = [DISTRIBUTIONS[each.name] for each in program if each.name in DISTRIBUTIONS]
-        pieces = len(self._bins.states)
-        self._width = len(program) + pieces * bool(drawn)
-        each_point = 3 * len(program) + 20 + pieces * sum(each.cost for each in drawn)
-        work = self._row_count * each_point
-        counts = _POINT_COUNTS if self._varying else (1,)
-        self._point_count = next((n for n in counts if n * work <= _EASY_WORK), counts[-1])
-        total = work * self._point_count + self._row_count * pieces
-        if total > MOST_WORK:
-            raise FormulaError(
-                "The formula would take too long. Use fewer parents or states, or work out a "
-                "part of it in a node of its own."
-            )
+        self.piece_count = len(self._bins.states)
+        self.width = len(program) + self.piece_count * bool(drawn)
+        """How many numbers a place needs at once."""
+        self.plain_work = 3 * len(program) + 20
+        self.point_work = self.plain_work + self.piece_count * sum(each.cost for each in drawn)
+
+    def _find_jumps(self) -> list[_Jump]:
+        axes: list[set[int]] = []
+        for step in self.program:
+            is_varying = step.name == PARENT and step.parent in self.varying
+            own = {self.varying.index(step.parent)} if is_varying else set()
+            axes.append(own.union(*(axes[at] for at in step.operands)))
+        ends = [end for end in results(self.program) if end.sort is Sort.NUMBER]
+        jumps = []
+        for at, step in enumerate(self.program):
+            if step.name in STEPPED:
+                jumps.append(_Jump(at, axes[at], np.positive))
+            elif any(step is end for end in ends):
+                jumps.append(_Jump(at, axes[at], self._bins.holding))
+            if step.name == "abs":
+                # Its corner leads the search to a narrow band, as in abs(x - y) < 0.01.
+                jumps.append(_Jump(step.operands[0], axes[at], np.sign))
+        return [jump for jump in jumps if jump.axes]
+
+    @property
+    def has_jumps(self) -> bool:
+        return bool(self._jumps)
+
+    @property
+    def lone_axes(self) -> list[int]:
+        """Those along which something jumps wherever the others stand."""
+        return sorted({min(jump.axes) for jump in self._jumps if len(jump.axes) == 1})
+
+    def sides(self, rows: Integers) -> Floats:
+        """The intervals in these rows, as (low or high, axis, row)."""
+        stretches = [self._stretches[key][self._ranks(key, rows)] for key in self.varying]
+        return np.reshape(stretches, (-1, len(rows), 2)).transpose(2, 0, 1)
 
     def glance(self) -> None:
-        """Raise FormulaError for a fault that a quick look at some rows and points finds."""
-        points = self._points()
-        if self._varying:
-            ends = (*points.argmin(axis=1), *points.argmax(axis=1))
-            points = points[:, [*range(0, self._point_count, 199), *ends]]
+        """Raise FormulaError for a fault that a quick look at some rows and places finds."""
+        points = spread_points(32 if self.varying else 1, len(self.varying))
+        points = np.clip(points * 1.04 - 0.02, 1e-4, 1 - 1e-4)
         count = max(_GLANCE_WORK // (points.shape[1] * len(self.program)), 2)
-        rows = np.linspace(0, self._row_count - 1, min(count, self._row_count)).astype(np.int64)
+        rows = np.linspace(0, self.row_count - 1, min(count, self.row_count)).astype(np.int64)
+        low, high = self.sides(rows)[..., None]
         with np.errstate(all="ignore"):
-            list(self._outcomes(self._values(rows, points), rows))
+            values = self._values(rows, low + (high - low) * points[:, None])
+            list(self._outcomes(values, rows, _ONE))
 
-    def masses(self) -> tuple[Floats, Floats]:
-        """Each row, and how much of it fell outside the states. Raises FormulaError."""
-        deadline, points, bins = time.monotonic() + MOST_SECONDS, self._points(), self._bins
-        result = np.zeros((self._row_count, len(self.states[OWN])))
-        outside = np.zeros(self._row_count)
-        at_once = max(_CHUNK // (self._point_count * self._width), 1)
-        for start in range(0, self._row_count, at_once):
-            rows = np.arange(start, min(start + at_once, self._row_count))
-            pieces = np.zeros((len(rows), len(bins.states)))
-            with np.errstate(all="ignore"):
-                values = self._values(rows, points)
-                for outcome in self._outcomes(values, rows):
-                    if (step := self.program[outcome.at]).name == OWN_STATE:
-                        result[rows, int(step.value)] += outcome.weight.mean(axis=1)
-                    elif step.is_plain:
-                        pieces += self._counted(outcome, values[outcome.at], len(rows))
-                    else:
-                        pieces += self._drawn(outcome, values, deadline)
-            np.add.at(result[start : start + at_once].T, bins.states, pieces.T)
-            outside[rows] = pieces @ bins.is_outside
-            _check_time(deadline)
-        totals = result.sum(axis=1, keepdims=True)
-        if not (is_sound := np.abs(totals - 1) < 1e-6).all():
-            fault = "The numbers here are too large or too small to work with."
-            raise FormulaError(fault, self.program[-1].words, int(is_sound.argmin()))
-        return result / totals, outside
+    def fingerprint(self, rows: Integers, places: Floats, axis: int | None = None) -> Floats:
+        """A number for each place, which changes at every jump, or at those in one axis alone."""
+        values, total = self._values(rows, places), np.zeros(places.shape[1:])
+        for order, jump in enumerate(self._jumps):
+            if axis is None or jump.axes == {axis}:
+                value = jump.stepped(values[jump.at])
+                # Irrational weights, so that two jumps never cancel out.
+                total += np.where(np.isfinite(value), value, -0.5) * math.exp(1 / (order + 1))
+        return total
 
-    def _points(self) -> Floats:
-        return spread_points(self._point_count, len(self._varying)) if self._varying else _ONE
+    def masses(
+        self, rows: Integers, places: Floats, check: Callable[[], None], weights: Floats = _ONE
+    ) -> Floats:
+        """For each row, the states' mean masses over its places, and then the mass outside them.
 
-    def _values(self, rows: Integers, points: Floats) -> list[Floats]:
-        """For each plain instruction, an array that broadcasts to (rows, points)."""
-        given, rest = {}, rows
-        for key, size in zip(self.parents[::-1], self.sizes[::-1], strict=True):
-            rest, given[key] = np.divmod(rest, size)
+        `places` is (axis, row, place). `check` is called often. Raises FormulaError.
+        """
+        bins, values = self._bins, self._values(rows, places)
+        result = np.zeros((len(rows), self.state_count + 1))
+        pieces = np.zeros((len(rows), self.piece_count))
+        for outcome in self._outcomes(values, rows, weights):
+            if (step := self.program[outcome.at]).name == OWN_STATE:
+                result[:, int(step.value)] += outcome.weight.mean(axis=1)
+            elif step.is_plain:
+                pieces += self._counted(outcome, values[outcome.at], len(rows))
+            else:
+                pieces += self._drawn(outcome, values, check)
+        np.add.at(result.T, bins.states, pieces.T)
+        result[:, -1] = pieces @ bins.is_outside
+        return result
+
+    def _ranks(self, parent: NodeKey, rows: Integers) -> Integers:
+        at = self.parents.index(parent)
+        return rows // math.prod(self.sizes[at + 1 :]) % self.sizes[at]
+
+    def _values(self, rows: Integers, places: Floats) -> list[Floats]:
+        """For each plain instruction, an array that broadcasts to (rows, places)."""
         values: list[Floats] = []
         for step in self.program:
             parts = [values[at] for at in step.operands]
@@ -136,11 +171,11 @@ class Evaluation:
             elif step.name == CONSTANT:
                 value = _ONE * step.value
             elif step.name == PARENT_STATE:
-                value = given[step.parent][:, None].astype(np.float64)
+                value = self._ranks(step.parent, rows)[:, None].astype(np.float64)
+            elif step.name == PARENT and step.parent in self.varying:
+                value = places[self.varying.index(step.parent)]
             elif step.name == PARENT:
-                value, high = self._stretches[step.parent][given[step.parent]].T[..., None]
-                if step.parent in self._varying:
-                    value = value + (high - value) * points[self._varying.index(step.parent)]
+                value = self._stretches[step.parent][self._ranks(step.parent, rows), :1]
             elif step.name == "if" and step.is_plain:
                 value = np.where(parts[0] == 1, parts[1], np.where(parts[0] == 0, parts[2], np.nan))
             else:
@@ -148,8 +183,10 @@ class Evaluation:
             values.append(value)
         return values
 
-    def _outcomes(self, values: list[Floats], rows: Integers) -> Iterator[_Outcome]:
-        waiting = [_Outcome(len(self.program) - 1, _ONE, _ZERO, _ONE)]
+    def _outcomes(
+        self, values: list[Floats], rows: Integers, weights: Floats
+    ) -> Iterator[_Outcome]:
+        waiting = [_Outcome(len(self.program) - 1, weights, _ZERO, _ONE)]
         for outcome in waiting:
             step = self.program[outcome.at]
             weight, shift, scale = outcome.weight, outcome.shift, outcome.scale
@@ -210,22 +247,21 @@ class Evaluation:
 
     def _counted(self, outcome: _Outcome, value: Floats, row_count: int) -> Floats:
         count = len(self._bins.states)
-        result = outcome.shift + outcome.scale * value
-        pieces = np.searchsorted(self._bins.whole_edges, result, side="right")
+        pieces = self._bins.holding(outcome.shift + outcome.scale * value)
         cells, weight = np.broadcast_arrays(
             pieces + count * np.arange(row_count)[:, None], outcome.weight
         )
         sums = np.bincount(cells.ravel(), weight.ravel(), row_count * count)
         return np.asarray(sums.reshape(row_count, count) / cells.shape[1])
 
-    def _drawn(self, outcome: _Outcome, values: list[Floats], deadline: float) -> Floats:
+    def _drawn(self, outcome: _Outcome, values: list[Floats], check: Callable[[], None]) -> Floats:
         step, bins = self.program[outcome.at], self._bins
         kind, shift, scale = DISTRIBUTIONS[step.name], outcome.shift, outcome.scale
         parts = [values[at] for at in step.operands]
         if step.name == "normal":
             shift, scale, parts = shift + scale * parts[0], scale * parts[1], []
         count = max(each.shape[1] for each in (outcome.weight, shift, scale, *parts))
-        total, at_once = _ZERO, max(_CHUNK // len(bins.states), 1)
+        total, at_once = _ZERO, max(CHUNK // len(bins.states), 1)
         for start in range(0, count, at_once):
             weight, move, factor, *parameters = (
                 (each if each.shape[1] == 1 else each[:, start : start + at_once])[..., None]
@@ -243,7 +279,7 @@ class Evaluation:
                 np.pad(above, ends, constant_values=(1, 0)),
             )
             total = total + np.where(weight > 0, weight * masses, 0).sum(axis=1)
-            _check_time(deadline)
+            check()
         return np.asarray(total / count)
 
 
@@ -252,8 +288,3 @@ def _require(
 ) -> None:
     if (is_wrong := ~holds & (outcome.weight > 0)).any():
         raise FormulaError(f"This {fault}.", step.words, int(rows[np.argwhere(is_wrong)[0, 0]]))
-
-
-def _check_time(deadline: float) -> None:
-    if time.monotonic() > deadline:
-        raise FormulaError(f"The formula takes more than {MOST_SECONDS} seconds, the limit.")

@@ -14,6 +14,8 @@ from jtdesk.model.arrays import Integers
 from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Family, FamilyChange, NodeKey, RecipeNumber, StateKey
 from jtdesk.model.numeric import spans
+from jtdesk.model.progress import UNWATCHED, Progress
+from jtdesk.model.recipes.formula.averaging import MOST_WORK, Averaging, least_work
 from jtdesk.model.recipes.formula.binding import bind
 from jtdesk.model.recipes.formula.evaluation import Evaluation
 from jtdesk.model.recipes.formula.program import (
@@ -41,6 +43,8 @@ from jtdesk.model.recipes.meanings import absent_state, present_states
 from jtdesk.model.recipes.recipe import Recipe, misfit, remembered, unfilled
 from jtdesk.model.table import Table
 
+_QUICK_WORK = 20_000_000
+
 
 @dataclass(frozen=True)
 class Worked:
@@ -48,7 +52,8 @@ class Worked:
     fault: FormulaError | None = None
     outside: float = 0.0
     """The largest share of a row that fell outside the states, and counts as the nearest one."""
-    outside_row: int = 0
+    error: float = 0.0
+    """An estimate of how far a cell can be off, from averaging over the parents' intervals."""
 
 
 @dataclass(frozen=True)
@@ -101,6 +106,11 @@ class Formula(Recipe):
             evaluation = Evaluation(program, self.scales, self.if_true)
         except FormulaError as fault:
             return fault.with_traceback(None)
+        if least_work(evaluation) > MOST_WORK:
+            return FormulaError(
+                "The formula would take too long. Use fewer parents or states, or work out a "
+                "part of it in a node of its own."
+            )
         return evaluation
 
     @cached_property
@@ -122,6 +132,16 @@ class Formula(Recipe):
         return f"{fault} (At “{part[:60]}” in the formula.)" if part else str(fault)
 
     @property
+    def is_slow(self) -> bool:
+        """Whether working out the table may take more than about a second."""
+        return self.problem is None and least_work(self._evaluation) > _QUICK_WORK
+
+    @property
+    def _evaluation(self) -> Evaluation:
+        assert isinstance(self._checked, Evaluation)
+        return self._checked
+
+    @property
     def gives_verdicts(self) -> bool:
         """Whether `if_true` is in use."""
         evaluation = self._checked
@@ -133,7 +153,15 @@ class Formula(Recipe):
 
     def fault(self, family: Family) -> FormulaError | None:
         """The `problem`, with its place."""
-        return self._glanced and self._in_table(self._glanced, family)
+        if (fault := self._glanced) is None:
+            return None
+        rest = self.text(family)[self.place(fault, family).start :].casefold()
+        is_free = len(fault.words) == 1 and self.words[fault.words.start].node == UNBOUND
+        for parent in family.parents if is_free else ():
+            text = parent_text(parent, family)
+            if rest.startswith(parent.label.casefold()) and text != parent.label:
+                return FormulaError(f"Write this parent as {text}.", fault.words)
+        return self._in_table(fault, family)
 
     def _in_table(self, fault: FormulaError, family: Family) -> FormulaError:
         row = None if fault.row is None else self._table_row(fault.row, family)
@@ -141,8 +169,7 @@ class Formula(Recipe):
 
     def _table_row(self, row: int, family: Family) -> int:
         """The table's first row for a row of the evaluation."""
-        evaluation, given, result = self._checked, {}, 0
-        assert isinstance(evaluation, Evaluation)
+        evaluation, given, result = self._evaluation, {}, 0
         for key, size in zip(evaluation.parents[::-1], evaluation.sizes[::-1], strict=True):
             row, rank = divmod(row, size)
             given[key] = evaluation.states[key][rank]
@@ -152,14 +179,14 @@ class Formula(Recipe):
         return result
 
     @remembered
-    def worked(self, family: Family) -> Worked:
+    def worked(self, family: Family, progress: Progress = UNWATCHED) -> Worked:
         """The table and what there is to tell about it. This can take seconds."""
         limits.check_cell_count(family.node.label, family.cell_count)
-        evaluation = self._checked
-        if self._glanced is not None or isinstance(evaluation, FormulaError):
+        if self._glanced is not None:
             return Worked(unfilled(family), self.fault(family))
+        evaluation = self._evaluation
         try:
-            masses, outside = evaluation.masses()
+            masses, outside, error = Averaging(evaluation, progress).averages()
         except FormulaError as fault:
             return Worked(unfilled(family), self._in_table(fault, family))
 
@@ -174,8 +201,11 @@ class Formula(Recipe):
                 steps = ranks(parent.key, parent.state_keys) * stride
             rows = np.add.outer(rows, steps).ravel()
         table = Table.of(masses[:, ranks(OWN, family.node.state_keys)][rows])
-        worst = int(outside.argmax())
-        return Worked(table, None, min(float(outside[worst]), 1), self._table_row(worst, family))
+        return Worked(table, None, min(float(outside.max()), 1), error)
+
+    def watched_table(self, family: Family, progress: Progress) -> Table:
+        self.worked(family, progress)
+        return self.table(family)
 
     def table(self, family: Family) -> Table:
         """Raises ModelError for a fault that `problem` missed, since nothing marks that one."""

@@ -87,6 +87,8 @@ FUNCTIONS = {
     "sum": Function(_folded(np.add), _MANY),
     "mean": Function(lambda *values: _folded(np.add)(*values) / len(values), _MANY),
 }
+STEPPED = {*COMPARISONS, "round", "floor", "ceiling"}
+"""What jumps from one value to another as its parts move smoothly."""
 CHOICES = {"if": ("condition", "then", "else"), "chance": ("chance", "then", "else")}
 
 

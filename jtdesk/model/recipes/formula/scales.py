@@ -69,6 +69,10 @@ class Bins:
         leaning = np.maximum.accumulate(starts + leanings * hairs)
         return Bins(starts[1:], leaning[1:], states, outside.astype(np.float64))
 
+    def holding(self, numbers: Floats) -> Integers:
+        """The piece in which each number lies."""
+        return np.searchsorted(self.whole_edges, numbers, side="right")
+
 
 @cache
 def spread_points(count: int, dimensions: int) -> Floats:
@@ -77,6 +81,8 @@ def spread_points(count: int, dimensions: int) -> Floats:
     Along each axis they are the middles of `count` equal parts. Each axis in turn takes the
     stride that integrates smooth functions best.
     """
+    if not dimensions:
+        return np.empty((0, count))
     order = np.arange(count)
     strides = [k for k in range(1, count // 2) if math.gcd(k, count) == 1]
     turns = np.outer(strides[:: len(strides) // 128 + 1], order) % count

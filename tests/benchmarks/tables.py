@@ -1,21 +1,30 @@
-"""Times the table editor on large tables.
+"""Times the table editor on large tables, and edits of a long table and of a large model.
 
-    python -m tests.benchmarks.tables
+    python -m tests.benchmarks.tables [editor] [million] [nodes]
 
 It needs a display; Xvfb will do. All times are in milliseconds, as median / worst.
 """
 
 import itertools
 import os
+import sys
 import tempfile
 import time
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QTimer
 from PySide6.QtWidgets import QApplication
 
+from jtdesk.document.editing import states as state_edits
+from jtdesk.document.editing.removal import delete
+from jtdesk.document.selection import Selection
+from jtdesk.model.diagram import Diagram
+from jtdesk.model.edits.arcs import add_arc
+from jtdesk.model.edits.nodes import add_node, retitle_node
 from jtdesk.model.table import Table
 from jtdesk.ui.app import prepare
+from jtdesk.ui.recipes.kinds import KINDS, choose
 from jtdesk.ui.tables.painting import bar_track
 from tests.benchmarks.window import summary, timed
 from tests.journeys.user import User
@@ -35,12 +44,23 @@ def network(sizes, states):
     return build(*parents, ("A", [f"a{k}" for k in range(states)], [p[0] for p in parents], table))
 
 
-def with_stall(user, keys):
-    """How long the keys take, and the event loop's longest silence meanwhile."""
+def many_nodes(count):
+    """Each has up to two parents among the six before it."""
+    rng, specs = np.random.default_rng(7), []
+    for at in range(count):
+        parents = [f"n{each}" for each in {max(at - by, 0) for by in rng.integers(1, 7, 2)} - {at}]
+        specs.append((f"n{at}", "abc", parents, rng.dirichlet(np.ones(3), 3 ** len(parents))))
+    positions = {at: (at % 100 * 220.0, at // 100 * 160.0) for at in range(count)}
+    return replace(build(*specs), diagram=Diagram(positions))
+
+
+def with_stall(user, act):
+    """How long keys or a function take, and the event loop's longest silence meanwhile."""
     beats, timer = [time.perf_counter()], QTimer(interval=2)
     timer.timeout.connect(lambda: beats.append(time.perf_counter()))
     timer.start()
-    user.press(keys)
+    user.press(act) if isinstance(act, str) else act()
+    user.settle()
     timer.stop()
     beats.append(time.perf_counter())
     stall = max(later - earlier for earlier, later in itertools.pairwise(beats))
@@ -85,15 +105,46 @@ def measure(user, sizes, states):
     print("  undo  ", repeated(user, lambda at: user.press("Ctrl+Z")))
 
 
-def main():
+def measure_edits(user, model, key, parent, stranger):
+    """Edits of a node and of one of its parents. Each is undone before the next."""
+    user.start_with(model)
+    document = user.document
+    print(f"{len(model.nodes):,} nodes, {model.family(key).row_count:,} rows")
+    user.panel("Table")
+    print(f"  {'select':22}", with_stall(user, lambda: document.select([key])))
+    edits = {
+        "rename": lambda: document.edit("", lambda n: retitle_node(n, key, "Other")),
+        "add an arc": lambda: document.edit("", lambda n: add_arc(n, stranger, key)),
+        "add a state": lambda: state_edits.add(document, key),
+        "add a parent's state": lambda: state_edits.add(document, parent),
+        "move a state": lambda: state_edits.move(document, key, 0, 1),
+        "merge states": lambda: state_edits.merge(document, parent, [0, 1]),
+        "split a state": lambda: state_edits.split(document, parent, 0, "half"),
+        "delete a parent": lambda: delete(document, Selection((parent,))),
+        **{k.name: lambda k=k: choose(document, k) for k in KINDS.values() if k.start},
+    }
+    for name, edit in edits.items():
+        before = document.network.nodes
+        print(f"  {name:22}", with_stall(user, edit), end=";  ")
+        assert document.network.nodes is not before, user.told
+        print("undo", with_stall(user, document.undo))
+
+
+def main(parts):
     with tempfile.TemporaryDirectory() as home:
         os.environ["JTDESK_HOME"] = home
         application = QApplication([])
         user = User(prepare(application), (1440, 900))
-        for sizes, states in SHAPES:
+        for sizes, states in SHAPES * ("editor" in parts):
             measure(user, sizes, states)
+        if "million" in parts:
+            model = add_node(network((10,) * 6, 2), "Stranger")
+            measure_edits(user, model, 6, 2, 7)
+        if "nodes" in parts:
+            model = many_nodes(10_000)
+            measure_edits(user, model, 5000, model.node(5000).parents[0], 4990)
         user.leave()
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or ["editor", "million", "nodes"])

@@ -4,13 +4,12 @@ from collections import Counter
 
 import numpy as np
 
-from jtdesk.document.beliefs.answer import joined
 from jtdesk.model.edits.presets import Lineage
 from jtdesk.model.findings import describe
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey
 from jtdesk.model.numeric import is_named_by_numbers
-from jtdesk.model.phrases import counted
+from jtdesk.model.phrases import counted, joined
 from jtdesk.model.table import RowStatus, Table
 
 

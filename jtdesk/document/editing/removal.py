@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from jtdesk.document.beliefs.answer import joined
 from jtdesk.document.document import Document
 from jtdesk.document.editing.reworking import expectation_effects
 from jtdesk.document.message import Message, Tone
@@ -19,7 +18,7 @@ from jtdesk.model.edits.states import remove_state
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, StateKey
-from jtdesk.model.phrases import counted
+from jtdesk.model.phrases import counted, joined
 from jtdesk.model.progress import Progress
 from jtdesk.model.table import Table
 

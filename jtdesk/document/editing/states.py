@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 
-from jtdesk.document.beliefs.answer import joined
 from jtdesk.document.document import Document
 from jtdesk.document.editing.effects import dropped_trends, regrouped
 from jtdesk.document.editing.reworking import Rework, rework
@@ -19,6 +18,7 @@ from jtdesk.model.findings import Is, describe
 from jtdesk.model.names import unused
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, StateKey
+from jtdesk.model.phrases import joined
 
 
 def add(document: Document, key: NodeKey) -> Hashable:

@@ -7,7 +7,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 
 from jtdesk.document.sheets.copying import unguarded
 from jtdesk.document.sheets.sheet import Sheet
@@ -116,7 +116,7 @@ def _lines(text: str, separator: str, is_quoted: bool) -> list[tuple[str, ...]]:
     )
     # Line by line, which lets the window have the interpreter in between. Tuples of shared
     # strings cost the garbage collector little, and are quick to free.
-    shared = cache(str)
+    shared = lru_cache(1024)(str)
     return [tuple(map(shared, line)) for line in reader]
 
 

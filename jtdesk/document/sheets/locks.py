@@ -8,7 +8,7 @@ from jtdesk.model.node import Family, FamilyChange, NodeKey
 
 def grid_of(family: Family) -> list[object]:
     """What gives each cell its meaning."""
-    return [(node.key, node.state_keys) for node in (family.node, *family.parents)]
+    return [family.node.key, family.node.state_keys, family.parent_keys]
 
 
 class Locks:

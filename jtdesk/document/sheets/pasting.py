@@ -3,13 +3,12 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from fractions import Fraction
-from functools import cache, partial
-from typing import TypeVar
+from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
-from jtdesk.document.beliefs.answer import joined
 from jtdesk.document.sheets.block import Block, Names, read_block
 from jtdesk.document.sheets.copying import unguarded
 from jtdesk.document.sheets.sheet import STATUS_WORDS, Sheet
@@ -17,13 +16,12 @@ from jtdesk.document.typed.numbers import Scale, parse_worth, quoted
 from jtdesk.model.arrays import Flags, Floats, Integers
 from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Node
-from jtdesk.model.phrases import counted
+from jtdesk.model.phrases import counted, joined
 from jtdesk.model.table import ROW_TOLERANCE, Note, Table
 
 MOST_CHARACTERS = 100_000_000
 _MOST_ROUNDING = 0.025
 """The furthest from 1 that rounding is believed to have taken a row."""
-_Value = TypeVar("_Value")
 
 
 class AmbiguousScaleError(ModelError):
@@ -69,15 +67,17 @@ def paste(
     return Pasted(sheet.table, " ".join(remarks))
 
 
-def _read(block: Block, at: int, parse: Callable[[str], _Value]) -> list[_Value]:
-    """One column, parsed."""
-    known, values = cache(parse), list[_Value]()
-    try:
-        for line in block.lines:
-            values.append(known(line[at]))
-    except ModelError as error:
-        raise block.error(len(values), at, error) from None
-    return values
+def _read(block: Block, at: int, parse: Callable[[str], object], kind: DTypeLike) -> NDArray[Any]:
+    """One column, parsed straight into an array: lists this long hold up the garbage collector."""
+    known = lru_cache(1024)(parse)
+
+    def parsed(line: int) -> object:
+        try:
+            return known(block.lines[line][at])
+        except ModelError as error:
+            raise block.error(line, at, error) from None
+
+    return np.fromiter(map(parsed, range(len(block.lines))), kind, len(block.lines))
 
 
 # Rows
@@ -142,7 +142,7 @@ def _states(block: Block, at: int, parent: Node) -> Integers:
             f"{quoted(text)} is {how_many} state of “{parent.label}”, which has {valid}."
         )
 
-    states = np.array(_read(block, at, position), np.int64)
+    states = _read(block, at, position, np.int64)
     if states[0] < 0:
         raise block.error(0, at, f"the state of “{parent.label}” is missing.")
     return states[np.maximum.accumulate(np.arange(len(states)) * (states >= 0))]
@@ -160,15 +160,19 @@ def _with_numbers(
     scale: Scale | None,
     remarks: list[str],
 ) -> Table:
-    def number(text: str) -> tuple[Fraction | None, bool]:
-        value, is_bare = shown.read(text) if text.strip() else (None, False)
-        if value is not None and value.numerator > value.denominator * (100 if is_bare else 1):
+    def number(text: str) -> tuple[float, float]:
+        """As a probability and as a percentage. Only a bare number has two readings."""
+        if not text.strip():
+            return math.nan, math.nan
+        value, is_bare = shown.read(text)
+        above, below = value.as_integer_ratio()
+        if above > below * 100**is_bare:
             raise ModelError(f"{quoted(text)} is more than 100%.")
-        return value, is_bare and bool(value)
+        return above / below, above / (below * 100**is_bare)
 
-    read = [_read(block, at, number) for at in places]
-    is_bare = np.array([[bare for _, bare in column] for column in read]).T
-    readings = {each: _floats(read, each) for each in Scale}
+    read = np.stack([_read(block, at, number, (np.float64, 2)) for at in places], axis=1)
+    readings = {Scale.PERCENT: read[..., 1], Scale.PROBABILITY: read[..., 0]}
+    is_bare = read[..., 0] > read[..., 1]
     is_whole = len(places) == len(sheet.state_columns)
     if is_bare.any():
         scale = scale or _scale(readings, is_bare, is_whole, shown)
@@ -186,18 +190,6 @@ def _with_numbers(
     if count := int(table.is_draft[rows].sum()):
         remarks.append(f"Not used until summing to 100%: {counted(count, 'row')}.")
     return table
-
-
-def _floats(read: list[list[tuple[Fraction | None, bool]]], scale: Scale) -> Floats:
-    whole = scale.whole
-    columns = [
-        [
-            math.nan if value is None else value.numerator / (value.denominator * whole**is_bare)
-            for value, is_bare in column
-        ]
-        for column in read
-    ]
-    return np.array(columns).T
 
 
 def _scale(readings: dict[Scale, Floats], is_bare: Flags, is_whole: bool, shown: Scale) -> Scale:
@@ -258,11 +250,13 @@ def _summing_to_one(
 
 def _with_note(block: Block, at: int, sheet: Sheet, rows: Integers, note: Note) -> Table:
     if note is Note.SOURCE:
-        return sheet.noted(note, rows, _read(block, at, lambda text: unguarded(text).strip()))
+        return sheet.noted(
+            note, rows, _read(block, at, lambda text: unguarded(text).strip(), object)
+        )
     if note is Note.WORTH:
         parse = partial(parse_worth, decimal_mark=_decimal_mark(block, sheet))
-        return sheet.noted(note, rows, _read(block, at, parse))
-    status = np.array(_read(block, at, partial(_status, Names([each] for each in STATUS_WORDS))))
+        return sheet.noted(note, rows, _read(block, at, parse, np.float64))
+    status = _read(block, at, partial(_status, Names([each] for each in STATUS_WORDS)), np.int64)
     # Numbers typed into a copy of an unfilled row count for more than its old status.
     is_set = status > 0
     return sheet.noted(note, rows[is_set], status[is_set])

@@ -25,9 +25,9 @@ class Work(Enum):
     def needed_by(self, table: Table) -> Flags:
         flags: Flags
         if self is Work.NUMBERS:
-            flags = (table.status == RowStatus.UNFILLED) | table.is_draft
+            flags = (table.status == RowStatus.UNFILLED.value) | table.is_draft
         elif self is Work.REVIEW:
-            flags = table.status == RowStatus.DERIVED
+            flags = table.status == RowStatus.DERIVED.value
         else:
             flags = np.asarray(table.sources == "")
         return flags

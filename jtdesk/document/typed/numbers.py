@@ -53,6 +53,14 @@ class Scale(Enum):
             raise ModelError(f"{quoted(text)} is more than 1. For a percentage, add a % sign.")
         return value
 
+    def caution(self, text: str) -> str:
+        """For whoever thinks in probabilities, and would otherwise be out by a factor of 100."""
+        number, is_bare = self.read(text)
+        if self is Scale.PERCENT and is_bare and 0 < number < 1:
+            shown = self.shown(float(number / 100))
+            return f"Read as {shown}. To type probabilities, switch from Percent."
+        return ""
+
     def read(self, text: str) -> tuple[Fraction, bool]:
         """The number, and whether it is bare: only then does its meaning depend on the scale."""
         match = _match(text)

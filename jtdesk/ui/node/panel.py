@@ -14,6 +14,7 @@ from jtdesk.model.node import NodeKey
 from jtdesk.ui.node.parts import CheckRole, Numbers, Trends
 from jtdesk.ui.node.state_list import StateList
 from jtdesk.ui.panels.panel import Panel, Side
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.fields import Field, Paragraphs
 from jtdesk.ui.widgets.plain import label
@@ -76,7 +77,7 @@ class NodePanel(Panel):
     def _fit(self, event: QResizeEvent) -> None:
         """In a side dock, the columns stand one above the other."""
         ways = QBoxLayout.Direction
-        is_wide = event.size().width() >= _COLUMNS_WIDTH
+        is_wide = event.size().width() >= scaled(_COLUMNS_WIDTH)
         self._columns.setDirection(ways.LeftToRight if is_wide else ways.TopToBottom)
 
     def refresh(self, update: Update) -> str | None:

@@ -6,7 +6,16 @@ from functools import partial
 
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QListView, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QGridLayout,
+    QHBoxLayout,
+    QListView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QVBoxLayout,
+    QWidget,
+)
 
 from jtdesk.document.document import Document
 from jtdesk.document.editing import states
@@ -18,8 +27,11 @@ from jtdesk.model.network import Network
 from jtdesk.model.node import Check, Node, NodeKey
 from jtdesk.model.numeric import number_text
 from jtdesk.model.trends import least_and_most, trend_of_more
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.fields import Field
+from jtdesk.ui.widgets.headings import near, shortened
 from jtdesk.ui.widgets.plain import button, label, popup_menu
+from jtdesk.ui.widgets.views import Index
 
 _KINDS = {True: "Edges", False: "Values"}
 
@@ -47,7 +59,7 @@ class Numbers(_Part):
         self.numbers = Field("Numbers", self._enter)
         self.unit = Field("Unit", self._enter_unit)
         self.unit.setPlaceholderText("unit")
-        self.unit.setFixedWidth(64)
+        self.unit.setFixedWidth(scaled(56))
         self.kind = button("", self._offer_kinds, "link")
         self.kind.setToolTip("Whether each state stands for an interval or for one value.")
         row = QHBoxLayout(self)
@@ -144,6 +156,18 @@ class CheckRole(_Part):
         return self._amend("Set question", lambda check: replace(check, question=text.strip()))
 
 
+class _Trend(QStyledItemDelegate):
+    def __init__(self, view: QListView, model: QStringListModel) -> None:
+        super().__init__(view)
+        self._view, self._model = view, model
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        others = (self._model.index(at).data() for at in near(index.row(), self._model.rowCount()))
+        room = self._view.viewport().width() - scaled(16)
+        option.text = shortened(option.text, others, self._view.font(), room)
+
+
 class Trends(_Part):
     """For each parent, whether more of it means more or less of the node."""
 
@@ -154,6 +178,7 @@ class Trends(_Part):
         self.list = QListView(uniformItemSizes=True)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setModel(self._model)
+        self.list.setItemDelegate(_Trend(self.list, self._model))
         self.list.setAccessibleName("What more of each parent means")
         self.list.setToolTip("Declare a trend, and Problems lists any row that goes against it.")
         self.list.setProperty("kind", "boxed")

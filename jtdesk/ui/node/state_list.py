@@ -19,7 +19,8 @@ from jtdesk.document.editing import states
 from jtdesk.document.editing.removal import delete_state
 from jtdesk.model.node import Node, State, StateKey
 from jtdesk.model.numeric import is_named_by_numbers, numbers_text, with_unit
-from jtdesk.ui.icons import draw_icon
+from jtdesk.ui.icons import draw_leading_icon
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import colours
 from jtdesk.ui.widgets.fields import InlineEditor
 from jtdesk.ui.widgets.plain import RIGHT, IconButton, draw_line, label, popup_menu
@@ -48,7 +49,7 @@ class _States(QListView):
         self._toggle_cause = toggle_cause
         self.setAccessibleName("States")
         self.setProperty("kind", "boxed")
-        self.setMinimumHeight(50)
+        self.setMinimumHeight(scaled(56))
         self.setItemDelegate(_Row(self))
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
@@ -61,7 +62,7 @@ class _States(QListView):
         is_left = event.button() == Qt.MouseButton.LeftButton
         return (
             is_left
-            and at.x() >= self.viewport().width() - _MARK_WIDTH
+            and at.x() >= self.viewport().width() - scaled(_MARK_WIDTH)
             and self.indexAt(at).isValid()
         )
 
@@ -87,9 +88,12 @@ class _Row(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if option.state & QStyle.StateFlag.State_Selected:
             draw_box(painter, rect, 5, palette.accent_soft)
-        mark = QRectF(rect.right() - _MARK_WIDTH + 4, rect.center().y() - 8, 16, 16)
-        draw_icon(painter, mark, "crosshairs", palette.cause if state.is_cause else palette.faint)
-        rect.adjust(7, 0, -_MARK_WIDTH, 0)
+        rect.adjust(7, 0, -scaled(_MARK_WIDTH), 0)
+        mark, tint = (
+            rect.translated(rect.width() + 4, 0),
+            palette.cause if state.is_cause else palette.faint,
+        )
+        draw_leading_icon(painter, mark, "crosshairs", tint)
         note = state_note(state, node) or "cause" * state.is_cause
         width = min(painter.fontMetrics().horizontalAdvance(note) + 8, rect.width() * 0.6)
         draw_line(

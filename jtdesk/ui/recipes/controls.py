@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
 from jtdesk.ui.recipes.forms.form import Cell
 from jtdesk.ui.recipes.grid import Apply
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.fields import Field
 from jtdesk.ui.widgets.menus import offer
 from jtdesk.ui.widgets.plain import button, label, menu_text, plain_tip
@@ -76,7 +77,7 @@ class Controls(QWidget):
             return label(cell.text, "muted")
         if cell.enter is not None:
             made: QWidget = Field(cell.name, partial(self._enter, cell.name))
-            made.setFixedWidth(50 if cell.typed else 36)
+            made.setFixedWidth(scaled(50 if cell.typed else 36))
         else:
             made = button("", partial(self._offer, cell.name))
             made.setAccessibleName(cell.name)

@@ -20,12 +20,13 @@ from jtdesk.ui.recipes.controls import Controls
 from jtdesk.ui.recipes.formula_page import FormulaPage
 from jtdesk.ui.recipes.grid import Grid
 from jtdesk.ui.recipes.kinds import kind_of, selected_family
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.plain import label, plain_tip
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
 
-_SIZE = QSize(360, 90)
+_LEAST_WIDTH, _LEAST_HEIGHT = 350, 90
 _NOTE_LINES = 3
 
 
@@ -48,9 +49,8 @@ class RecipeEditor(QWidget):
         self.controls, self.grid = Controls(self._apply), Grid(self._apply)
         self.formula = FormulaPage(self._document, self._say)
         self.note = label("", "remark", wraps=True)
-        self.note.setMaximumHeight(self.fontMetrics().lineSpacing() * _NOTE_LINES + 6)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
-        self.setMinimumSize(_SIZE)
+        self.setMinimumHeight(_LEAST_HEIGHT)
         rows = QVBoxLayout(self)
         rows.setContentsMargins(0, 0, 0, 0)
         rows.setSpacing(4)
@@ -64,7 +64,10 @@ class RecipeEditor(QWidget):
         self._document.listen(self._follow)
 
     def sizeHint(self) -> QSize:
-        return _SIZE
+        return QSize(scaled(_LEAST_WIDTH), _LEAST_HEIGHT)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
     def hasHeightForWidth(self) -> bool:
         """A long note takes room from the grid, and never from the canvas."""
@@ -114,6 +117,7 @@ class RecipeEditor(QWidget):
         self.note.setText(text)
         self.note.setToolTip(plain_tip(text))
         self.note.setVisible(bool(text))
+        self.note.setMaximumHeight(self.fontMetrics().lineSpacing() * _NOTE_LINES + 6)
         if tone != self.note.property("kind"):
             self.note.setProperty("kind", tone)
             self.note.style().polish(self.note)
@@ -134,17 +138,11 @@ class RecipeEditor(QWidget):
             f"Edit the recipe of {node.label}", lambda n: define(n, node.key, recipe)
         )
         self._show(self._family, is_new=False)
-        if self._scale is Scale.PERCENT and is_number(typed):
-            self._warn_of_scale(typed, recipe, old, family)
+        caution = is_number(typed) and self._scale.caution(typed)
+        if caution and _shares(old, family) != _shares(recipe, family):
+            self._say(caution, "remark")
         return True
 
-    def _warn_of_scale(self, typed: str, new: Definition, old: Definition, family: Family) -> None:
-        """Whoever thinks in probabilities would otherwise be out by a factor of 100."""
-        number, is_bare = self._scale.read(typed)
-        shares = [
-            [each.value for each in recipe.numbers(family) if each.high == 1]
-            for recipe in (old, new)
-        ]
-        if is_bare and 0 < number < 1 and shares[0] != shares[1]:
-            shown = self._scale.shown(float(number / 100))
-            self._say(f"Read as {shown}. To type probabilities, switch from Percent.", "remark")
+
+def _shares(recipe: Definition, family: Family) -> list[float]:
+    return [each.value for each in recipe.numbers(family) if each.high == 1]

@@ -4,20 +4,29 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QRect, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QHeaderView
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 
+from jtdesk.document.sheets.locks import grid_of
 from jtdesk.document.typed.numbers import quoted
 from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Definition
-from jtdesk.ui.icons import draw_icon
+from jtdesk.ui.icons import draw_leading_icon
 from jtdesk.ui.recipes.forms.form import Cell, Form
-from jtdesk.ui.theme import colours, strong
+from jtdesk.ui.text_size import scaled
+from jtdesk.ui.theme import colours
 from jtdesk.ui.widgets.fields import ENTER_KEYS, InlineEditor
+from jtdesk.ui.widgets.headings import (
+    HeadedCells,
+    Heading,
+    HeadingRow,
+    heading_font,
+    near,
+    shortened,
+)
 from jtdesk.ui.widgets.menus import offer
 from jtdesk.ui.widgets.plain import LEFT, RIGHT, draw_line, plain_tip
-from jtdesk.ui.widgets.views import ROOT, Index, PaintedTable, draw_box
+from jtdesk.ui.widgets.views import Index, PaintedTable, draw_box
 
 Apply = Callable[[Callable[[], Definition], str], bool]
 """Takes what makes the new recipe, and the text typed for it. Says whether it was accepted."""
@@ -28,64 +37,22 @@ _MOVES: dict[int, tuple[int, int]] = {
     **dict.fromkeys((*ENTER_KEYS, _Key.Key_Down), (1, 0)),
     **{_Key.Key_Up: (-1, 0), _Key.Key_Left: (0, -1), _Key.Key_Right: (0, 1)},
 }
-_NARROWEST = 64
+_NARROWEST = 58
 
 
-class _Cells(QAbstractTableModel):
+class _Cells(HeadedCells):
     form: Form[Any]
-
-    def __init__(self, parent: PaintedTable) -> None:
-        super().__init__(parent)
-        self.headings: list[Cell] = []
-        self.rows = 0
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return self.rows
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self.headings)
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> str | None:
         if role not in (_Role.AccessibleTextRole, _Role.ToolTipRole):
             return None
-        return _told(self.form.cell(index.row(), index.column()), role)
-
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
-    ) -> str | None:
-        is_asked = orientation == Qt.Orientation.Horizontal and section < len(self.headings)
-        is_text = role in (_Role.DisplayRole, _Role.ToolTipRole)
-        return _told(self.headings[section], role) if is_asked and is_text else None
+        cell = self.form.cell(index.row(), index.column())
+        return plain_tip(cell.tip or cell.text) if role == _Role.ToolTipRole else cell.text
 
 
-def _told(cell: Cell, role: int) -> str:
-    return plain_tip(cell.tip or cell.text) if role == _Role.ToolTipRole else cell.text
-
-
-def _draw_heading(painter: QPainter, rect: QRectF, cell: Cell, view: QHeaderView) -> None:
-    """A heading with a bar stands over numbers."""
-    font = strong(view.font())
-    font.setPointSizeF(font.pointSizeF() * 0.94)
-    painter.fillRect(rect, colours().canvas)
-    side = RIGHT if cell.bar else LEFT
-    draw_line(
-        painter,
-        rect.adjusted(8, 0, -10 * bool(cell.bar), 0),
-        cell.text,
-        font,
-        colours().muted,
-        side,
-    )
-
-
-class _Header(QHeaderView):
-    def __init__(self, cells: _Cells) -> None:
-        super().__init__(Qt.Orientation.Horizontal)
-        self._cells = cells
-        self.setFixedHeight(self.fontMetrics().height() + 8)
-
-    def paintSection(self, painter: QPainter, rect: QRect, column: int) -> None:
-        _draw_heading(painter, QRectF(rect), self._cells.headings[column], self)
+def _heading(cell: Cell) -> Heading:
+    """One with a bar stands over numbers."""
+    return Heading(cell.text, bool(cell.bar), cell.tip)
 
 
 class Grid(PaintedTable):
@@ -94,31 +61,27 @@ class Grid(PaintedTable):
         self._apply = apply
         self._layout: object = None
         self.cells = _Cells(self)
-        self.setHorizontalHeader(_Header(self.cells))
+        self._header = HeadingRow(self.cells, padding=8)
+        self.setHorizontalHeader(self._header)
         self.setModel(self.cells)
         self.setAccessibleName("Recipe")
         self.setMinimumHeight(50)
 
     def show_form(self, form: Form[Any]) -> None:
-        cells, nodes = self.cells, (form.node, *form.family.parents)
-        headings, rows = form.headings(), form.row_count()
-        layout = type(form), rows, [(node.key, node.state_keys) for node in nodes]
-        is_new, self._layout = layout != self._layout, layout
+        layout = type(form), form.row_count(), grid_of(form.family)
+        is_new, self._layout, self.cells.form = layout != self._layout, layout, form
         if is_new:
             for editor in self.viewport().findChildren(InlineEditor):
                 editor.dismiss()
-            cells.beginResetModel()
-        cells.form, cells.headings, cells.rows = form, headings, rows
+        self.cells.reshape([_heading(cell) for cell in form.headings()], form.row_count())
         if is_new:
-            cells.endResetModel()
             self._start()
         self._size_columns()
-        self.horizontalHeader().viewport().update()
         self.viewport().update()
 
     def _start(self) -> None:
         """At the first number to type, or else the first choice."""
-        if self.cells.rows:
+        if self.cells.row_count:
             first = [self.cells.form.cell(0, at) for at in range(len(self.cells.headings))]
             column = next((at for at, cell in enumerate(first) if cell.enter), len(first) - 1)
             self.setCurrentIndex(self.cells.index(0, column))
@@ -126,11 +89,14 @@ class Grid(PaintedTable):
 
     def _size_columns(self) -> None:
         """The first column takes what the others leave."""
-        metrics, room = self.fontMetrics(), self.viewport().width()
-        wanted = [metrics.horizontalAdvance(cell.text) + 20 for cell in self.cells.headings]
-        even = room // max(len(wanted), 1)
-        widths = [max(min(max(each, even * 3 // 4), even * 5 // 4), _NARROWEST) for each in wanted]
-        widths[:1] = [max(room - sum(widths[1:]), _NARROWEST)]
+        measure, room = (
+            QFontMetrics(heading_font(self.font())).horizontalAdvance,
+            self.viewport().width(),
+        )
+        wanted = [measure(heading.text) + 16 for heading in self.cells.headings]
+        even, least = room // max(len(wanted), 1), scaled(_NARROWEST)
+        widths = [max(min(max(each, even * 3 // 4), even * 5 // 4), least) for each in wanted]
+        widths[:1] = [max(room - sum(widths[1:]), least)]
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)
 
@@ -141,7 +107,8 @@ class Grid(PaintedTable):
     def paint_cell(self, painter: QPainter, rect: QRectF, row: int, column: int) -> None:
         cell, palette, font = self.cells.form.cell(row, column), colours(), self.font()
         if cell.is_heading:
-            _draw_heading(painter, rect, cell, self.horizontalHeader())
+            painter.fillRect(rect, palette.canvas)
+            self._header.draw(painter, rect, _heading(cell))
             return
         painter.fillRect(QRectF(rect.left(), rect.bottom() - 1, rect.width(), 1), palette.border)
         inner, colour = rect.adjusted(8, 0, -4, -1), getattr(palette, cell.colour)
@@ -153,14 +120,19 @@ class Grid(PaintedTable):
                 draw_box(painter, bar, 4, palette.accent_soft)
             draw_line(painter, inner.adjusted(0, 0, -6, 0), cell.text, font, colour, RIGHT)
         elif cell.choices is not None:
-            inner.setWidth(
-                min(inner.width() - 16, self.fontMetrics().horizontalAdvance(cell.text) + 2)
+            width = self.fontMetrics().horizontalAdvance(cell.text) + 2
+            inner.setWidth(min(inner.width() - scaled(16), width))
+            draw_line(painter, inner, cell.text, font, colour)
+            draw_leading_icon(
+                painter, inner.translated(inner.width(), 0), "menu-down", palette.muted
             )
-            draw_line(painter, inner, cell.text, font, colour)
-            square = QRectF(inner.right(), inner.center().y() - 8, 16, 16)
-            draw_icon(painter, square, "menu-down", palette.muted)
         else:
-            draw_line(painter, inner, cell.text, font, colour)
+            others = (
+                self.cells.form.cell(at, column).text for at in near(row, self.cells.row_count)
+            )
+            draw_line(
+                painter, inner, shortened(cell.text, others, font, inner.width()), font, colour
+            )
         if self.hasFocus() and self.currentIndex() == self.cells.index(row, column):
             draw_box(painter, rect.adjusted(2, 0, -2, -1), 6, None, palette.accent, 2)
 

@@ -8,18 +8,20 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QSizePolicy, QVBoxLayout, QWidget
 
-from jtdesk.document.beliefs.answer import joined
 from jtdesk.document.sheets.questions import Question
 from jtdesk.document.sheets.sheet import Sheet
 from jtdesk.document.typed.numbers import Scale
+from jtdesk.model.phrases import joined
 from jtdesk.model.table import Note, RowStatus, Table
 from jtdesk.ui.tables.editing import Editing
 from jtdesk.ui.tables.scale import WordScale
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.fields import ENTER_KEYS, Field
 from jtdesk.ui.widgets.plain import RIGHT, button, label
 
 _ANSWER = "Answer a row of"
+_MOST_LINES = 5
 
 
 class Asker(QWidget):
@@ -37,17 +39,19 @@ class Asker(QWidget):
         self.sentence = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.sentence.setObjectName("question")
         self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.sentence.setMinimumHeight(self.fontMetrics().height() + 6)
+        Intercept(self.sentence, QEvent.Type.Resize, lambda _: self._make_room())
         self.scale = WordScale(lambda cases: self._answer(lambda: cases / 100))
         self.number = Field("Cases in 100", self._type)
         self.number.setAlignment(RIGHT)
-        self.number.setFixedWidth(72)
+        self.number.setFixedWidth(scaled(64))
         self.source = Field("Source of this row", self._cite)
         self.source.setPlaceholderText("Source (optional)")
         self.place = label("", "muted")
         self._progress = QProgressBar(textVisible=False)
         self._progress.setAccessibleName("Rows done")
-        self._progress.setFixedWidth(70)
+        self._progress.setMinimumWidth(1)
+        self._progress.setMaximumWidth(scaled(60))
+        self.source.setMinimumWidth(scaled(30))
         self._back = button("Back", self._go_back)
         self._skip = button("Skip", self._skip_row)
         self._next = button("Next", self._go_on, "primary")
@@ -102,6 +106,7 @@ class Asker(QWidget):
         value = None if is_blank else sheet.row(row)[question.position]
         self.sentence.setText(_sentence(sheet, question))
         self.sentence.setToolTip(self.sentence.text())
+        self._make_room()
         self.scale.show_answer(None if value is None else value * 100, question.room(sheet) * 100)
         self.number.show_value("" if value is None else Scale.PERCENT.plain(value, 4))
         self.source.show_value(str(sheet.table.sources[row]))
@@ -112,6 +117,13 @@ class Asker(QWidget):
         self._back.setEnabled(bool(question.at or question.position))
         is_last = question.at == count - 1 and question.following(sheet) is None
         self._next.setText("Finish" if is_last else "Next")
+
+    def _make_room(self) -> None:
+        """The panel grows until the sentence shows to its end, where the question is."""
+        height = self.sentence.fontMetrics().lineSpacing()
+        self.sentence.setMinimumHeight(0)
+        needed = self.sentence.heightForWidth(max(self.sentence.width(), scaled(400)))
+        self.sentence.setMinimumHeight(min(max(needed, 0), _MOST_LINES * height + 6))
 
     def _answer(self, read: Callable[[], float]) -> bool:
         question, start = self.question, self._start

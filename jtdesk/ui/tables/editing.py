@@ -9,7 +9,7 @@ from jtdesk.document.document import Document
 from jtdesk.document.editing.tables import put_table
 from jtdesk.document.sheets.locks import Locks
 from jtdesk.document.sheets.sheet import Sheet
-from jtdesk.document.typed.numbers import Scale, parse_worth
+from jtdesk.document.typed.numbers import parse_worth
 from jtdesk.model.arrays import Integers
 from jtdesk.model.errors import ModelError
 from jtdesk.model.phrases import counted
@@ -60,11 +60,7 @@ class Editing:
             return True
         if not self.change(_EDIT, lambda s: s.typed(rows, [position], float(scale.parse(text)))):
             return False
-        value, is_bare = scale.read(text)
-        if scale is Scale.PERCENT and is_bare and 0 < value < 1:
-            # Whoever thinks in probabilities would otherwise be out by a factor of 100.
-            shown = scale.shown(float(value / 100))
-            self.footer.tell(f"Read as {shown}. To type probabilities, switch from Percent.")
+        self.footer.tell(scale.caution(text))
         return True
 
     def nudge(self, by: float) -> None:

@@ -12,8 +12,10 @@ from jtdesk.model.errors import ModelError
 from jtdesk.model.factor import Factor
 from jtdesk.model.phrases import counted
 from jtdesk.ui.panels.panel import Panel, Side
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.tree.grid import Cell, Column, Grid, combination
 from jtdesk.ui.widgets.fields import ENTER_KEYS, InlineEditor
+from jtdesk.ui.widgets.headings import near, shortened
 from jtdesk.ui.widgets.plain import RIGHT, Line
 
 _Key = Qt.Key
@@ -24,6 +26,7 @@ _EXITS: dict[Qt.Key, tuple[int, int]] = {
     _Key.Key_Backtab: (0, -1),
 }
 _MOST_ROWS = 1_000_000
+_WIDEST_HEADING = 110
 _MEANING = "Higher weights are more likely; they need not sum to 1."
 
 
@@ -90,7 +93,7 @@ class FactorsPanel(Panel):
         self._position = 0
         self._meaning: list[object] = []
         self.list = Grid("Factors", row_padding=12)
-        self.list.setFixedWidth(170)
+        self.list.setMaximumWidth(scaled(170))
         self.list.selectionModel().currentRowChanged.connect(self._choose)
         self.heading = Line(colour="muted")
         self.values = _Values(self._enter)
@@ -98,6 +101,8 @@ class FactorsPanel(Panel):
         grid = QGridLayout(self.content)
         grid.setContentsMargins(16, 10, 16, 6)
         grid.setHorizontalSpacing(16)
+        grid.setColumnStretch(0, 1)
+        grid.setColumnStretch(1, 3)
         grid.addWidget(self.list, 0, 0, 2, 1)
         grid.addWidget(self.heading, 0, 1)
         grid.addWidget(self.values, 1, 1)
@@ -151,8 +156,11 @@ class FactorsPanel(Panel):
             value = float(values[row, column - len(down)])
             return Cell(f"{value:.6g}", bar=value / largest)
 
-        columns = [Column(node.label) for node in down]
-        columns += [Column(heading, True) for heading in headings or ["Weight"]]
+        labels = [node.label for node in down]
+        columns = [Column(self._short(each, labels), tip=each) for each in labels]
+        for at, heading in enumerate(headings or ["Weight"]):
+            others = [headings[each] for each in near(at, len(headings))]
+            columns.append(Column(self._short(heading, others), True, heading))
         view.first = len(down)
         view.fill(columns, min(len(values), _MOST_ROWS), cell)
         note = f"The first {_MOST_ROWS:,} rows." if len(values) > _MOST_ROWS else _MEANING
@@ -162,6 +170,9 @@ class FactorsPanel(Panel):
             self._meaning = meaning
             self._drop_typing()
             view.go_to(0, view.first)
+
+    def _short(self, heading: str, others: list[str]) -> str:
+        return shortened(heading, others, self.font(), scaled(_WIDEST_HEADING)).removeprefix("…")
 
     def _enter(self, cell: int, text: str) -> bool:
         try:

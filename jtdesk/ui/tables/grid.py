@@ -4,17 +4,18 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QResizeEvent
 
 from jtdesk.document.sheets.pasting import Target
+from jtdesk.document.sheets.sheet import Sheet
 from jtdesk.model.arrays import Integers
 from jtdesk.model.table import Note
 from jtdesk.ui.tables import painting
 from jtdesk.ui.tables.model import TableModel
+from jtdesk.ui.tables.widths import column_widths
 from jtdesk.ui.theme import colours
 from jtdesk.ui.widgets.fields import InlineEditor
 from jtdesk.ui.widgets.views import PaintedTable, draw_box
 
 Cell = tuple[int, int]
 """(line, column)"""
-_LEAST_HEADING = 54
 
 
 class Grid(PaintedTable):
@@ -104,38 +105,24 @@ class Grid(PaintedTable):
         return painting.link_box(cell, text, self.font())
 
     def size_columns(self) -> None:
-        if not (columns := self.cells.state_columns):
-            return
-        cells, measure = self.cells, self.fontMetrics().horizontalAdvance
-        longest = max(measure(state.label) for state in cells.family.node.states[:100]) + 26
-        least = max(measure("0.00012") + 20, min(longest, 140))
-        widths = dict(enumerate(self._parent_widths(self.viewport().width() - least)))
-        source = cells.sheet.column_of(Note.SOURCE)
-        if cells.is_editable:
-            widths[source] = measure("Normalise") + 44
-            widths[cells.sheet.column_of(Note.STATUS)] = measure("Sums to 100.5%") + 12
-            widths[cells.sheet.column_of(Note.WORTH)] = measure("Cases") + 22
-        room = self.viewport().width() - sum(widths.values())
-        share = room // (len(columns) + cells.is_editable)
-        width = min(max(share, least), 170)
-        widths |= dict.fromkeys(columns, width)
-        if cells.is_editable:
-            widths[source] += max(room - width * len(columns), 0)
-        for column, width in widths.items():
-            self.setColumnWidth(column, width)
+        if self.cells.state_columns:
+            widths = column_widths(self.cells, self.font(), self.viewport().width())
+            for column, width in enumerate(widths):
+                self.setColumnWidth(column, width)
 
-    def _parent_widths(self, room: int) -> list[int]:
-        """Their headings give way, so that a number is seen together with its row's states."""
-        measure, parents = self.fontMetrics().horizontalAdvance, self.cells.family.parents
-        needed = [
-            min(max(20, *(measure(s.label) for s in p.states[:30])) + 24, 190) for p in parents
-        ]
-        wanted = [min(measure(parent.label) + 24, 190) for parent in parents]
-        for most in range(190, _LEAST_HEADING - 1, -2):
-            widths = [max(need, min(want, most)) for need, want in zip(needed, wanted, strict=True)]
-            if sum(widths) <= room:
-                return widths
-        return list(map(max, needed, wanted))
+    def show_edited(self, sheet: Sheet) -> None:
+        """The same rows and columns. Repainting only what changed keeps a dragged bar smooth."""
+        cells, port = self.cells, self.viewport()
+        old, was_stale, cells.is_stale = cells.sheet, cells.is_stale, False
+        cells.show(sheet, cells.shown)
+        if was_stale or old.family.parents != sheet.family.parents:
+            port.update()
+            return
+        first = max(self.rowAt(0), 0)
+        count = port.height() // self.verticalHeader().defaultSectionSize() + 2
+        for line, row in enumerate(cells.shown[first : first + count].tolist(), first):
+            if _contents(old, row) != _contents(sheet, row):
+                port.update(0, self.rowViewportPosition(line), port.width(), self.rowHeight(line))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -159,3 +146,8 @@ class Grid(PaintedTable):
             draw_box(painter, rect.adjusted(2, 0, -2, -1), 6, None, colours().accent, 2)
         if (row, column) == self.gripped and column in self.cells.state_columns:
             painting.paint_grip(painter, rect, self.cells.value(row, column))
+
+
+def _contents(sheet: Sheet, row: int) -> tuple[object, ...]:
+    table = sheet.table
+    return sheet.row(row), table.status[row], table.sources[row], str(table.worth[row])

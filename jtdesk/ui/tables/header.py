@@ -3,39 +3,29 @@
 from collections.abc import Callable, Hashable
 from functools import partial
 
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHeaderView
 
 from jtdesk.document.document import Document
 from jtdesk.document.editing import states
 from jtdesk.document.editing.removal import delete_state
 from jtdesk.document.editing.tables import put_parent
 from jtdesk.ui.tables.grid import Grid
-from jtdesk.ui.theme import colours, strong
+from jtdesk.ui.theme import colours
 from jtdesk.ui.widgets.fields import InlineEditor
-from jtdesk.ui.widgets.plain import LEFT, RIGHT, draw_line, popup_menu
+from jtdesk.ui.widgets.headings import HeadingRow
+from jtdesk.ui.widgets.plain import popup_menu
 
 
-class Header(QHeaderView):
+class Header(HeadingRow):
     def __init__(self, document: Document, grid: Grid, offer_filters: Callable[[int], None]):
-        super().__init__(Qt.Orientation.Horizontal)
+        super().__init__(grid.cells, padding=12)
         self._document, self._grid, self._model = document, grid, grid.cells
         self._offer_filters = offer_filters
         self._held: int | None = None
         self._drop: int | None = None
         """The place to which a parent is being dragged."""
-        self.setFixedHeight(self.fontMetrics().height() + 12)
         self.sectionDoubleClicked.connect(self.rename)
-
-    def paintSection(self, painter: QPainter, rect: QRect, column: int) -> None:
-        palette = colours()
-        is_state = column in self._model.state_columns
-        colour, side = (palette.text, RIGHT) if is_state else (palette.muted, LEFT)
-        font = strong(self.font())
-        font.setPointSizeF(font.pointSizeF() * 0.94)
-        inner = QRectF(rect).adjusted(12, 0, -12 if is_state else 0, 0)
-        draw_line(painter, inner, self._model.sheet.heading(column), font, colour, side)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         # Not a focus proxy: PySide would make the grid its own header's child, and hang.

@@ -3,18 +3,21 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QObject, Qt
+from PySide6.QtCore import QObject, Qt
 
 from jtdesk.document.sheets.row_filter import Given
 from jtdesk.document.sheets.sheet import STATUS_WORDS, Sheet
 from jtdesk.document.typed.numbers import Scale, worth_text
-from jtdesk.model.arrays import Integers
+from jtdesk.model.arrays import Flags, Integers
 from jtdesk.model.node import Family
 from jtdesk.model.table import Note, RowStatus, Table
+from jtdesk.ui.widgets.headings import HeadedCells, Heading
 from jtdesk.ui.widgets.plain import plain_tip
-from jtdesk.ui.widgets.views import ROOT, Index
+from jtdesk.ui.widgets.views import Index
 
 _Role = Qt.ItemDataRole
+_PARENT_TIP = "Drag to reorder the parents; right-click to filter."
+_STATE_TIP = "Double-click to rename; right-click to move or delete."
 _NOTE_TIPS = {
     Note.SOURCE: "Where the row’s numbers come from.",
     Note.STATUS: "How far the row can be trusted.",
@@ -23,7 +26,7 @@ _NOTE_TIPS = {
 }
 
 
-class TableModel(QAbstractTableModel):
+class TableModel(HeadedCells):
     """A line is a row of the editor. It differs from the table's row while a filter is on."""
 
     sheet: Sheet
@@ -39,19 +42,12 @@ class TableModel(QAbstractTableModel):
         self.is_editable = False
         self.is_stale = False
         """Whether this is a recipe's last table, with the next still being worked out."""
-        self._shape = 0, 0
 
     def show(self, sheet: Sheet, shown: Integers) -> None:
+        self.sheet, self.shown, self.state_columns = sheet, shown, sheet.state_columns
         self.is_editable = sheet.table is sheet.family.node.definition
-        shape = len(shown), sheet.column_count if self.is_editable else sheet.state_columns.stop
-        is_reshaped = shape != self._shape
-        if is_reshaped:
-            self.beginResetModel()
-        self.sheet, self.shown, self._shape = sheet, shown, shape
-        self.state_columns = sheet.state_columns
-        if is_reshaped:
-            self.endResetModel()
-        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, shape[1] - 1)
+        count = sheet.column_count if self.is_editable else sheet.state_columns.stop
+        self.reshape([_heading(sheet, column) for column in range(count)], len(shown))
 
     @property
     def family(self) -> Family:
@@ -61,14 +57,12 @@ class TableModel(QAbstractTableModel):
     def table(self) -> Table:
         return self.sheet.table
 
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return self._shape[0]
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return self._shape[1]
-
     def row(self, line: int) -> int:
         return int(self.shown[line])
+
+    def count(self, flags: Flags) -> int:
+        """How many of the rows that are shown have their flag set."""
+        return int(np.count_nonzero(flags if len(flags) == len(self.shown) else flags[self.shown]))
 
     def status(self, line: int) -> RowStatus | None:
         """None for a row that does not sum to 1."""
@@ -125,18 +119,9 @@ class TableModel(QAbstractTableModel):
             RowStatus.DERIVED: "An edit worked out this row. Check it, then accept or retype it.",
         }.get(self.status(line), text)
 
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
-    ) -> str | None:
-        if orientation != Qt.Orientation.Horizontal or not 0 <= section < self._shape[1]:
-            return None
-        if role == _Role.DisplayRole:
-            return self.sheet.heading(section)
-        if role != _Role.ToolTipRole:
-            return None
-        if (note := self.sheet.note_in(section)) is not None:
-            return plain_tip(_NOTE_TIPS[note])
-        advice = "Drag to reorder the parents; right-click to filter."
-        if section in self.state_columns:
-            advice = "Double-click to rename; right-click to move or delete."
-        return plain_tip(f"{self.sheet.heading(section)}\n{advice}")
+
+def _heading(sheet: Sheet, column: int) -> Heading:
+    if (note := sheet.note_in(column)) is not None:
+        return Heading(sheet.heading(column), tip=_NOTE_TIPS[note])
+    is_state = column >= len(sheet.family.parents)
+    return Heading(sheet.heading(column), is_state, _STATE_TIP if is_state else _PARENT_TIP)

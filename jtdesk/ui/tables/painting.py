@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
 from jtdesk.model.table import Note, RowStatus
-from jtdesk.ui.icons import draw_icon
+from jtdesk.ui.icons import draw_leading_icon
 from jtdesk.ui.tables.model import TableModel
 from jtdesk.ui.theme import colours, faded, strong
 from jtdesk.ui.widgets.plain import RIGHT, draw_line
@@ -86,9 +86,7 @@ def _paint_number(
         fill = faded(palette.accent, 0.2) if is_selected else palette.accent_soft
         draw_box(painter, bar, 4, palette.track if is_pale else fill)
     if cells.is_locked(line, column):
-        draw_icon(
-            painter, QRectF(rect.left() + 9, inner.center().y() - 7, 14, 14), "lock", palette.muted
-        )
+        draw_leading_icon(painter, inner.adjusted(2, 0, 0, 0), "lock", palette.muted)
     font.setItalic(is_pale)
     colour = palette.muted if is_pale else palette.text
     text = cells.text(line, column)
@@ -115,9 +113,7 @@ def _paint_note(
         if status is None or status in _SIGNS:
             colour = palette.warning
         if status in _SIGNS:
-            square = QRectF(inner.left(), inner.center().y() - 8, 16, 16)
-            draw_icon(painter, square, _SIGNS[status], colour)
-            inner.adjust(21, 0, 0, 0)
+            inner = draw_leading_icon(painter, inner, _SIGNS[status], colour)
     if text:
         draw_line(painter, inner, text, font, colour)
 

@@ -5,18 +5,17 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCursor
+from PySide6.QtGui import QCursor, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from jtdesk.document.background.lane import Job
-from jtdesk.document.beliefs.answer import joined
 from jtdesk.document.document import Update
 from jtdesk.document.sheets.locks import Locks, grid_of
 from jtdesk.document.sheets.questions import Question
 from jtdesk.document.sheets.row_filter import RowFilter, Work, known_parents
 from jtdesk.document.sheets.sheet import Sheet
 from jtdesk.model.node import Family, NodeKey
-from jtdesk.model.phrases import counted
+from jtdesk.model.phrases import counted, joined
 from jtdesk.model.table import Table
 from jtdesk.ui.panels.panel import Panel, Side
 from jtdesk.ui.recipes.editor import RecipeEditor
@@ -25,9 +24,11 @@ from jtdesk.ui.tables.filtering import FilterMenu
 from jtdesk.ui.tables.footer import Choices, Footer
 from jtdesk.ui.tables.top_bar import TopBar, below
 from jtdesk.ui.tables.view import TableView
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.plain import label
 
 _MOST_PREVIEWED_CELLS = 1_000_000
+_LEAST_WIDTH_FOR_PREVIEW = 500
 
 
 class TablePanel(Panel):
@@ -105,8 +106,9 @@ class TablePanel(Panel):
             return "A Markov random field has no tables. Its numbers are in the Factors panel."
         if family is None:
             return "Select a node to see its table and type its numbers."
-        self.view.cells.known = known_parents(family, self.document.findings)
-        self.view.viewport().update()
+        if (known := known_parents(family, self.document.findings)) != self.view.cells.known:
+            self.view.cells.known = known
+            self.view.viewport().update()
         return None
 
     def _show(self, family: Family | None) -> None:
@@ -122,7 +124,7 @@ class TablePanel(Panel):
         if family is None:
             return
         given = f"given {joined([each.label for each in family.parents])}" * bool(family.parents)
-        self.bar.heading.set(given, family.node.label)
+        self.bar.show_heading(family.node.label, given)
         definition = family.node.definition
         if isinstance(definition, Table):
             self._show_table(family, definition)
@@ -131,11 +133,12 @@ class TablePanel(Panel):
             self._show_nothing(f"With {count}, the table is too large to show.")
         else:
             self.view.cells.is_stale = True
+            self.view.viewport().update()
             self._absent.setText("Working out the table…")
             self._arrange()
             self._preview = self.document.live.clicks.start(
                 "",
-                lambda _: definition.table(family),
+                partial(definition.watched_table, family),
                 partial(self._show_table, family),
                 lambda error: self._show_nothing(str(error)),
             )
@@ -147,11 +150,13 @@ class TablePanel(Panel):
 
     def _show_table(self, family: Family, table: Table) -> None:
         view, is_new = self.view, self._grid is None
-        self._grid, view.cells.is_stale = _meaning(family), False
-        # A filter's rows stay while they are edited, as in a spreadsheet.
-        shown = self._filter.rows(family, table) if is_new else view.cells.shown
-        view.cells.show(Sheet(family, table, view.editing.locks.of(family)), shown)
-        view.viewport().update()
+        self._grid, sheet = _meaning(family), Sheet(family, table, view.editing.locks.of(family))
+        if is_new:
+            view.cells.is_stale = False
+            view.cells.show(sheet, self._filter.rows(family, table))
+        else:
+            # A filter's rows stay while they are edited, as in a spreadsheet.
+            view.show_edited(sheet)
         self.asker.refresh()
         self._arrange()
         if is_new:
@@ -167,15 +172,20 @@ class TablePanel(Panel):
         view.scrollToTop()
         view.horizontalScrollBar().setValue(0)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._is_built and self._family is not None:
+            self._arrange()
+
     def _arrange(self) -> None:
         is_plain = self._family is not None and isinstance(self._family.node.definition, Table)
         has_cells, is_asking = self._grid is not None, self.asker.question is not None
-        is_grid = has_cells and not is_asking
+        has_room = is_plain or self.width() >= scaled(_LEAST_WIDTH_FOR_PREVIEW)
+        is_grid = has_cells and has_room and not is_asking
         parts: dict[QWidget, bool] = {
             self.view: is_grid,
             self.asker: is_asking,
             self.recipe: not is_plain,
-            self._absent: not has_cells,
+            self._absent: has_room and not has_cells,
         }
         for part, is_shown in parts.items():
             part.setVisible(is_shown)
@@ -194,10 +204,10 @@ class TablePanel(Panel):
             choices["Show all"] = partial(self._use_filter, RowFilter())
         # A single row has its remedy beside it.
         if cells.is_editable:
-            if (count := int(cells.table.is_draft[cells.shown].sum())) > 1:
+            if (count := cells.count(cells.table.is_draft)) > 1:
                 texts.append(f"{count:,} rows do not sum to 100%, and are not used.")
                 choices["Normalise all"] = self.normalise_shown
-            if (count := int(Work.REVIEW.needed_by(cells.table)[cells.shown].sum())) > 1:
+            if (count := cells.count(Work.REVIEW.needed_by(cells.table))) > 1:
                 texts.append(f"An edit derived {count:,} rows. Check them.")
                 choices["Accept all"] = self.accept_shown
         return " ".join(texts), choices

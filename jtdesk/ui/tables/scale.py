@@ -7,6 +7,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractSlider
 
 from jtdesk.document.sheets.questions import WORDS
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import colours, strong
 from jtdesk.ui.widgets.plain import draw_line
 from jtdesk.ui.widgets.views import draw_box
@@ -37,7 +38,8 @@ class WordScale(QAbstractSlider):
         self.update()
 
     def point(self, cases: float) -> QPointF:
-        return QPointF(_MARGIN + (self.width() - 2 * _MARGIN) * cases / 100, self.height() / 2)
+        margin = scaled(_MARGIN)
+        return QPointF(margin + (self.width() - 2 * margin) * cases / 100, self.height() / 2)
 
     def word_box(self, cases: int) -> QRectF:
         width = self.fontMetrics().horizontalAdvance(WORDS[cases]) + 8
@@ -55,7 +57,8 @@ class WordScale(QAbstractSlider):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():
-            cases = round((event.position().x() - _MARGIN) / (self.width() - 2 * _MARGIN) * 100)
+            left, right = self.point(0).x(), self.point(100).x()
+            cases = round((event.position().x() - left) / (right - left) * 100)
             self._choose(min(max(cases, 0), self.maximum()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -70,7 +73,10 @@ class WordScale(QAbstractSlider):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, answer, font = colours(), self._answer, self.font()
-        font.setPointSizeF(font.pointSizeF() * 0.92)
+        # The last two words stand closest, and must not touch.
+        closest = self.word_box(90).width() / 2 + self.word_box(100).width() / 2
+        room = self.point(100).x() - self.point(90).x()
+        font.setPointSizeF(font.pointSizeF() * min(max(room / closest, 0.6), 0.92))
         nearest = None if answer is None else _nearest_word(answer)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QSize
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from jtdesk.document.editing import states
@@ -16,12 +17,16 @@ from jtdesk.ui.recipes.editor import RecipeEditor
 from jtdesk.ui.settings import remember, setting
 from jtdesk.ui.tables import commands
 from jtdesk.ui.tables.view import TableView
-from jtdesk.ui.widgets.plain import IconButton, Line, button, popup_menu
+from jtdesk.ui.text_size import scaled
+from jtdesk.ui.theme import strong
+from jtdesk.ui.widgets.plain import IconButton, Line, button, plain_tip, popup_menu
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
 
-_ASK, _STOP_ASKING = "Ask me row by row", "Back to the table"
+_ASKING = {False: ("Ask me row by row", "Ask me"), True: ("Back to the table", "Done")}
+_SHORT_SCALES = {Scale.PERCENT: "%", Scale.PROBABILITY: "0–1"}
+_LEAST_GIVEN, _LEAST_WIDTH = 100, 360
 
 
 class TopBar(QWidget):
@@ -38,7 +43,7 @@ class TopBar(QWidget):
         self.heading = Line(colour="muted")
         self._scale = button("", self._offer_scales)
         self._scale.setAccessibleName("Percent or probability")
-        self._ask = button(_ASK, toggle_asking)
+        self._ask, self._is_asking = button("", toggle_asking), False
         self._add = IconButton("table-column-plus-after", "Add state", self._add_state)
         self.filters = IconButton("filter-variant", "Filter rows", offer_filters)
         self._more = IconButton("dots-vertical", "Change the selected cells", self._offer_commands)
@@ -56,11 +61,41 @@ class TopBar(QWidget):
 
     def arrange(self, is_plain: bool, has_grid: bool, is_asking: bool) -> None:
         self._ask.setVisible(is_plain)
-        self._ask.setText(_STOP_ASKING if is_asking else _ASK)
+        self._is_asking = is_asking
+        self._ask.setAccessibleName(_ASKING[is_asking][0])
         for each in (self._scale, self._add, self.filters, self._more):
             each.setVisible(not is_asking)
         for each in (self.filters, self._more):
             each.setEnabled(has_grid)
+        self._fit()
+
+    def show_heading(self, name: str, given: str) -> None:
+        self.heading.set(given, name)
+        self.heading.setToolTip(plain_tip(f"{name} {given}"))
+
+    def minimumSizeHint(self) -> QSize:
+        """Not the buttons' width, or the panel would scroll instead of shortening them."""
+        return QSize(scaled(_LEAST_WIDTH), super().minimumSizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """The buttons are cut to a word before the node's name loses a letter."""
+        scale, measure = self._view.cells.scale, self.fontMetrics().horizontalAdvance
+        texts = {
+            self._ask: _ASKING[self._is_asking],
+            self._scale: (f"{scale.value}  ▾", f"{_SHORT_SCALES[scale]} ▾"),
+        }
+        growth = sum(
+            measure(long) - measure(each.text())
+            for each, (long, _) in texts.items()
+            if not each.isHidden()
+        )
+        name = QFontMetrics(strong(self.font())).horizontalAdvance(self.heading.lead)
+        wanted = self.sizeHint().width() + growth + name + scaled(_LEAST_GIVEN)
+        for each, choices in texts.items():
+            each.setText(choices[wanted > self.width()])
 
     def _offer_commands(self) -> None:
         self._view.setFocus()
@@ -88,7 +123,7 @@ class TopBar(QWidget):
     def _use_scale(self, scale: Scale) -> None:
         self._view.cells.scale = scale
         self._recipe.use_scale(scale)
-        self._scale.setText(f"{scale.value}  ▾")
+        self._fit()
 
 
 def below(widget: QWidget) -> QPoint:

@@ -119,7 +119,7 @@ def learn(
 def has_learned_from(network: Network, source: str) -> bool:
     """Whether some row names it as a source, so that its cases would be counted twice."""
     tables = (node.definition for node in network.nodes if isinstance(node.definition, Table))
-    sources = {each for table in tables for each in table.sources.tolist()}
+    sources = (each for table in tables for each in set(table.sources.tolist()))
     return any(f"; {source}; " in f"; {each}; " for each in sources)
 
 
@@ -133,7 +133,7 @@ def check_learnable(network: Network, settings: Settings) -> None:
 
 
 def _notices(network: Network, free: list[Node], source: str) -> list[str]:
-    names = [f"“{node.name}”" for node in free if not isinstance(node.definition, Table)]
+    names = [f"“{node.label}”" for node in free if not isinstance(node.definition, Table)]
     notices = [f"Recipes are left as they are: {joined(names, 6)}."] if names else []
     if source and has_learned_from(network, source):
         notices.append(f"The model had already learned from a file called “{source}”.")

@@ -25,7 +25,7 @@ _LEAST_SAVING = 3
 
 
 def _is_rule(table: Table) -> bool:
-    return np.count_nonzero(table.probabilities) == len(table.probabilities)
+    return int(np.count_nonzero(table.probabilities)) == len(table.probabilities)
 
 
 def certainties(subject: Subject) -> Problem | None:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import colours, faded, strong
 from jtdesk.ui.widgets.plain import RIGHT, draw_line, plain_tip
 from jtdesk.ui.widgets.views import draw_box
@@ -14,7 +15,7 @@ from jtdesk.ui.widgets.views import draw_box
 _CENTRE = Qt.AlignmentFlag.AlignHCenter
 
 
-def _scaled(font: QFont, factor: float) -> QFont:
+def _resized(font: QFont, factor: float) -> QFont:
     result = QFont(font)
     result.setPointSizeF(font.pointSizeF() * factor)
     return result
@@ -47,10 +48,12 @@ class Plot(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, line = colours(), self.fontMetrics().height()
-        area = QRectF(self.rect()).adjusted(line + 40, line + 14, -16, -2 * line - 6)
+        area = QRectF(self.rect()).adjusted(
+            line + scaled(40), line + 14, -scaled(16), -2 * line - 6
+        )
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            head = QRectF(0, 0, self.width() - 16, line + 4)
+            head = QRectF(0, 0, self.width() - scaled(16), line + 4)
             draw_line(painter, head, self.note, self.font(), palette.text, RIGHT)
             head.adjust(0, 0, -painter.fontMetrics().horizontalAdvance(self.note) - 8, 0)
             draw_line(painter, head, self.title, strong(self.font()), palette.muted)
@@ -72,22 +75,23 @@ class Plot(QWidget):
                 painter.drawEllipse(point, radius, radius)
 
     def _draw_axes(self, painter: QPainter, area: QRectF, line: int) -> None:
-        palette, small = colours(), _scaled(self.font(), 0.88)
+        palette, small = colours(), _resized(self.font(), 0.88)
         for share in (0, 0.25, 0.5, 0.75, 1):
             x, y = area.left() + share * area.width(), area.bottom() - share * area.height()
             painter.fillRect(QRectF(round(x), area.top(), 1, area.height()), palette.border)
             painter.fillRect(QRectF(area.left(), round(y), area.width(), 1), palette.border)
             if share in (0, 0.5, 1):
-                beside = QRectF(area.left() - 48, y - line / 2, 42, line)
+                beside = QRectF(0, y - line / 2, area.left() - 6, line)
                 draw_line(painter, beside, f"{share:.0%}", small, palette.muted, RIGHT)
-                below = QRectF(x - 24, area.bottom() + 4, 48, line)
+                below = QRectF(x - 2 * line, area.bottom() + 4, 4 * line, line)
                 draw_line(painter, below, f"{share:.0%}", small, palette.muted, _CENTRE)
         foot = QRectF(area.left(), area.bottom() + line + 4, area.width(), line)
         draw_line(painter, foot, self._across, small, palette.muted, _CENTRE)
         painter.save()
         painter.translate(0, area.center().y())
         painter.rotate(-90)
-        side = QRectF(-self.height() / 2, 0, self.height(), line)
+        length = area.height() + 2 * line
+        side = QRectF(-length / 2, 0, length, line)
         draw_line(painter, side, self._upward, small, palette.muted, _CENTRE)
         painter.restore()
         painter.setPen(QPen(palette.arc, 1, Qt.PenStyle.DashLine))
@@ -117,8 +121,8 @@ class Figure(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             draw_box(painter, rect, 8, palette.canvas)
             upper = QRectF(12, 6, rect.width() - 24, line + 10)
-            large = strong(_scaled(self.font(), 1.4))
+            large = strong(_resized(self.font(), 1.4))
             draw_line(painter, upper, self.value, large, palette.text, RIGHT)
             draw_line(painter, upper, self.name, strong(self.font()), palette.muted)
             lower = QRectF(12, upper.bottom(), upper.width(), line)
-            draw_line(painter, lower, self.note, _scaled(self.font(), 0.88), palette.muted)
+            draw_line(painter, lower, self.note, _resized(self.font(), 0.88), palette.muted)

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.fields import Field
 from jtdesk.ui.widgets.picker import Choice, Picker
 from jtdesk.ui.widgets.plain import label, menu_text, plain_tip
@@ -26,7 +27,8 @@ class Chooser(QPushButton):
         self.clicked.connect(self._offer)
 
     def say(self, text: str) -> None:
-        fitted = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, _WIDEST_CHOICE)
+        widest = scaled(_WIDEST_CHOICE)
+        fitted = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, widest)
         self.setText(f"{menu_text(fitted)}  ▾")
         self.setAccessibleDescription(text)
 
@@ -67,7 +69,7 @@ class Number(Field):
         self._bounds, self._told, self._is_whole = bounds, told, is_whole
         self.is_refused = False
         """Whether the last typing was. What was meant to use it must then not run."""
-        self.setFixedWidth(84)
+        self.setFixedWidth(scaled(88))
         self._show()
 
     def _show(self) -> None:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QAbstractTableModel, QPoint, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
 
-from jtdesk.ui.icons import draw_icon
+from jtdesk.ui.icons import draw_leading_icon
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import colours, faded, strong
 from jtdesk.ui.widgets.fields import ENTER_KEYS
 from jtdesk.ui.widgets.plain import LEFT, RIGHT, draw_line, plain_tip
@@ -18,6 +19,7 @@ _Role = Qt.ItemDataRole
 class Heading(NamedTuple):
     text: str
     width: int
+    """With the usual font."""
     is_number: bool = False
     stretches: bool = False
     """Such columns share the room that is left."""
@@ -81,6 +83,7 @@ class Grid(PaintedTable):
         """`choose` gets a clicked cell, or column -1 for Enter or Space. `follow` gets the row."""
         super().__init__(row_padding=11)
         self._choose, self._follow = choose, follow
+        self._widths: list[int] = []
         self.setAccessibleName(name)
         self.cells = _Cells(self)
         self.setModel(self.cells)
@@ -109,6 +112,7 @@ class Grid(PaintedTable):
             cells.beginResetModel()
             cells.headings, cells.count, cells.cell = headings, count, cell
             cells.endResetModel()
+            self._widths = []
             self._share_room()
         if current != self.row:
             self.setCurrentIndex(cells.index(min(current, count - 1), 0))
@@ -128,16 +132,18 @@ class Grid(PaintedTable):
         return self.viewport().mapToGlobal(corner)
 
     def _share_room(self) -> None:
-        headings = self.cells.headings
-        spare = max(self.viewport().width() - sum(each.width for each in headings), 0)
+        headings, header = self.cells.headings, self.horizontalHeader()
+        least = {width: scaled(width) for width in {each.width for each in headings}}
+        spare = max(self.viewport().width() - sum(least[each.width] for each in headings), 0)
         share = spare // (sum(each.stretches for each in headings) or 1)
-        widths = [heading.width + share * heading.stretches for heading in headings]
-        if widths:
+        widths = [least[heading.width] + share * heading.stretches for heading in headings]
+        if widths and widths != self._widths:
             # Setting a thousand widths one by one would take half a second.
-            self.horizontalHeader().setDefaultSectionSize(widths[len(widths) // 2])
-        for column, width in enumerate(widths):
-            if self.columnWidth(column) != width:
-                self.setColumnWidth(column, width)
+            header.setDefaultSectionSize(usual := widths[len(widths) // 2])
+            for column, width in enumerate(widths):
+                if width != usual:
+                    header.resizeSection(column, width)
+        self._widths = widths
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -168,9 +174,8 @@ class Grid(PaintedTable):
             draw_box(painter, inner, 4, faded(palette.accent, 0.2))
         rect = rect.adjusted(11, 0, -11, -1)
         if cell.icon:
-            square = QRectF(rect.left(), rect.center().y() - 8, 16, 16)
-            draw_icon(painter, square, cell.icon, getattr(palette, cell.icon_colour or cell.colour))
-            rect.adjust(22, 0, 0, 0)
+            tint = getattr(palette, cell.icon_colour or cell.colour)
+            rect = draw_leading_icon(painter, rect, cell.icon, tint)
         font = strong(self.font()) if cell.is_strong else self.font()
         side = RIGHT if self.cells.headings[column].is_number else LEFT
         draw_line(painter, rect, cell.text, font, getattr(palette, cell.colour), side)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -26,9 +27,9 @@ if TYPE_CHECKING:
 
 _NODES = (
     Heading("Learn", 62),
-    Heading("Node", 150, stretches=True),
-    Heading("Rows", 130, is_number=True),
-    Heading("Largest change", 150, is_number=True),
+    Heading("Node", 110, stretches=True),
+    Heading("Rows", 110, is_number=True),
+    Heading("Largest change", 130, is_number=True),
 )
 _STATES_IN_SIGHT = 3
 _WEIGHT_TIP = (
@@ -40,13 +41,15 @@ _WEIGHT_TIP = (
 class LearnTab(FileTab):
     title = "Learn"
     purpose = (
-        "Open a case file to improve the tables with it. Your numbers are the starting point,\n"
+        "Open a case file to improve the tables with it. Your numbers are the starting point, "
         "and you see what would change before anything does."
     )
 
     def __init__(self, page: DataPage) -> None:
         super().__init__(page)
         self.learned: Learned | None = None
+        self._nodes_after: tuple[Node, ...] = ()
+        """Made in the background. Any edit to a node starts the learning afresh."""
         self._changes: dict[NodeKey, TableChange] = {}
         self._listed: list[Node] = []
         self._is_new_list = True
@@ -77,6 +80,7 @@ class LearnTab(FileTab):
 
     def forget(self) -> None:
         self.learned, self._changes = None, {}
+        self._nodes_after = ()
         self._apply.setEnabled(False)
         self._all.hide()
         self.rows.empty()
@@ -92,10 +96,11 @@ class LearnTab(FileTab):
         kept, weight = self.source.kept, self.source.prior_weight
         memory_mb = self.document.approach.memory_mb
 
-        def work(network: Network, progress: Progress) -> Learned:
+        def work(network: Network, progress: Progress) -> tuple[Learned, Network]:
             cases = reading.open(network).cases(stage(progress, 0, 0.2))
             settings = Settings(kept, weight, memory_mb=memory_mb)
-            return learn(network, cases, settings, reading.path.name, stage(progress, 0.2, 1))
+            learned = learn(network, cases, settings, reading.path.name, stage(progress, 0.2, 1))
+            return learned, learned.applied_to(network)
 
         places = {node.key: at for at, node in enumerate(self._listed)}
         self._is_new_list |= places.keys() != self.network.index.keys()
@@ -103,14 +108,14 @@ class LearnTab(FileTab):
         self.nodes.fill(_NODES, len(self._listed), self._node_cell, self.nodes.row)
         self._all.show()
         self.show_body()
-        self.run("Learning…", work, self._show)
+        self.run("Learning…", work, lambda result: self._show(*result))
 
     def _learn_again(self) -> None:
         self._repeated = self.source.reading
         self.restart()
 
-    def _show(self, learned: Learned) -> None:
-        self.learned = learned
+    def _show(self, learned: Learned, after: Network) -> None:
+        self.learned, self._nodes_after = learned, after.nodes
         self._changes = {change.node: change for change in learned.changes}
         row = max(self.nodes.row, 0)
         if self._is_new_list:
@@ -130,7 +135,8 @@ class LearnTab(FileTab):
             self._repeated = None
             # Or the keyboard would land on the button that counts the cases twice.
             self.page.bar.setFocus()
-            self.document.edit(f"Learn from {reading.path.name}", self.learned.applied_to)
+            edit = partial(replace, nodes=self._nodes_after)
+            self.document.edit(f"Learn from {reading.path.name}", edit)
 
     def _weigh(self, mistake: str) -> None:
         if mistake:
@@ -181,7 +187,7 @@ class LearnTab(FileTab):
         # Where the states do not all fit, those that move come first.
         states = np.argsort(-moves * (len(moves) > _STATES_IN_SIGHT), kind="stable").tolist()
         headings = [
-            Heading(", ".join(parent.label for parent in family.parents), 130, stretches=True),
+            Heading(", ".join(parent.label for parent in family.parents), 110, stretches=True),
             Heading("Cases", 76, is_number=True),
             *(Heading(family.node.states[at].label, 140, is_number=True) for at in states),
         ]

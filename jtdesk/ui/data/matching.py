@@ -38,11 +38,11 @@ _ENCODINGS = {
     "cp949": "Korean",
     "mac-roman": "old Macintosh",
 }
-_COLUMNS = (Heading("Column", 120, stretches=True), Heading("Used as", 140, stretches=True))
+_COLUMNS = (Heading("Column", 100, stretches=True), Heading("Used as", 120, stretches=True))
 _VALUES = (
-    Heading("Value", 80, stretches=True),
-    Heading("Cases", 76, is_number=True),
-    Heading("Read as", 110, stretches=True),
+    Heading("Value", 70, stretches=True),
+    Heading("Cases", 80, is_number=True),
+    Heading("Read as", 90, stretches=True),
 )
 _AS_IT_WAS = -3
 
@@ -50,7 +50,7 @@ _AS_IT_WAS = -3
 class Matching(FileTab):
     title = "Case file"
     purpose = (
-        "Open a table of cases, with a row for each case and a column for each node.\n"
+        "Open a table of cases, with a row for each case and a column for each node. "
         "It can be CSV, Excel, or a case file of Netica, HUGIN or GeNIe."
     )
 
@@ -116,7 +116,10 @@ class Matching(FileTab):
         self._encoding.setVisible(not preview.sheets)
         columns = preview.columns
         troubled = (c.position for c in columns if c.problem or _unmatched(preview, c))
-        row = next(troubled, 0) if is_new else min(max(self.columns.row, 0), len(columns) - 1)
+        if is_new:
+            row = next(troubled, 0) if preview.problems else 0
+        else:
+            row = min(max(self.columns.row, 0), len(columns) - 1)
         self.columns.fill(_COLUMNS, len(columns), lambda r, c: _column_cell(preview, r, c), row)
         self.show_body()
         matched = sum(column.node is not None for column in columns)

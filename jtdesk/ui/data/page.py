@@ -30,6 +30,7 @@ from jtdesk.ui.data.tab import Tab
 from jtdesk.ui.data.validate import ValidateTab
 from jtdesk.ui.files.file_dialogs import file_dialog
 from jtdesk.ui.panels.panel import Side
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.plain import RIGHT, IconButton, Line
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ _TABS: dict[str, type[Tab]] = {
     kind.title: kind for kind in (Matching, BatchTab, LearnTab, ValidateTab, SimulateTab)
 }
 _Policy = QSizePolicy.Policy
+_WIDTH_WITH_BOTH_SIDES = 1100
 _READABLE = (*SUFFIXES, ".xlsm", ".xls", ".ods")
 
 
@@ -75,7 +77,7 @@ class DataPage(QWidget):
         column.setSpacing(0)
         column.addWidget(head)
         column.addWidget(self._views, 1)
-        self._has_taken_room = False
+        self._set_aside: list[Side] = []
         self.document.listen(self._follow)
 
     @property
@@ -135,9 +137,11 @@ class DataPage(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         docks = self.main_window.docks
-        if not event.spontaneous() and not docks.is_aside(Side.BOTTOM):
-            self._has_taken_room = True
-            docks.set_aside(Side.BOTTOM)
+        is_cramped = self.main_window.width() < scaled(_WIDTH_WITH_BOTH_SIDES)
+        for side in (Side.BOTTOM, Side.LEFT) if is_cramped else (Side.BOTTOM,):
+            if not event.spontaneous() and not docks.is_aside(side):
+                self._set_aside.append(side)
+                docks.set_aside(side)
         self.setSizePolicy(_Policy.Preferred, _Policy.Preferred)
         self.source.look_again()
         self._refresh()
@@ -145,9 +149,13 @@ class DataPage(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         # Or the canvas would keep this page's least size.
         self.setSizePolicy(_Policy.Ignored, _Policy.Ignored)
-        if self._has_taken_room and not event.spontaneous():
-            self._has_taken_room = False
-            self.main_window.docks.bring_back(Side.BOTTOM)
+        if self._set_aside and not event.spontaneous():
+            docks, sides, self._set_aside = self.main_window.docks, self._set_aside, []
+            # The right side goes and comes too, or it would pay for the left one's return.
+            if Side.LEFT in sides and not docks.is_aside(Side.RIGHT):
+                docks.set_aside(Side.RIGHT)
+                sides.append(Side.RIGHT)
+            docks.bring_back(*sides)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():

@@ -16,6 +16,7 @@ from jtdesk.ui.data.controls import Number, Options, explained, strip
 from jtdesk.ui.data.grid import Cell, Grid, Heading
 from jtdesk.ui.data.source import answers_alike
 from jtdesk.ui.data.tab import Tab
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.plain import button
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ class SimulateTab(Tab):
         self.missing = Number("The percentage missing", 0, (0, 99), self._typed, is_whole=False)
         self.seed = Number("The seed", 0, (0, 2**32 - 1), self._typed)
         for short in (self.missing, self.seed):
-            short.setFixedWidth(56)
+            short.setFixedWidth(scaled(48))
         self._given = Options("Use of the findings", _GIVEN, self.refresh)
         seed = explained(self.seed, "The same seed gives the same cases.")
         self.top.addLayout(

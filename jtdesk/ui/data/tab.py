@@ -57,6 +57,7 @@ class Tab(QWidget):
         self._run_remedy: Callable[[], object] = lambda: None
         self._empty = QWidget()
         middle = QVBoxLayout(self._empty)
+        middle.setContentsMargins(64, 0, 64, 0)
         middle.setSpacing(14)
         middle.addStretch(2)
         middle.addWidget(self.hint)

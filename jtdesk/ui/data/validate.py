@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout
@@ -51,8 +52,8 @@ _FLATTERED = (
 )
 _MISSES = (
     Heading("Row", 66, is_number=True),
-    Heading("It was", 110, stretches=True),
-    Heading("Model said", 110, stretches=True),
+    Heading("It was", 84, stretches=True),
+    Heading("Model said", 100, stretches=True),
 )
 
 
@@ -70,10 +71,11 @@ class ValidateTab(FileTab):
         self.top.addLayout(strip("Foretell", self._target, "with", way, None, self._state))
         self.figures = [Figure(name, tip) for name, tip in _FIGURES.items()]
         self.roc = Plot("false alarms", "caught", _ROC_TIP)
-        self.calibration = Plot("the model's belief", "how often true", _CALIBRATION_TIP)
+        self.calibration = Plot("the model's belief", "came true", _CALIBRATION_TIP)
         self.confusion = Grid("Confusion matrix")
         self.misses = Grid("Worst misses", self._ask_why)
         figures, grid = QHBoxLayout(), QGridLayout(self.body)
+        figures.setSpacing(8)
         for figure in self.figures:
             figures.addWidget(figure)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -116,7 +118,9 @@ class ValidateTab(FileTab):
         def work(network: Network, progress: Progress) -> Validation:
             cases = reading.open(network).cases(stage(progress, 0, 0.3))
             settings = Settings(kept, weight, memory_mb=memory_mb)
-            return validate(network, cases, node.key, folds, settings, stage(progress, 0.3, 1))
+            result = validate(network, cases, node.key, folds, settings, stage(progress, 0.3, 1))
+            is_flattered = has_learned_from(network, reading.path.name)
+            return replace(result, notices=[_FLATTERED] * is_flattered + result.notices)
 
         self.show_hint("")
         self.run("Validating…", work, lambda result: self._show(result, node))
@@ -132,7 +136,7 @@ class ValidateTab(FileTab):
             figure.set(value, f"{blind} by frequencies alone")
         headings = [
             Heading("It was", 84, stretches=True),
-            *(Heading(state.label, 72, True, True) for state in node.states),
+            *(Heading(state.label, 68, True, True) for state in node.states),
         ]
 
         def confusion_cell(row: int, column: int) -> Cell:
@@ -157,10 +161,7 @@ class ValidateTab(FileTab):
         self._state.show()
         self.show_body()
         text = f"{counted(round(scores.case_count), 'case')} checked."
-        notices, reading = list(result.notices), self.source.reading
-        if reading is not None and has_learned_from(self.network, reading.path.name):
-            notices.insert(0, _FLATTERED)
-        self.say(text, "warning" if notices else "good", notices)
+        self.say(text, "warning" if result.notices else "good", result.notices)
 
     def _states(self) -> list[Choice]:
         states = self.network.node(self.result.target).states if self.result else ()

@@ -1,8 +1,9 @@
 """The popups that ask for an expectation: in which case, of which state, and what."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
@@ -14,6 +15,7 @@ from jtdesk.document.editing.expecting import Entry
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.expectations import Ahead, Expectation, Within, describe, named_states
 from jtdesk.model.phrases import counted, percents
+from jtdesk.ui.expectations.state_offer import state_offer
 from jtdesk.ui.widgets.picker import Choice, Picker, fitting
 
 _WIDTH = 460
@@ -50,8 +52,14 @@ class Asking:
         self._case, self._old = entry.case, entry
         self._ask_condition(Cause(entry.expectation.node, entry.expectation.state))
 
-    def _offer(self, prompt: str, choices: list[Choice] | Callable[[str], list[Choice]]) -> None:
-        Picker(self._parent, self._at, prompt, choices, self._go_on, width=_WIDTH)
+    def _offer(
+        self,
+        prompt: str,
+        choices: list[Choice] | Callable[[str], list[Choice]],
+        pick: Callable[[Any], None] | None = None,
+    ) -> None:
+        """Without `pick`, each choice's value is the next step."""
+        Picker(self._parent, self._at, prompt, choices, pick or self._go_on, width=_WIDTH)
 
     def _go_on(self, step: Callable[[], None]) -> None:
         # Background work, such as opening a file, can change the model under a popup.
@@ -59,29 +67,32 @@ class Asking:
         if now.nodes is self._network.nodes and now.cases is self._network.cases:
             step()
 
-    def _states(self, pick: Callable[[Cause], None], skipped: Cause | None = None) -> list[Choice]:
-        """Causes first, then the selected node's, and last those that the case has observed."""
+    def _pick_state(
+        self, prompt: str, pick: Callable[[Cause], None], skipped: Cause | None = None
+    ) -> None:
+        """Causes first, then the selected nodes', and last those that the case has observed."""
         document, network = self._document, self._network
         findings = document.findings if self._case is None else network.cases[self._case].findings
         answer = document.answer if findings == document.findings else None
-        ranked = []
-        for node in network.nodes:
-            beliefs = answer.of(node) if answer else None
-            notes = percents(beliefs) if beliefs else [""] * len(node.states)
-            for at, state in enumerate(node.states):
-                if (cause := Cause(node.key, state.key)) != skipped:
-                    text, sign = f"{node.label} = {state.label}", "crosshairs" * state.is_cause
-                    rank = (
-                        node.key in findings,
-                        -(beliefs[at] if beliefs else 0) if state.is_cause else 1,
-                        node.key not in document.selection.nodes,
-                    )
-                    ranked.append((rank, Choice(text, partial(pick, cause), notes[at], sign)))
-        return [choice for _, choice in sorted(ranked, key=lambda each: each[0])]
+
+        def beliefs(cause: Cause) -> Sequence[float] | None:
+            return answer.of(network.node(cause.node)) if answer else None
+
+        def chance(cause: Cause) -> float:
+            return cause.chance(network, shares) if (shares := beliefs(cause)) else 0
+
+        def note(cause: Cause) -> str:
+            return percents(shares)[cause.position(network)] if (shares := beliefs(cause)) else ""
+
+        first = sorted(marked_causes(network), key=lambda cause: -chance(cause))
+        first += [each for key in document.selection.nodes for each in Cause(key).states(network)]
+        first = [each for each in first if each.node not in findings]
+        offer = state_offer(network, first, findings, note, skipped)
+        self._offer(prompt, offer, lambda cause: self._go_on(partial(pick, cause)))
 
     def _ask_state(self, case: int | None) -> None:
         self._case = case
-        self._offer("Expect something of which state?", self._states(self._ask_condition))
+        self._pick_state("Expect something of which state?", self._ask_condition)
 
     def _ask_condition(self, cause: Cause) -> None:
         node, state = cause
@@ -95,7 +106,7 @@ class Asking:
             self._enter(Ahead(node, state, (rival.node, rival.state)))
 
         def ask_rival() -> None:
-            self._offer("More likely than which state?", self._states(enter_rival, cause))
+            self._pick_state("More likely than which state?", enter_rival, cause)
 
         causes, old = marked_causes(self._network), self._old and self._old.expectation
         usual: list[Expectation] = [Within(node, state, *ends) for ends in _USUAL_RANGES]

@@ -2,36 +2,29 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
 from jtdesk.analysis.expectations.suggestions import Suggestion
 from jtdesk.model.expectations import describe
 from jtdesk.model.network import Network
 from jtdesk.ui.expectations.rows import Expected, Remark, Row, change_text, effect_text, in_full
-from jtdesk.ui.icons import draw_icon
+from jtdesk.ui.icons import draw_leading_icon
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import colours, strong
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.fields import ENTER_KEYS
 from jtdesk.ui.widgets.plain import RIGHT, draw_line, plain_tip
-from jtdesk.ui.widgets.views import ROOT, Index, PaintedTable, draw_box
+from jtdesk.ui.widgets.row_list import RowList
+from jtdesk.ui.widgets.views import Index, PaintedTable, draw_box
 
 _INDENT, _GAP, _APPLY_WIDTH = 28, 12, 58
 _DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 _OWN_KEYS = (*ENTER_KEYS, *_DELETE_KEYS, Qt.Key.Key_Space, Qt.Key.Key_F2)
 
 
-class _Rows(QAbstractTableModel):
-    def __init__(self, parent: PaintedTable) -> None:
-        super().__init__(parent)
-        self.rows: list[Row] = []
-        self.network = Network()
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.rows)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 1
+class _Rows(RowList[Row]):
+    network = Network()
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role not in (Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.AccessibleTextRole):
@@ -70,9 +63,9 @@ class ExpectationList(PaintedTable):
 
     def show_rows(self, network: Network, rows: list[Row], at: int) -> None:
         scrolled = self.verticalScrollBar().value()
-        self.lines.beginResetModel()
-        self.lines.network, self.lines.rows = network, rows
-        self.lines.endResetModel()
+        self.lines.network = network
+        self.lines.replace(rows)
+        self.viewport().update()
         self.executeDelayedItemsLayout()
         self.setCurrentIndex(self.lines.index(min(max(at, 0), len(rows) - 1), 0))
         self.verticalScrollBar().setValue(scrolled)
@@ -83,7 +76,7 @@ class ExpectationList(PaintedTable):
 
     def apply_box(self, row: int) -> QRectF:
         rect = QRectF(self.visualRect(self.lines.index(row, 0)))
-        return rect.adjusted(rect.width() - _APPLY_WIDTH - 4, 2, -4, -2)
+        return rect.adjusted(rect.width() - scaled(_APPLY_WIDTH) - 4, 2, -4, -2)
 
     def _row_at(self, point: QPointF) -> tuple[int, Row | None]:
         at = self.indexAt(point.toPoint()).row()
@@ -133,7 +126,7 @@ class ExpectationList(PaintedTable):
         fill = palette.accent_soft if row == self.chosen else None
         edge = (palette.accent if self.hasFocus() else palette.outline) if row == self.at else None
         draw_box(painter, rect.adjusted(0, 1, 0, -1), 5, fill, edge)
-        room = rect.adjusted(_INDENT, 0, -8, 0)
+        room = rect.adjusted(scaled(_INDENT), 0, -8, 0)
         if isinstance(line, Remark):
             draw_line(painter, room, line.text, self.font(), palette.muted)
         elif isinstance(line, Suggestion):
@@ -151,7 +144,7 @@ class ExpectationList(PaintedTable):
                 tint = palette.finding if verdict.passes else palette.error
             if is_provisional and verdict.passes:
                 sign, tint = "progress-pencil", palette.faint if self.is_dimmed else palette.warning
-        draw_icon(painter, QRectF(room.left() - 22, room.center().y() - 8, 16, 16), sign, tint)
+        room = draw_leading_icon(painter, room.adjusted(6 - scaled(_INDENT), 0, 0, 0), sign, tint)
         whole, sentence = room.width(), describe(entry.expectation, network)
         name = QRectF(room.left(), room.top(), whole / 4, room.height())
         draw_line(painter, name, network.cases[entry.case].name, strong(self.font()), palette.text)

@@ -23,6 +23,7 @@ from jtdesk.ui.expectations.listing import ExpectationList
 from jtdesk.ui.expectations.rows import Expected, Remark, Row, change_text, effect_sentence
 from jtdesk.ui.panels.panel import Panel, Side
 from jtdesk.ui.tables.panel import TablePanel
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.plain import IconButton, Line, button, label
 
 if TYPE_CHECKING:
@@ -152,10 +153,10 @@ class ExpectationsPanel(Panel):
 
     def _cursor_in(self, rows: list[Row], chosen: int | None) -> int:
         """It stays on its line as suggestions come and go."""
-        at = self.list.at
+        at, entry = self.list.at, self._cursor_entry()
         old = self.list.lines.rows[at] if at >= 0 else None
         for place, row in enumerate(rows):
-            if row is old or (isinstance(row, Expected) and row.entry == self._cursor_entry()):
+            if row is old or (isinstance(row, Expected) and row.entry == entry):
                 return place
         return at if isinstance(old, Expected) or chosen is None else chosen
 
@@ -206,7 +207,7 @@ class ExpectationsPanel(Panel):
         return row.entry if isinstance(row, Expected) else None
 
     def _ask(self) -> Asking:
-        corner = self.mapToGlobal(QPoint(max(self.width() - 470, 0), -170))
+        corner = self.mapToGlobal(QPoint(max(self.width() - scaled(470), 0), -scaled(170)))
         return Asking(self, corner, self.document, self._choose)
 
     def add(self) -> None:

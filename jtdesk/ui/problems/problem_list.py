@@ -3,32 +3,28 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 
 from jtdesk.analysis.problems.catalogue import by_kind, is_widespread
 from jtdesk.analysis.problems.problem import Kind, Problem
 from jtdesk.model.network import Network
-from jtdesk.ui.icons import draw_icon
+from jtdesk.ui.icons import draw_leading_icon
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import colours, strong
+from jtdesk.ui.widgets.fields import ENTER_KEYS
 from jtdesk.ui.widgets.plain import draw_line, plain_tip
-from jtdesk.ui.widgets.views import ROOT, Index, PaintedTable, draw_box
+from jtdesk.ui.widgets.row_list import RowList
+from jtdesk.ui.widgets.views import Index, PaintedTable, draw_box
 
 _Row = Kind | Problem
 
 
-class _Rows(QAbstractTableModel):
+class _Rows(RowList[_Row]):
     def __init__(self, parent: PaintedTable) -> None:
         super().__init__(parent)
-        self.rows: list[_Row] = []
         self.groups: dict[Kind, list[Problem]] = {}
         self.network = Network()
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.rows)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 1
 
     def words(self, row: _Row) -> tuple[str, str]:
         if isinstance(row, Kind):
@@ -63,14 +59,13 @@ class ProblemList(PaintedTable):
 
     def _fill(self, network: Network, groups: dict[Kind, list[Problem]]) -> None:
         entries, at = self.entries, self.currentIndex().row()
-        scrolled = self.verticalScrollBar().value()
-        entries.beginResetModel()
-        entries.network, entries.groups, entries.rows = network, groups, []
+        entries.network, entries.groups = network, groups
+        rows: list[_Row] = []
         for kind, group in groups.items():
-            entries.rows += [kind, *(group if self._is_open(kind) else ())]
-        entries.endResetModel()
-        self.setCurrentIndex(entries.index(min(max(at, 0), len(entries.rows) - 1), 0))
-        self.verticalScrollBar().setValue(scrolled)
+            rows += [kind, *(group if self._is_open(kind) else ())]
+        entries.replace(rows)
+        self.setCurrentIndex(entries.index(min(max(at, 0), len(rows) - 1), 0))
+        self.viewport().update()
 
     def _is_open(self, kind: Kind) -> bool:
         return self._chosen_folds.get(kind, not is_widespread(kind, self.entries.groups[kind]))
@@ -85,7 +80,7 @@ class ProblemList(PaintedTable):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, at = event.key(), self.currentIndex().row()
-        if at >= 0 and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+        if at >= 0 and key in (*ENTER_KEYS, Qt.Key.Key_Space):
             self._choose(at)
         elif at >= 0 and key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
             self._choose(at, opens=key == Qt.Key.Key_Right)
@@ -96,14 +91,13 @@ class ProblemList(PaintedTable):
         entry, palette = self.entries.rows[row], colours()
         if self.hasFocus() and row == self.currentIndex().row():
             draw_box(painter, rect.adjusted(0, 1, 0, -1), 5, palette.accent_soft)
-        square = QRectF(rect.left() + 4, rect.center().y() - 8, 16, 16)
-        room, font, colour = rect.adjusted(48, 0, -6, 0), strong(self.font()), palette.text
+        room, font, colour = rect.adjusted(scaled(48), 0, -6, 0), strong(self.font()), palette.text
         if isinstance(entry, Kind):
             fold = "chevron-down" if self._is_open(entry) else "chevron-right"
-            draw_icon(painter, square, fold, palette.muted)
+            room = draw_leading_icon(painter, rect.adjusted(4, 0, -6, 0), fold, palette.muted)
             sign = "alert-circle" if entry.is_error else "lightbulb-outline"
             tint = palette.error if entry.is_error else palette.warning
-            draw_icon(painter, square.translated(20, 0), sign, tint)
+            room = draw_leading_icon(painter, room, sign, tint)
             lead_colour, colour, widest = palette.text, palette.muted, room.width()
         else:
             font, lead_colour, widest = self.font(), palette.accent, room.width() / 3

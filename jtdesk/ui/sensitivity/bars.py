@@ -10,6 +10,7 @@ from jtdesk.analysis.sensitivity.tornado import Bar
 from jtdesk.model.phrases import percent
 from jtdesk.ui.diagnosis.rows import line_height, small, text_width
 from jtdesk.ui.diagnosis.sheet import Row, Target
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import colours, faded, strong
 from jtdesk.ui.widgets.plain import RIGHT, draw_line
 from jtdesk.ui.widgets.views import draw_box
@@ -124,21 +125,21 @@ class BarRow(NamedRow):
         tip = f"The belief would be: {said}.\nDerivative: {bar.derivative:+.3g}"
         super().__init__(number.label, number.text(number.value), choose, tip)
         self.text += f": {said}"
-        self._bar, self._scale, self.is_chosen, self._room_below = bar, scale, is_chosen, 21
+        self._bar, self._scale, self.is_chosen, self._room_below = bar, scale, is_chosen, scaled(21)
 
     def paint(self, painter: QPainter, rect: QRectF, font: QFont) -> None:
         palette, scale, width = colours(), self._scale, rect.width()
         if self.is_chosen:
             draw_box(painter, self.targets[0].rect, 7, faded(palette.accent, 0.1))
         super().paint(painter, rect, font)
-        top, centre = rect.bottom() - 17, round(scale.x(scale.belief, width, font))
+        top, centre = rect.bottom() - scaled(12) - 5, round(scale.x(scale.belief, width, font))
         for belief, colour in zip(self._bar.beliefs, _side_colours(), strict=True):
             end = scale.x(belief, width, font)
             draw_box(painter, QRectF(min(end, centre), top, abs(end - centre), 10), 2, colour)
         painter.fillRect(QRectF(centre - 0.5, top - 2, 1.2, 14), palette.text)
         low, high = (pick(scale.belief, *self._bar.beliefs) for pick in (min, max))
-        before = QRectF(-4, top - 4, scale.x(low, width, font), 18)
-        after = QRectF(scale.x(high, width, font) + 5, top - 4, width, 18)
+        before = QRectF(-4, top - 15, scale.x(low, width, font), 40)
+        after = QRectF(scale.x(high, width, font) + 5, top - 15, width, 40)
         draw_line(painter, before, scale.text(low), small(font), palette.muted, RIGHT)
         draw_line(painter, after, scale.text(high), small(font), palette.muted)
 
@@ -150,7 +151,7 @@ class Key(Row):
         return line_height(font) + 6
 
     def paint(self, painter: QPainter, rect: QRectF, font: QFont) -> None:
-        for words, colour in zip(("number lower", "number higher"), _side_colours(), strict=True):
+        for words, colour in zip(("if lower", "if higher"), _side_colours(), strict=True):
             draw_box(painter, QRectF(rect.left(), rect.center().y() - 5, 14, 10), 2, colour)
             draw_line(painter, rect.adjusted(19, 0, 0, 0), words, small(font), colours().muted)
             rect = rect.adjusted(text_width(words, small(font)) + 32, 0, 0, 0)

@@ -10,6 +10,7 @@ from jtdesk.analysis.sensitivity.study import Study
 from jtdesk.ui.diagnosis.rows import line_height, small, text_width
 from jtdesk.ui.diagnosis.sheet import Row
 from jtdesk.ui.sensitivity.bars import fine_percent
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import colours
 from jtdesk.ui.widgets.plain import RIGHT, draw_line
 
@@ -64,7 +65,7 @@ class Chart(Row):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for belief, y in ((self._high, plot.top()), (self._low, plot.bottom())):
             painter.fillRect(QRectF(plot.left(), y, plot.width(), 1), palette.outline)
-            room = QRectF(-4, y - 9, plot.left(), 18)
+            room = QRectF(-4, y - scaled(9), plot.left(), scaled(18))
             draw_line(painter, room, self._figure(belief), font, palette.muted, RIGHT)
         self._paint_marks(painter, font)
         for at, cause in reversed(list(enumerate(self._lines))):
@@ -72,7 +73,9 @@ class Chart(Row):
         painter.setPen(QPen(palette.surface, 1.5))
         painter.setBrush(palette.text)
         painter.drawEllipse(self._point(curve.parameter.value, self._study.belief), 4.5, 4.5)
-        self._paint_key(painter, QRectF(0, rect.bottom() - 20, rect.width(), 18), font)
+        self._paint_key(
+            painter, QRectF(0, rect.bottom() - scaled(20), rect.width(), scaled(18)), font
+        )
 
     def _paint_marks(self, painter: QPainter, font: QFont) -> None:
         """The values along the bottom. One that would cover a more telling one is left out."""

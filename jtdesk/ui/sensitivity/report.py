@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
-from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.sensitivity.curve import Curve
 from jtdesk.analysis.sensitivity.error_bars import COVERAGE, ErrorBar
 from jtdesk.analysis.sensitivity.parameters import Parameter, row_condition
@@ -17,6 +16,7 @@ from jtdesk.ui.diagnosis.overview import rows_of
 from jtdesk.ui.diagnosis.rows import Heading, Link, Text, Tool
 from jtdesk.ui.diagnosis.sheet import Row, Sheet
 from jtdesk.ui.diagnosis.watcher import Watcher
+from jtdesk.ui.expectations.state_offer import state_offer
 from jtdesk.ui.sensitivity.bars import BarRow, BeliefRow, Key, NamedRow, Scale
 from jtdesk.ui.sensitivity.chart import Chart, turning_points
 from jtdesk.ui.sensitivity.examiner import BARS_SHOWN, Examiner
@@ -88,14 +88,7 @@ class Report(QWidget):
         self._examiner.pick(None)
 
     def _pick_belief(self) -> None:
-        network, causes = self._document.network, self._examiner.causes
-        states = [Cause(node.key, key) for node in network.nodes for key in node.state_keys]
-        choices = []
-        for each in dict.fromkeys([*causes, *states]):
-            node = network.node(each.node)
-            choices.append(
-                Choice(f"{node.label} = {node.states[each.position(network)].label}", each)
-            )
+        choices = state_offer(self._document.network, self._examiner.causes)
         Picker(self, self.sheet.below_current(), "Find a belief", choices, self._examiner.pick)
 
     def _study_rows(self, study: Study) -> Iterator[Row]:

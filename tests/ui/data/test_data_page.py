@@ -160,3 +160,15 @@ def test_simulating_under_the_findings(user, tmp_path):
     user.settle()
     user.push("Use as the case file")
     assert page.tab.news.text == "1,200 cases; 5 of 5 columns match a node."
+
+
+def test_in_a_narrow_window_the_page_borrows_the_left_side_too(user):
+    user.start_with(clinic())
+    user.window.resize(1000, 720)
+    user.settle()
+    widths = [dock.width() for dock in user.window.docks.sides.values()]
+    user.menu("Analyse", "Simulate")
+    assert user.window.docks.is_aside(Side.LEFT)
+    user.window.findChild(DataPage).leave()
+    user.settle()
+    assert [dock.width() for dock in user.window.docks.sides.values()] == widths

@@ -1,0 +1,45 @@
+"""Every state of a model as a picker's choices, with no wait even for tens of thousands."""
+
+import itertools
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
+
+from jtdesk.analysis.diagnosis.causes import Cause
+from jtdesk.model.network import Network
+from jtdesk.model.node import NodeKey
+from jtdesk.ui.widgets.picker import Choice, fitting
+
+_MOST_LISTED = 2000
+"""The others are found by typing."""
+
+
+def state_offer(
+    network: Network,
+    first: Sequence[Cause],
+    last: Collection[NodeKey] = (),
+    note: Callable[[Cause], str] = lambda _: "",
+    skipped: Cause | None = None,
+) -> Callable[[str], list[Choice]]:
+    """Each choice's value is its Cause."""
+
+    def choices() -> Iterator[Choice]:
+        listed = {*first, skipped}
+        for cause in dict.fromkeys(each for each in first if each != skipped):
+            node = network.node(cause.node)
+            yield Choice(f"{node.label} = {node.states[cause.position(network)].label}", cause)
+        for node in sorted(network.nodes, key=lambda node: node.key in last):
+            for state in node.states:
+                if (cause := Cause(node.key, state.key)) not in listed:
+                    yield Choice(f"{node.label} = {state.label}", cause)
+
+    def dressed(choice: Choice) -> Choice:
+        state = network.node(choice.value.node).state(choice.value.state)
+        return Choice(choice.text, choice.value, note(choice.value), "crosshairs" * state.is_cause)
+
+    every = cache(lambda: list(choices()))
+
+    def offer(typed: str) -> list[Choice]:
+        found = fitting(every(), typed) if typed else choices()
+        return list(map(dressed, itertools.islice(found, _MOST_LISTED)))
+
+    return offer

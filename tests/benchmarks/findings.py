@@ -122,6 +122,8 @@ def comparison(user):
     measure(user, "Compare all cases", lambda: cases.choose_cases(range(CASES)))
     measure(user, "Step back beside them", "Alt+Left")
     measure(user, "Copy them", lambda: user.push("Copy the table"))
+    # Offscreen, PySide crashes at exit if the clipboard still holds its data.
+    QApplication.clipboard().clear()
 
 
 def editing(user):

@@ -101,3 +101,9 @@ def test_a_notes_text_is_wrapped_and_none_of_it_is_lost():
     lines = note_lines(text, 160)
     assert "".join(lines) == text.replace("\n", "") and lines[-2:] == ("", "the end")
     assert lines[0] == "Ask the site engineer " and max(map(len, lines)) == 22
+
+
+def test_a_vast_model_in_many_parts_becomes_a_web_without_overlaps(monkeypatch):
+    monkeypatch.setattr("jtdesk.document.layout.graphviz._MOST_LAYERED", 10)
+    network = random_network(3, 20, parents=1)
+    assert overlaps(network, arranged(network)) == 0

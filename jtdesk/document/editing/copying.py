@@ -10,10 +10,10 @@ from jtdesk.document.background.preload import preload_llvm
 from jtdesk.document.beliefs.provisional import primed
 from jtdesk.document.document import Document
 from jtdesk.document.editing.removal import needs_weights
-from jtdesk.document.layout.cards import card_size
 from jtdesk.document.layout.floor import Floor
 from jtdesk.document.layout.pieces import bounds_of, middle, pieces_of, size_of
 from jtdesk.document.layout.placing import with_all_placed
+from jtdesk.document.layout.plan import planned
 from jtdesk.document.message import Message, Tone
 from jtdesk.document.picking import named, pick
 from jtdesk.document.selection import Selection
@@ -126,10 +126,7 @@ def _pasted(
     spot = Floor.of(old).place(wanted, size_of(box))
     by = round(spot[0] - x), round(spot[1] - y)
     moved = shift(clipping, dict.fromkeys(copies.nodes, by), dict.fromkeys(copies.notes, by))
-    new = primed(paste(old, moved, weights))
-    # Measured now, so that the window's thread need not.
-    for node in new.nodes:
-        card_size(node)
+    new = planned(primed(paste(old, moved, weights)))
     added = Selection.of_all(new) - Selection.of_all(old)
     return _Pasted(new, added, named(copies, clipping), _losses(old, new, clipping, weights))
 

@@ -3,12 +3,14 @@
 import time
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from typing import TypeVar
 
 from jtdesk.document.document import Document, Update
 from jtdesk.document.layout.cards import note_size
 from jtdesk.document.layout.floor import Floor
 from jtdesk.document.layout.graphviz import arranged
 from jtdesk.document.layout.pieces import Box, bounds_of, middle, pieces_of, size_of
+from jtdesk.document.layout.plan import planned
 from jtdesk.document.selection import Selection
 from jtdesk.model.diagram import Point
 from jtdesk.model.edits.layout import move_nodes, shift, with_note
@@ -16,6 +18,7 @@ from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.model.progress import Progress
 
+_Result = TypeVar("_Result")
 Positions = dict[NodeKey, Point]
 _FIRST_PAINT_SECONDS = 0.1
 """Laying out would slow the first paint of an opened model."""
@@ -24,10 +27,21 @@ _FIRST_PAINT_SECONDS = 0.1
 def arrange(document: Document, keys: Collection[NodeKey] | None = None) -> None:
     """Lay out these nodes, or all, as one undo step."""
 
-    def apply(positions: Positions) -> None:
-        document.edit("Arrange nodes", lambda network: _with_layout(network, positions))
+    old = document.network
 
-    _start(document, apply, keys)
+    def work(progress: Progress) -> tuple[Positions, Network]:
+        positions = arranged(old, progress, keys)
+        return positions, planned(_with_layout(old, positions))
+
+    def done(result: tuple[Positions, Network]) -> None:
+        positions, new = result
+        document.edit(
+            "Arrange nodes", lambda now: new if now is old else _with_layout(now, positions)
+        )
+        if keys is None:
+            document.notify(Update.ARRANGED)
+
+    _start(document, work, done)
 
 
 def _with_layout(network: Network, positions: Positions) -> Network:
@@ -52,34 +66,26 @@ def _with_layout(network: Network, positions: Positions) -> Network:
 
 def improve_first_picture(document: Document) -> None:
     """Replace the stand-in positions of an opened model, except those that the user has moved."""
-    stand_in = document.network.diagram.positions
+    old = document.network
+    stand_in = old.diagram.positions
 
-    def apply(positions: Positions) -> None:
+    def work(progress: Progress) -> Positions:
+        time.sleep(_FIRST_PAINT_SECONDS)
+        return arranged(old, progress)
+
+    def done(positions: Positions) -> None:
         def improved(network: Network) -> Network:
             now = network.diagram.positions
             unmoved = {key: at for key, at in positions.items() if now.get(key) == stand_in[key]}
             return move_nodes(network, unmoved)
 
         document.rewrite(improved)
+        document.notify(Update.ARRANGED)
 
-    _start(document, apply, None, _FIRST_PAINT_SECONDS)
+    _start(document, work, done)
 
 
 def _start(
-    document: Document,
-    apply: Callable[[Positions], None],
-    keys: Collection[NodeKey] | None,
-    pause: float = 0,
+    document: Document, work: Callable[[Progress], _Result], done: Callable[[_Result], None]
 ) -> None:
-    network = document.network
-
-    def work(progress: Progress) -> Positions:
-        time.sleep(pause)
-        return arranged(network, progress, keys)
-
-    def done(positions: Positions) -> None:
-        apply(positions)
-        if keys is None:
-            document.notify(Update.ARRANGED)
-
     document.layouts.start("Arranging the nodes…", work, done, document.report, key="arrange")

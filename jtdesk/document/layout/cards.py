@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-import weakref
 from functools import lru_cache
 
+from jtdesk.document.layout.kept import kept
 from jtdesk.model.diagram import Note
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey
@@ -27,8 +27,6 @@ NOTE_LINE = 18
 NOTE_WIDTHS = 90, 1200
 _MOST_NOTE_LINES = 80
 _NARROWEST, _NARROWEST_COMPACT, _WIDEST = 196, 132, 280
-_SIZES: dict[int, tuple[Size, Size]] = {}
-"""Full and compact, by each living node's identity. Measuring 10,000 would stall the window."""
 
 
 def drawn_size(network: Network, key: NodeKey) -> Size:
@@ -36,13 +34,12 @@ def drawn_size(network: Network, key: NodeKey) -> Size:
 
 
 def card_size(node: Node, is_compact: bool = False) -> Size:
-    if (sizes := _SIZES.get(id(node))) is None:
-        sizes = _SIZES[id(node)] = _measured(node)
-        weakref.finalize(node, _SIZES.pop, id(node), None).atexit = False
-    return sizes[is_compact]
+    return _measured(node)[is_compact]
 
 
+@kept
 def _measured(node: Node) -> tuple[Size, Size]:
+    """Full, and compact."""
     title = _text_width(node.label) * 1.08 + 2 * PADDING + 22
     compact_width = min(max(title, _NARROWEST_COMPACT), _WIDEST)
     rows = label_width(node) + 64 + VALUE_WIDTH + 2 * PADDING

@@ -6,7 +6,7 @@ import os
 import threading
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection
 
 import numpy as np
@@ -15,6 +15,7 @@ from jtdesk.document.layout.cards import Size, drawn_size
 from jtdesk.document.layout.floor import GAP, Floor
 from jtdesk.document.layout.pieces import bounds_of, box_around, group_box, middle, size_of
 from jtdesk.document.layout.placing import depths_of
+from jtdesk.document.layout.plan import links_of
 from jtdesk.model.diagram import Point
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.network import Network
@@ -25,6 +26,8 @@ _POINTS_PER_INCH = 72
 _SHAPE, _WIDE_ENOUGH = 2.0, 1600
 """The width to height that suits a window, and the width that needs no narrowing."""
 _TANGLE_NODES, _TANGLE_LENGTH, _WEB_LENGTH = 150, 1000, 620
+_MOST_LAYERED = 2000
+"""The time that layers take grows much faster than the number of nodes."""
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -50,7 +53,7 @@ def arranged(
 ) -> dict[NodeKey, Point]:
     """Centres for these nodes, or for all."""
     sizes = {key: drawn_size(network, key) for key in sorted(keys or ()) or network.index}
-    links = [(a, b) for a, b in _links(network) if a in sizes and b in sizes]
+    links = [(a, b) for a, b in links_of(network) if a in sizes and b in sizes]
     groups = (group.nodes.intersection(sizes) for group in network.diagram.groups)
     graph = _Graph(sizes, links, not network.is_undirected, tuple(filter(None, groups)))
     if len(sizes) <= 20 or is_quick(network):
@@ -75,10 +78,6 @@ def arranged(
     return positions
 
 
-def _links(network: Network) -> list[tuple[NodeKey, NodeKey]]:
-    return sorted(network.edges()) if network.is_undirected else list(network.arcs())
-
-
 def _serve(connection: Connection) -> None:
     # Graphviz prints errors about parts of itself that are missing, though none of them is used.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
@@ -88,16 +87,19 @@ def _serve(connection: Connection) -> None:
 def _lay_out(graph: _Graph) -> dict[NodeKey, Point]:
     """Each group is laid out by itself, and then takes part as one large card."""
     sizes = dict(graph.sizes)
-    heads: dict[NodeKey, NodeKey] = {}
+    heads = {key: head for each in graph.groups for head in [min(each)] for key in each}
     offsets: dict[NodeKey, Point] = {}
+    inner: dict[NodeKey, list[tuple[NodeKey, NodeKey]]] = defaultdict(list)
+    for a, b in graph.links:
+        if a in heads and heads[a] == heads.get(b):
+            inner[heads[a]].append((a, b))
     for members in graph.groups:
         own = {key: sizes.pop(key) for key in sorted(members)}
-        links = [link for link in graph.links if members.issuperset(link)]
-        inside = _flat(_Graph(own, links, graph.is_directed))
+        head = min(members)
+        inside = _flat(_Graph(own, inner[head], graph.is_directed))
         frame = group_box(bounds_of(box_around(inside[key], own[key]) for key in own), False)
-        (x, y), head = middle(frame), min(members)
+        x, y = middle(frame)
         sizes[head] = size_of(frame)
-        heads |= dict.fromkeys(members, head)
         offsets |= {key: (at[0] - x, at[1] - y) for key, at in inside.items()}
     outer = ((heads.get(a, a), heads.get(b, b)) for a, b in graph.links)
     centres = _flat(_Graph(sizes, [(a, b) for a, b in outer if a != b], graph.is_directed))
@@ -109,16 +111,30 @@ def _lay_out(graph: _Graph) -> dict[NodeKey, Point]:
 
 def _flat(graph: _Graph) -> dict[NodeKey, Point]:
     """Causes above their effects, unless that makes a tangle which a web of short arcs avoids."""
+    if len(graph.sizes) > _MOST_LAYERED:
+        return _web(graph)
     if not graph.is_directed:
         return _parted(_drawn(graph, "neato"), graph.sizes)
     layered = _folded(_drawn(graph, "dot"), graph.sizes)
     usual = _usual_length(graph, layered)
     if len(graph.sizes) < _TANGLE_NODES or usual < _TANGLE_LENGTH:
         return layered
-    springs = _drawn(graph, "sfdp")
-    scale = _WEB_LENGTH / max(_usual_length(graph, springs), 1)
-    web = _parted({key: (x * scale, y * scale) for key, (x, y) in springs.items()}, graph.sizes)
+    web = _web(graph)
     return web if _usual_length(graph, web) < 0.7 * usual else layered
+
+
+def _web(graph: _Graph) -> dict[NodeKey, Point]:
+    import networkx
+
+    whole = networkx.Graph(graph.links)
+    whole.add_nodes_from(graph.sizes)
+    # Graphviz takes minutes to pack many separate parts, so unseen links tie them into a tree.
+    heads = [min(part) for part in networkx.connected_components(whole)]
+    ties = [(heads[at // 4], head) for at, head in enumerate(heads[1:])]
+    tied = replace(graph, links=graph.links + ties)
+    springs = _drawn(tied, "sfdp")
+    scale = _WEB_LENGTH / _usual_length(tied, springs)
+    return _parted({key: (x * scale, y * scale) for key, (x, y) in springs.items()}, graph.sizes)
 
 
 def _usual_length(graph: _Graph, centres: dict[NodeKey, Point]) -> float:

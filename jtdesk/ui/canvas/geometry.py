@@ -1,13 +1,12 @@
 """Where everything lies, as arrays, so that a frame costs only what is in sight."""
 
-import itertools
 from collections.abc import Iterable
 
 import numpy as np
 
-from jtdesk.document.layout.cards import Size, card_size, note_size
+from jtdesk.document.layout.cards import Size, note_size
 from jtdesk.document.layout.pieces import Box, bounds_of, box_around, group_box, middle, size_of
-from jtdesk.document.layout.placing import with_all_placed
+from jtdesk.document.layout.plan import arc_ends, card_centres, card_halves
 from jtdesk.document.selection import Arc, Selection
 from jtdesk.model.arrays import Floats, Integers
 from jtdesk.model.diagram import Point
@@ -43,12 +42,10 @@ class Geometry:
         old, self.network = self.network, network
         is_same = network.nodes is old.nodes and network.factors is old.factors
         if not is_same:
-            self.ends = _ends(network)
+            self.ends = arc_ends(network)
         if not is_same or network.diagram.compact != old.diagram.compact:
-            compact = network.diagram.compact
-            self._own_halves = _pairs([card_size(n, n.key in compact) for n in network.nodes]) / 2
-        positions = with_all_placed(network).diagram.positions
-        self._homes = _pairs([positions[node.key] for node in network.nodes])
+            self._own_halves = card_halves(network)
+        self._homes = card_centres(network)
         members = ((group.key, self.positions(group.nodes)) for group in network.diagram.groups)
         self._members = {key: cards for key, cards in members if len(cards)}
         self.shift()
@@ -163,17 +160,6 @@ class Geometry:
         chosen = self.centres[inside] if inside.any() else tried[:1]
         x, y = ((chosen.min(axis=0) + chosen.max(axis=0)) / 2).tolist()
         return x, y
-
-
-def _pairs(pairs: list[Point]) -> Floats:
-    """Several times as fast as `np.array`."""
-    return np.fromiter(itertools.chain.from_iterable(pairs), float).reshape(-1, 2)
-
-
-def _ends(network: Network) -> Integers:
-    index, links = network.index, network.edges() if network.is_undirected else network.arcs()
-    keys = itertools.chain.from_iterable(links)
-    return np.fromiter(map(index.__getitem__, keys), np.int64).reshape(-1, 2)
 
 
 def meeting(boxes: dict[int, Box], other: Box) -> list[int]:

@@ -1,0 +1,21 @@
+"""Remembering a result for as long as the immutable value that it was worked out from lives."""
+
+import weakref
+from collections.abc import Callable
+from typing import TypeVar
+
+_Value = TypeVar("_Value")
+_Result = TypeVar("_Result")
+
+
+def kept(work: Callable[[_Value], _Result]) -> Callable[[_Value], _Result]:
+    """By identity, since nodes and networks have no hash. The result must not hold the value."""
+    results: dict[int, _Result] = {}
+
+    def recall(value: _Value) -> _Result:
+        if (result := results.get(id(value))) is None:
+            result = results[id(value)] = work(value)
+            weakref.finalize(value, results.pop, id(value), None)
+        return result
+
+    return recall

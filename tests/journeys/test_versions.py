@@ -44,6 +44,15 @@ def test_a_click_on_a_step_goes_there(user):
     assert (user.document.network.node(2).name, user.reads("Smoker")) == ("Tumour", "100%")
 
 
+def test_the_present_step_is_in_sight_when_the_panel_first_shows(user):
+    user.start_with(clinic())
+    for at in range(30):
+        user.document.edit("Rename", lambda network, at=at: rename_node(network, 2, f"n{at}"))
+    steps = user.panel("History").steps
+    wait_until(lambda: steps.viewport().rect().contains(steps.visualRect(steps.currentIndex())))
+    assert steps.at == 30
+
+
 def test_the_life_of_a_version(user, tmp_path):
     user.start_with(clinic())
     panel, first = user.panel("History"), user.document.network

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -28,7 +29,7 @@ class Differences:
     def __bool__(self) -> bool:
         return bool(self.nodes or self.of_model)
 
-    @property
+    @cached_property
     def summary(self) -> str:
         counts = [(sum(c.fate is fate for c in self.nodes), "node", fate.value) for fate in Fate]
         counts += [

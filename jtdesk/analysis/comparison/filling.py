@@ -8,6 +8,7 @@ import numpy as np
 from jtdesk.analysis.comparison.rows import are_laid_out_alike, is_listable, rows_differ
 from jtdesk.model.network import Network
 from jtdesk.model.node import Definition, Family, FamilyChange, Node
+from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.model.table import Note, Table
 
 _OF_MODEL = ("title", "description")
@@ -16,7 +17,7 @@ _OF_STATE = ("title", "value", "interval", "is_cause")
 _NOTHING: tuple[object, ...] = ("", None, {})
 
 
-def filled_in(foreign: Network, full: Network) -> Network:
+def filled_in(foreign: Network, full: Network, progress: Progress = UNWATCHED) -> Network:
     """`foreign`, with `full`'s values for each kind of detail that it lacks everywhere.
 
     The two share their keys.
@@ -25,6 +26,7 @@ def filled_in(foreign: Network, full: Network) -> Network:
     of_node, of_state = _lacking(foreign.nodes, _OF_NODE), _lacking(states, _OF_STATE)
 
     def filled(node: Node) -> Node:
+        progress.check()
         if node.key not in full.index:
             return node
         own = full.node(node.key)
@@ -72,10 +74,13 @@ def _definition(foreign: Family, full: Family) -> Definition:
     if not isinstance(table, Table) or not is_related or not is_listable(full):
         return table
     known, change = own.table(full), FamilyChange(full, foreign)
+    is_alike = are_laid_out_alike(foreign, full)
+    if is_alike and known.has_numbers_of(table):
+        return own
     rows, columns = change.old_rows(), np.array(change.old_columns())
     cells = np.where(columns < 0, 0, known.probabilities[rows][:, columns])
     same = np.flatnonzero((rows >= 0) & ~rows_differ(table.probabilities, cells))
-    if len(same) == full.row_count and are_laid_out_alike(foreign, full):
+    if is_alike and len(same) == full.row_count:
         return own
     if isinstance(own, Table):
         for note in Note:

@@ -42,12 +42,13 @@ def save_version(document: Document, name: str, note: str) -> None:
 
     def done(version: Version) -> None:
         if document.history is history and document.edit(
-            f"Save version {name}", lambda now: _with_versions(now, (*now.versions, version))
+            f"Save version “{name}”", lambda now: _with_versions(now, (*now.versions, version))
         ):
             text = f"Kept the version “{name}”. It goes into the file when you save the model."
             document.tell(Message(text, Tone.NOTE, remedy="save"))
 
-    document.files.start(KEEPING, work, done, document.report)
+    # Like a save, it does not wait for a report or an export.
+    document.files.beside("version").start(KEEPING, work, done, document.report)
 
 
 def restore(document: Document, version: Version) -> None:
@@ -58,11 +59,12 @@ def restore(document: Document, version: Version) -> None:
         # Nodes that did not change stay the same objects, which nothing has to look at again.
         network, known = unpacked(version, progress), {node.key: node for node in present.nodes}
         nodes = (known[n.key] if known.get(n.key) == n else n for n in network.nodes)
-        return replace(network, nodes=tuple(nodes))
+        diagram = present.diagram if network.diagram == present.diagram else network.diagram
+        return replace(network, nodes=tuple(nodes), diagram=diagram)
 
     def done(network: Network) -> None:
         if document.history is history and document.edit(
-            f"Restore {version.name}", lambda now: replace(network, versions=now.versions)
+            f"Restore “{version.name}”", lambda now: replace(network, versions=now.versions)
         ):
             document.tell(Message(f"Restored “{version.name}”.", Tone.NOTE, remedy="undo"))
 
@@ -71,11 +73,11 @@ def restore(document: Document, version: Version) -> None:
 
 def rename(document: Document, version: Version, name: str, note: str) -> None:
     new = replace(version, name=name, note=note)
-    document.edit(f"Rename version {version.name}", lambda now: _swapped(now, version, (new,)))
+    document.edit(f"Rename version “{version.name}”", lambda now: _swapped(now, version, (new,)))
 
 
 def delete(document: Document, version: Version) -> None:
-    if document.edit(f"Delete version {version.name}", lambda now: _swapped(now, version, ())):
+    if document.edit(f"Delete version “{version.name}”", lambda now: _swapped(now, version, ())):
         document.tell(Message(f"Deleted the version “{version.name}”.", Tone.NOTE, remedy="undo"))
 
 

@@ -1,7 +1,9 @@
 """The open model beside a version or a colleague's file, kept current in the background."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import itertools
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from jtdesk.analysis.comparison.answers import CaseMoves, Side, case_moves
@@ -25,6 +27,8 @@ from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.model.version import Version
 from jtdesk.storage.source import read_database
 
+_NODES_BETWEEN_PAUSES = 50
+
 
 @dataclass(frozen=True)
 class Counterpart:
@@ -43,10 +47,10 @@ class Counterpart:
         is_foreign = not opened.is_native and read_database(path) is None
         return Counterpart(opened.network, False, is_foreign, tuple(opened.notices))
 
-    def beside(self, mine: Network) -> Network:
+    def beside(self, mine: Network, progress: Progress = UNWATCHED) -> Network:
         """With the keys of `mine`, and with what its file had no place for."""
         other = aligned(mine, self.network, self.is_version)
-        return filled_in(other, mine) if self.is_foreign else other
+        return filled_in(other, mine, progress) if self.is_foreign else other
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,18 @@ class Compared:
     mine: Network
     theirs: Network
     differences: Differences
+
+
+@dataclass(frozen=True)
+class _Pausing(Progress):
+    """Small NumPy calls let go of the interpreter lock too briefly for the window to get it."""
+
+    _checks: Iterator[int] = field(default_factory=itertools.count)
+
+    def check(self) -> None:
+        super().check()
+        if next(self._checks) % _NODES_BETWEEN_PAUSES == 0:
+            time.sleep(1e-4)
 
 
 class Comparison:
@@ -101,7 +117,8 @@ class Comparison:
 
         def work(progress: Progress) -> tuple[Counterpart, Compared]:
             other = known or _read(source, progress)
-            theirs = other.beside(mine)
+            progress = _Pausing(progress.cancel)
+            theirs = other.beside(mine, progress)
             old, new = (theirs, mine) if is_version else (mine, theirs)
             return other, Compared(mine, theirs, differences(old, new, progress))
 

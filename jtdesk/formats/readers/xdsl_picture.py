@@ -92,9 +92,9 @@ def _lies_around_icon(bounds: _Box, icon: _Box | None) -> bool:
 
 def _read_sheet(builder: Builder, sheet: Element, shift: Point) -> list[Sketch]:
     for textbox in sheet.all("textbox"):
-        texts = (textbox.first(tag).content for tag in ("caption", "comment"))
-        text, box = unescaped("\n\n".join(filter(None, texts))), _box(textbox) or _Box(0, 0, 0, 0)
-        builder.add_note(text, box.centre(shift), abs(box.right - box.left))
+        parts = (textbox.first(tag).content for tag in ("caption", "comment"))
+        text, frame = "\n\n".join(filter(None, parts)), _box(textbox) or _Box(0, 0, 0, 0)
+        builder.add_note(unescaped(text), frame.centre(shift), abs(frame.right - frame.left))
     members = []
     for node in sheet.all("node"):
         if (sketch := builder.sketches.get(node.get("id"))) is None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QVBoxLayout, QWidget
 
 from jtdesk.analysis.comparison.answers import Move
@@ -85,11 +85,12 @@ class Grid(PaintedTable):
         self.cells.sheet = sheet
         self.cells.endResetModel()
         self.horizontalHeader().setVisible(sheet.row_count > 0)
-        measure, rows = self.fontMetrics().horizontalAdvance, range(sheet.row_count)
-        for column, heading in enumerate(sheet.headings[:_MEASURED_COLUMNS]):
-            texts = (heading, *(sheet.cell(row, column)[0] for row in rows[:_MEASURED_ROWS]))
-            widest = max(measure(text[:60]) for text in texts)
-            self.setColumnWidth(column, min(round(widest * 1.08) + 20, 260))
+        measure, rows = QFontMetrics(strong(self.font())).horizontalAdvance, range(sheet.row_count)
+        for column in range(min(len(sheet.headings), _MEASURED_COLUMNS)):
+            texts = (sheet.cell(row, column)[0][:60] for row in rows[:_MEASURED_ROWS])
+            widest = max(map(measure, texts), default=0) + 20
+            width = max(widest, self.horizontalHeader().sectionSizeHint(column))
+            self.setColumnWidth(column, min(width, measure("n" * 30)))
 
     def paint_cell(self, painter: QPainter, rect: QRectF, row: int, column: int) -> None:
         (text, stands_out), palette = self.cells.sheet.cell(row, column), colours()

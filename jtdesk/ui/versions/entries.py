@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
 
-from jtdesk.ui.icons import draw_icon
+from jtdesk.ui.icons import draw_leading_icon
 from jtdesk.ui.theme import colours, strong
 from jtdesk.ui.widgets.fields import ENTER_KEYS
 from jtdesk.ui.widgets.plain import RIGHT, draw_line, plain_tip
@@ -47,7 +47,9 @@ class _Entries(QAbstractTableModel):
 class EntryList(PaintedTable):
     def __init__(self, name: str, moved: Callable[[], object], has_two_lines: bool = False) -> None:
         """`moved` is called when the user goes to another line."""
-        super().__init__(row_padding=28 if has_two_lines else 10)
+        super().__init__(row_padding=10)
+        if has_two_lines:
+            self.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 12)
         self.keys: dict[Qt.Key, Callable[[], object]] = {}
         self._has_two_lines, self._is_filling = has_two_lines, False
         self._rows = _Entries(self)
@@ -77,6 +79,11 @@ class EntryList(PaintedTable):
         self.setCurrentIndex(self._rows.index(min(max(at, 0), len(entries) - 1), 0))
         self._is_filling = False
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # A list that is filled before it is laid out has not scrolled to its line.
+        super().resizeEvent(event)
+        self.scrollTo(self.currentIndex())
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key.Key_Return if event.key() in ENTER_KEYS else Qt.Key(event.key())
         if key in self.keys:
@@ -89,9 +96,8 @@ class EntryList(PaintedTable):
         if row == self.at:
             fill = palette.accent_soft if self.hasFocus() else palette.track
             draw_box(painter, rect.adjusted(0, 1, 0, -1), 5, fill)
-        square = QRectF(rect.left() + 6, rect.center().y() - 8, 16, 16)
-        draw_icon(painter, square, entry.icon, getattr(palette, entry.tint))
-        room = rect.adjusted(30, 0, -8, 0)
+        tint = getattr(palette, entry.tint)
+        room = draw_leading_icon(painter, rect.adjusted(6, 0, -8, 0), entry.icon, tint)
         if entry.aside:
             draw_line(painter, room, entry.aside, font, palette.muted, RIGHT)
             room.setRight(room.right() - painter.fontMetrics().horizontalAdvance(entry.aside) - 12)

@@ -142,7 +142,7 @@ class ComparisonPage(QWidget):
         summary = found.summary if found is not None and comparison.is_current else waiting
         self.summary.set(summary, f"Since {name}" if comparison.is_version else f"In {name}")
         self.summary.setToolTip(plain_tip(summary))
-        self._items = []
+        listed, self._items = self._items, []
         if self.tabs.currentIndex():
             self._items += cases or ()
         elif found and comparison.counterpart and (comparison.is_current or not is_stopped):
@@ -151,9 +151,8 @@ class ComparisonPage(QWidget):
         self.hint.setText(waiting if cases is None else summary)
         had_keyboard = self._window.focusWidget() is self
         self._views.setCurrentIndex(bool(self._items))
-        self.list.show_entries(
-            [*map(_entry, self._items)], self._positions[self.tabs.currentIndex()]
-        )
+        entries = self.list.entries if self._items == listed else [*map(_entry, self._items)]
+        self.list.show_entries(entries, self._positions[self.tabs.currentIndex()])
         if had_keyboard and self._items:
             self.list.setFocus()
         self._show_item()

@@ -1,6 +1,6 @@
 """Times the readers and writers: BIF against pyAgrum, and every format as models grow.
 
-Run from the project's root: python -m tests.benchmarks.formats [pyagrum | growth]
+Run from the project's root: python -m tests.benchmarks.formats [pyagrum | growth [NODES ...]]
 """
 
 import gzip
@@ -10,11 +10,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from jtdesk.formats.catalogue import FORMATS, read_foreign, render_foreign
+from jtdesk.document.files.any_format import open_model, save_model
+from jtdesk.formats.catalogue import FORMATS
 from tests.networks import random_network
 from tests.shared_data import SHARED
-
-SIZES = (1_000, 10_000)
 
 
 def best_seconds(repeats, action, *arguments):
@@ -35,7 +34,7 @@ def against_pyagrum(folder):
         path = folder / packed.stem
         size = path.write_bytes(gzip.decompress(packed.read_bytes())) / 1e6
         if size > 1:
-            ours = best_seconds(5, read_foreign, path) * 1e3
+            ours = best_seconds(5, open_model, path) * 1e3
             theirs = best_seconds(3, pyagrum.loadBN, str(path)) * 1e3
             ratios.append(theirs / ours)
             print(f"{path.stem:14}{size:6.1f}{ours:11.0f}{theirs:12.0f}{ratios[-1]:7.1f}")
@@ -59,25 +58,28 @@ def as_pgmx(network):
     return "\n".join([*lines, "</Potentials></ProbNet></ProbModelXML>"]).encode()
 
 
-def growth(folder):
-    networks = [random_network(0, size, states=(2, 4)) for size in SIZES]
+def growth(folder, sizes):
     print(f"{'format':16}{'nodes':>7}{'MB':>6}{'read ms':>9}{'µs a node':>11}{'write ms':>10}")
-    for each in FORMATS:
-        for network in networks:
-            path = folder / f"random{each.suffixes[0]}"
-            start = time.perf_counter()
-            data = render_foreign(network, path)[0] if each.can_write else as_pgmx(network)
-            written = f"{(time.perf_counter() - start) * 1e3:.0f}" if each.can_write else "-"
-            path.write_bytes(data)
-            seconds, count = best_seconds(2, read_foreign, path), len(network.nodes)
+    for count in sizes:
+        network, repeats = random_network(0, count, states=(2, 4)), 2 if count <= 10_000 else 1
+        for each in FORMATS:
+            path, written = folder / f"random{each.suffixes[0]}", "-"
+            if each.can_write:
+                written = f"{best_seconds(repeats, save_model, network, path) * 1e3:.0f}"
+            else:
+                path.write_bytes(as_pgmx(network))
+            seconds = best_seconds(repeats, open_model, path)
             print(
-                f"{each.name:16}{count:7}{len(data) / 1e6:6.1f}"
-                f"{seconds * 1e3:9.0f}{seconds / count * 1e6:11.0f}{written:>10}"
+                f"{each.name:16}{count:7}{path.stat().st_size / 1e6:6.1f}"
+                f"{seconds * 1e3:9.0f}{seconds / count * 1e6:11.0f}{written:>10}",
+                flush=True,
             )
 
 
 if __name__ == "__main__":
-    parts = {"pyagrum": against_pyagrum, "growth": growth}
+    part, *sizes = sys.argv[1:] or ["both"]
     with tempfile.TemporaryDirectory() as scratch:
-        for name in sys.argv[1:] or parts:
-            parts[name](Path(scratch))
+        if part != "growth":
+            against_pyagrum(Path(scratch))
+        if part != "pyagrum":
+            growth(Path(scratch), [*map(int, sizes)] or [1_000, 10_000])

@@ -1,4 +1,4 @@
-"""Time the recovery file and the Problems panel after an edit, and the window's longest stall.
+"""Time the recovery file, the Problems panel, saving and versions, and the window's longest stall.
 
 python -m tests.benchmarks.keeping_and_checking MODEL...
 """
@@ -7,17 +7,23 @@ import os
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+import jtdesk
 from jtdesk.analysis.problems.catalogue import Checker
+from jtdesk.document.editing.versions import restore, save_version
 from jtdesk.model.edits.numbers import set_rows
 from jtdesk.storage.disk import stamp
 from jtdesk.storage.recovery import recovery_folder
+from jtdesk.ui.actions.versions import compare_with
 from jtdesk.ui.app import prepare
+from tests.benchmarks.versions import blurred
+from tests.benchmarks.window import watched
 from tests.journeys.user import User, wait_until
 
 
@@ -54,7 +60,30 @@ def measure(relay, path):
         f"{path.name}: all checks {1000 * whole:.0f} ms; after an edit, at worst: problems "
         f"{checked:.0f} ms, recovery file {kept:.0f} ms, stall {stall:.0f} ms"
     )
+    saving_and_versions(user)
     user.leave()
+
+
+def saving_and_versions(user):
+    window, document = user.window, user.document
+    folder, first = Path(os.environ["JTDESK_HOME"]), document.network.nodes[0]
+    certain = {0: np.eye(len(first.states))[0]}
+    nodes = tuple(map(blurred, document.network.nodes))
+    jtdesk.save(replace(document.network, nodes=nodes), folder / "blurred.jtdesk")
+    steps = {
+        "save": lambda: window.file.save(folder / "saved.jtdesk", lambda: None, print),
+        "export": lambda: window.file.export(folder / "saved.xdsl"),
+        "save a version": lambda: save_version(document, "First", ""),
+        "edit": lambda: document.edit("Edit", lambda now: set_rows(now, first.key, certain)),
+        "compare with it": lambda: compare_with(window, document.network.versions[0]),
+        "compare with the export": lambda: compare_with(window, folder / "saved.xdsl"),
+        "compare, all changed": lambda: compare_with(window, folder / "blurred.jtdesk"),
+        "back": lambda: window.show_page(None),
+        "restore": lambda: restore(document, document.network.versions[0]),
+    }
+    for name, step in steps.items():
+        seconds, stall = watched(user, step)
+        print(f"  {name:24}{1000 * seconds:7.0f} ms, stall {1000 * stall:.0f} ms")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,9 @@
-"""Times a model's file with 20 versions, and a comparison: versions.py MODEL"""
+"""Times a model's file with 20 versions, and a comparison.
 
+python -m tests.benchmarks.versions MODEL-OR-NUMBER-OF-NODES
+"""
+
+import gc
 import sys
 import time
 from contextlib import contextmanager
@@ -16,6 +20,7 @@ from jtdesk.analysis.comparison.taking import take
 from jtdesk.model.table import Table
 from jtdesk.model.version import Version
 from jtdesk.storage.packing import pack, unpack
+from tests.networks import random_network
 
 
 @contextmanager
@@ -31,25 +36,31 @@ def blurred(node):
 
 
 def main(model):
-    mine = jtdesk.load(model)
+    # As in the window, which collects on a timer.
+    gc.disable()
+    mine = random_network(0, int(model), (2, 4)) if model.isdecimal() else jtdesk.load(model)
     with timed("pack"):
         packed = pack(mine)
     versions = tuple(Version(f"v{at}", "", datetime.now(UTC), packed) for at in range(20))
     with timed("unpack"):
-        unpack(versions[0])
+        same = unpack(versions[0])
     with TemporaryDirectory() as folder:
-        for count in (0, 20):
+        for count in (0, min(20, 400_000_000 // len(packed) - 4)):
             path = Path(folder, f"{count}.jtdesk")
             with timed(f"save with {count} versions"):
                 jtdesk.save(replace(mine, versions=versions[:count]), path)
             with timed(f"open {path.stat().st_size / 1e6:.1f} MB"):
                 jtdesk.load(path)
+    with timed("compare with an equal version"):
+        differences(aligned(mine, same, shares_keys=True), mine)
     other = replace(mine, nodes=tuple(map(blurred, mine.nodes)))
     with timed("compare, every node changed"):
         theirs = aligned(mine, other, shares_keys=False)
         differences(mine, theirs)
     with timed("take a node"):
         taken = take(mine, theirs, mine.nodes[0].key)
+    if model.isdecimal():
+        return  # A large random network is too wide to answer.
     jtdesk.compile(mine, triangulation="quick").infer({})
     with timed("answer in both models"):
         case_moves(Side(mine, "A"), Side(taken, "B"))

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from jtdesk.model.names import identifier_for
 from jtdesk.model.node import Node
@@ -56,7 +57,13 @@ def _usual(
 
 
 def state_names(node: Node) -> Names:
-    return Names(_usual(node.state_names, [[state.title] for state in node.states]))
+    return _state_names(tuple((state.name, state.title) for state in node.states))
+
+
+@lru_cache(256)
+def _state_names(states: tuple[tuple[str, str], ...]) -> Names:
+    """Shared, as thousands of columns may have the same states."""
+    return Names(_usual([name for name, _ in states], [[title] for _, title in states]))
 
 
 def node_names(nodes: Sequence[Node]) -> Names:

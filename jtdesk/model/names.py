@@ -1,4 +1,4 @@
-"""Making up identifiers."""
+"""Making up identifiers, and matching names."""
 
 import itertools
 import re
@@ -14,3 +14,8 @@ def unused(name: str, taken: Container[str], separator: str = "_") -> str:
     """`name`, or the first of name_2, name_3, ... that is not taken."""
     numbered = (f"{name}{separator}{number}" for number in itertools.count(2))
     return next(each for each in itertools.chain([name], numbered) if each not in taken)
+
+
+def loose(name: str) -> str:
+    """A name without what people vary as they type it: letter case, and _ for a space."""
+    return name.casefold().replace("_", " ")

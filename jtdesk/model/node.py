@@ -166,14 +166,15 @@ class FamilyChange:
                 strides[parent.key] = parent, old_count
                 old_count *= len(parent.states)
         rows = np.zeros(1, np.int64)
-        for parent in self.new.parents:
+        # From the last parent, so that NumPy's inner loop is the long one.
+        for parent in reversed(self.new.parents):
             steps = np.zeros(len(parent.states), np.int64)
             if parent.key in strides:
                 old, stride = strides[parent.key]
                 positions = np.array(_old_positions(old, parent))
                 steps = np.where(positions < 0, -old_count, positions * stride)
-            rows = np.add.outer(rows, steps).ravel()
-        return np.maximum(rows, -1)
+            rows = np.add.outer(steps, rows).ravel()
+        return np.maximum(rows, -1, out=rows)
 
 
 def _old_positions(old: Node, new: Node) -> list[int]:

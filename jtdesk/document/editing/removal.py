@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from jtdesk.document.document import Document
@@ -9,15 +11,13 @@ from jtdesk.document.editing.reworking import expectation_effects
 from jtdesk.document.message import Message, Tone
 from jtdesk.document.picking import named
 from jtdesk.document.selection import Selection
-from jtdesk.model.arrays import Floats
-from jtdesk.model.change import Change, compare
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.edits.layout import remove_notes
 from jtdesk.model.edits.nodes import ParentJoint, remove_nodes, without_parents
 from jtdesk.model.edits.states import remove_state
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.network import Network
-from jtdesk.model.node import NodeKey, StateKey
+from jtdesk.model.node import Node, NodeKey, StateKey
 from jtdesk.model.phrases import counted, joined
 from jtdesk.model.progress import Progress
 from jtdesk.model.table import Table
@@ -34,16 +34,22 @@ def delete(document: Document, chosen: Selection) -> None:
         return
     what = named(chosen, network)
     label = f"Delete {what}"
-    weighed = [key for key in _lost_parents(network, chosen) if needs_weights(network, key)]
+    lost = _lost_parents(network, chosen)
+    weighed = [key for key in lost if needs_weights(network, key)]
 
-    def weigh(engine: Engine, progress: Progress) -> dict[NodeKey, Floats]:
-        return {key: engine.row_probabilities(key, progress) for key in weighed}
+    def children(joint: ParentJoint | None) -> list[Node]:
+        return [without_parents(network, k, lost[k], joint if k in weighed else None) for k in lost]
 
-    def finish(weights: dict[NodeKey, Floats], caution: str = "") -> None:
+    unweighed = partial(children, None)
+
+    def weigh(engine: Engine, progress: Progress) -> list[Node]:
+        return children(lambda key: engine.row_probabilities(key, progress))
+
+    def finish(make: Callable[[], list[Node]], caution: str = "") -> None:
         old = document.network
-        if compare(network, old) & (Change.TABLES | Change.STRUCTURE):
+        if old.nodes is not network.nodes:
             delete(document, chosen)
-        elif document.edit(label, lambda now: _without(now, chosen, weights)):
+        elif document.edit(label, lambda now: _without(with_nodes(now, make()), chosen)):
             effects = "; ".join(expectation_effects(old, document.network))
             said = f"Deleted {what}: {effects}." if effects else ""
             if caution:
@@ -51,15 +57,18 @@ def delete(document: Document, chosen: Selection) -> None:
             elif said:
                 document.tell(Message(said, Tone.NOTE, remedy="undo"))
 
+    def finish_weighed(nodes: list[Node]) -> None:
+        finish(lambda: nodes)
+
     def finish_unweighed(error: JtdeskError) -> None:
         labels = joined([f"“{network.node(key).label}”" for key in weighed])
         text = f"The rows of {labels} were averaged with equal weights, so check them. {error}"
-        finish({}, text)
+        finish(unweighed, text)
 
     if weighed:
-        document.live.consult("Deleting…", network, weigh, finish, finish_unweighed)
+        document.live.consult("Deleting…", network, weigh, finish_weighed, finish_unweighed)
     else:
-        finish({})
+        finish(unweighed)
 
 
 def _lost_parents(network: Network, chosen: Selection) -> dict[NodeKey, set[NodeKey]]:
@@ -80,13 +89,8 @@ def needs_weights(network: Network, key: NodeKey) -> bool:
     return definition.averages_rows
 
 
-def _without(network: Network, chosen: Selection, weights: dict[NodeKey, Floats]) -> Network:
-    def joint(key: NodeKey) -> ParentJoint | None:
-        return weights.__getitem__ if key in weights else None
-
-    lost = _lost_parents(network, chosen)
-    children = [without_parents(network, key, lost[key], joint(key)) for key in lost]
-    return remove_notes(remove_nodes(with_nodes(network, children), chosen.nodes), chosen.notes)
+def _without(network: Network, chosen: Selection) -> Network:
+    return remove_notes(remove_nodes(network, chosen.nodes), chosen.notes)
 
 
 def delete_state(document: Document, key: NodeKey, state: StateKey) -> None:

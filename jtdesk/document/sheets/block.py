@@ -13,6 +13,7 @@ from jtdesk.document.sheets.copying import unguarded
 from jtdesk.document.sheets.sheet import Sheet
 from jtdesk.document.typed.numbers import Scale, is_number, quoted
 from jtdesk.model.errors import ModelError
+from jtdesk.model.names import loose
 from jtdesk.model.table import Note
 
 _MOST_TITLE_LINES = 6
@@ -39,7 +40,7 @@ class Names:
 
 
 def _loose(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
+    return " ".join(loose(unicodedata.normalize("NFKC", text)).split())
 
 
 @dataclass(frozen=True)

@@ -64,9 +64,9 @@ class RowFilter:
 def rows_given(family: Family, given: Given) -> Flags:
     """For each row, whether its parents are in these states."""
     flags = np.ones(1, np.bool_)
-    for parent in family.parents:
+    for parent in reversed(family.parents):
         allowed = [given.get(parent.key, key) == key for key in parent.state_keys]
-        flags = np.logical_and.outer(flags, allowed).ravel()
+        flags = np.logical_and.outer(allowed, flags).ravel()
     return flags
 
 

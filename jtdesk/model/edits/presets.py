@@ -11,6 +11,7 @@ from jtdesk.model.edits.families import with_reshaped
 from jtdesk.model.edits.merging import regroup
 from jtdesk.model.edits.regrouping import Joint, scaled
 from jtdesk.model.edits.states import with_states
+from jtdesk.model.names import loose
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey, State, StateKey
 from jtdesk.model.recipes.meanings import absent_state, low_to_high
@@ -27,7 +28,7 @@ def lineage(node: Node, names: Sequence[str], may_regroup: bool) -> Lineage:
     """
     wanted = with_states(node, (State(key, name) for key, name in enumerate(names)))
     old, new, pairs = {s.key: s for s in node.states}, dict(enumerate(names)), []
-    for spelt in (str, _loose):
+    for spelt in (str, loose):
         known = {spelt(s.name): s.key for s in old.values()}
         known |= {spelt(s.label): s.key for s in old.values()}
         for at, name in tuple(new.items()):
@@ -46,10 +47,6 @@ def lineage(node: Node, names: Sequence[str], may_regroup: bool) -> Lineage:
     if len(old) == len(new) or wanted_lowest is None:
         return [*pairs, *zip(old.values(), new.values(), strict=False)]
     return pairs
-
-
-def _loose(name: str) -> str:
-    return name.casefold().replace("_", " ")
 
 
 def _lowest(node: Node) -> StateKey | None:

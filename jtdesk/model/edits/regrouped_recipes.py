@@ -10,7 +10,7 @@ from jtdesk.model.edits.regrouped_tables import child_table, own_table
 from jtdesk.model.edits.regrouping import Regrouping
 from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Definition, FamilyChange
-from jtdesk.model.recipes.chosen import UNCHOSEN, Chosen
+from jtdesk.model.recipes.chosen import Chosen
 from jtdesk.model.recipes.formula.formula import Formula
 from jtdesk.model.recipes.formula.words import OWN, UNBOUND
 from jtdesk.model.recipes.gate import Gate
@@ -53,10 +53,8 @@ def regrouped(change: FamilyChange, regrouping: Regrouping) -> Definition:
                 return recipe
         if _same(rows, table.probabilities):
             return recipe
-    is_filled = table.status != RowStatus.UNFILLED
-    if isinstance(old, Chosen) and (table.probabilities[is_filled].max(axis=1) == 1).all():
-        keys = np.array(change.new.node.state_keys)[table.probabilities.argmax(axis=1)]
-        return Chosen(np.where(is_filled, keys, UNCHOSEN))
+    if isinstance(old, Chosen) and (chosen := Chosen.if_certain(table, change.new.node)):
+        return chosen
     return replace(table, status=np.minimum(table.status, RowStatus.DERIVED).astype(np.uint8))
 
 

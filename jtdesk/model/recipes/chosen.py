@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from jtdesk.model import limits
-from jtdesk.model.arrays import Integers, frozen
+from jtdesk.model.arrays import Flags, Integers, frozen
 from jtdesk.model.errors import ModelError
-from jtdesk.model.node import Definition, Family, FamilyChange
+from jtdesk.model.node import Definition, Family, FamilyChange, Node
 from jtdesk.model.recipes.recipe import remembered
 from jtdesk.model.table import RowStatus, Table
 
@@ -34,8 +34,14 @@ class Chosen(Definition):
         table = family.node.definition
         if not isinstance(table, Table):
             return Chosen(np.full(family.row_count, UNCHOSEN, np.int64))
-        keys = np.array(family.node.state_keys)[table.probabilities.argmax(axis=1)]
-        return Chosen(np.where(table.probabilities.max(axis=1) == 1, keys, UNCHOSEN))
+        return _likeliest(table, family.node, table.probabilities.max(axis=1) == 1)
+
+    @staticmethod
+    def if_certain(table: Table, node: Node) -> Chosen | None:
+        """The same as a table, if each of its filled rows has one possible state."""
+        is_filled = table.status != RowStatus.UNFILLED
+        is_certain = (np.count_nonzero(table.probabilities[is_filled], axis=1) == 1).all()
+        return _likeliest(table, node, is_filled) if is_certain else None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Chosen) and np.array_equal(self.states, other.states)
@@ -54,11 +60,7 @@ class Chosen(Definition):
     def follow(self, change: FamilyChange) -> Definition:
         """Stays deterministic unless a parent that mattered leaves."""
         table = self.table(change.old).follow(change)
-        filled = table.status != RowStatus.UNFILLED
-        if (np.count_nonzero(table.probabilities[filled], axis=1) > 1).any():
-            return table
-        keys = np.array(change.new.node.state_keys)[table.probabilities.argmax(axis=1)]
-        return Chosen(np.where(filled, keys, UNCHOSEN))
+        return Chosen.if_certain(table, change.new.node) or table
 
     def validate(self, family: Family) -> None:
         limits.check_cell_count(family.node.label, family.cell_count)
@@ -68,3 +70,8 @@ class Chosen(Definition):
                 f"“{family.node.label}” needs one of its states for each of its "
                 f"{family.row_count:,} rows."
             )
+
+
+def _likeliest(table: Table, node: Node, is_chosen: Flags) -> Chosen:
+    keys = np.array(node.state_keys)[table.probabilities.argmax(axis=1)]
+    return Chosen(np.where(is_chosen, keys, UNCHOSEN))

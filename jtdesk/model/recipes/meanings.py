@@ -1,5 +1,6 @@
 """First guesses at what a node's states mean. Every editor shows its guess and can change it."""
 
+from jtdesk.model.names import loose
 from jtdesk.model.node import Node, State, StateKey
 from jtdesk.model.numeric import spans
 
@@ -12,7 +13,7 @@ _PRESENT = {"yes", "y", "true", "t", "1", "present", "positive", "on", "failed",
 
 def _first(node: Node, words: set[str]) -> StateKey | None:
     def word(state: State) -> str:
-        return state.label.casefold().replace("_", " ").removeprefix("very ")
+        return loose(state.label).removeprefix("very ")
 
     return next((state.key for state in node.states if word(state) in words), None)
 

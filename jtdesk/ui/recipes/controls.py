@@ -8,10 +8,9 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
 from jtdesk.ui.recipes.forms.form import Cell
-from jtdesk.ui.recipes.grid import Apply
+from jtdesk.ui.recipes.grid import Apply, offer_choices
 from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.fields import Field
-from jtdesk.ui.widgets.menus import offer
 from jtdesk.ui.widgets.plain import button, label, menu_text, plain_tip
 
 
@@ -104,5 +103,4 @@ class Controls(QWidget):
     def _offer(self, name: str) -> None:
         widget, choices = self._widgets[name], self._cell(name).choices
         assert choices is not None
-        entries = [(c.text, partial(self._apply, c.make, ""), c.is_chosen) for c in choices()]
-        offer(widget, widget.rect().bottomLeft(), entries)
+        offer_choices(widget, widget.rect().bottomLeft(), choices(), self._apply)

@@ -1,18 +1,19 @@
 """A form's grid: how it looks, and how the mouse and the keyboard work it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from jtdesk.document.sheets.locks import grid_of
 from jtdesk.document.typed.numbers import quoted
 from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Definition
 from jtdesk.ui.icons import draw_leading_icon
-from jtdesk.ui.recipes.forms.form import Cell, Form
+from jtdesk.ui.recipes.forms.form import Cell, Choice, Form
 from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import colours
 from jtdesk.ui.widgets.fields import ENTER_KEYS, InlineEditor
@@ -38,6 +39,10 @@ _MOVES: dict[int, tuple[int, int]] = {
     **{_Key.Key_Up: (-1, 0), _Key.Key_Left: (0, -1), _Key.Key_Right: (0, 1)},
 }
 _NARROWEST = 58
+
+
+def offer_choices(parent: QWidget, at: QPoint, choices: Sequence[Choice], apply: Apply) -> None:
+    offer(parent, at, [(c.text, partial(apply, c.make, ""), c.is_chosen) for c in choices])
 
 
 class _Cells(HeadedCells):
@@ -145,10 +150,7 @@ class Grid(PaintedTable):
         row, column, rect = index.row(), index.column(), self.visualRect(index)
         cell = self.cells.form.cell(row, column)
         if cell.choices is not None and not typed:
-            entries = [
-                (c.text, partial(self._apply, c.make, ""), c.is_chosen) for c in cell.choices()
-            ]
-            offer(self.viewport(), rect.bottomLeft(), entries)
+            offer_choices(self.viewport(), rect.bottomLeft(), cell.choices(), self._apply)
         elif cell.is_editable:
 
             def enter(text: str) -> bool:

@@ -46,7 +46,7 @@ class TablePanel(Panel):
         self._wanted: tuple[int | None, int | None] | None = None
         """The cell to go to once a recipe's table is worked out."""
         self.footer = Footer()
-        self.view = TableView(self.document, self.footer, self._offer_filters)
+        self.view = TableView(self.document, self.footer, self._offer_for_column)
         self.asker = Asker(self.view.editing, self._stop_asking)
         self.recipe = RecipeEditor(self.main_window)
         self._absent = label("", "muted", wraps=True)
@@ -249,7 +249,7 @@ class TablePanel(Panel):
         if self.view.isVisible():
             self._filter_menu().for_table().popup(below(self.bar.filters))
 
-    def _offer_filters(self, column: int) -> None:
+    def _offer_for_column(self, column: int) -> None:
         is_parent, menus = 0 <= column < self.view.cells.state_columns.start, self._filter_menu()
         (menus.for_parent(column) if is_parent else menus.for_table()).popup(QCursor.pos())
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from jtdesk.model.errors import ModelError
+from jtdesk.model.names import loose
 from jtdesk.model.node import Family, Node, NodeKey, StateKey
 
 MOST_LETTERS = 5000
@@ -78,16 +79,12 @@ def parent_text(parent: Node, family: Family) -> str:
     return quoted(parent.label if find_parent(parent.label, family) is parent else parent.name)
 
 
-def _loose(name: str) -> str:
-    return name.replace("_", " ").casefold()
-
-
 def _find(name: str, candidates: Sequence[tuple[str, str]]) -> int | None:
     """The one (identifier, label) that the name fits: exactly, or else but for case and spaces."""
     for fits in (
         lambda pair: pair[0] == name,
         lambda pair: pair[1] == name,
-        lambda pair: _loose(name) in map(_loose, pair),
+        lambda pair: loose(name) in map(loose, pair),
     ):
         if found := [at for at, pair in enumerate(candidates) if fits(pair)]:
             return found[0] if len(found) == 1 else None

@@ -15,6 +15,8 @@ from jtdesk.ui.widgets.fields import InlineEditor, Paragraphs, commit_typing
 
 _LEAST_WHOLE, _READABLE = 0.26, 0.75
 """The least zoom at which a model opens whole, and the zoom for a part of one."""
+_PART_WIDTH = 1100
+"""Four cards side by side, which a small canvas zooms out further to show."""
 _SPARE_MARGIN = 14
 """A fitted model needs so much less margin beside a floating control than at the edge."""
 
@@ -91,7 +93,7 @@ class Viewport(QWidget):
         if fitting_scale(self.places.bounds(), self.size(), unit) >= _LEAST_WHOLE * unit:
             self.fit()
         else:
-            scale = _READABLE * unit
+            scale = min(max(self.width() / _PART_WIDTH, ROW_ZOOM * unit), _READABLE * unit)
             size = self.width() / scale, self.height() / scale
             self.look_at(self.places.most_telling(size), scale)
         self.is_at_home = True

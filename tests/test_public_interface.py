@@ -6,7 +6,7 @@ import pytest
 
 import jtdesk
 from jtdesk.model.edits.nodes import add_node
-from tests.networks import clinic
+from tests.networks import build, clinic
 from tests.storage.samples import everything
 
 ROOT = Path(__file__).parents[1]
@@ -51,3 +51,8 @@ def test_importing_loads_no_library():
 def test_a_path_in_place_of_a_network_is_refused():
     with pytest.raises(jtdesk.JtdeskError, match="must be a network"):
         jtdesk.compile("model.bif")
+
+
+def test_an_accent_may_follow_its_letter():
+    engine = jtdesk.compile(build(("Größe", ["höher", "tief"], [], [[0.5, 0.5]])))
+    assert engine.infer({"Gro\u0308ße": "ho\u0308her"})["Größe"]["höher"] == 1

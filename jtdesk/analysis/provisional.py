@@ -35,3 +35,14 @@ class Provisional:
     def holds_for(self, keys: Iterable[NodeKey], findings: Evidence) -> bool:
         """Whether the belief of any of these nodes is provisional."""
         return not self.nodes(findings).isdisjoint(keys)
+
+
+def provisional_nodes(network: Network) -> set[NodeKey]:
+    """Under the network's own findings."""
+    return Provisional(network).nodes(network.findings)
+
+
+def primed(network: Network) -> Network:
+    """The network, with the caches filled that its first picture reads. For a worker to call."""
+    provisional_nodes(network)
+    return network

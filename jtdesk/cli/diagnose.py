@@ -26,9 +26,7 @@ _LISTED_AT_MOST = 10
 @click.option("--per-cost", is_flag=True, help="Rank the checks by bits per unit of cost.")
 @findings.options
 @options.triangulation("quick")
-@options.memory_mb
-@options.encoding
-@options.as_json
+@options.common
 def command(
     model: Path,
     cause: str | None,
@@ -70,7 +68,8 @@ def command(
 
 
 def _as_text(found: Diagnosis, per_cost: bool) -> Iterator[str]:
-    yield "Most likely causes"
+    has_was = found.causes[0].before is not None
+    yield "Most likely causes" + ' ("was" is without the last finding)' * has_was
     for each in found.causes[:_LISTED_AT_MOST]:
         was = "" if each.before is None else f" (was {percent(each.before)})"
         yield f"{percent(each.probability):>8}  {each.label}{was}"

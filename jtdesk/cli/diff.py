@@ -33,9 +33,7 @@ from jtdesk.model.progress import UNWATCHED
     metavar="N",
     help="The most rows of a node and beliefs of a case.  [default: 5; all with --json]",
 )
-@options.memory_mb
-@options.encoding
-@options.as_json
+@options.common
 def command(
     a: Path,
     b: Path | None,

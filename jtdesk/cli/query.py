@@ -49,10 +49,8 @@ def _nodes_option(flag: str, name: str, purpose: str) -> click.Option:
 @findings.options
 @options.method
 @options.triangulation("quick")  # The search for the best tree costs more than one answer gains.
-@options.memory_mb
 @options.seed
-@options.encoding
-@options.as_json
+@options.common
 def command(
     model: Path,
     nodes: Sequence[str],

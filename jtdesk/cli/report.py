@@ -25,9 +25,7 @@ from jtdesk.model.progress import UNWATCHED
     help="In a model report, give the names, findings and notes of the cases with expectations.",
 )
 @options.method
-@options.memory_mb
-@options.encoding
-@options.as_json
+@options.common
 def command(
     model: Path,
     out: Path,

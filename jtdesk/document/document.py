@@ -6,11 +6,11 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from jtdesk.analysis.provisional import provisional_nodes
 from jtdesk.document.background.lane import Job, Post
 from jtdesk.document.background.workshop import Workshop
 from jtdesk.document.beliefs.answer import Answer, Proposal, Reply, listed
 from jtdesk.document.beliefs.methods import Approach, remembered_memory_mb
-from jtdesk.document.beliefs.provisional import provisional_nodes
 from jtdesk.document.evidence.bookmark import Bookmark
 from jtdesk.document.evidence.trail import Trail
 from jtdesk.document.history import History

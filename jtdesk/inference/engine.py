@@ -48,7 +48,7 @@ def compile_network(
     check_choice("method", method, METHODS)
     check_choice("triangulation", triangulation, TRIANGULATIONS)
     compiler = Compiler(triangulation, memory_budget(memory_mb))
-    solver = make_solver(method, factor_graph(network), compiler, seed, progress)
+    solver = make_solver(method, factor_graph(network, progress), compiler, seed, progress)
     return Engine(method, Session(network, solver))
 
 
@@ -177,7 +177,11 @@ class Engine:
     def reload(self, network: Network, progress: Progress = UNWATCHED) -> None:
         """Take up an edited network. The tree is kept if the tables still have the same shapes."""
         with self._lock:
-            solver, old, new = self._session.solver, self._session.graph, factor_graph(network)
+            solver, old, new = (
+                self._session.solver,
+                self._session.graph,
+                factor_graph(network, progress),
+            )
             if (new.sizes, new.scopes, new.is_directed) == (old.sizes, old.scopes, old.is_directed):
                 solver.reload(new)
             else:

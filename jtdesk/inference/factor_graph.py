@@ -13,6 +13,7 @@ from jtdesk.inference.ragged import Ragged
 from jtdesk.model.arrays import Floats, Integers
 from jtdesk.model.network import Network, reachable
 from jtdesk.model.node import Node, NodeKey
+from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.model.recipes.gate import Gate
 from jtdesk.model.table import Table
 
@@ -90,7 +91,7 @@ class FactorGraph:
         return replace(self, tables=tables)
 
 
-def factor_graph(network: Network) -> FactorGraph:
+def factor_graph(network: Network, progress: Progress = UNWATCHED) -> FactorGraph:
     """The first variables are the nodes, in order; the running results of gates follow."""
     if not network.nodes:
         # Kernels need a variable.
@@ -113,7 +114,7 @@ def factor_graph(network: Network) -> FactorGraph:
     stage_scopes: list[Scope] = []
     stage_tables: list[Floats] = []
     for variable, node in enumerate(network.nodes):
-        *stages, last = node_tables(network, node.key)
+        *stages, last = node_tables(network, node.key, progress)
         before: Scope = ()
         for parent, stage in zip(node.parents, stages, strict=False):
             stage_scopes.append((*before, *varying((parent,)), len(sizes)))
@@ -130,13 +131,13 @@ def is_staged(node: Node) -> bool:
     return isinstance(node.definition, Gate) and bool(node.parents)
 
 
-def node_tables(network: Network, key: NodeKey) -> list[Floats]:
+def node_tables(network: Network, key: NodeKey, progress: Progress = UNWATCHED) -> list[Floats]:
     """What stands for a node in the engine: its table, or one for each stage of its gate."""
     gate = network.node(key).definition
     if isinstance(gate, Table):
         return [gate.probabilities]
     family = network.family(key)
     if not (isinstance(gate, Gate) and family.parents):
-        return [gate.table(family).probabilities]
+        return [gate.watched_table(family, progress).probabilities]
     first, *later = gate.stages(family)
     return [np.tensordot(gate.start(family), first, axes=1), *later]

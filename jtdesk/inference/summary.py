@@ -30,7 +30,7 @@ def tree_summary(
     check_choice("triangulation", triangulation, TRIANGULATIONS)
     if not network.nodes:
         return TreeSummary(0, 0, 0, 0)
-    graph = factor_graph(network)
+    graph = factor_graph(network, progress)
     elimination = triangulate(graph, triangulation, progress)
     if elimination.entries == np.inf:
         raise LimitError(

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Mapping, Set
 from numbers import Real
 from typing import TypeGuard
+from unicodedata import normalize
 
 from jtdesk.model.errors import FindingError
 from jtdesk.model.findings import Finding, Force, Hold, Is, IsNot, Likelihood
@@ -31,6 +32,8 @@ def read_findings(network: Network, findings: NamedFindings) -> dict[NodeKey, Fi
 def node_named(network: Network, name: str) -> Node:
     if node := network.by_name.get(name):
         return node
+    if (at := _same_letters(name, network.by_name)) is not None:
+        return network.nodes[at]
     known = {node.label.casefold(): node.name for node in network.nodes}
     known |= {node.name.casefold(): node.name for node in network.nodes}
     close = difflib.get_close_matches(str(name).casefold(), known, n=1)
@@ -41,11 +44,19 @@ def node_named(network: Network, name: str) -> Node:
 def state_named(node: Node, name: object) -> StateKey:
     if isinstance(name, str) and name in node.state_names:
         return node.state_keys[node.state_names.index(name)]
+    if (at := _same_letters(name, node.state_names)) is not None:
+        return node.state_keys[at]
     listed = ", ".join(node.state_names[:_LISTED_AT_MOST])
     if len(node.states) > _LISTED_AT_MOST:
         listed += f" and {len(node.states) - _LISTED_AT_MOST:,} more"
     shown = f"“{name}”" if isinstance(name, str) else f"{name!r} (a state is given as text)"
     raise FindingError(f"“{node.name}” has no state {shown}. Its states are: {listed}.")
+
+
+def _same_letters(name: object, names: Iterable[str]) -> int | None:
+    """An accent can be part of its letter or follow it, and nobody sees which."""
+    wanted = normalize("NFC", name) if isinstance(name, str) else None
+    return next((at for at, each in enumerate(names) if normalize("NFC", each) == wanted), None)
 
 
 def read_finding(node: Node, written: object) -> Finding:

@@ -5,7 +5,7 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from jtdesk.ui.garbage import freeze_later_imports
@@ -31,8 +31,6 @@ def run(paths: list[Path]) -> int:
     if sys.platform == "linux" and "DBUS_SESSION_BUS_ADDRESS" in os.environ:
         # Left to itself, Qt asks the portal for light or dark on some desktops only.
         os.environ.setdefault("QT_QPA_PLATFORMTHEME", "xdgdesktopportal")
-        # The portal's dialog asks about replacing a file before Qt adds the suffix to its name.
-        QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     application = QApplication(sys.argv[:1])
     workspace = Workspace(prepare(application).post)
     freeze_later_imports()

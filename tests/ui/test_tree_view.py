@@ -26,7 +26,7 @@ def click_clique(user, panel, clique):
 
 
 def column(grid, heading):
-    at = [each.heading for each in grid.cells.columns].index(heading)
+    at = [each.text for each in grid.cells.headings].index(heading)
     return [grid.cells.cell(row, at).text for row in range(grid.cells.row_count)]
 
 

@@ -119,7 +119,7 @@ class _NodeRows(NamedTuple):
         self, joint: Floats, groups: list[list[int]], shares: list[float], chances: Floats
     ) -> None:
         if (possible := len(shares) - shares.count(0)) > _MANY_STATES:
-            from jtdesk.analysis.diagnosis.many_states import joint_with_checks
+            from jtdesk.inference.questions.children import joint_with_checks
 
             if (by_state := joint_with_checks(*self, chances, possible)) is not None:
                 joint[:-1] = by_state[[group[0] for group in groups[:-1]]]

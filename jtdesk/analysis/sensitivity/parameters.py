@@ -5,13 +5,11 @@ from functools import cache, cached_property, partial
 
 import numpy as np
 
-from jtdesk.analysis.sensitivity.formula_names import number_names
 from jtdesk.model.arrays import Flags, Floats, Integers
 from jtdesk.model.edits.numbers import define, set_table
 from jtdesk.model.errors import ModelError
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, RecipeNumber
-from jtdesk.model.recipes.formula.formula import Formula
 from jtdesk.model.recipes.noisy_max import NoisyMax
 from jtdesk.model.recipes.recipe import with_share
 from jtdesk.model.table import Table
@@ -102,8 +100,7 @@ class Parameters:
 
 def _number_names(network: Network, key: NodeKey) -> list[str]:
     family = network.family(key)
-    if isinstance(recipe := family.node.definition, Formula):
-        return number_names(recipe, family)
+    recipe = family.node.definition
     names = [each.label for each in recipe.numbers(family)]
     if isinstance(recipe, NoisyMax) and recipe.includes_leak:
         leaks = len(family.node.states) - 1

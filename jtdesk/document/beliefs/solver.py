@@ -50,7 +50,7 @@ class KeptEngine:
         elif Change.TABLES in change:
             # An engine that fails halfway through must not answer again.
             engine, self._engine, self._fork = self._engine, None, None
-            engine.reload(network)
+            engine.reload(network, compiling)
             self._engine = engine
         self._network = network
         return self._engine

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from jtdesk.analysis.provisional import primed
 from jtdesk.document.background.preload import preload_llvm
-from jtdesk.document.beliefs.provisional import primed
 from jtdesk.document.document import Document
 from jtdesk.document.editing.removal import needs_weights
 from jtdesk.document.layout.floor import Floor

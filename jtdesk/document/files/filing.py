@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from jtdesk.document.beliefs.provisional import primed
+from jtdesk.analysis.provisional import primed
 from jtdesk.document.document import Document, Update
 from jtdesk.document.files import any_format
 from jtdesk.document.layout.arranging import improve_first_picture

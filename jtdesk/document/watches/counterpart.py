@@ -1,9 +1,7 @@
 """The open model beside a version or a colleague's file, kept current in the background."""
 
-import itertools
-import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from jtdesk.analysis.comparison.answers import CaseMoves, Side, case_moves
@@ -26,8 +24,6 @@ from jtdesk.model.phrases import joined
 from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.model.version import Version
 from jtdesk.storage.source import read_database
-
-_NODES_BETWEEN_PAUSES = 50
 
 
 @dataclass(frozen=True)
@@ -58,18 +54,6 @@ class Compared:
     mine: Network
     theirs: Network
     differences: Differences
-
-
-@dataclass(frozen=True)
-class _Pausing(Progress):
-    """Small NumPy calls let go of the interpreter lock too briefly for the window to get it."""
-
-    _checks: Iterator[int] = field(default_factory=itertools.count)
-
-    def check(self) -> None:
-        super().check()
-        if next(self._checks) % _NODES_BETWEEN_PAUSES == 0:
-            time.sleep(1e-4)
 
 
 class Comparison:
@@ -117,7 +101,6 @@ class Comparison:
 
         def work(progress: Progress) -> tuple[Counterpart, Compared]:
             other = known or _read(source, progress)
-            progress = _Pausing(progress.cancel)
             theirs = other.beside(mine, progress)
             old, new = (theirs, mine) if is_version else (mine, theirs)
             return other, Compared(mine, theirs, differences(old, new, progress))

@@ -28,7 +28,7 @@ from jtdesk.ui.data.simulate import SimulateTab
 from jtdesk.ui.data.source import Source
 from jtdesk.ui.data.tab import Tab
 from jtdesk.ui.data.validate import ValidateTab
-from jtdesk.ui.files.file_dialogs import file_dialog
+from jtdesk.ui.files.file_dialogs import ask_for_target, file_dialog
 from jtdesk.ui.panels.panel import Side
 from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.plain import RIGHT, IconButton, Line
@@ -112,10 +112,8 @@ class DataPage(QWidget):
     def choose_output(self, what: str, write: Callable[[Path], None]) -> None:
         dialog = self._dialog(f"Save the {what}", _filter(SUFFIXES))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(SUFFIXES[0])
         dialog.selectFile(what + SUFFIXES[0])
-        dialog.fileSelected.connect(lambda name: write(Path(name)))
-        dialog.open()
+        ask_for_target(self.main_window, dialog, SUFFIXES, write)
 
     def _dialog(self, title: str, *filters: str) -> QFileDialog:
         dialog = file_dialog(self.main_window, title, filters)

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from jtdesk.analysis.diagnosis.parts import unavailable
+from jtdesk.analysis.provisional import provisional_nodes
 from jtdesk.document.beliefs.answer import Answer, listed
 from jtdesk.document.beliefs.methods import USUAL_METHOD, Approach
-from jtdesk.document.beliefs.provisional import provisional_nodes
 from jtdesk.document.beliefs.solver import Solver
 from jtdesk.document.message import explain_estimate
 from jtdesk.document.selection import Selection

@@ -13,9 +13,9 @@ from jtdesk.model.factor import Factor
 from jtdesk.model.phrases import counted
 from jtdesk.ui.panels.panel import Panel, Side
 from jtdesk.ui.text_size import scaled
-from jtdesk.ui.tree.grid import Cell, Column, Grid, combination
+from jtdesk.ui.tree.grid import Cell, Grid, combination
 from jtdesk.ui.widgets.fields import ENTER_KEYS, InlineEditor
-from jtdesk.ui.widgets.headings import near, shortened
+from jtdesk.ui.widgets.headings import Heading, near, shortened
 from jtdesk.ui.widgets.plain import RIGHT, Line
 
 _Key = Qt.Key
@@ -43,7 +43,7 @@ class _Values(Grid):
 
     def go_to(self, row: int, column: int) -> None:
         """Columns wrap into the next row."""
-        width = len(self.cells.columns) - self.first
+        width = len(self.cells.headings) - self.first
         down, across = divmod(column - self.first, width)
         row = min(max(row + down, 0), self.cells.row_count - 1)
         self.setCurrentIndex(self.cells.index(row, self.first + across))
@@ -54,7 +54,7 @@ class _Values(Grid):
             return
         self.go_to(row, column)
         self.scrollTo(self.currentIndex())
-        cell = row * (len(self.cells.columns) - self.first) + column - self.first
+        cell = row * (len(self.cells.headings) - self.first) + column - self.first
 
         def move_on(event: QKeyEvent) -> None:
             down, across = _EXITS[_Key(event.key())]
@@ -126,7 +126,7 @@ class FactorsPanel(Panel):
             colour = "accent" if listed[row] == self._position else "text"
             return Cell(factor_title(factors[listed[row]], network), colour)
 
-        self.list.fill([Column(counted(len(listed), "factor"))], len(listed), cell)
+        self.list.fill([Heading(counted(len(listed), "factor"))], len(listed), cell)
         self.list.setCurrentIndex(self.list.cells.index(listed.index(self._position), 0))
         self._show_factor()
         return None
@@ -157,10 +157,10 @@ class FactorsPanel(Panel):
             return Cell(f"{value:.6g}", bar=value / largest)
 
         labels = [node.label for node in down]
-        columns = [Column(self._short(each, labels), tip=each) for each in labels]
+        columns = [Heading(self._short(each, labels), tip=each) for each in labels]
         for at, heading in enumerate(headings or ["Weight"]):
             others = [headings[each] for each in near(at, len(headings))]
-            columns.append(Column(self._short(heading, others), True, heading))
+            columns.append(Heading(self._short(heading, others), True, heading))
         view.first = len(down)
         view.fill(columns, min(len(values), _MOST_ROWS), cell)
         note = f"The first {_MOST_ROWS:,} rows." if len(values) > _MOST_ROWS else _MEANING

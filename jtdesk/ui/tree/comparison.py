@@ -8,23 +8,24 @@ from jtdesk.document.beliefs.methods import METHOD_TITLES, memory_amount
 from jtdesk.document.document import Document
 from jtdesk.inference.options import EXACT_METHODS
 from jtdesk.model.errors import JtdeskError, LimitError, TooWideError
-from jtdesk.ui.tree.grid import Cell, Column, Grid
+from jtdesk.ui.tree.grid import Cell, Grid
 from jtdesk.ui.tree.story import amount
 from jtdesk.ui.tree.work import TRIANGULATION_TITLES, ComparisonWork
+from jtdesk.ui.widgets.headings import Heading
 from jtdesk.ui.widgets.plain import Line, button, label
 
 _TREE_COLUMNS = (
-    Column("Triangulation"),
-    Column("Cliques", True),
-    Column("Widest", True, "The nodes in the widest clique: the treewidth plus one."),
-    Column("Size", True, "The numbers in all the cliques' tables."),
-    Column("Time", True, "To find the tree."),
+    Heading("Triangulation"),
+    Heading("Cliques", True),
+    Heading("Widest", True, "The nodes in the widest clique: the treewidth plus one."),
+    Heading("Size", True, "The numbers in all the cliques' tables."),
+    Heading("Time", True, "To find the tree."),
 )
 _METHOD_COLUMNS = (
-    Column("Method"),
-    Column("Kind"),
-    Column("Time", True, "From the network to every belief, compiling included."),
-    Column("Largest error", True, "In any probability, against the first exact method."),
+    Heading("Method"),
+    Heading("Kind"),
+    Heading("Time", True, "From the network to every belief, compiling included."),
+    Heading("Largest error", True, "In any probability, against the first exact method."),
 )
 _TITLES = TRIANGULATION_TITLES | METHOD_TITLES
 

@@ -10,14 +10,15 @@ from jtdesk.analysis.tree.hugin import shares
 from jtdesk.analysis.tree.structure import Scope
 from jtdesk.model.arrays import Floats
 from jtdesk.model.phrases import from_log, percent
-from jtdesk.ui.tree.grid import Cell, Column, Grid, combination
+from jtdesk.ui.tree.grid import Cell, Grid, combination
 from jtdesk.ui.tree.story import Phase, Step, Story, amount
+from jtdesk.ui.widgets.headings import Heading
 from jtdesk.ui.widgets.plain import RIGHT, Line, label
 
 MOST_ROWS = 100_000
-_VALUE = Column("Value", True, "The potential: a product of probabilities, not scaled to 1.")
-_BEFORE = Column("Before", True, "The value before this message.")
-_SHARE = Column("Share", True, "The value as a share of the whole table.")
+_VALUE = Heading("Value", True, "The potential: a product of probabilities, not scaled to 1.")
+_BEFORE = Heading("Before", True, "The value before this message.")
+_SHARE = Heading("Share", True, "The value as a share of the whole table.")
 
 
 class Numbers(QWidget):
@@ -98,7 +99,7 @@ class Numbers(QWidget):
             share = min(float(parts[row]), highest)
             return Cell(percent(share), bar=share)
 
-        columns = [Column(structure.label(variable, network)) for variable in scope]
+        columns = [Heading(structure.label(variable, network)) for variable in scope]
         columns += [_BEFORE] * (before is not None) + [_VALUE, _SHARE]
         self.grid.fill(columns, len(parts), cell)
         self._pages.setCurrentWidget(self.grid)

@@ -18,6 +18,7 @@ from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.model.recipes.formula.averaging import MOST_WORK, Averaging, least_work
 from jtdesk.model.recipes.formula.binding import bind
 from jtdesk.model.recipes.formula.evaluation import Evaluation
+from jtdesk.model.recipes.formula.number_names import number_names
 from jtdesk.model.recipes.formula.program import (
     OWN_STATE,
     PARAMETERS,
@@ -257,11 +258,8 @@ class Formula(Recipe):
             parts = zip(roles if step.operation == CALL else (), step.operands, strict=False)
             chosen = (steps[at] for role, at in parts if role == "chance")
             chances |= {part.words.start for part in chosen if part.operation == WORD}
-        texts = [refreshed(word, family).text for word in self.words]
         result = []
-        for at in self._literals():
-            around = " ".join("".join(texts[max(at - 6, 0) : at + 5]).split())
-            label = f"The {texts[at]} in “{'…' * (at > 6)}{around}{'…' * (at + 5 < len(texts))}”"
+        for at, label in zip(self._literals(), number_names(self.words, family), strict=True):
             high = 1 if at in chances else math.inf
             result.append(RecipeNumber(label, number_of(self.words[at]), 0, high, at in chances))
         return result

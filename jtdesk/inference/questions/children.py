@@ -1,8 +1,7 @@
-"""A short cut for a cause of many states that is a parent of nearly every check.
+"""The joint of a cause with each check, where it has many states and is a parent of nearly all.
 
 The message that reaches a child's table, times that table, holds the child's joint distribution
 with the cause. So one propagation serves all children. Each other check takes one per result.
-Importing this imports numba.
 """
 
 from collections.abc import Sequence

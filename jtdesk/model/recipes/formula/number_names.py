@@ -4,10 +4,9 @@ from collections import Counter
 
 from jtdesk.model.node import Family
 from jtdesk.model.recipes.distributions import DISTRIBUTIONS
-from jtdesk.model.recipes.formula.formula import Formula
 from jtdesk.model.recipes.formula.functions import COMPARISONS
 from jtdesk.model.recipes.formula.steps import CALL, WORD, Step, parse
-from jtdesk.model.recipes.formula.words import Kind, refreshed
+from jtdesk.model.recipes.formula.words import Kind, Word, refreshed
 
 _LONGEST_QUOTE = 48
 _SIGNS = ("negative", "positive")
@@ -22,10 +21,10 @@ _BESIDE = {
 """What a number is on the left and on the right of each sign. The other side fills the gap."""
 
 
-def number_names(formula: Formula, family: Family) -> list[str]:
-    """In the order of the formula's `numbers`. No two are the same."""
-    parts, names, seen = _Parts(formula, family), [], Counter[str]()
-    for at, word in enumerate(formula.words):
+def number_names(words: tuple[Word, ...], family: Family) -> list[str]:
+    """In the order of the text. No two are the same."""
+    parts, names, seen = _Parts(words, family), [], Counter[str]()
+    for at, word in enumerate(words):
         if word.kind is Kind.NUMBER:
             name = parts.name(at)
             seen[name] += 1
@@ -34,9 +33,9 @@ def number_names(formula: Formula, family: Family) -> list[str]:
 
 
 class _Parts:
-    def __init__(self, formula: Formula, family: Family) -> None:
-        self._texts = [refreshed(word, family).text for word in formula.words]
-        self._steps = steps = parse(formula.words)
+    def __init__(self, words: tuple[Word, ...], family: Family) -> None:
+        self._texts = [refreshed(word, family).text for word in words]
+        self._steps = steps = parse(words)
         self._by_word = {s.words.start: at for at, s in enumerate(steps) if s.operation == WORD}
         self._owners = {
             operand: (at, place)

@@ -56,10 +56,14 @@ def relay(qapp):
 
 
 @pytest.fixture
-def user(relay, qtbot):
+def user(relay, qtbot, qapp):
     """Someone in front of the start page. qtbot turns exceptions in Qt's calls into failures."""
+    from jtdesk.ui.text_size import chosen_font
+    from jtdesk.ui.theme import apply_theme
     from tests.journeys.user import User
 
+    if qapp.font().pointSizeF() != chosen_font().pointSizeF():
+        apply_theme()  # An earlier test chose another text size.
     made = User(relay)
     yield made
     made.leave()

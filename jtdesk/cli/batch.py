@@ -9,7 +9,8 @@ import click
 from jtdesk.cli import case_options, options
 from jtdesk.cli.opening import opened_model
 from jtdesk.cli.output import print_json, print_lines, print_notices
-from jtdesk.document.files.case_files import check_output, write_batch
+from jtdesk.document.files.case_files import write_batch
+from jtdesk.document.files.outputs import check_output
 from jtdesk.formats.cases.writers import check_writable
 from jtdesk.model.named_findings import node_named
 from jtdesk.model.phrases import counted

@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from jtdesk.cli import options
-from jtdesk.cli.output import Refusal, print_json, print_lines
+from jtdesk.cli.output import print_json, print_lines
 from jtdesk.document.files.any_format import open_model, save_model
+from jtdesk.document.files.outputs import check_output
 from jtdesk.model.phrases import counted
-from jtdesk.storage.disk import stamp
 
 
 @click.command("convert")
@@ -21,9 +21,8 @@ def command(source: Path, target: Path, encoding: str | None, as_json: bool) -> 
 
     Says what was changed in reading, and what that format cannot hold.
     """
+    check_output(target, source)
     opened = open_model(source, encoding=encoding)
-    if stamp(target) is not None and target.samefile(source):
-        raise Refusal(f"“{target}” is the file being converted. Give OUT another name.")
     notices = [*opened.notices, *save_model(opened.network, target)]
     count = len(opened.network.nodes)
     if as_json:

@@ -45,7 +45,7 @@ def command(
     """
     from jtdesk.document.beliefs.methods import Approach
     from jtdesk.document.files.filing import load_file
-    from jtdesk.document.files.sharing import spare_model
+    from jtdesk.document.files.outputs import check_output
     from jtdesk.document.layout.graphviz import arranged
     from jtdesk.inference.options import memory_budget
     from jtdesk.model.edits.layout import move_nodes
@@ -64,7 +64,7 @@ def command(
     if is_case and with_cases:
         raise Refusal("--with-cases is for a model report, and findings make a case report.")
     memory_budget(memory_mb)
-    spare_model(out, model)
+    check_output(out, model)
     loaded = load_file(model, UNWATCHED, encoding)
     network, approach = loaded.network, Approach(method, memory_mb)
     evidence = findings.gather(network, pairs, findings_file, case)

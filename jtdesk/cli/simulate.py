@@ -10,7 +10,8 @@ from jtdesk.analysis.data.simulation import simulate
 from jtdesk.cli import case_options, findings, options
 from jtdesk.cli.opening import opened_model
 from jtdesk.cli.output import print_json, print_lines
-from jtdesk.document.files.case_files import check_output, write_cases
+from jtdesk.document.files.case_files import write_cases
+from jtdesk.document.files.outputs import check_output
 from jtdesk.formats.cases.writers import check_writable
 from jtdesk.model.phrases import counted
 

@@ -128,7 +128,7 @@ class Banner(QScrollArea):
             self.setGeometry(top)
             return
         bottom = top.translated(0, max(0, self._page.height() - height - 2 * _MARGIN))
-        bottom.moveLeft(min(bottom.left(), self._page.width() - ZOOM_CONTROL_ROOM - width))
+        bottom.moveLeft(min(bottom.left(), self._page.width() - scaled(ZOOM_CONTROL_ROOM) - width))
         self.setGeometry(min([top, bottom][: 1 + (bottom.left() > 0)], key=self._blamed_under))
 
     def _blamed_under(self, rect: QRect) -> int:

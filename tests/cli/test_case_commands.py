@@ -72,7 +72,7 @@ def test_no_command_writes_over_its_input(terminal, model, cases):
         ("learn", model, path, "-o", model),
         ("simulate", model, "-o", model),
     ):
-        assert "is also being read" in terminal.refusal(*arguments)
+        assert "this is made from" in terminal.refusal(*arguments)
     assert (model.read_bytes(), path.read_bytes()) == before
 
 

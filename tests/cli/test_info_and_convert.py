@@ -50,7 +50,7 @@ def test_convert_says_what_is_left_out(terminal, saved, tmp_path):
 
 
 def test_convert_never_overwrites_its_source(terminal, model):
-    assert "being converted" in terminal.refusal("convert", model, model)
+    assert "this is made from" in terminal.refusal("convert", model, model)
 
 
 @pytest.mark.parametrize("command", [["query"], ["info"], ["convert", "out.bif"]])

@@ -62,7 +62,7 @@ def test_the_copy_cannot_replace_the_model(user, own_file, tmp_path):
     dialog = user.dialog(QDialog)
     dialog.setOption(dialog.Option.DontConfirmOverwrite)
     user.choose_file(own_file)
-    assert "the model's own file" in user.told and own_file.read_bytes() == before
+    assert "this is made from" in user.told and own_file.read_bytes() == before
 
 
 def test_the_diagram_shows_findings_on_request(user, own_file, tmp_path):

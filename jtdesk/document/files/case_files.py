@@ -1,9 +1,7 @@
 """Work that ends in a file of cases, the same for the window and the commands."""
 
 import itertools
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,18 +9,17 @@ import numpy as np
 
 from jtdesk.analysis.data.batch import Answers, Batch
 from jtdesk.analysis.data.stages import silent
-from jtdesk.document.files.any_format import save_model
+from jtdesk.document.files.outputs import check_output
 from jtdesk.formats.cases.cells import Row
 from jtdesk.formats.cases.mismatches import Occurrences
 from jtdesk.formats.cases.reader import Block, CaseFile
 from jtdesk.formats.cases.writers import check_writable, missing_mark, write_table
 from jtdesk.model.case_rows import MISSING, States
-from jtdesk.model.errors import CancelledError, FileError
 from jtdesk.model.names import unused
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.model.progress import UNWATCHED, Progress
-from jtdesk.storage.disk import replacing, stamp
+from jtdesk.storage.disk import replacing
 
 _NOTES = ("impossible", "too wide for an exact answer")
 
@@ -47,21 +44,6 @@ class BatchTotals:
             "An exact answer needs too much memory in": self.too_wide,
         }
         return [f"{reason} {rows}." for reason, rows in reasons.items() if rows.count]
-
-
-def check_output(output: Path, *inputs: Path | None) -> None:
-    """Refuse now, and not after the work, a file that could not or must not be replaced."""
-    for each in inputs:
-        if each and stamp(output) and stamp(each) and output.samefile(each):
-            raise FileError(f"“{output}” is also being read. Give the result another name.")
-    with suppress(CancelledError), replacing(output):
-        raise CancelledError("Only a trial.")
-
-
-def check_model_output(network: Network, output: Path) -> None:
-    """Refuse a suffix that names no format, or one whose format cannot hold this model."""
-    with tempfile.TemporaryDirectory() as folder:
-        save_model(network, Path(folder, output.name))
 
 
 def answered_blocks(

@@ -16,6 +16,7 @@ from jtdesk.document.layout.placing import (
     spread,
     with_all_placed,
 )
+from jtdesk.document.layout.plan import planned
 from jtdesk.document.message import Message, Tone
 from jtdesk.model.edits.layout import move_nodes
 from jtdesk.model.network import Network
@@ -48,11 +49,13 @@ def load_file(path: Path, progress: Progress, encoding: str | None = None) -> Lo
     opened = any_format.open_model(path, encoding=encoding, progress=progress)
     network, awaits_layout = _placed(opened.network, opened.is_native)
     kept = before if opened.is_native else None
-    return Loaded(primed(network), _stem(path), path, kept, tuple(opened.notices), awaits_layout)
+    return Loaded(
+        planned(primed(network)), _stem(path), path, kept, tuple(opened.notices), awaits_layout
+    )
 
 
 def load_abandoned(work: Abandoned) -> Loaded:
-    network = primed(with_all_placed(work.read()))
+    network = planned(primed(with_all_placed(work.read())))
     return Loaded(network, name_of(work), work.original, work.stamp, recovered_from=work)
 
 

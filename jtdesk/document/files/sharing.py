@@ -9,7 +9,6 @@ from jtdesk.model.errors import FileError
 from jtdesk.model.network import Network
 from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.model.version import Version
-from jtdesk.storage.disk import stamp
 from jtdesk.storage.source import SUFFIX
 
 
@@ -53,9 +52,3 @@ def save_shared(network: Network, kept: Private, path: Path, progress: Progress)
     if path.suffix.lower() != SUFFIX:
         raise FileError(f"“{path.name}” is another tool's file. Choose a new name.")
     save_model(shared_copy(network, kept, progress), path, progress)
-
-
-def spare_model(target: Path, source: Path | None) -> None:
-    """Refuse to write a copy, picture or report over the file that the model came from."""
-    if source is not None and stamp(source) and stamp(target) and target.samefile(source):
-        raise FileError(f"“{target.name}” is the model's own file. Choose another name.")

@@ -131,7 +131,7 @@ class Tab(QWidget):
         model = self.document.source
 
         def work(_: object, network: Network, progress: Progress) -> int:
-            from jtdesk.document.files.case_files import check_output
+            from jtdesk.document.files.outputs import check_output
 
             check_output(path, model)
             return write(network, progress)

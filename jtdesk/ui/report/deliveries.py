@@ -12,7 +12,8 @@ from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog
 
 from jtdesk.document.files.model_file import EXPORTING
-from jtdesk.document.files.sharing import Private, save_shared, spare_model
+from jtdesk.document.files.outputs import check_output
+from jtdesk.document.files.sharing import Private, save_shared
 from jtdesk.document.message import Message, Tone
 from jtdesk.model.edits.evidence import set_findings
 from jtdesk.model.errors import JtdeskError
@@ -55,7 +56,7 @@ def save_copy(window: Window, kept: Private, remark: str) -> None:
         network, source = set_findings(document.network, document.findings), document.source
 
         def work(studio: Studio) -> None:
-            spare_model(path, source)
+            check_output(path, source)
             save_shared(network, kept, path, studio.progress)
 
         _start(window, work, lambda _: _tell(window, f"Saved “{path.name}”", remark), "saved")
@@ -71,7 +72,7 @@ def save(window: Window, product: Product, suffix: str, remark: str) -> None:
         typed = path.suffix.lower() if path.suffix.lower() in product.suffixes else suffix
 
         def work(studio: Studio) -> list[str]:
-            spare_model(path, source)
+            check_output(path, source)
             data, notices = product.render(typed, studio)
             studio.progress.check()
             write_atomically(path, data)

@@ -1,0 +1,26 @@
+"""Refusing before the work, and not after it, a file that could not or must not be written."""
+
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from jtdesk.document.files.any_format import save_model
+from jtdesk.model.errors import CancelledError, FileError
+from jtdesk.model.network import Network
+from jtdesk.storage.disk import replacing, stamp
+
+
+def check_output(output: Path, *inputs: Path | None) -> None:
+    for each in inputs:
+        if each and stamp(output) and stamp(each) and output.samefile(each):
+            raise FileError(
+                f"“{output.name}” is a file that this is made from. Choose another name."
+            )
+    with suppress(CancelledError), replacing(output):
+        raise CancelledError("Only a trial.")
+
+
+def check_model_output(network: Network, output: Path) -> None:
+    """Refuse a suffix that names no format, or one whose format cannot hold this model."""
+    with tempfile.TemporaryDirectory() as folder:
+        save_model(network, Path(folder, output.name))

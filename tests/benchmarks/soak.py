@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QApplication
 
 from jtdesk.ui.actions.catalogue import ACTIONS
 from jtdesk.ui.app import prepare
+from jtdesk.ui.garbage import freeze_later_imports
 from tests.journeys.rambler import Rambler
 from tests.journeys.soundness import ramble, remains
 
@@ -55,6 +56,7 @@ def main(first_seed=0, seeds=10, count=1000):
     with TemporaryDirectory() as top:
         os.environ["JTDESK_HOME"] = os.environ["HOME"] = top
         relay = prepare(QApplication([]))
+        freeze_later_imports()
         for seed in range(first_seed, first_seed + seeds):
             start, folder = time.monotonic(), Path(top, str(seed))
             folder.mkdir()
@@ -62,7 +64,7 @@ def main(first_seed=0, seeds=10, count=1000):
             with Rambler(relay, seed, folder, LARGE_NODES) as rambler:
                 ramble(rambler, count, on_fault)
             tally += rambler.tally
-            left.append(remains())
+            left.append(remains(rambler.documents))
             print(f"seed {seed}: {time.monotonic() - start:.0f} s, {left[-1]}", flush=True)
         QApplication.clipboard().clear()
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from unittest import mock
+from weakref import WeakSet
 
 from PySide6.QtCore import QEvent, QThread, QTimer
 from PySide6.QtWidgets import (
@@ -49,6 +50,7 @@ class Rambler(RandomHands):
 
     def __init__(self, relay, seed, folder, large_nodes=60):
         self._folder = folder
+        self.documents = WeakSet()
         self._models = lay_out_files(folder, large_nodes)
         self._known, self._haunt, self._stay = 0, None, 0
         self._fences = [
@@ -93,6 +95,7 @@ class Rambler(RandomHands):
         if self.window not in windows or (len(windows) > self._known and rng.random() < 0.8):
             self._face(windows[-1])
         self._known = len(windows)
+        self.documents.update(each.document for each in windows)
         if dialog := self._file_dialog():
             return lambda: self._answer_file_dialog(dialog)
         if popup := QApplication.activePopupWidget():

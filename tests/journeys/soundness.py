@@ -16,16 +16,16 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from jtdesk.document.document import Document
 from jtdesk.inference.engine import compile_network
 from jtdesk.model.change import Change, compare
 from jtdesk.model.errors import CancelledError, JtdeskError, TooWideError
 from jtdesk.model.validation import validate
 from jtdesk.storage.native import decode, encode
 from tests.document.bench import PATIENCE
+from tests.journeys.freshness import check_panels
 from tests.journeys.user import wait_until
 
-BURST = 50
+BURST = 25
 """Actions between two checks."""
 
 
@@ -44,7 +44,7 @@ def ramble(rambler, count, on_fault, patience=PATIENCE):
                     rambler.settle()
                     for window in rambler.workspace.windows:
                         check_model(window.document.network)
-                        check_beliefs(window)
+                        rambler.tally.update(f"checked {each}" for each in check_beliefs(window))
             except Exception as error:
                 tell(error)
         rambler.leave()
@@ -70,16 +70,18 @@ def check_model(network):
 
 
 def check_beliefs(window):
+    """Gives the place of each number that was compared."""
     document, network = window.document, window.document.network
     if not window.has_model or isinstance(document.problem, CancelledError | TooWideError):
-        return
+        return []
     if document.answer is not None:
         stale = compare(document.answer.network, network) & (Change.TABLES | Change.STRUCTURE)
         assert not stale, "The beliefs are those of an earlier model."
     if document.approach.allows_estimates:
-        return
+        return []
     try:
-        expected = compile_network(network, triangulation="quick").beliefs(network.findings)
+        engine = compile_network(network, triangulation="quick")
+        expected = engine.beliefs(network.findings)
     except JtdeskError:
         expected = None
     assert not document.is_overdue, "The beliefs are still dimmed."
@@ -90,6 +92,9 @@ def check_beliefs(window):
         else:
             true = [expected.of(node.key)[node.state_positions[key]] for key in card.states]
             assert card.beliefs == pytest.approx(true, abs=1e-6), "A belief is wrong."
+    if expected is None:
+        return []
+    return ["canvas"] * len(network.nodes) + check_panels(window, engine, expected)
 
 
 class Remains(NamedTuple):
@@ -102,19 +107,20 @@ class Remains(NamedTuple):
     megabytes: int
 
 
-def remains(seconds=5):
-    """The application gets this long to clear up by itself: nothing here collects garbage."""
+def remains(documents, seconds=10):
+    """The application gets this long to clear up by itself: nothing here collects garbage.
 
-    def documents():
-        return sum(type(each) is Document for each in gc.get_objects())
+    `documents` is a weak set, since frozen objects are hidden from the collector's lists.
+    """
 
     def threads():
         return sum(each.name.startswith("jtdesk") for each in threading.enumerate())
 
     deadline = time.monotonic() + seconds
-    while (threads() or documents()) and time.monotonic() < deadline:
+    while (threads() or documents) and time.monotonic() < deadline:
         QTest.qWait(200)
     wait_until(lambda: True)
     megabytes = psutil.Process().memory_info().rss // 10**6
     widgets = len(QApplication.allWidgets())
-    return Remains(documents(), widgets, threads(), len(gc.get_objects()), megabytes)
+    objects = len(gc.get_objects()) + gc.get_freeze_count()
+    return Remains(len(documents), widgets, threads(), objects, megabytes)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from jtdesk.document.files.examples import EXAMPLES
 from jtdesk.model.edits.numbers import set_rows
 from tests.journeys.rambler import Rambler
 from tests.journeys.soundness import check_beliefs, ramble
@@ -31,4 +32,13 @@ def test_a_stale_belief_is_noticed(user):
     edited = set_rows(user.document.network, 0, {0: [0.5, 0.5]})
     history.steps[0] = replace(history.current, network=edited)
     with pytest.raises(AssertionError, match="earlier model"):
+        check_beliefs(user.window)
+
+
+def test_a_stale_cause_is_noticed(user):
+    user.start_with(EXAMPLES[0].load())
+    assert "Diagnosis" in check_beliefs(user.window)
+    causes = user.window.docks.panels["Diagnosis"].diagnoser.causes
+    causes.value = [replace(each, probability=0.999) for each in causes.value]
+    with pytest.raises(AssertionError, match="cause is stale"):
         check_beliefs(user.window)

@@ -40,9 +40,3 @@ class Provisional:
 def provisional_nodes(network: Network) -> set[NodeKey]:
     """Under the network's own findings."""
     return Provisional(network).nodes(network.findings)
-
-
-def primed(network: Network) -> Network:
-    """The network, with the caches filled that its first picture reads. For a worker to call."""
-    provisional_nodes(network)
-    return network

@@ -8,7 +8,6 @@ import click
 import numpy as np
 
 from jtdesk.analysis.data.learning import Learned, Settings, learn
-from jtdesk.analysis.data.stages import stage
 from jtdesk.cli import case_options, options
 from jtdesk.cli.opening import opened_model
 from jtdesk.cli.output import print_json, print_lines, print_notices
@@ -54,8 +53,8 @@ def command(
         case_options.opened_cases(cases, network, **mends) as file,
         case_options.shown_progress("Learning") as progress,
     ):
-        rows = file.cases(stage(progress, 0, 0.2))
-        learned = learn(network, rows, settings, cases.name, stage(progress, 0.2, 1))
+        rows = file.cases(progress.stage(0, 0.2))
+        learned = learn(network, rows, settings, cases.name, progress.stage(0.2, 1))
     losses = save_model(learned.applied_to(network), output)
     print_notices(notices := [*file.notices(), *learned.notices, *losses])
     if as_json:

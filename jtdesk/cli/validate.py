@@ -9,7 +9,6 @@ from typing import Any
 import click
 
 from jtdesk.analysis.data.learning import Settings
-from jtdesk.analysis.data.stages import stage
 from jtdesk.analysis.data.validation import Validation, validate
 from jtdesk.cli import case_options, options
 from jtdesk.cli.opening import opened_model
@@ -58,8 +57,8 @@ def command(
         case_options.opened_cases(cases, network, **mends) as file,
         case_options.shown_progress("Validating") as progress,
     ):
-        rows = file.cases(stage(progress, 0, 0.3))
-        result = validate(network, rows, node.key, folds or 0, settings, stage(progress, 0.3, 1))
+        rows = file.cases(progress.stage(0, 0.3))
+        result = validate(network, rows, node.key, folds or 0, settings, progress.stage(0.3, 1))
     print_notices(notices := [*file.notices(), *result.notices])
     if as_json:
         print_json({**_as_json(result, node), "notices": [*earlier, *notices]})

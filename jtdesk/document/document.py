@@ -82,13 +82,12 @@ class Document(Workshop):
 
     def edit(self, label: str, edit: Edit, merge: Hashable = None) -> bool:
         """Make one undoable change, or tell why not. Edits with equal `merge` keys are one step."""
-        old = self.network
         try:
-            self.history.record(label, edit(old), merge)
+            change = self.history.record(label, edit(self.network), merge)
         except JtdeskError as error:
             self.report(error)
             return False
-        self._follow(old)
+        self._follow(change)
         return True
 
     def rewrite(self, edit: Edit) -> None:
@@ -129,10 +128,9 @@ class Document(Workshop):
         old = self.network
         self.history.move(steps)
         self.trail.retrace(self.network)
-        self._follow(old)
+        self._follow(compare(old, self.network))
 
-    def _follow(self, old: Network) -> None:
-        change = compare(old, self.network)
+    def _follow(self, change: Change) -> None:
         if not change:
             return
         self._keep_place()

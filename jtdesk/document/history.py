@@ -49,12 +49,12 @@ class History:
     def redo_label(self) -> str | None:
         return self.steps[self.position + 1].label if self.position + 1 < len(self.steps) else None
 
-    def record(self, label: str, network: Network, merge: Hashable = None) -> None:
+    def record(self, label: str, network: Network, merge: Hashable = None) -> Change:
         """Add a step, unless nothing changed. One with the last step's `merge` key joins it."""
         last = self.current
         change = compare(last.network, network)
         if not change:
-            return
+            return change
         edition = last.edition if change is Change.FINDINGS else next(self._editions)
         at_end = self.redo_label is None
         is_saved = change is not Change.FINDINGS and not self.is_modified
@@ -69,6 +69,7 @@ class History:
             total -= self.steps[1].size
             del self.steps[0]
         self.position = len(self.steps) - 1
+        return change
 
     def move(self, steps: int) -> None:
         """Go back (negative) or forward, as far as there are steps."""

@@ -1,12 +1,15 @@
 """What differs between two snapshots of a network, and so what has to be redone."""
 
-from dataclasses import replace
+from dataclasses import fields
 from enum import Flag, auto
+from operator import attrgetter
 
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node
 from jtdesk.model.recipes.gate import Gate
 from jtdesk.model.table import Table
+
+_looks = attrgetter(*(each.name for each in fields(Node) if each.name != "definition"))
 
 
 class Change(Flag):
@@ -32,7 +35,7 @@ def compare(old: Network, new: Network) -> Change:
         return change | Change.STRUCTURE
     if old.nodes is not new.nodes:
         for before, after in zip(old.nodes, new.nodes, strict=True):
-            if before is not after and before != after:
+            if before is not after:
                 change |= _compare_nodes(before, after)
     return change
 
@@ -53,6 +56,5 @@ def _compare_nodes(old: Node, new: Node) -> Change:
     else:
         same = before == after
     if same:
-        return Change.APPEARANCE
-    only_numbers = replace(old, definition=after) == new
-    return Change.TABLES if only_numbers else Change.TABLES | Change.APPEARANCE
+        return Change.NONE if old == new else Change.APPEARANCE
+    return Change.TABLES if _looks(old) == _looks(new) else Change.TABLES | Change.APPEARANCE

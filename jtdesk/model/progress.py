@@ -1,8 +1,9 @@
 """How long work reports how far it is, and learns that it should stop."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Event
+from typing import Self
 
 from jtdesk.model.errors import CancelledError
 
@@ -22,6 +23,15 @@ class Progress:
         self.check()
         if self.on_advance is not None:
             self.on_advance(share)
+
+    def stage(self, start: float, stop: float) -> Self:
+        """For a stage that takes the whole from the share `start` to `stop`."""
+        return replace(self, on_advance=lambda share: self.advance(start + share * (stop - start)))
+
+    @property
+    def silent(self) -> Self:
+        """It can be cancelled, but tells no share."""
+        return replace(self, on_advance=None)
 
 
 UNWATCHED = Progress()

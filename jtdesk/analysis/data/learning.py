@@ -8,7 +8,6 @@ import numpy as np
 from jtdesk.analysis.data.counting import Cells, Gaps, informed
 from jtdesk.analysis.data.em import Fitting
 from jtdesk.analysis.data.spool import KeptCases, spooling
-from jtdesk.analysis.data.stages import silent
 from jtdesk.model.arrays import Floats, Integers
 from jtdesk.model.case_rows import MISSING, CaseRows, listed_rows
 from jtdesk.model.edits.families import with_nodes
@@ -95,7 +94,7 @@ def learn(
         cells, hidden = Cells(network, keys), reached - set(cases.seen)
         worths = [_prior_weights(table, settings.prior_weight) for table in cells.tables]
         prior = cells.old * np.repeat(np.concatenate(worths), cells.widths)
-        gaps = Gaps(cells, cases.seen, open_cases, settings.memory_mb, silent(progress))
+        gaps = Gaps(cells, cases.seen, open_cases, settings.memory_mb, progress.silent)
         counts, partial_counts = _sorted_out(cases, cells, gaps, progress)
         if gaps:
             # One case's worth of the old row keeps every cell open that the expert left open.

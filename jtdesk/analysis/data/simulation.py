@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jtdesk.analysis.data.stages import silent
 from jtdesk.model.case_rows import MISSING, States
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.findings import Evidence, Hold
@@ -34,7 +33,7 @@ def simulate(
         raise JtdeskError("The model has no nodes, so there is nothing to simulate.")
     if not 0 <= missing < 1:
         raise JtdeskError(f"The share of missing values must be from 0 to below 1, not {missing}.")
-    evidence, quiet = evidence or {}, silent(progress)
+    evidence, quiet = evidence or {}, progress.silent
     # Elimination compiles nothing beforehand; only fitting held probabilities repays a whole tree.
     method = "hugin" if any(isinstance(each, Hold) for each in evidence.values()) else "elimination"
     engine = compile_network(network, method, "quick", memory_mb, progress=quiet)

@@ -9,7 +9,6 @@ from jtdesk.analysis.data.batch import Batch
 from jtdesk.analysis.data.learning import Settings, check_learnable, learn
 from jtdesk.analysis.data.scores import Scores, score
 from jtdesk.analysis.data.spool import KeptCases, spooling
-from jtdesk.analysis.data.stages import silent, stage
 from jtdesk.model.arrays import Flags, Floats, Integers
 from jtdesk.model.case_rows import MISSING, CaseRows, States, listed_rows
 from jtdesk.model.errors import JtdeskError
@@ -78,18 +77,18 @@ def _validated(
             f"Cross-validation needs from 2 parts to one for each case ({is_known.sum():,}), "
             f"not {folds:,}."
         )
-    batch = Batch(network, [target], cases.seen, settings.memory_mb, silent(progress))
+    batch = Batch(network, [target], cases.seen, settings.memory_mb, progress.silent)
     beliefs = np.full((len(known), len(node.states)), np.nan)
     is_impossible = np.zeros(len(known), bool)
     parts = _parts(truths, folds or 1, settings.seed)
     for part in range(folds or 1):
-        own = stage(progress, part / (folds or 1), (part + 1) / (folds or 1))
+        own = progress.stage(part / (folds or 1), (part + 1) / (folds or 1))
         if folds:
             others = (block for _, block in _chosen(cases, parts != part))
             batch.reload(learn(network, others, settings, progress=own).applied_to(network))
         for places, block in _chosen(cases, parts == part):
             shares = places[0] / len(known), places[-1] / len(known)
-            answers = batch.answer(block.states, silent(own) if folds else stage(own, *shares))
+            answers = batch.answer(block.states, own.silent if folds else own.stage(*shares))
             beliefs[places], is_impossible[places] = answers.beliefs, answers.is_impossible
 
     is_scored = ~np.isnan(beliefs[:, 0])

@@ -58,7 +58,7 @@ def try_method(
 ) -> MethodTrial:
     from jtdesk.inference.engine import compile_network
 
-    compile_network(_WARM_UP, method, "quick").beliefs({0: Is(0)}, Progress(progress.cancel))
+    compile_network(_WARM_UP, method, "quick").beliefs({0: Is(0)}, progress.silent)
     began = time.perf_counter()
     engine = compile_network(network, method, "quick", memory_mb, progress=progress)
     beliefs = engine.beliefs(network.findings, progress)

@@ -1,13 +1,13 @@
 """A background thread that takes jobs in order and hands their results to the window's thread."""
 
 import logging
-import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from threading import Event
 from typing import Any, TypeVar
 
+from jtdesk.document.background.courtesy import CourteousProgress
 from jtdesk.model.errors import CancelledError, JtdeskError
 from jtdesk.model.progress import Progress
 
@@ -16,7 +16,6 @@ Post = Callable[[Callable[[], None]], None]
 
 Failed = Callable[[JtdeskError], None]
 _Result = TypeVar("_Result")
-_SECONDS_BETWEEN_PAUSES = 0.005
 
 
 @dataclass(eq=False)
@@ -27,19 +26,6 @@ class Job:
     share: float | None = None
     """How much is done, if the work says so."""
     stop: Event = field(default_factory=Event)
-
-
-@dataclass(frozen=True)
-class _Pausing(Progress):
-    """Small NumPy calls let go of the GIL too briefly for the window's thread to get it."""
-
-    _last_pause: list[float] = field(default_factory=lambda: [time.perf_counter()])
-
-    def check(self) -> None:
-        super().check()
-        if time.perf_counter() - self._last_pause[0] > _SECONDS_BETWEEN_PAUSES:
-            time.sleep(1e-4)
-            self._last_pause[0] = time.perf_counter()
 
 
 class Lane:
@@ -94,7 +80,7 @@ class Lane:
         self._thread.shutdown(wait=False)
 
     def _run(self, job: Job, work: Callable[[Progress], object]) -> None:
-        progress = _Pausing(job.stop, lambda share: setattr(job, "share", share))
+        progress = CourteousProgress(job.stop, lambda share: setattr(job, "share", share))
         outcome: object
         try:
             progress.check()

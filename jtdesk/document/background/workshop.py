@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, TypeVar
 
+from jtdesk.document.background.courtesy import window_first
 from jtdesk.document.background.lane import Failed, Job, Lane, Post
 from jtdesk.document.beliefs.live import LiveEngine
 from jtdesk.document.message import Message
@@ -52,8 +53,9 @@ class Workshop(ABC):
         self._listeners.append(listener)
 
     def notify(self, update: Update) -> None:
-        for listener in tuple(self._listeners):
-            listener(update)
+        with window_first():
+            for listener in tuple(self._listeners):
+                listener(update)
 
     # Messages
 

@@ -9,6 +9,7 @@ from threading import Event
 from typing import TYPE_CHECKING, TypeVar
 from weakref import ref
 
+from jtdesk.document.background.courtesy import CourteousProgress
 from jtdesk.document.background.lane import Failed, Job, Lane, Post
 from jtdesk.document.beliefs.answer import Proposal, Reply
 from jtdesk.document.beliefs.methods import USUAL_METHOD, Approach
@@ -79,7 +80,11 @@ class LiveEngine:
         done: Callable[[Reply], None],
     ) -> None:
         """Ask for beliefs. `done` is called unless a newer request is made first."""
-        solver, compiling, waiting = self._solver, Progress(self._structure_left), tuple(proposals)
+        solver, compiling, waiting = (
+            self._solver,
+            CourteousProgress(self._structure_left),
+            tuple(proposals),
+        )
         approach = self.approach
 
         def replied(reply: Reply) -> None:
@@ -155,7 +160,7 @@ class LiveEngine:
 
     def _borrow(self, lend: _Lend, network: Network) -> Future[Engine]:
         future: Future[Engine] = Future()
-        compiling = Progress(self._structure_left)
+        compiling = CourteousProgress(self._structure_left)
 
         def work(_: Progress) -> None:
             try:

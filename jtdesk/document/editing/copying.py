@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from jtdesk.analysis.provisional import primed
 from jtdesk.document.background.preload import preload_llvm
 from jtdesk.document.document import Document
 from jtdesk.document.editing.removal import needs_weights
@@ -126,7 +125,7 @@ def _pasted(
     spot = Floor.of(old).place(wanted, size_of(box))
     by = round(spot[0] - x), round(spot[1] - y)
     moved = shift(clipping, dict.fromkeys(copies.nodes, by), dict.fromkeys(copies.notes, by))
-    new = planned(primed(paste(old, moved, weights)))
+    new = planned(paste(old, moved, weights))
     added = Selection.of_all(new) - Selection.of_all(old)
     return _Pasted(new, added, named(copies, clipping), _losses(old, new, clipping, weights))
 

@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from jtdesk.analysis.data.batch import Answers, Batch
-from jtdesk.analysis.data.stages import silent
 from jtdesk.document.files.outputs import check_output
 from jtdesk.formats.cases.cells import Row
 from jtdesk.formats.cases.mismatches import Occurrences
@@ -49,7 +48,7 @@ class BatchTotals:
 def answered_blocks(
     file: CaseFile, targets: Sequence[NodeKey], memory_mb: float | None, progress: Progress
 ) -> Iterator[tuple[Block, Answers]]:
-    batch, quiet = None, silent(progress)
+    batch, quiet = None, progress.silent
     for block in file.blocks(progress, unread=targets):
         # Not before, so that a file that does not match is told without waiting for the engine.
         batch = batch or Batch(file.network, targets, file.nodes, memory_mb, quiet)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from jtdesk.analysis.provisional import primed
 from jtdesk.document.document import Document, Update
 from jtdesk.document.files import any_format
 from jtdesk.document.layout.arranging import improve_first_picture
@@ -49,13 +48,11 @@ def load_file(path: Path, progress: Progress, encoding: str | None = None) -> Lo
     opened = any_format.open_model(path, encoding=encoding, progress=progress)
     network, awaits_layout = _placed(opened.network, opened.is_native)
     kept = before if opened.is_native else None
-    return Loaded(
-        planned(primed(network)), _stem(path), path, kept, tuple(opened.notices), awaits_layout
-    )
+    return Loaded(planned(network), _stem(path), path, kept, tuple(opened.notices), awaits_layout)
 
 
 def load_abandoned(work: Abandoned) -> Loaded:
-    network = planned(primed(with_all_placed(work.read())))
+    network = planned(with_all_placed(work.read()))
     return Loaded(network, name_of(work), work.original, work.stamp, recovered_from=work)
 
 
@@ -70,7 +67,7 @@ def _stem(path: Path) -> str:
 def load_network(network: Network, name: str) -> Loaded:
     """A model that has no file of the user's, such as an example."""
     network, awaits_layout = _placed(network, is_native=True)
-    return Loaded(network, name, awaits_layout=awaits_layout)
+    return Loaded(planned(network), name, awaits_layout=awaits_layout)
 
 
 def _placed(network: Network, is_native: bool) -> tuple[Network, bool]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from jtdesk.analysis.provisional import provisional_nodes
 from jtdesk.document.layout.cards import card_size
 from jtdesk.document.layout.kept import kept
 from jtdesk.document.layout.placing import with_all_placed
@@ -38,8 +39,8 @@ def links_of(network: Network) -> Iterable[Arc]:
 
 
 def planned(network: Network) -> Network:
-    """The network, with its arrays ready."""
-    for plan in (card_centres, card_halves, arc_ends):
+    """The network, with all that its first picture reads worked out."""
+    for plan in (card_centres, card_halves, arc_ends, provisional_nodes):
         plan(network)
     return network
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from jtdesk.analysis.expectations.suggestions import Suggestion, suggest
 from jtdesk.analysis.expectations.verdicts import Judge, Verdict
+from jtdesk.document.background.courtesy import CourteousProgress
 from jtdesk.document.background.part import Part, Work
 from jtdesk.document.document import Document, Update
 from jtdesk.model.network import Network
@@ -49,7 +50,7 @@ class Series(Part[list[_Item]]):
         if (work := self._steps()) is None:
             self._take([])
         else:
-            lasting, network = Progress(self._stop), document.network
+            lasting, network = CourteousProgress(self._stop), document.network
             self._job = document.live.follow(
                 "",
                 network,

@@ -30,7 +30,7 @@ class GibbsSampling(Estimator):
         random: np.random.Generator,
         progress: Progress,
     ) -> Solution:
-        chains = _starts(restriction, tables, random, Progress(progress.cancel))
+        chains = _starts(restriction, tables, random, progress.silent)
         sweeps = np.clip(_STATES_DRAWN / tables.slot_starts[-1], _FEWEST_SWEEPS, _MOST_SWEEPS)
         per_batch, kept = int(sweeps) // _BATCHES, _BATCHES - _DISCARDED_BATCHES
         sums = np.zeros((3, _CHAINS, tables.state_starts[-1]))

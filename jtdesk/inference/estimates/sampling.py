@@ -31,7 +31,7 @@ class ImportanceSampling(Estimator):
         random: np.random.Generator,
         progress: Progress,
     ) -> Solution:
-        sampler = Sampler(restriction, tables, random, Progress(progress.cancel))
+        sampler = Sampler(restriction, tables, random, progress.silent)
         state_count = int(tables.state_starts[-1])
         wanted = np.clip(_STATES_DRAWN / state_count, _FEWEST_SAMPLES, _MOST_SAMPLES)
         # Row 0 sums the weights of each state's samples, row 1 their squares; both over e^top.

@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QGridLayout, QToolTip
 
+from jtdesk.document.background.courtesy import window_first
 from jtdesk.document.document import Document, Update
 from jtdesk.document.message import Tone
 from jtdesk.document.picking import pick
@@ -159,7 +160,7 @@ class Canvas(Viewport):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
+        with window_first(), QPainter(self) as painter:
             painter.fillRect(self.rect(), colours().canvas)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for paint in LAYERS:

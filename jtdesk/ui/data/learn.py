@@ -10,7 +10,7 @@ import numpy as np
 from PySide6.QtWidgets import QVBoxLayout
 
 from jtdesk.analysis.data.learning import Learned, Settings, TableChange, has_learned_from, learn
-from jtdesk.analysis.data.stages import stage
+from jtdesk.document.layout.plan import planned
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey
 from jtdesk.model.phrases import percents
@@ -97,10 +97,10 @@ class LearnTab(FileTab):
         memory_mb = self.document.approach.memory_mb
 
         def work(network: Network, progress: Progress) -> tuple[Learned, Network]:
-            cases = reading.open(network).cases(stage(progress, 0, 0.2))
+            cases = reading.open(network).cases(progress.stage(0, 0.2))
             settings = Settings(kept, weight, memory_mb=memory_mb)
-            learned = learn(network, cases, settings, reading.path.name, stage(progress, 0.2, 1))
-            return learned, learned.applied_to(network)
+            learned = learn(network, cases, settings, reading.path.name, progress.stage(0.2, 1))
+            return learned, planned(learned.applied_to(network))
 
         places = {node.key: at for at, node in enumerate(self._listed)}
         self._is_new_list |= places.keys() != self.network.index.keys()

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout
 
 from jtdesk.analysis.data.learning import Settings, has_learned_from
-from jtdesk.analysis.data.stages import stage
 from jtdesk.analysis.data.validation import Validation, validate
 from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.model.network import Network
@@ -116,9 +115,9 @@ class ValidateTab(FileTab):
         memory_mb = self.document.approach.memory_mb
 
         def work(network: Network, progress: Progress) -> Validation:
-            cases = reading.open(network).cases(stage(progress, 0, 0.3))
+            cases = reading.open(network).cases(progress.stage(0, 0.3))
             settings = Settings(kept, weight, memory_mb=memory_mb)
-            result = validate(network, cases, node.key, folds, settings, stage(progress, 0.3, 1))
+            result = validate(network, cases, node.key, folds, settings, progress.stage(0.3, 1))
             is_flattered = has_learned_from(network, reading.path.name)
             return replace(result, notices=[_FLATTERED] * is_flattered + result.notices)
 

@@ -4,12 +4,17 @@ import math
 from collections.abc import Iterable
 
 
-def percent(probability: float) -> str:
-    """A probability such as "9.7%". Only a true 0 or 1 gives "0%" or "100%"."""
-    if probability <= 0:
-        return "0%"
-    if probability >= 1:
+def percent(probability: float, *, exact: bool = True) -> str:
+    """A probability such as "9.7%" or "0.054%". Only a true 0 or 1 gives "0%" or "100%".
+
+    An estimate proves neither, and says little about how rare a rare thing is.
+    """
+    if exact and probability >= 1:
         return "100%"
+    if exact and probability < 0.00995:
+        if probability <= 0:
+            return "0%"
+        return "<0.001%" if probability < 0.00000995 else f"{100 * probability:.2g}%"
     text = f"{probability:.1%}"
     return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text)
 
@@ -22,12 +27,11 @@ def counted(count: int, noun: str) -> str:
 def percents(distribution: Iterable[float], *, exact: bool = True) -> list[str]:
     """`percent` for all of a node's states.
 
-    A double rounds 1 − 1e-20 to 1, so only the other states' zeros prove a true 1. An estimate's
-    zeros prove nothing.
+    A double rounds 1 − 1e-20 to 1, so only the other states' zeros prove a true 1.
     """
     shares = list(distribution)
     if not exact:
-        shares = [max(share, math.ulp(0)) for share in shares]
+        return [percent(share, exact=False) for share in shares]
     if sum(share > 0 for share in shares) == 1:
         return [percent(share > 0) for share in shares]
     return [percent(min(share, math.nextafter(1, 0))) for share in shares]

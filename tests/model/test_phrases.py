@@ -9,9 +9,12 @@ from jtdesk.model.phrases import counted, from_log, percent, percents
     ("probability", "text"),
     [
         (0.0, "0%"),
-        (5e-324, "<0.1%"),
-        (0.00049, "<0.1%"),
+        (5e-324, "<0.001%"),
+        (1e-5, "0.001%"),
+        (0.00049, "0.049%"),
         (0.001, "0.1%"),
+        (0.00994, "0.99%"),
+        (0.00996, "1.0%"),
         (0.0965877, "9.7%"),
         (0.999, "99.9%"),
         (1 - 1e-16, ">99.9%"),
@@ -23,7 +26,7 @@ def test_percent(probability, text):
 
 
 def test_only_the_other_states_zeros_prove_a_one():
-    assert percents([1.0, 1e-20, 0.0]) == [">99.9%", "<0.1%", "0%"]
+    assert percents([1.0, 1e-20, 0.0]) == [">99.9%", "<0.001%", "0%"]
     assert percents([1 - 1e-16, 0.0]) == ["100%", "0%"]
     assert percents([1.0, 0.0], exact=False) == [">99.9%", "<0.1%"]
 

@@ -116,6 +116,8 @@ def _balance(why: Why, groups: dict[Effect, list[Impact]]) -> str:
 
 def _strongest(why: Why) -> str:
     """The strongest finding, and the strongest on the other side if there is one."""
+    if len(why.impact) == 1:
+        return ""  # Without the only finding, the belief is where it started.
     strong = [each for each in why.impact if each.effect in (Effect.FOR, Effect.AGAINST)]
     opposed = [each for each in strong if each.effect is not strong[0].effect]
     named = [

@@ -132,7 +132,7 @@ class Cards:
             headline = node.states[lead].label, prefix + texts[lead], beliefs[lead]
             if face.hidden:
                 rest = sum(belief for row, belief in enumerate(beliefs) if row not in rows)
-                figures.append(prefix + percent(max(rest, 1e-9 * is_estimate)))
+                figures.append(prefix + percent(rest, exact=not is_estimate))
             if isinstance(finding, Is) and finding.measured is not None:
                 summary = "measured", with_unit(f"{finding.measured:.6g}", node.unit)
             elif is_numeric(node) and (spread := spread_text(node, beliefs)):

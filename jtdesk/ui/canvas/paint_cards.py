@@ -122,9 +122,7 @@ def _paint_bars(painter: QPainter, card: Card, palette: Colours, is_round: bool)
 def _paint_figures(painter: QPainter, card: Card, palette: Colours) -> None:
     painter.setPen(palette.muted if card.is_provisional else palette.text)
     figures, right = card.figures or (), card.face.size[0] - PADDING
-    is_tight = card.is_estimate and any(
-        text_width(f, TEXT_PIXELS) > VALUE_WIDTH - 5 for f in figures
-    )
+    is_tight = any(text_width(f, TEXT_PIXELS) > VALUE_WIDTH - 5 for f in figures)
     pixels = TEXT_PIXELS - 2 * is_tight
     painter.setFont(canvas_font(pixels, False, card.is_provisional))
     for row, text in enumerate(figures):

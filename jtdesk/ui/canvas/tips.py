@@ -65,7 +65,9 @@ def _state_lines(canvas: Canvas, node: Node, state: StateKey) -> list[str]:
     card, finding = canvas.cards[node.key], canvas.document.findings.get(node.key)
     row, line = card.states.index(state), node.state(state).label
     if card.beliefs:
-        line += f": {card.beliefs[row] * 100:.6g}%"
+        line += f": {(belief := card.beliefs[row]) * 100:.6g}%"
+        if 0 < belief < 0.01 and not card.is_estimate:
+            line += f", a probability of {belief:.2e}"
     if card.errors:
         line += f" ± {ERRORS_SHOWN * card.errors[row] * 100:.2g} ({ERRORS_SHOWN} standard errors)"
     elif card.spans and (span := card.spans[row]):

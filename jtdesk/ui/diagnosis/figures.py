@@ -1,6 +1,7 @@
 """The rows that show figures: a cause's bar, a check with its results, and a finding's weight."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -47,8 +48,7 @@ class CauseRow(Row):
         """For an estimate, whose zeros and ones prove nothing, or a provisional belief."""
         self._is_firm = False
         if is_estimate:
-            share = min(max(self._cause.probability, math.ulp(0)), math.nextafter(1, 0))
-            self._figure = f"≈{percent(share)}"
+            self._figure = f"≈{percent(self._cause.probability, exact=False)}"
 
     def lay_out(self, width: float, font: QFont) -> float:
         height = line_height(font) + 27
@@ -167,15 +167,21 @@ class Axis(NamedTuple):
 
     against: float
     speaks_for: float
+    figures: frozenset[str]
+    """The shapes of the figures beside the bars, which must leave room for them."""
 
     @classmethod
     def of(cls, impacts: Sequence[Impact]) -> "Axis":
         odds = [each.log_odds for each in impacts if each.effect not in _EFFECTS]
         longest = 1.3 * max((abs(each) for each in odds if math.isfinite(each)), default=1)
-        return cls(min(-min([0, *odds]), longest), min(max([0, *odds]), longest))
+        figures = frozenset(re.sub(r"\d", "0", odds_factor(each)) for each in (0, *odds))
+        return cls(min(-min([0, *odds]), longest), min(max([0, *odds]), longest), figures)
 
     def x(self, log_odds: float, width: float, font: QFont) -> float:
-        left, right = 0.48 * width, width - text_width("odds ×1,000", small(font)) + 4
+        left, right = (
+            0.48 * width,
+            width - max(text_width(f, small(font)) for f in self.figures) - 8,
+        )
         share = min(max(log_odds, -self.against), self.speaks_for) + self.against
         return left + share / (self.against + self.speaks_for or 1) * (right - left)
 

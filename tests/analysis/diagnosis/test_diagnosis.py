@@ -95,13 +95,13 @@ def test_a_cheap_check_comes_first_per_unit_of_cost():
     ("findings", "said"),
     [
         ({}, "fault starts at 10.0%, before any finding."),
-        ({"a": "yes"}, "The finding speaks for it. Without a it would be 10.0%."),
+        ({"a": "yes"}, "fault started at 10.0%. The finding speaks for it."),
         ({"a": "yes", "b": "no"}, "One finding speaks for it, and one against."),
         ({"a": "no", "apart": "no"}, "apart is irrelevant, given the other findings."),
         ({"c": "yes", "d": "yes"}, "c and d matter only together: without both it would be 10.0%."),
         ({"a": "yes", "b": "no", "apart": "no"}, "10.0%; one finding speaks for it, and one"),
         ({"c": "yes", "d": "yes", "apart": "no"}, "it would be 10.0%; apart is irrelevant"),
-        ({"fault": "no"}, "speaks against it. Without that finding it would be 10.0%."),
+        ({"fault": "no", "a": "yes"}, "against it. Without that finding it would be 22.9%."),
     ],
 )
 def test_the_sentences(findings, said):

@@ -37,7 +37,7 @@ def test_the_figures_for_asia(user, panel):
         "Tuberculosis 1.5% was 1.0%",
         "Most likely combination (77.3%): Bronchitis alone.",
         "Best next check for Lung cancer",
-        "Abnormal X-ray 0.41 bits: yes → 72.4%, no → 0.4%",
+        "Abnormal X-ray 0.41 bits: yes → 72.4%, no → 0.37%",
         "Visit to Asia almost none: yes → 14.6%, no → 14.8%",
         "Why 14.8%?",
         "Lung cancer started at 5.5%. Both findings speak for it. "
@@ -74,7 +74,7 @@ def test_a_result_is_entered_by_one_click_and_a_double_click_enters_no_more(user
 
 def test_the_keyboard_chooses_a_cause_and_enters_a_result(user, panel):
     user.press("Ctrl+Shift+D", "Home", "Down", "Down", "Return", *["Down"] * 4, "Right", "Return")
-    assert "Lung cancer 0.4% was 14.8%" in panel.lines
+    assert "Lung cancer 0.37% was 14.8%" in panel.lines
 
 
 def test_paths_light_up_and_follow_the_findings(user, panel):

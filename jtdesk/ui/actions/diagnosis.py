@@ -9,7 +9,7 @@ from jtdesk.document.message import Message, Tone
 from jtdesk.document.watches.pointer import EXPLANATION
 from jtdesk.model.edits.roles import mark_cause, set_check
 from jtdesk.model.network import Network
-from jtdesk.model.node import Check, Node
+from jtdesk.model.node import Check, Node, NodeKey, State
 from jtdesk.ui.actions.action import Action, Group, has_node, has_nodes
 from jtdesk.ui.diagnosis.panel import DiagnosisPanel
 from jtdesk.ui.widgets.picker import Choice, Picker
@@ -17,7 +17,7 @@ from jtdesk.ui.widgets.picker import Choice, Picker
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
 
-_EVERY_STATE = -1
+_States = list[tuple[NodeKey, State]]
 
 
 def _panel(window: Window) -> DiagnosisPanel:
@@ -57,24 +57,34 @@ def _consult(window: Window) -> None:
         window.document.tell(Message(text, Tone.NOTE, remedy="pick_cause"))
 
 
-def _mark_cause(window: Window) -> None:
-    node = _selected(window)
+def _mark_causes(window: Window) -> None:
+    """Of several nodes, the states of one name are marked together."""
+    nodes = [window.document.network.node(key) for key in window.document.selection.nodes]
+    every = [(node.key, state) for node in nodes for state in node.states]
+    named: dict[str, _States] = {}
+    for key, state in every:
+        named.setdefault(state.label, []).append((key, state))
 
-    def toggle(picked: int) -> None:
-        states = [state for state in node.states if picked in (state.key, _EVERY_STATE)]
-        is_cause = not all(state.is_cause for state in states)
+    def toggle(states: _States) -> None:
+        is_cause = not _are_causes(states)
 
         def edit(network: Network) -> Network:
-            for state in states:
-                network = mark_cause(network, node.key, state.key, is_cause)
+            for key, state in states:
+                network = mark_cause(network, key, state.key, is_cause)
             return network
 
-        window.document.edit(f"{'Mark' if is_cause else 'Unmark'} {node.label} as a cause", edit)
+        what = f"{nodes[0].label} as a cause" if len(nodes) == 1 else "nodes as causes"
+        window.document.edit(f"{'Mark' if is_cause else 'Unmark'} {what}", edit)
 
-    choices = [Choice(state.label, state.key, "unmark" * state.is_cause) for state in node.states]
-    every = Choice("Every state", _EVERY_STATE, "unmark" * all(s.is_cause for s in node.states))
-    at = window.canvas.below(node.key)
-    Picker(window, at, "Which state is a cause?", [*choices, every], toggle)
+    choices = [
+        Choice(text, states, "unmark" * _are_causes(states))
+        for text, states in (*named.items(), ("Every state", every))
+    ]
+    Picker(window, window.canvas.below(nodes[-1].key), "Which state is a cause?", choices, toggle)
+
+
+def _are_causes(states: _States) -> bool:
+    return all(state.is_cause for _, state in states)
 
 
 def _mark_checks(window: Window) -> None:
@@ -132,7 +142,7 @@ ROLES: Group = (
     Action(
         "mark_cause",
         "Mark as cause…",
-        _mark_cause,
+        _mark_causes,
         ("C",),
         is_enabled=has_node,
         on_canvas=True,

@@ -53,11 +53,22 @@ class Scale(Enum):
             raise ModelError(f"{quoted(text)} is more than 1. For a percentage, add a % sign.")
         return value
 
+    def entered(self, text: str) -> float:
+        """What is typed into a cell. Rates such as "1e-4" are never meant as percentages."""
+        return float((Scale.PROBABILITY if _has_exponent(text) else self).parse(text))
+
+    def editable(self, probability: float) -> str:
+        """What typing in a cell starts from, and `entered` reads back."""
+        text = self.plain(probability)
+        return self.shown(probability, 12) if _has_exponent(text) else text
+
     def caution(self, text: str) -> str:
         """For whoever thinks in probabilities, and would otherwise be out by a factor of 100."""
         number, is_bare = self.read(text)
         if self is Scale.PERCENT and is_bare and 0 < number < 1:
-            shown = self.shown(float(number / 100))
+            shown = self.shown(self.entered(text))
+            if _has_exponent(text):
+                return f"Read as a probability, which makes {shown}."
             return f"Read as {shown}. To type probabilities, switch from Percent."
         return ""
 
@@ -82,6 +93,10 @@ class Scale(Enum):
 
 def _match(text: str) -> re.Match[str] | None:
     return _TYPED.fullmatch(unicodedata.normalize("NFKC", text).strip())
+
+
+def _has_exponent(text: str) -> bool:
+    return "e-" in text.lower()
 
 
 def _fraction(number: str) -> Fraction:

@@ -163,7 +163,8 @@ class NoisyMax(Gate):
                 result = result.with_stated(parent, state, self.stated(parent, state))
         return result
 
-    def _causes(self, family: Family) -> Iterator[tuple[Node, StateKey]]:
+    def causes(self, family: Family) -> Iterator[tuple[Node, StateKey]]:
+        """The parents' states that have a strength."""
         for parent in family.parents:
             listed = self.effects.get(parent.key, {})
             yield from ((parent, key) for key in parent.state_keys if key in listed)
@@ -175,7 +176,7 @@ class NoisyMax(Gate):
                 f"from {parent.label} = {parent.state(key).label} alone",
                 self.effects[parent.key][key],
             )
-            for parent, key in self._causes(family)
+            for parent, key in self.causes(family)
         ]
         return [
             RecipeNumber(f"{family.node.state(level).label} {words}", share)
@@ -187,7 +188,7 @@ class NoisyMax(Gate):
         row, rank = divmod(position, len(self.levels) - 1)
         if row == 0:
             return replace(self, leak=with_share(self.leak, rank + 1, value))
-        parent, state = list(self._causes(family))[row - 1]
+        parent, state = list(self.causes(family))[row - 1]
         effect = with_share(self.effects[parent.key][state], rank + 1, value)
         return self.with_effect(parent.key, state, effect)
 

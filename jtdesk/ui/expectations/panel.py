@@ -248,10 +248,9 @@ class ExpectationsPanel(Panel):
         if isinstance(row, Expected):
             self._try(row.entry)
         elif isinstance(row, Suggestion):
-            parameter, table = row.parameter, window.docks.show(TablePanel.title)
+            parameter, table = row.parameter, window.docks.show_kind(TablePanel)
             window.show_page(None)
-            if isinstance(table, TablePanel):
-                table.go_to(parameter.node, *(parameter.cell or ()))
+            table.go_to(parameter.node, *parameter.cell or (), number=parameter.position)
             window.canvas.reveal(parameter.node, _LEAST_ZOOM)
             # The table takes this panel's place, so the words go along.
             effect = effect_sentence(row, self.document.network)

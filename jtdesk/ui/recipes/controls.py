@@ -71,6 +71,10 @@ class Controls(QWidget):
         """Where Tab stops, in order."""
         return [self._widgets[cell.name] for cell in self._cells if cell.is_editable]
 
+    def go_to(self, name: str) -> None:
+        """As by Tab, which selects a field's text."""
+        self._widgets[name].setFocus(Qt.FocusReason.TabFocusReason)
+
     def _make(self, cell: Cell) -> QWidget:
         if not cell.is_editable:
             return label(cell.text, "muted")

@@ -94,6 +94,19 @@ class RecipeEditor(QWidget):
             self._family = family
             self._show(family, is_new)
 
+    def go_to(self, position: int) -> None:
+        """Give the keyboard to the recipe, at one of its `numbers` if it has so many."""
+        self.setFocus()
+        family = self._family
+        if family is None or position >= len(family.node.definition.numbers(family)):
+            return
+        if isinstance(recipe := family.node.definition, Formula):
+            self.formula.box.go_to(recipe.place_of_number(position, family))
+        elif isinstance(place := self.grid.cells.form.place_of(position), str):
+            self.controls.go_to(place)
+        else:
+            self.grid.go_to(*place)
+
     def _show(self, family: Family | None, is_new: bool) -> None:
         is_formula = family is not None and isinstance(family.node.definition, Formula)
         make_form = family and kind_of(family).form

@@ -50,18 +50,26 @@ class FormulaBox(Paragraphs):
         """Underline the part that is at fault."""
         marks = []
         if place is not None:
-            cursor, text = self.textCursor(), self.toPlainText()
-            cursor.setPosition(_units(text[: place.start]))
-            cursor.setPosition(_units(text[: place.stop]), QTextCursor.MoveMode.KeepAnchor)
             look = QTextCharFormat()
             look.setBackground(colours().error_soft)
             look.setForeground(colours().error)
             look.setUnderlineColor(colours().error)
             look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
             mark = QTextEdit.ExtraSelection()
-            mark.cursor, mark.format = cursor, look
+            mark.cursor, mark.format = self._cursor_over(place), look
             marks.append(mark)
         self.setExtraSelections(marks)
+
+    def go_to(self, place: slice) -> None:
+        """Select a part, to be typed over."""
+        self.setFocus()
+        self.setTextCursor(self._cursor_over(place))
+
+    def _cursor_over(self, place: slice) -> QTextCursor:
+        cursor, text = self.textCursor(), self.toPlainText()
+        cursor.setPosition(_units(text[: place.start]))
+        cursor.setPosition(_units(text[: place.stop]), QTextCursor.MoveMode.KeepAnchor)
+        return cursor
 
     def offer_parts(self, family: Family, below: QWidget) -> None:
         menu = new_menu(below)

@@ -84,6 +84,12 @@ class Grid(PaintedTable):
         self._size_columns()
         self.viewport().update()
 
+    def go_to(self, row: int, column: int) -> None:
+        self.setFocus()
+        self.executeDelayedItemsLayout()
+        self.setCurrentIndex(self.cells.index(row, column))
+        self.scrollTo(self.currentIndex())
+
     def _start(self) -> None:
         """At the first number to type, or else the first choice."""
         if self.cells.row_count:

@@ -55,10 +55,8 @@ class SensitivityPanel(Panel):
         assert isinstance(diagnosis, DiagnosisPanel)
         return diagnosis.diagnoser.question
 
-    def _go_to(self, key: NodeKey, row: int | None, column: int | None) -> None:
-        table = self.main_window.docks.show(TablePanel.title)
-        assert isinstance(table, TablePanel)
-        table.go_to(key, row, column)
+    def _go_to(self, key: NodeKey, cell: tuple[int, int] | None, number: int) -> None:
+        self.main_window.docks.show_kind(TablePanel).go_to(key, *cell or (), number=number)
         self.main_window.canvas.reveal(key)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -23,7 +23,8 @@ from jtdesk.ui.sensitivity.examiner import BARS_SHOWN, Examiner
 from jtdesk.ui.sensitivity.tints import Tints
 from jtdesk.ui.widgets.picker import Choice, Picker
 
-GoTo = Callable[[NodeKey, int | None, int | None], None]
+GoTo = Callable[[NodeKey, tuple[int, int] | None, int], None]
+"""Takes a node, and a cell of its table or else a position among its recipe's numbers."""
 _MORE_BARS = 20
 _TORNADO = (
     "A tornado chart: each bar is exact, for one number alone. The rest of its row scales in "
@@ -178,14 +179,15 @@ class Report(QWidget):
 
     def _curve_rows(self, study: Study, curve: Curve) -> Iterator[Row]:
         number = curve.parameter
-        visit = partial(self._visit, number.node, number.cell)
         yield Heading(number.label, number.label)
         yield Chart(curve, study)
         yield Text(turning_points(curve, study), "text")
-        yield Link("Go to this number", visit)
+        yield Link(
+            "Go to this number", partial(self._visit, number.node, number.cell, number.position)
+        )
 
-    def _visit(self, key: NodeKey, cell: tuple[int, int] | None) -> None:
+    def _visit(self, key: NodeKey, cell: tuple[int, int] | None, number: int = 0) -> None:
         if self._examiner.study.is_current:
             self._examiner.stay()
-            self._go_to(key, *(cell or (None, None)))
+            self._go_to(key, cell, number)
             self.refresh()

@@ -58,7 +58,7 @@ class Editing:
         scale, rows, position = cells.scale, np.array([row]), column - cells.state_columns.start
         if not text.strip():
             return True
-        if not self.change(_EDIT, lambda s: s.typed(rows, [position], float(scale.parse(text)))):
+        if not self.change(_EDIT, lambda s: s.typed(rows, [position], scale.entered(text))):
             return False
         self.footer.tell(scale.caution(text))
         return True

@@ -70,13 +70,23 @@ class TablePanel(Panel):
         rows.addLayout(middle, 1)
         rows.addWidget(self.footer)
 
-    def go_to(self, key: NodeKey, row: int | None = None, column: int | None = None) -> None:
-        """Show a node's table, at a row of it and at the state with this position."""
+    def go_to(
+        self, key: NodeKey, row: int | None = None, column: int | None = None, *, number: int = 0
+    ) -> None:
+        """Show a node's table, at a row of it and at the state with this position.
+
+        Without a row, a recipe takes the keyboard, at this position among its `numbers`.
+        """
         self.document.select([key])
         self.main_window.docks.show(self.title)
         if not self._is_built or self._family is None:
             return
         self._stop_asking()
+        if row is None and not isinstance(self._family.node.definition, Table):
+            self._wanted = None
+            self._settle_layout()
+            self.recipe.go_to(number)
+            return
         if self._grid is None:
             self._wanted = row, column
             return

@@ -19,7 +19,8 @@ from jtdesk.ui.tables import commands
 from jtdesk.ui.tables.view import TableView
 from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import strong
-from jtdesk.ui.widgets.plain import IconButton, Line, button, plain_tip, popup_menu
+from jtdesk.ui.widgets.menus import offer
+from jtdesk.ui.widgets.plain import IconButton, Line, button, plain_tip
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
@@ -110,8 +111,9 @@ class TopBar(QWidget):
             view.header.rename(column, step)
 
     def _offer_scales(self) -> None:
-        entries = {each.value: partial(self._choose_scale, each) for each in Scale}
-        popup_menu(self, below(self._scale), entries)
+        now = self._view.cells.scale
+        entries = [(each.value, partial(self._choose_scale, each), each is now) for each in Scale]
+        offer(self._scale, self._scale.rect().bottomLeft(), entries)
 
     def _choose_scale(self, scale: Scale) -> None:
         remember("table/scale", scale.value)

@@ -64,7 +64,7 @@ class TableView(Grid):
             commands.offer_status(self)
             return
         if note is None:
-            text = cells.scale.plain(cells.value(line, column))
+            text = cells.scale.editable(cells.value(line, column))
             enter = partial(self.editing.type_number, cells.row(line), column)
         else:
             text, enter = cells.text(line, column), partial(self.editing.type_note, note, self.rows)

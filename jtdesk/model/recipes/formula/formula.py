@@ -97,8 +97,16 @@ class Formula(Recipe):
 
     def place(self, fault: FormulaError, family: Family) -> slice:
         """Where a fault lies in `text`."""
-        lengths = [len(refreshed(word, family).text) for word in self.words[: fault.words.stop]]
-        return slice(sum(lengths[: fault.words.start]), sum(lengths))
+        return self._span(fault.words.start, fault.words.stop, family)
+
+    def place_of_number(self, position: int, family: Family) -> slice:
+        """Where one of `numbers` lies in `text`."""
+        at = self._literals()[position]
+        return self._span(at, at + 1, family)
+
+    def _span(self, start: int, stop: int, family: Family) -> slice:
+        lengths = [len(refreshed(word, family).text) for word in self.words[:stop]]
+        return slice(sum(lengths[:start]), sum(lengths))
 
     @cached_property
     def _checked(self) -> Evaluation | FormulaError:

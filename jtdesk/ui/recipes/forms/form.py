@@ -11,6 +11,8 @@ from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Definition, Family, Node, StateKey
 
 _Recipe = TypeVar("_Recipe", bound=Definition)
+Place = tuple[int, int] | str
+"""A row and a column of the grid, or the name of a control."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,10 @@ class Form(ABC, Generic[_Recipe]):
     @abstractmethod
     def cell(self, row: int, column: int) -> Cell: ...
 
+    def place_of(self, position: int) -> Place:
+        """Where one of the recipe's `numbers` is typed."""
+        raise IndexError(position)
+
     def remark(self) -> str:
         """Something to know that is no problem."""
         return ""
@@ -68,8 +74,8 @@ class Form(ABC, Generic[_Recipe]):
     def share_cell(self, share: float, make: Callable[[float], Definition]) -> Cell:
         return Cell(
             self.scale.shown(share),
-            lambda text: make(float(self.scale.parse(text))),
-            typed=self.scale.plain(share),
+            lambda text: make(self.scale.entered(text)),
+            typed=self.scale.editable(share),
             bar=share,
         )
 

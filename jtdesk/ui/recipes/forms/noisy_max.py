@@ -7,7 +7,7 @@ from jtdesk.model.node import Node, StateKey
 from jtdesk.model.recipes.meanings import absent_state, low_to_high
 from jtdesk.model.recipes.noisy_max import Effect, NoisyMax
 from jtdesk.model.recipes.recipe import with_share
-from jtdesk.ui.recipes.forms.form import Cell, Choice, Form, state_cell
+from jtdesk.ui.recipes.forms.form import Cell, Choice, Form, Place, state_cell
 
 _LEAK_TIP = "The leak: how often it happens when none of the causes below is present."
 _WAYS = {
@@ -79,6 +79,13 @@ class NoisyMaxForm(Form[NoisyMax]):
         )
         is_idle = not any(gate.effects.get(parent.key, {}).get(state, gate.nothing)[1:])
         return replace(cell, colour="warning", tip="This has no effect yet.") if is_idle else cell
+
+    def place_of(self, position: int) -> Place:
+        row, rank = divmod(position, len(self.recipe.levels) - 1)
+        if row:
+            # The form also has rows for states that have no strength yet.
+            row = 1 + self._causes.index(list(self.recipe.causes(self.family))[row - 1])
+        return row, 2 + rank
 
     def _swapped(self, parent: Node, old: StateKey, new: StateKey) -> NoisyMax:
         """The row's strength goes to another state of the cause, which gives this one its own."""

@@ -10,7 +10,7 @@ from jtdesk.model.recipes.meanings import low_to_high
 from jtdesk.model.recipes.ranked import Blend, Ranked
 from jtdesk.model.recipes.recipe import with_share
 from jtdesk.model.recipes.weighted import MOST_WEIGHT, Ranks, Weighted, peak_of, peaking_at
-from jtdesk.ui.recipes.forms.form import Cell, Choice, Form, plain_number, state_cell
+from jtdesk.ui.recipes.forms.form import Cell, Choice, Form, Place, plain_number, state_cell
 
 _Recipe = TypeVar("_Recipe", bound=Weighted)
 _WEIGHT = Cell("Weight", bar=1, tip="How much the parent matters, compared with the others.")
@@ -43,6 +43,9 @@ class _WeightedForm(Form[_Recipe]):
         if weight:
             return replace(cell, bar=weight / max(recipe.weights.values()))
         return replace(cell, colour="warning", tip="This parent has no effect yet.")
+
+    def place_of(self, position: int) -> Place:
+        return position, 2
 
     def _with_peak(self, parent: Node, key: StateKey) -> Weighted:
         return replace(
@@ -109,6 +112,9 @@ class RankedForm(_WeightedForm[Ranked]):
         top = self.node.state(peak_of(self.recipe.levels)).label
         return [Cell("Parent"), Cell(f"favours {top} when"), _WEIGHT]
 
+    def place_of(self, position: int) -> Place:
+        return super().place_of(position) if position < len(self.family.parents) else "Spread"
+
     def _scales(self) -> list[tuple[Node, Ranks]]:
         return [(self.node, self.recipe.levels), *super()._scales()]
 
@@ -119,6 +125,12 @@ class InterpolatedForm(_WeightedForm[Interpolated]):
 
     def row_count(self) -> int:
         return len(self.family.parents) + 1 + len(self.node.states)
+
+    def place_of(self, position: int) -> Place:
+        if position < (parents := len(self.family.parents)):
+            return super().place_of(position)
+        which, at = divmod(position - parents, len(self.node.states))
+        return parents + 1 + at, 1 + which
 
     def cell(self, row: int, column: int) -> Cell:
         at = row - len(self.family.parents) - 1

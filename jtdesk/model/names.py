@@ -2,7 +2,10 @@
 
 import itertools
 import re
+import unicodedata
 from collections.abc import Container
+
+_ACCENTS = re.compile(r"[\u0300-\u036f]")
 
 
 def identifier_for(title: str) -> str:
@@ -19,3 +22,9 @@ def unused(name: str, taken: Container[str], separator: str = "_") -> str:
 def loose(name: str) -> str:
     """A name without what people vary as they type it: letter case, and _ for a space."""
     return name.casefold().replace("_", " ")
+
+
+def searchable(text: str) -> str:
+    """Without letter case and accents, so that "sjogren" finds Sjögren."""
+    text = text.casefold()
+    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", text))

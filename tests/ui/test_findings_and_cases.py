@@ -212,3 +212,18 @@ def test_a_comparison_says_when_a_case_rests_on_an_unfinished_table(user):
     assert "provisional" in panel.remark.text()
     user.fill_table("Rain", 30)
     assert not panel.remark.text() and figures(panel, 1) == pytest.approx([0.3, 0.3])
+
+
+def test_states_are_ruled_out_by_typing_and_accents_can_be_left_off(user):
+    user.start_with(build(("Ménière", ["mild", "marked", "severe"], [], [[0.2, 0.3, 0.5]])))
+    user.press("Ctrl+F")
+    user.type("meniere not sev\n")
+    assert user.document.findings == {0: IsNot(frozenset({2}))}
+    assert user.reads("Ménière", "mild") == "40.0%"
+    user.type("meniere not mi\n")
+    assert user.document.findings == {0: IsNot(frozenset({0, 2}))}
+    user.type("meniere not ma\n")
+    assert user.document.findings == {0: IsNot(frozenset({1}))}
+    user.press("Ctrl+K")
+    user.type("meniere\n")
+    assert user.document.selection.node == 0

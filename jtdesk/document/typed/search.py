@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from jtdesk.document.typed.levels import looks_measured, measured_finding
 from jtdesk.model.errors import JtdeskError
+from jtdesk.model.names import searchable
 from jtdesk.model.node import Node, StateKey
 
 _NO_LETTERS = re.compile(r"[\W_]+")
@@ -17,6 +18,8 @@ class Match(NamedTuple):
     state: StateKey | None = None
     measured: str = ""
     """The typed number, if a numeric node was given one. `state` holds it, if any does."""
+    ruled_out: StateKey | None = None
+    """The state that was typed after "not"."""
 
 
 def search(nodes: Iterable[Node], query: str) -> list[Match]:
@@ -29,7 +32,7 @@ def search(nodes: Iterable[Node], query: str) -> list[Match]:
     for node in nodes:
         label = node.label.casefold()
         letters = _letters(label)
-        names = f"{letters} {_letters(node.name.casefold())} {label}"
+        names = f"{letters} {_letters(node.name)} {label}"
         fitting = 0
         while fitting < len(plain) and plain[fitting] in names:
             fitting += 1
@@ -44,13 +47,26 @@ def search(nodes: Iterable[Node], query: str) -> list[Match]:
                 rank = letters != first, split == 0, len(states) != 1
                 state = states[0] if len(states) == 1 else None
                 found.append((rank, Match(node, state, rest if is_measured else "")))
+            elif split and (match := _negated(node, rest)):
+                found.append(((letters != first, False, match.ruled_out is None), match))
         if found:
             ranked.append(min(found, key=itemgetter(0)))
     return [match for _, match in sorted(ranked, key=itemgetter(0))]
 
 
 def _letters(text: str) -> str:
-    return _NO_LETTERS.sub("", text)
+    return _NO_LETTERS.sub("", searchable(text))
+
+
+def _negated(node: Node, typed: str) -> Match | None:
+    """For "not", and then perhaps a state's first letters."""
+    word, _, rest = typed.partition(" ")
+    if word != "not":
+        return None
+    states = _states(node, rest)
+    if rest and not states:
+        return None
+    return Match(node, ruled_out=states[0] if len(states) == 1 < len(node.states) else None)
 
 
 def _holding(node: Node, typed: str) -> list[StateKey]:
@@ -62,6 +78,7 @@ def _holding(node: Node, typed: str) -> list[StateKey]:
 
 def _states(node: Node, typed: str) -> list[StateKey]:
     """The states that are called this, or else those that begin so."""
-    begun = [each for each in node.states if typed and each.label.casefold().startswith(typed)]
+    start = searchable(typed)
+    begun = [each for each in node.states if start and searchable(each.label).startswith(start)]
     exact = [each for each in begun if each.label.casefold() == typed]
     return [each.key for each in exact or begun]

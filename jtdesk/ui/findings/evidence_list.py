@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from jtdesk.document.typed.findings import gist
 from jtdesk.document.typed.search import Match
-from jtdesk.model.findings import Evidence, Is, describe
+from jtdesk.model.findings import Evidence, Is, IsNot, describe, summary
 from jtdesk.model.node import Node, NodeKey, StateKey
 from jtdesk.model.numeric import is_numeric
 from jtdesk.ui.findings.entry import edit_finding, offer_kinds
@@ -114,7 +114,7 @@ class EvidenceList(PaintedTable):
         widths = [max(metrics.horizontalAdvance(s.label) + scaled(14), 44) for s in node.states[:5]]
         states: list[StateKey | None] = list(node.state_keys)
         finding = self._model.findings.get(node.key)
-        is_plain = isinstance(finding, Is | None) and not is_numeric(node)
+        is_plain = isinstance(finding, Is | None) and not (is_numeric(node) or self._denial(node))
         if len(states) > len(widths) or sum(widths) > room or not is_plain:
             width = metrics.horizontalAdvance(self._summary(node)) + 30
             states, widths = [None], [min(width, round(room))]
@@ -129,7 +129,14 @@ class EvidenceList(PaintedTable):
         match, finding = self.current, self._model.findings.get(node.key)
         if match is not None and match.node is node and match.state is not None:
             return node.state(match.state).label
-        return gist(finding, node) if finding else "…"
+        return self._denial(node) or (gist(finding, node) if finding else "…")
+
+    def _denial(self, node: Node) -> str:
+        """Such as "not high", while that is being typed for this node."""
+        match = self.current
+        if match is None or match.node is not node or match.ruled_out is None:
+            return ""
+        return summary(IsNot(frozenset([match.ruled_out])), node)
 
     def paint_cell(self, painter: QPainter, rect: QRectF, row: int, column: int) -> None:
         entry, palette, font = self.rows[row], colours(), self.font()

@@ -9,7 +9,8 @@ from jtdesk.document.editing.states import observe
 from jtdesk.document.typed.levels import measured_finding
 from jtdesk.document.typed.search import Match, search
 from jtdesk.model.errors import JtdeskError
-from jtdesk.model.node import Node
+from jtdesk.model.findings import IsNot, describe
+from jtdesk.model.node import Node, StateKey
 from jtdesk.ui.findings.evidence_list import EvidenceList, Heading, Row
 from jtdesk.ui.panels.panel import Panel, Side
 from jtdesk.ui.widgets.fields import ENTER_KEYS, SearchBox
@@ -25,7 +26,8 @@ class EvidencePanel(Panel):
     def build(self) -> None:
         self.search = SearchBox("Type a finding", self._steer)
         self.search.setToolTip(
-            "Type part of a node's name, then a state or a measured value, and press Enter."
+            "Type part of a node's name, then a state, “not” and a state, or a measured value, "
+            "and press Enter."
         )
         self.search.textChanged.connect(self._searched)
         self.list = EvidenceList(self.main_window, self.search)
@@ -103,10 +105,21 @@ class EvidencePanel(Panel):
             self.list.keyPressEvent(event)
         elif match is not None and match.measured:
             self._measure(match)
+        elif match is not None and match.ruled_out is not None:
+            self._rule_out(match.node, match.ruled_out)
         elif match is not None and match.state is not None:
             self.list.enter(match.node.key, match.state)
         elif match is not None:
             self.list.choose(match.node)
+
+    def _rule_out(self, node: Node, state: StateKey) -> None:
+        """Beside those that are ruled out already, as long as some state is left."""
+        before = self.document.findings.get(node.key)
+        states = before.states | {state} if isinstance(before, IsNot) else frozenset([state])
+        finding = IsNot(states if len(states) < len(node.states) else frozenset([state]))
+        if finding != before:
+            self.document.propose(f"Enter {describe(finding, node)}", {node.key: finding})
+        self.search.clear()
 
     def _measure(self, match: Match) -> None:
         try:

@@ -20,6 +20,7 @@ from jtdesk.document.editing.states import observe
 from jtdesk.document.typed.levels import looks_measured, measured_finding
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.findings import Is
+from jtdesk.model.names import searchable
 from jtdesk.model.node import NodeKey, StateKey
 from jtdesk.model.numeric import is_numeric, number_text, with_unit
 from jtdesk.model.phrases import percent
@@ -43,8 +44,8 @@ class Choice(NamedTuple):
 
 def fitting(choices: Iterable[Choice], query: str) -> list[Choice]:
     """Those that hold every typed word: first an exact fit, then those that begin so."""
-    typed = query.casefold().strip()
-    found = [(f"{choice.text}\n{choice.alias}".casefold(), choice) for choice in choices]
+    typed = searchable(query).strip()
+    found = [(searchable(f"{choice.text}\n{choice.alias}"), choice) for choice in choices]
     for word in typed.split():
         found = [each for each in found if word in each[0]]
     exact = typed + "\n"

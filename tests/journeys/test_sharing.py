@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 from jtdesk import load, save
 from tests.journeys.user import wait_until
 from tests.ui.report.samples import (
+    SECRETS,
     consulting_room,
     needs_poppler,
     page,
@@ -97,6 +98,31 @@ def test_both_reports_from_the_share_dialog(user, own_file, tmp_path):
         user.choose_file(tmp_path / kind)
     assert traces((tmp_path / "Model.html").read_bytes()) == []
     assert ["Breath", "yes"] in rows(page((tmp_path / "Case.html").read_bytes()))
+
+
+def test_a_case_report_names_its_case_only_on_request(user, own_file, tmp_path):
+    offer = "Put the case's name at the top"
+    user.menu("File", "Make a case report")
+    assert user.button(offer, user.dialog(QDialog)) is None
+    push(user, "Cancel")
+    user.menu("Case", "Switch to", SECRETS[0])
+    for name in ("named", "nameless"):
+        user.menu("File", "Make a case report")
+        if name == "named":
+            tick(user, offer)
+        push(user, "HTML…")
+        user.choose_file(tmp_path / name)
+    assert traces((tmp_path / "named.html").read_bytes()) == [SECRETS[0]]
+    assert traces((tmp_path / "nameless.html").read_bytes()) == []
+
+
+def test_a_message_moves_the_comparison_down_by_its_own_height(user, own_file, tmp_path):
+    user.menu("File", "Versions", "Compare with a version", SECRETS[3])
+    user.menu("File", "Share")
+    push(user, "Save the copy…")
+    user.choose_file(tmp_path / "copy")
+    tabs, banner = user.window.centralWidget().currentWidget().tabs, user.window.banner
+    assert 0 <= tabs.mapTo(banner.parent(), QPointF()).y() - banner.geometry().bottom() < 12
 
 
 @needs_poppler

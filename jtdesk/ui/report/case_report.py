@@ -11,6 +11,7 @@ from jtdesk.analysis.diagnosis.parts import Diagnosis, Unavailable, diagnose
 from jtdesk.analysis.diagnosis.question import Question
 from jtdesk.analysis.diagnosis.why import Impact, Why
 from jtdesk.document.beliefs.answer import Answer
+from jtdesk.document.typed.findings import as_report
 from jtdesk.model.findings import Finding, Hold, Is, Likelihood, state_weights, summary
 from jtdesk.model.node import Node
 from jtdesk.model.phrases import odds_factor, percent, percents
@@ -80,6 +81,9 @@ def _in_full(finding: Finding, node: Node) -> str:
     text = summary(finding, node)
     if isinstance(finding, Is) and finding.measured is not None:
         return f"{text} ({node.state(finding.state).label})"
+    if isinstance(finding, Likelihood) and (report := as_report(finding, node)):
+        said, right = node.states[report[0]].label, share_text(report[1])
+        return f"{said}, by a report that is right {right} of the time"
     if isinstance(finding, Hold | Likelihood):
         weights = zip(node.states, state_weights(finding, node), strict=True)
         number = share_text if isinstance(finding, Hold) else "{:.4g}".format

@@ -143,7 +143,7 @@ def offer_diagram(window: Window, buttons: tuple[str, ...] = (*SAVE, *COPY, *PRI
         _ways(window, lambda: (plain, ""))[buttons[0]]()
         return
     text = "The whole diagram, on white, with the beliefs before any finding."
-    dialog = _Dialog(window, "Share the diagram", text)
+    dialog = _Dialog(window, "Print the diagram" if buttons == PRINT else "Share the diagram", text)
     words = f"Show the entered &findings ({len(findings):,}) and the beliefs that follow"
     shows = dialog.tick(words, findings)
 
@@ -184,4 +184,14 @@ def offer_case_report(window: Window) -> None:
         document.network, document.name, document.approach, document.findings, question
     )
     dialog = _Dialog(window, "Case report", text)
-    _open(dialog, window, lambda: (report, f"{holds}."), _REPORTING)
+    position = document.bookmark.position
+    case = None if position is None else document.network.cases[position]
+    name = case.name if case and case.findings == document.findings else ""
+    names = dialog.tick("Put the &case's name at the top", name)
+
+    def offer() -> tuple[Product, str]:
+        if names.isChecked():
+            return replace(report, case=name), f"{holds} and the case's name."
+        return report, f"{holds}."
+
+    _open(dialog, window, offer, _REPORTING)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
@@ -18,7 +18,6 @@ from jtdesk.document.watches.counterpart import Comparison
 from jtdesk.model.version import Version
 from jtdesk.ui.versions.detail import Detail, Sheet, moves_sheet, rows_sheet
 from jtdesk.ui.versions.entries import Entry, EntryList
-from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.plain import IconButton, Line, button, label, plain_tip
 
 if TYPE_CHECKING:
@@ -82,15 +81,7 @@ class ComparisonPage(QWidget):
         self.outcome.setMargin(8)
         self.outcome.hide()
         column.addWidget(self.outcome)
-        for kind in (QEvent.Type.Show, QEvent.Type.Hide, QEvent.Type.Resize, QEvent.Type.Move):
-            Intercept(window.banner, kind, lambda _: self._make_room())
         window.document.listen(self._follow)
-
-    def _make_room(self) -> None:
-        """The window's messages float, and would cover the tabs."""
-        banner = self._window.banner
-        is_above = not banner.isHidden() and banner.y() < banner.height()
-        self.setContentsMargins(0, banner.geometry().bottom() + banner.y() if is_above else 0, 0, 0)
 
     def _say(self, message: Message | None) -> None:
         """Below the list, so that the button stays under the pointer for the next change."""
@@ -106,7 +97,6 @@ class ComparisonPage(QWidget):
         self._positions = [0, 0]
         self._window.document.tell(None)
         self._say(None)
-        self._make_room()
         self.tabs.setCurrentIndex(0)
         self.comparison.start()
         self._window.show_page(self)

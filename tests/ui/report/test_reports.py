@@ -9,7 +9,7 @@ from jtdesk.analysis.diagnosis.question import Question
 from jtdesk.document.beliefs.methods import Approach
 from jtdesk.model.edits.layout import move_nodes
 from jtdesk.model.expectations import Within
-from jtdesk.model.findings import Case, Hold, Is
+from jtdesk.model.findings import Case, Hold, Is, Likelihood
 from jtdesk.model.network import Network
 from jtdesk.model.phrases import percent
 from jtdesk.model.recipes.noisy_max import NoisyMax
@@ -146,6 +146,11 @@ def test_estimates_are_marked():
 def test_without_causes_a_case_report_lists_what_moved():
     listed = rows(case_page(clinic(), {4: Is(0), 0: Hold({0: 0.25, 1: 0.75})}))
     assert ["Smoker", "held at yes 25%, no 75%"] in listed and listed[2][0] == "Breath"
+
+
+def test_an_unreliable_report_is_told_as_it_was_entered():
+    listed = rows(case_page(clinic(), {4: Likelihood({0: 0.2, 1: 0.8})}))
+    assert ["Xray", "no, by a report that is right 80% of the time"] in listed
 
 
 def test_a_model_that_is_too_wide_still_gets_its_report():

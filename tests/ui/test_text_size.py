@@ -1,13 +1,17 @@
 """Larger text is served in a window of 1280 by 720."""
 
+from dataclasses import replace
+
 import pytest
 from PySide6.QtWidgets import QApplication, QToolButton
 
 from jtdesk.document.message import Message
+from jtdesk.model.findings import Case, Is
 from jtdesk.ui.panels.panel import Side
 from jtdesk.ui.settings import remember
 from jtdesk.ui.theme import apply_theme
 from tests.networks import clinic
+from tests.ui.diagnosis.reader import Reader, asia
 
 
 @pytest.fixture(autouse=True)
@@ -74,3 +78,33 @@ def test_a_long_message_scrolls_and_can_be_dismissed(large):
     assert large.canvas.rect().contains(banner.geometry()) and banner.verticalScrollBar().maximum()
     large.push("Dismiss", banner)
     assert not large.told
+
+
+def test_the_overview_map_keeps_the_size_of_its_picture(user):
+    user.start_with(asia())
+    user.press("F11", "Ctrl+1", "Ctrl++", "Ctrl++", "Ctrl++")
+    overview = user.canvas.overview
+    size = overview.size()
+    user.press("Ctrl+Alt+-")
+    assert overview.isVisible() and overview.size() == size
+
+
+def test_the_guide_shows_what_it_speaks_of(large):
+    large.launch()
+    large.push("Start the guide")
+    large.settle()
+    assert not large.canvas.overview.isVisible()
+    large.click_state("Short of breath", "yes")
+    large.settle()
+    reader = Reader(large)
+    reader.click("Lung cancer")
+    large.settle()
+    sheet, why = reader.sheet, reader.lines.index("Why 10.3%?")
+    assert 0 <= sheet.rowViewportPosition(why) < sheet.viewport().height() - sheet.rowHeight(why)
+
+
+def test_a_low_cases_panel_gives_its_room_to_the_list(large):
+    large.launch()
+    large.start_with(replace(clinic(), cases=tuple(Case(name, {0: Is(0)}) for name in "ABC")))
+    panel = large.panel("Cases")
+    assert panel.list.isVisible() and not panel.standing.isVisible()

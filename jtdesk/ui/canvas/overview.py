@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
@@ -14,6 +14,7 @@ from jtdesk.model.arrays import Flags, Integers
 from jtdesk.ui.canvas.camera import Camera
 from jtdesk.ui.canvas.paint_afar import card_boxes
 from jtdesk.ui.canvas.switches import Switch
+from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import Colours, colours, faded
 from jtdesk.ui.widgets.views import draw_box
 
@@ -25,6 +26,8 @@ _OVERFLOW = 1.15
 """How much larger than the view the model must be."""
 _FEWEST_NODES = 7
 """With fewer, the map would hide more than it shows."""
+_CLEAR_MIDDLE = 220
+"""Room for the card that was just brought to the middle, which the map must not hide."""
 
 
 class Overview(QWidget):
@@ -38,9 +41,15 @@ class Overview(QWidget):
         self.setToolTip("Click or drag to move the view.")
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setFixedSize(_WIDTH, _HEIGHT)
+        self.resize(self.sizeHint())
         self.hide()
         canvas.zoomed.connect(lambda _: self.follow_view())
+
+    def sizeHint(self) -> QSize:
+        """Not a fixed size, which would change with the text's while the picture does not."""
+        return QSize(_WIDTH, _HEIGHT)
+
+    minimumSizeHint = sizeHint
 
     def redraw(self) -> None:
         self._picture, self._bounds = None, self._canvas.places.bounds()
@@ -55,7 +64,9 @@ class Overview(QWidget):
         whole = canvas.camera.rect(self._bounds)
         overflow = max(whole.width() / canvas.width(), whole.height() / canvas.height())
         is_useful = overflow > _OVERFLOW and len(canvas.places.network.nodes) >= _FEWEST_NODES
-        self.setVisible(Switch.OVERVIEW in canvas.switches and is_useful)
+        middle_room = max(canvas.width() - 2 * _WIDTH, canvas.height() - 2 * _HEIGHT)
+        has_room = middle_room >= scaled(_CLEAR_MIDDLE)
+        self.setVisible(Switch.OVERVIEW in canvas.switches and is_useful and has_room)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, canvas = colours(), self._canvas

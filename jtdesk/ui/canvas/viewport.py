@@ -31,6 +31,8 @@ class Viewport(QWidget):
         self.places = Geometry()
         self.is_at_home = True
         """Whether the user has yet to touch the view, so that it follows the widget's size."""
+        self._is_squeezed = False
+        """Whether the view was only made this small for want of room, and so grows back."""
         self.floating: list[QWidget] = []
         """The controls along the lower edge, which must hide no card of a fitted model."""
         Intercept(self, QEvent.Type.NativeGesture, self._pinch)
@@ -46,7 +48,7 @@ class Viewport(QWidget):
         # An editor would be left floating over some other node.
         for editor in (*self.findChildren(InlineEditor), *self.findChildren(Paragraphs)):
             commit_typing(editor)
-        self.is_at_home = False
+        self.is_at_home = self._is_squeezed = False
         self.camera.put(point, self._middle if at is None else at, scale)
         self.zoomed.emit(self.camera.zoom)
         self.update()
@@ -138,10 +140,13 @@ class Viewport(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.is_at_home:
             self.go_home()
-        elif self._shows_all(event.oldSize()) and not self._shows_all(self.size()):
+        elif self._shows_all(event.oldSize()) and (
+            self._is_squeezed or not self._shows_all(self.size())
+        ):
             # A panel that grows should not hide a part of what was all in sight.
             self.fit()
             self.is_at_home = self.camera.zoom >= _LEAST_WHOLE
+            self._is_squeezed = not self.is_at_home
         else:
             self.zoomed.emit(self.camera.zoom)
 

@@ -93,7 +93,11 @@ class _Titles(QHeaderView):
             font.setBold(False)
             font = strong(font) if row.state is None else font
             inner = QRectF(rect).adjusted(_MARGIN, 0, -4, 0)
-            draw_line(painter, inner, row.title, font, palette.text)
+            # The state at the end is what tells one node's rows apart.
+            title = QFontMetrics(font).elidedText(
+                row.title, Qt.TextElideMode.ElideMiddle, int(inner.width()) - 1
+            )
+            draw_line(painter, inner, title, font, palette.text)
             return
         column = self._comparison.columns[at]
         font.setPointSizeF(font.pointSizeF() * 0.88)

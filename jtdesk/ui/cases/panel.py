@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout
 
 from jtdesk.document.beliefs.answer import listed
@@ -13,10 +13,13 @@ from jtdesk.model.phrases import counted
 from jtdesk.ui.cases.case_list import CaseList
 from jtdesk.ui.panels.panel import Panel, Side
 from jtdesk.ui.text_size import scaled
+from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.fields import Paragraphs
 from jtdesk.ui.widgets.plain import IconButton, Line, button, label, plain_tip
 
 _LONGEST_NAME = 40
+_ROOMY_HEIGHT = 300
+"""In a lower panel, the list needs the room of the sentence above it and of the note."""
 
 
 class CasesPanel(Panel):
@@ -31,8 +34,7 @@ class CasesPanel(Panel):
         self.list = CaseList(self.document, self._show_details)
         self.setFocusProxy(self.list)
         self.standing = label("", "muted", wraps=True)
-        # Two lines always, so that no case moves from under the pointer.
-        self.standing.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        Intercept(self.content, QEvent.Type.Resize, lambda _: self._share_height())
         self.standing.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._update = button("Update case", menus["update_case"].trigger)
         buttons, above = QHBoxLayout(), QVBoxLayout()
@@ -57,7 +59,6 @@ class CasesPanel(Panel):
         self.note = Paragraphs("Note on the case", self._annotate)
         self.note.setPlaceholderText("A note: who, when, how it turned out")
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.note.setMinimumHeight(scaled(48))
         tools = QHBoxLayout()
         tools.setSpacing(0)
         tools.addWidget(self._name, 1)
@@ -84,11 +85,19 @@ class CasesPanel(Panel):
         self._show_details()
         self._update.setEnabled(cases.left_behind(self.document) is not None)
         self.standing.setText(self._standing())
+        self._share_height()
         return (
             None
             if self.document.network.nodes
             else "Once there are nodes, findings can be saved here as cases."
         )
+
+    def _share_height(self) -> None:
+        # Two lines always, so that no case moves from under the pointer.
+        self.standing.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        is_roomy = self.content.height() >= scaled(_ROOMY_HEIGHT)
+        self.standing.setVisible(is_roomy or not self.document.network.cases)
+        self.note.setMinimumHeight(scaled(48 if is_roomy else 30))
 
     def _standing(self) -> str:
         network, position = self.document.network, self.document.bookmark.position

@@ -173,6 +173,9 @@ class Workings(Overview):
     def explain(self, belief: Cause) -> None:
         """Also brings the section into sight."""
         self._diagnoser.ask(explained=belief)
+        self.reveal_why()
+
+    def reveal_why(self) -> None:
         self.refresh()
         headings = [at for at, row in enumerate(self.sheet.rows) if isinstance(row, Heading)]
         self.sheet.reveal_from(headings[-1])

@@ -88,7 +88,10 @@ class GuidePanel(Panel):
     def _move_on(self) -> None:
         if not self.isVisible() or self.done == len(STEPS):
             return
-        if STEPS[self.done].is_done(self.main_window, self._before):
+        step = STEPS[self.done]
+        if step.is_done(self.main_window, self._before):
+            if step.show_lesson is not None:
+                step.show_lesson(self.main_window)
             self.done += 1
             self._show_progress()
             self._begin_step()

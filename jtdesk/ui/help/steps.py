@@ -28,6 +28,8 @@ class Step:
     """The panel to bring forward as it begins."""
     is_done: Callable[[Window, Network], bool]
     """It is given the network as it was when the step began."""
+    show_lesson: Callable[[Window], None] | None = None
+    """Brings into sight what the lesson speaks of."""
 
 
 def diagnoser_of(window: Window) -> Diagnoser:
@@ -65,6 +67,7 @@ STEPS = (
         "Short of breath",
         "Diagnosis",
         _has_asked_why,
+        lambda window: window.docks.panel(DiagnosisPanel).workings.reveal_why(),
     ),
     Step(
         "Change a number",

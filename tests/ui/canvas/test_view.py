@@ -1,5 +1,6 @@
 """What is in sight when a model opens, and how large."""
 
+from dataclasses import replace
 from importlib.resources import files
 
 import pytest
@@ -8,7 +9,7 @@ from PySide6.QtCore import QRectF
 import jtdesk
 from jtdesk.model.edits.evidence import set_findings
 from jtdesk.model.edits.layout import move_nodes
-from jtdesk.model.findings import Is
+from jtdesk.model.findings import Case, Is
 from jtdesk.ui.canvas.hit import hit_at
 from jtdesk.ui.canvas.tips import tip_for
 from tests.networks import build, yes_no
@@ -80,3 +81,15 @@ def test_full_size_grows_with_the_font_and_positions_stay(user):
         assert user.button("100%") and user.document.network.diagram.positions == positions
     finally:
         user.window.menus["usual_text"].trigger()
+
+
+def test_a_model_that_made_way_for_a_wide_panel_grows_back(user):
+    network = build(*(yes_no(f"n{at}", [], 0.5) for at in range(9)))
+    network = move_nodes(network, {key: (230 * key, 0) for key in network.index})
+    user.start_with(replace(network, cases=tuple(Case(name, {0: Is(0)}) for name in "ABC")))
+    user.press("Ctrl+0")
+    zoom = user.canvas.camera.zoom
+    user.press("Ctrl+Shift+O")
+    assert user.canvas.camera.zoom < 0.26 < zoom and hidden(user) == []
+    user.press("Ctrl+Shift+D")
+    assert user.canvas.camera.zoom == zoom

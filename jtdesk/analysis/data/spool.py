@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
@@ -56,7 +56,12 @@ class Spool:
 def spooling() -> Iterator[Spool]:
     """A large one moves to a private temporary file, which ends with the process at the latest."""
     with SpooledTemporaryFile(_BYTES_IN_MEMORY) as file:
-        yield Spool(file)
+        try:
+            yield Spool(file)
+        finally:
+            # On a full disk, closing tries the failed write again, and would hide its message.
+            with suppress(OSError):
+                file.close()
 
 
 class KeptCases:

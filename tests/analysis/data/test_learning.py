@@ -8,6 +8,7 @@ from jtdesk.analysis.data.batch import Batch
 from jtdesk.analysis.data.learning import Settings, has_learned_from, learn
 from jtdesk.inference.questions.case_by_case import CaseByCase, runner_for
 from jtdesk.model.edits.numbers import define
+from jtdesk.model.errors import FileError
 from jtdesk.model.progress import UNWATCHED
 from jtdesk.model.table import RowStatus, Table
 from jtdesk.model.validation import validate
@@ -161,3 +162,16 @@ def test_many_blocks_on_disk_give_what_one_in_memory_does(monkeypatch):
     assert again.scores.brier == pytest.approx(checked.scores.brier, abs=1e-6)
     for miss in again.misses:
         assert [miss.truth, *miss.findings[1:]] == cases.states[miss.row - 2].tolist()
+
+
+def test_a_full_temporary_folder_is_named(monkeypatch):
+    resource = pytest.importorskip("resource")
+    network, usual = random_network(1), resource.getrlimit(resource.RLIMIT_FSIZE)
+    cases = drawn(network, 100)
+    monkeypatch.setattr(spool, "_BYTES_IN_MEMORY", 100)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2000, usual[1]))
+    try:
+        with pytest.raises(FileError, match="temporary folder"):
+            learn(network, [cases])
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)

@@ -333,3 +333,9 @@ def test_any_text_gives_a_table_or_a_problem(text, is_numeric):
     worked = recipe(network).worked(network.family(CHILD))
     worked.table.validate(network.family(CHILD))
     assert worked.table.is_provisional == (worked.fault is not None)
+
+
+@pytest.mark.parametrize("edge", [0.574, 0.658, 0.76, 0.91])
+def test_a_jump_along_the_lines_does_not_pass_for_settled(edge):
+    network = formula(f"max(x, y) < {edge}", YES_NO, x=intervals(0, 1), y=intervals(0, 1))
+    assert rows(network)[0, 0] == pytest.approx(edge**2, abs=1e-4)

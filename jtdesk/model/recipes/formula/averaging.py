@@ -155,7 +155,8 @@ class Averaging:
             axes[:] = _NO_AXIS
         costs = np.where(axes == _NO_AXIS, self._evaluation.point_work, self._line_work)
         count, allowed = _first_count(costs.sum()), max(_FURTHER_WORK, least_work(self._evaluation))
-        masses, errors = self._tried(boxes, axes, count // 4), np.zeros(len(boxes))
+        # A count that divides the next would often agree with it by chance about a jump.
+        masses, errors = self._tried(boxes, axes, count // 4 + 4), np.zeros(len(boxes))
         chosen = np.arange(len(boxes))
         while len(chosen) and count <= _MOST_COUNT:
             finer = self._tried(boxes[chosen], axes[chosen], count)

@@ -97,11 +97,11 @@ class Document(Workshop):
 
     @property
     def undo_label(self) -> str | None:
-        waiting: list[Job | Proposal] = [*self._proposals, *self._waiting_edits]
+        waiting: list[Job | Proposal] = [*self._proposals, *self.waiting_edits]
         return waiting[-1].label if waiting else self.history.undo_label
 
     @property
-    def _waiting_edits(self) -> list[Job]:
+    def waiting_edits(self) -> list[Job]:
         """Edits that need numbers from the engine first. Undo cancels them."""
         return [j for j in self.live.clicks.jobs if j.label and j is not self.live.request_job]
 
@@ -110,7 +110,7 @@ class Document(Workshop):
         return None if self._proposals else self.history.redo_label
 
     def undo(self) -> None:
-        if waiting := self._waiting_edits:
+        if waiting := self.waiting_edits:
             self.cancel(waiting[-1])
         elif self._proposals:
             self._proposals.pop()

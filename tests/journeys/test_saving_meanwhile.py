@@ -1,10 +1,12 @@
-"""Saving does not wait for other work on files."""
+"""Saving while other work on files is under way."""
 
 from threading import Event
 
 import jtdesk
 from jtdesk.document.editing.versions import save_version
+from jtdesk.document.files import any_format
 from jtdesk.document.files.model_file import EXPORTING
+from jtdesk.model.edits.nodes import rename_node
 from tests.journeys.user import wait_until
 from tests.networks import clinic
 
@@ -24,3 +26,19 @@ def test_a_version_and_a_save_pass_a_running_export(user, tmp_path):
     finally:
         gate.set()
     assert jtdesk.load(path).table(0).probabilities[0, 0] == 0.12
+
+
+def test_a_save_during_save_as_goes_to_the_new_name(user, tmp_path, monkeypatch):
+    old, new, gate = tmp_path / "old.jtdesk", tmp_path / "new.jtdesk", Event()
+    jtdesk.save(clinic(), old)
+    user.open_file(old)
+    write = any_format.save_model
+    monkeypatch.setattr(any_format, "save_model", lambda *given: gate.wait(10) and write(*given))
+    monkeypatch.setattr("jtdesk.ui.files.saving.choose_target", lambda *given: given[4](new))
+    user.window.saving.save_as()
+    user.document.edit("Rename", lambda network: rename_node(network, 0, "Later"))
+    user.window.saving.save()
+    gate.set()
+    user.settle()
+    assert [jtdesk.load(each).node(0).name for each in (old, new)] == ["Smoker", "Later"]
+    assert user.document.path == new and not user.document.history.is_modified

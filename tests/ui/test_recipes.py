@@ -157,15 +157,43 @@ def test_an_approximate_formula_says_so(user):
     assert note(user).startswith("Approximate: a number can be off by about 0.")
 
 
-def test_a_slow_formula_can_be_cancelled_and_keeps_its_text(user):
+def begin_slow_formula(user):
+    """Returns what lets it be worked out."""
     user.start_with(formula("false", YES_NO, **dict.fromkeys("abc", intervals(*range(14)))))
     user.select("child")
     user.click(editor(user).formula.box.viewport())
-    before, gate = user.document.network, Event()
+    gate = Event()
     user.document.live.clicks.start("", lambda _: gate.wait(10), id, id)
     user.is_hasty = True
     user.press("Ctrl+A")
     user.type("a + b + c > 38\n")
+    return gate
+
+
+def test_a_slow_formula_follows_a_parent_that_is_renamed_meanwhile(user):
+    gate = begin_slow_formula(user)
+    user.document.edit("Rename", lambda network: rename_node(network, 0, "depth"))
+    gate.set()
+    user.is_hasty = False
+    user.settle()
+    assert editor(user).formula.box.toPlainText() == "depth + b + c > 38"
+    assert rows(user.document.network)[-1, 0] == pytest.approx(1 / 6, abs=1e-4)
+
+
+def test_closing_waits_for_a_slow_formula_and_offers_to_save_it(user):
+    gate = begin_slow_formula(user)
+    is_closed = user.window.close()
+    gate.set()
+    assert not is_closed
+    user.is_hasty = False
+    user.settle()
+    assert rows(user.document.network)[-1, 0] > 0
+    user.answer("Discard")
+    assert not user.workspace.windows
+
+
+def test_a_slow_formula_can_be_cancelled_and_keeps_its_text(user):
+    gate, before = begin_slow_formula(user), user.document.network
     wait_until(lambda: user.button("Cancel"))
     user.push("Cancel")
     gate.set()

@@ -26,13 +26,16 @@ if TYPE_CHECKING:
 class Saving:
     def __init__(self, window: Window) -> None:
         self._window = window
+        self._target: Path | None = None
         self._closes_after = False
         self._is_discarded = False
-        self._awaits_version = False
+        self._awaits_edit = False
         window.document.listen(self._follow)
 
     def save(self, then_close: bool = False) -> None:
-        if (path := self._window.document.path) is None:
+        # The document learns of a new name only once the file is written.
+        window = self._window
+        if (path := self._target if window.file.is_busy(SAVING) else window.document.path) is None:
             self.save_as(then_close)
         else:
             self._write(path, then_close)
@@ -48,7 +51,7 @@ class Saving:
             if self._closes_after:
                 self._window.close()
 
-        self._closes_after = then_close
+        self._target, self._closes_after = path, then_close
         self._window.file.save(path, saved, partial(self._refused, path), overrules)
 
     def _refused(self, path: Path, error: JtdeskError) -> None:
@@ -70,14 +73,19 @@ class Saving:
     def _is_asking(self) -> bool:
         return any(box.isVisible() for box in self._window.findChildren(QMessageBox))
 
+    @property
+    def _is_editing(self) -> bool:
+        """Whether something that the user entered has yet to reach the model."""
+        return self._window.file.is_busy(KEEPING) or bool(self._window.document.waiting_edits)
+
     def lets_close(self) -> bool:
-        """If not, the window is closed later: after the save or version, or the user's answer."""
+        """If not, the window is closed later: after the save or the edit, or the user's answer."""
         window, document = self._window, self._window.document
         if window.file.is_busy(SAVING):
             self._closes_after = True
             return False
-        if window.file.is_busy(KEEPING):
-            self._awaits_version = True
+        if self._is_editing:
+            self._awaits_edit = True
             return False
         if window.file.is_busy(EXPORTING):
             text = "An export is still being written. Wait for it, or cancel it in the status bar."
@@ -94,9 +102,9 @@ class Saving:
 
     def _follow(self, update: Update) -> None:
         window = self._window
-        if self._awaits_version and Update.JOBS in update and not window.file.is_busy(KEEPING):
-            self._awaits_version = False
-            # A version that failed leaves nothing to ask about, and its message must be seen.
+        if self._awaits_edit and Update.JOBS in update and not self._is_editing:
+            self._awaits_edit = False
+            # An edit that failed leaves nothing to ask about, and its message must be seen.
             if window.document.history.is_modified:
                 window.close()
 

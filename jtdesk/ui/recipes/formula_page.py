@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from jtdesk.document.document import Document
 from jtdesk.model.edits.numbers import define
-from jtdesk.model.node import Family, NodeKey
+from jtdesk.model.node import Family, FamilyChange, NodeKey
 from jtdesk.model.phrases import percent
 from jtdesk.model.recipes.formula.formula import Formula, Worked
 from jtdesk.model.recipes.formula.words import FormulaError
@@ -115,11 +115,13 @@ class FormulaPage(QWidget):
         formula = Formula.written(text, family)
 
         def use(_: object = None) -> None:
-            if key in document.network.index and document.network.family(key) == family:
+            if key not in document.network.index:
+                return
+            if (now := document.network.family(key)) == family:
                 label = f"Edit the formula of {family.node.label}"
                 document.edit(label, lambda network: define(network, key, formula))
             else:
-                self._write(key, text)
+                self._write(key, formula.follow(FamilyChange(family, now)).text(now))
 
         if formula.is_slow and formula != family.node.definition:
             self._waiting = family.node.definition, text

@@ -1,6 +1,6 @@
 """Which beliefs rest on rows that are unfilled or still being typed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from jtdesk.model.findings import Evidence, Force, Is
 from jtdesk.model.network import Network, reachable
@@ -31,10 +31,6 @@ class Provisional:
 
         starts = (2 * key for key in self._unfinished - forced)
         return {visit // 2 for visit in reachable(starts, onward)} - known
-
-    def holds_for(self, keys: Iterable[NodeKey], findings: Evidence) -> bool:
-        """Whether the belief of any of these nodes is provisional."""
-        return not self.nodes(findings).isdisjoint(keys)
 
 
 def provisional_nodes(network: Network) -> set[NodeKey]:

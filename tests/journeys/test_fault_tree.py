@@ -96,6 +96,15 @@ def test_every_number_of_a_recipe_has_its_field(user, kind):
         assert numbers(user, "Breath")[position] == pytest.approx((position + 21) / 100)
 
 
+def test_a_gates_new_cause_is_ready_for_its_strength(user, tree):
+    define(user, "Fails", "Noisy-OR")
+    user.add_node("Controller", 80, 300)
+    user.draw_arc("Controller", "Fails")
+    user.press("Ctrl+T")
+    user.type("80\n")
+    assert numbers(user, "Fails") == pytest.approx([0, 1, 1, 0.8])
+
+
 def test_the_gate_to_blame_takes_the_keyboard(user, tree):
     define(user, "Fails", "Logic")
     user.click_state("Battery", "yes")

@@ -86,17 +86,22 @@ class Grid(PaintedTable):
 
     def go_to(self, row: int, column: int) -> None:
         self.setFocus()
+        self._move_to(row, column)
+
+    def _move_to(self, row: int, column: int) -> None:
         self.executeDelayedItemsLayout()
         self.setCurrentIndex(self.cells.index(row, column))
         self.scrollTo(self.currentIndex())
 
     def _start(self) -> None:
-        """At the first number to type, or else the first choice."""
-        if self.cells.row_count:
-            first = [self.cells.form.cell(0, at) for at in range(len(self.cells.headings))]
+        """At the first number to type, or else the first choice. One still to fill comes first."""
+        if rows := range(self.cells.row_count):
+            form = self.cells.form
+            first = [form.cell(0, at) for at in range(len(self.cells.headings))]
             column = next((at for at, cell in enumerate(first) if cell.enter), len(first) - 1)
-            self.setCurrentIndex(self.cells.index(0, column))
+            row = next((at for at in rows if form.cell(at, column).colour == "warning"), 0)
             self.scrollToTop()
+            self._move_to(row, column)
 
     def _size_columns(self) -> None:
         """The first column takes what the others leave."""

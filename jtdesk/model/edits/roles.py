@@ -1,18 +1,28 @@
 """Marking states as causes and nodes as checks."""
 
 import math
+from collections.abc import Set
 from dataclasses import replace
 
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.errors import ModelError
 from jtdesk.model.network import Network
-from jtdesk.model.node import Check, NodeKey, StateKey
+from jtdesk.model.node import Check, Node, NodeKey, StateKey
 
 
 def mark_cause(network: Network, key: NodeKey, state: StateKey, is_cause: bool) -> Network:
-    node = network.node(key)
-    states = tuple(replace(s, is_cause=is_cause) if s.key == state else s for s in node.states)
-    return with_nodes(network, [replace(node, states=states)])
+    return mark_causes(network, {(key, state)}, is_cause)
+
+
+def mark_causes(network: Network, chosen: Set[tuple[NodeKey, StateKey]], is_cause: bool) -> Network:
+    def marked(key: NodeKey) -> Node:
+        node = network.node(key)
+        states = (
+            replace(s, is_cause=is_cause) if (key, s.key) in chosen else s for s in node.states
+        )
+        return replace(node, states=tuple(states))
+
+    return with_nodes(network, map(marked, {key for key, _ in chosen}))
 
 
 def set_check(network: Network, key: NodeKey, check: Check | None) -> Network:

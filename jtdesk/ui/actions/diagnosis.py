@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.document.message import Message, Tone
 from jtdesk.document.watches.pointer import EXPLANATION
-from jtdesk.model.edits.roles import mark_cause, set_check
-from jtdesk.model.network import Network
+from jtdesk.model.edits.families import with_nodes
+from jtdesk.model.edits.roles import mark_causes
 from jtdesk.model.node import Check, Node, NodeKey, State
 from jtdesk.ui.actions.action import Action, Group, has_node, has_nodes
 from jtdesk.ui.diagnosis.panel import DiagnosisPanel
@@ -30,6 +32,10 @@ def _shown(window: Window) -> DiagnosisPanel:
 
 def _selected(window: Window) -> Node:
     return window.document.network.node(window.document.selection.nodes[-1])
+
+
+def _all_selected(window: Window) -> list[Node]:
+    return [window.document.network.node(key) for key in window.document.selection.nodes]
 
 
 def _pick_cause(window: Window) -> None:
@@ -59,7 +65,7 @@ def _consult(window: Window) -> None:
 
 def _mark_causes(window: Window) -> None:
     """Of several nodes, the states of one name are marked together."""
-    nodes = [window.document.network.node(key) for key in window.document.selection.nodes]
+    nodes = _all_selected(window)
     every = [(node.key, state) for node in nodes for state in node.states]
     named: dict[str, _States] = {}
     for key, state in every:
@@ -67,12 +73,7 @@ def _mark_causes(window: Window) -> None:
 
     def toggle(states: _States) -> None:
         is_cause = not _are_causes(states)
-
-        def edit(network: Network) -> Network:
-            for key, state in states:
-                network = mark_cause(network, key, state.key, is_cause)
-            return network
-
+        edit = partial(mark_causes, chosen={(key, s.key) for key, s in states}, is_cause=is_cause)
         what = f"{nodes[0].label} as a cause" if len(nodes) == 1 else "nodes as causes"
         window.document.edit(f"{'Mark' if is_cause else 'Unmark'} {what}", edit)
 
@@ -88,18 +89,12 @@ def _are_causes(states: _States) -> bool:
 
 
 def _mark_checks(window: Window) -> None:
-    keys = window.document.selection.nodes
-    is_check = not all(window.document.network.node(key).check for key in keys)
-
-    def edit(network: Network) -> Network:
-        for key in keys:
-            network = set_check(
-                network, key, (network.node(key).check or Check()) if is_check else None
-            )
-        return network
-
-    what = f"{_selected(window).label} as a check" if len(keys) == 1 else "nodes as checks"
-    window.document.edit(f"{'Mark' if is_check else 'Unmark'} {what}", edit)
+    nodes = _all_selected(window)
+    is_check = not all(node.check for node in nodes)
+    marked = [replace(node, check=(node.check or Check()) if is_check else None) for node in nodes]
+    what = f"{nodes[0].label} as a check" if len(nodes) == 1 else "nodes as checks"
+    label = f"{'Mark' if is_check else 'Unmark'} {what}"
+    window.document.edit(label, lambda network: with_nodes(network, marked))
 
 
 DIAGNOSIS: Group = (

@@ -248,6 +248,10 @@ def test_each_part_is_either_kept_or_reported(folder, suffix):
         assert bool(re.search(words, notices)) != is_kept, words
 
 
+def test_an_export_for_genie_says_that_it_holds_cases(folder):
+    assert "cases that may describe real people" in round_trip(folder, decorated(), ".xdsl")[1]
+
+
 @pytest.mark.parametrize("suffix", NAMED)
 def test_a_plain_model_needs_no_notice(folder, suffix):
     assert export(folder, clinic(), suffix)[1] == ""

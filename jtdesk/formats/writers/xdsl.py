@@ -143,6 +143,8 @@ def _cases(export: Export) -> Iterator[str]:
         return
     yield "<cases>"
     for case in export.network.cases:
+        heading = "The file includes cases that may describe real people"
+        export.notices.add(heading, quoted(case.name))
         yield f'  <case name="{xml(export.text(case.name, UNPRINTABLE))}">'
         yield from comment(export, "comment", case.note)
         for key, finding in case.findings.items():

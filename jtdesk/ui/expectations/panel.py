@@ -262,3 +262,9 @@ class ExpectationsPanel(Panel):
         row = self.list.lines.rows[at]
         if isinstance(row, Suggestion):
             self.document.edit(f"Set {row.parameter.label} to {row.value_text}", row.applied_to)
+            parameter = row.parameter
+            # The suggestions go, so say what changed, and lead to where its source belongs.
+            self.document.select([parameter.node])
+            text = f"Changed {parameter.label}: {change_text(row)}."
+            text += " Give a source for it in the table." * (parameter.cell is not None)
+            self.document.tell(Message(text, Tone.NOTE, remedy="panel_table"))

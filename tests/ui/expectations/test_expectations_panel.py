@@ -74,6 +74,14 @@ def test_a_click_loads_the_case_and_a_suggestion_is_one_undo_step(user, panel):
     assert user.document.network == before
 
 
+def test_an_applied_suggestion_is_told_and_leads_to_its_table(user, panel):
+    user.press("F9", "Down", "Return")
+    assert "10% → 20%. Give a source" in user.told
+    user.push("Table", user.window.banner)
+    assert user.window.docks.panels["Table"].isVisible()
+    assert user.table_row(0)[:2] == ["yes", "20%"]
+
+
 def test_by_keyboard_alone(user, panel):
     user.press("F9", "Down", "Space")
     table = user.window.docks.panels["Table"]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from jtdesk.analysis.problems import (
     dead_states,
+    formulas,
     idle_arcs,
     plain_tables,
     trends,
@@ -26,6 +27,7 @@ KINDS = (
     unconnected.UNCONNECTED,
     dead_states.DEAD_STATE,
     plain_tables.CERTAINTY,
+    formulas.APPROXIMATE,
     plain_tables.LARGE_TABLE,
 )
 """In the order shown: errors, then the advice that most likely points at a mistake."""
@@ -38,6 +40,7 @@ FAMILY_CHECKS: tuple[Callable[[Subject], Problem | None], ...] = (
     trends.broken_trends,
     idle_arcs.idle_arcs,
     plain_tables.certainties,
+    formulas.approximate_table,
     plain_tables.large_table,
 )
 NETWORK_CHECKS: tuple[Callable[[Network], Iterable[Problem]], ...] = (

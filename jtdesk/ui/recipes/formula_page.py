@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from jtdesk.analysis.problems.formulas import approximation
 from jtdesk.document.document import Document
 from jtdesk.model.edits.numbers import define
 from jtdesk.model.node import Family, FamilyChange, NodeKey
@@ -18,7 +19,7 @@ from jtdesk.ui.widgets.plain import Line, button
 Say = Callable[[str, str], None]
 """Takes a sentence and its tone."""
 
-_LEAST_OUTSIDE_TOLD, _LEAST_ERROR_TOLD = 0.0005, 0.00005
+_LEAST_OUTSIDE_TOLD = 0.0005
 _WORKING = "Working out the formula…"
 
 
@@ -133,8 +134,8 @@ class FormulaPage(QWidget):
 
 def _remarks(formula: Formula, family: Family, worked: Worked) -> Iterator[str]:
     node = family.node
-    if worked.error >= _LEAST_ERROR_TOLD:
-        yield f"Approximate: a number can be off by about {float(f'{worked.error:.0e}') * 100:g}%."
+    if inexact := approximation(worked):
+        yield inexact
     if worked.outside >= _LEAST_OUTSIDE_TOLD:
         has_intervals = any(state.interval for state in node.states)
         where = "outside the intervals" if has_intervals else "on none of the values"

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from jtdesk.analysis.problems.formulas import approximation
 from jtdesk.model.node import Family
 from jtdesk.model.recipes.chosen import UNCHOSEN, Chosen
 from jtdesk.model.recipes.formula.formula import Formula
@@ -49,7 +50,7 @@ def account_of(family: Family, allowance: Allowance) -> Account:
         case Interpolated():
             return _interpolated(family, definition)
         case Formula():
-            return Account([], formula=definition.text(family))
+            return Account([], approximation(definition.worked(family)), definition.text(family))
     raise TypeError(f"Reports know nothing of {type(definition).__name__}.")
 
 

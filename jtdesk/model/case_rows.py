@@ -55,3 +55,8 @@ def listed_rows(numbers: Iterable[int], count: int) -> str:
     if count > len(shown):
         shown.append(f"{count - len(shown):,} more")
     return f"rows {', '.join(shown[:-1])} and {shown[-1]}" if count > 1 else f"row {shown[0]}"
+
+
+def rough_count(cases: float) -> str:
+    """A number of cases, which is fractional where values were inferred, in a few digits."""
+    return f"{cases:,.0f}" if cases >= 100 else f"{round(cases, 1 if cases >= 1 else 3):g}"

@@ -3,13 +3,14 @@
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from jtdesk.analysis.data.batch import Answers, Batch
 from jtdesk.document.files.outputs import check_output
-from jtdesk.formats.cases.cells import Row
+from jtdesk.formats.cases.cells import Cell, Row
 from jtdesk.formats.cases.mismatches import Occurrences
 from jtdesk.formats.cases.reader import Block, CaseFile
 from jtdesk.formats.cases.writers import check_writable, missing_mark, write_table
@@ -21,6 +22,7 @@ from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.storage.disk import replacing
 
 _NOTES = ("impossible", "too wide for an exact answer")
+_REMEMBERED_CELLS = 100_000
 
 
 @dataclass
@@ -72,12 +74,21 @@ def write_batch(
     kept = [column.label for column in itertools.compress(file.columns, is_kept)]
     totals, blanks = BatchTotals(), [""] * len(added)
 
+    is_sheet = output.suffix.lower() == ".xlsx"
+    remembered = lru_cache(_REMEMBERED_CELLS // len(file.columns))
+    converters = [remembered(file.values_of(each).for_sheet) for each in file.columns if is_sheet]
+
+    def own_cells(row: Row) -> Iterator[Cell]:
+        if is_sheet:
+            row = [convert(cell) for convert, cell in zip(converters, row, strict=True)]
+        return itertools.compress(row, is_kept)
+
     def rows() -> Iterator[Row]:
         for block, answers in answered_blocks(file, targets, memory_mb, progress):
             totals.add(block, answers)
             notes = np.select([answers.is_impossible, answers.is_too_wide], _NOTES, "").tolist()
             for row, beliefs, note in zip(block.rows, answers.beliefs.tolist(), notes, strict=True):
-                yield [*itertools.compress(row, is_kept), *(blanks if note else beliefs), note]
+                yield [*own_cells(row), *(blanks if note else beliefs), note]
 
     with replacing(output) as stream:
         write_table(stream, output, [*kept, *added, unused("Note", kept, " #")], rows())

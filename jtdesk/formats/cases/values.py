@@ -1,5 +1,6 @@
 """What a cell means in the column of a node, or in a column of weights."""
 
+import difflib
 from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
@@ -7,9 +8,8 @@ from jtdesk.formats.cases.cells import Cell, text_of
 from jtdesk.formats.cases.names import loose, state_names
 from jtdesk.formats.cases.numbers import readings
 from jtdesk.model.case_rows import MISSING
-from jtdesk.model.errors import FindingError
-from jtdesk.model.named_findings import state_holding
 from jtdesk.model.node import Node, StateKey
+from jtdesk.model.numeric import holder, number_text, spans
 
 UNMATCHED = -2
 
@@ -42,6 +42,9 @@ class Values:
 
     def _holding(self, number: float) -> Meaning:
         return Meaning(number) if 0 <= number < 1e15 else Meaning(UNMATCHED, "cannot be a count")
+
+    def for_sheet(self, cell: Cell) -> Cell:
+        return cell
 
     def readings(self, text: str) -> dict[str, float]:
         return readings(text.strip().removesuffix(self._unit))
@@ -104,10 +107,30 @@ class NodeValues(Values):
     def _holding(self, number: float) -> Meaning:
         if not self._is_numeric:
             return self._one_of(self._numerals.get(number, []))
-        try:
-            return Meaning(self._node.state_positions[state_holding(self._node, number)])
-        except FindingError as error:
-            return Meaning(UNMATCHED, f"fits no state. {error}".removesuffix("."))
+        if (key := holder(self._node, number)) is not None:
+            return Meaning(self._node.state_positions[key])
+        edges = sorted({edge for state in self._node.states for edge in state.interval or ()})
+        if len(edges) < 2 or edges[0] <= number <= edges[-1]:
+            return Meaning(UNMATCHED, f"fits no state of {self._listing()}")
+        verb, last, sign, inner = (
+            ("begin", edges[0], "<", edges[1])
+            if number < edges[0]
+            else ("end", edges[-1], ">", edges[-2])
+        )
+        return Meaning(
+            UNMATCHED,
+            f"fits no state of “{self._node.label}”, whose intervals {verb} at {number_text(last)}"
+            f". To take in all such values, {verb} its edges with {sign}{number_text(inner)}",
+        )
+
+    def for_sheet(self, cell: Cell) -> Cell:
+        """A measurement as a number, which a spreadsheet can calculate with. All else as it is."""
+        if not (self._is_numeric and isinstance(cell, str)) or self._names.find(cell):
+            return cell
+        numbers = self.readings(cell)
+        if len(set(numbers.values())) > 1:
+            return numbers.get(self._decimal_mark(), cell)
+        return next(iter(numbers.values()), cell)
 
     def _one_of(self, positions: list[int]) -> Meaning:
         if len(positions) == 1:
@@ -120,4 +143,15 @@ class NodeValues(Values):
     def _listing(self) -> str:
         names = self._node.state_names
         more = f" and {len(names) - _LISTED_STATES:,} more" * (len(names) > _LISTED_STATES)
-        return f"“{self._node.name}”, whose states are: {', '.join(names[:_LISTED_STATES])}{more}"
+        return f"“{self._node.label}”, whose states are: {', '.join(names[:_LISTED_STATES])}{more}"
+
+
+def nearest_state(node: Node, text: str) -> int:
+    """The position of the state that an unmatched value most likely means, or MISSING."""
+    if (stretches := spans(node)) and (numbers := readings(text)):
+        number = min(numbers.values(), key=abs)
+        gaps = [max(low - number, number - high) for low, high in stretches]
+        return gaps.index(min(gaps))
+    labels = [loose(state.label) for state in node.states]
+    close = difflib.get_close_matches(loose(text), labels, n=1)
+    return labels.index(close[0]) if close else MISSING

@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QVBoxLayout
 
 from jtdesk.analysis.data.learning import Learned, Settings, TableChange, has_learned_from, learn
 from jtdesk.document.layout.plan import planned
+from jtdesk.model.case_rows import rough_count
 from jtdesk.model.network import Network
-from jtdesk.model.node import Node, NodeKey
+from jtdesk.model.node import Family, Node, NodeKey
 from jtdesk.model.phrases import percents
 from jtdesk.model.progress import Progress
 from jtdesk.model.table import Table
@@ -20,6 +21,7 @@ from jtdesk.ui.data.controls import Number, explained, strip
 from jtdesk.ui.data.grid import Cell, Grid, Heading
 from jtdesk.ui.data.source import Reading
 from jtdesk.ui.data.tab import FileTab
+from jtdesk.ui.text_size import text_scale
 from jtdesk.ui.widgets.plain import button
 
 if TYPE_CHECKING:
@@ -31,7 +33,8 @@ _NODES = (
     Heading("Rows", 110, is_number=True),
     Heading("Largest change", 130, is_number=True),
 )
-_STATES_IN_SIGHT = 3
+_MOST_STATES_IN_ORDER = 6
+_ROW_NAME_WIDTHS = 110, 280
 _WEIGHT_TIP = (
     "The prior weight: each row becomes this number times its old values, plus the cases counted, "
     "scaled to 100%. Left blank, a row counts as the cases it is worth, or else as one case."
@@ -184,12 +187,13 @@ class LearnTab(FileTab):
         family = self.network.family(change.node)
         order = np.argsort(-change.moves, kind="stable")
         moves = np.abs(change.new.probabilities - change.old.probabilities).max(axis=0)
-        # Where the states do not all fit, those that move come first.
-        states = np.argsort(-moves * (len(moves) > _STATES_IN_SIGHT), kind="stable").tolist()
+        # Of many states, those that move come first, or they would be far out of sight.
+        states = np.argsort(-moves * (len(moves) > _MOST_STATES_IN_ORDER), kind="stable").tolist()
+        parents = ", ".join(parent.label for parent in family.parents)
         headings = [
-            Heading(", ".join(parent.label for parent in family.parents), 110, stretches=True),
+            Heading(parents, self._row_name_width(family), stretches=True),
             Heading("Cases", 76, is_number=True),
-            *(Heading(family.node.states[at].label, 140, is_number=True) for at in states),
+            *(Heading(family.node.states[at].label, 132, is_number=True) for at in states),
         ]
 
         @cache
@@ -203,9 +207,15 @@ class LearnTab(FileTab):
                 given = ", ".join(state.label for state in family.given(row))
                 return Cell(given or family.node.label, tip=family.describe_row(row))
             if column == 1:
-                count = change.counts[row]
-                return Cell(f"{count:,.0f}" if count >= 10 else f"{round(count, 1):g}", "muted")
+                return Cell(rough_count(float(change.counts[row])), "muted")
             share = float(change.new.probabilities[row, states[column - 2]])
             return Cell(texts(row)[states[column - 2]], bar=share)
 
         self.rows.fill(headings, len(order), cell)
+
+    def _row_name_width(self, family: Family) -> int:
+        """Enough to tell the rows apart, even if the states must then be scrolled."""
+        labels = ([state.label for state in parent.states] for parent in family.parents)
+        longest = ", ".join(max(each, key=len) for each in labels)
+        width = self.rows.fontMetrics().horizontalAdvance(longest) / text_scale() + 26
+        return int(np.clip(width, *_ROW_NAME_WIDTHS))

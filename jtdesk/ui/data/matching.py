@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QGridLayout
 
 from jtdesk.formats.cases.columns import UNUSED, WEIGHTS, Column
-from jtdesk.formats.cases.values import UNMATCHED
+from jtdesk.formats.cases.values import UNMATCHED, nearest_state
 from jtdesk.model.case_rows import MISSING
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.network import Network
@@ -178,7 +178,9 @@ class Matching(FileTab):
         node = self.preview.columns[self.columns.row].node
         if node is None:
             return
-        text = self.preview.values[self.columns.row][row].text
+        value = self.preview.values[self.columns.row][row]
+        text, code = value.text, value.meaning.code if value.meaning else MISSING
+        position = nearest_state(node, text) if code == UNMATCHED else int(code)
         mended = dict(reading.mends.values.get(node.key, {}))
         choices = [Choice(state.label, state.key) for state in node.states]
         choices.append(Choice("A missing value", MISSING))
@@ -190,7 +192,8 @@ class Matching(FileTab):
                 del mended[text]
             self.source.mend(values={**reading.mends.values, node.key: mended})
 
-        Picker(self, self.values.below(row, 0), "Read it as", choices, pick)
+        current = len(node.states) if position == MISSING else position
+        Picker(self, self.values.below(row, 0), "Read it as", choices, pick, current)
 
 
 def _choices(texts: dict[str, str]) -> list[Choice]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QLocale, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import (
     QFileDialog,
@@ -40,8 +40,9 @@ _TABS: dict[str, type[Tab]] = {
     kind.title: kind for kind in (Matching, BatchTab, LearnTab, ValidateTab, SimulateTab)
 }
 _Policy = QSizePolicy.Policy
-_WIDTH_WITH_BOTH_SIDES = 1100
-_READABLE = (*SUFFIXES, ".xlsm", ".xls", ".ods")
+_LEAST_WIDTH = 615
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_READABLE = (*SUFFIXES, *_WORKBOOKS[1:])
 
 
 def _filter(suffixes: tuple[str, ...]) -> str:
@@ -110,10 +111,14 @@ class DataPage(QWidget):
         self.turn_to(Matching.title)
 
     def choose_output(self, what: str, write: Callable[[Path], None]) -> None:
+        reading = self.source.reading
+        is_workbook = reading is not None and reading.path.suffix.lower() in _WORKBOOKS
+        # Where decimals take a comma, a spreadsheet misreads the columns and numbers of a .csv.
+        usual = ".xlsx" if is_workbook or QLocale().decimalPoint() == "," else ".csv"
         dialog = self._dialog(f"Save the {what}", _filter(SUFFIXES))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.selectFile(what + SUFFIXES[0])
-        ask_for_target(self.main_window, dialog, SUFFIXES, write)
+        dialog.selectFile(what + usual)
+        ask_for_target(self.main_window, dialog, (usual, *SUFFIXES), write)
 
     def _dialog(self, title: str, *filters: str) -> QFileDialog:
         dialog = file_dialog(self.main_window, title, filters)
@@ -135,7 +140,7 @@ class DataPage(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         docks = self.main_window.docks
-        is_cramped = self.main_window.width() < scaled(_WIDTH_WITH_BOTH_SIDES)
+        is_cramped = (self.parentWidget() or self).width() < scaled(_LEAST_WIDTH)
         for side in (Side.BOTTOM, Side.LEFT) if is_cramped else (Side.BOTTOM,):
             if not event.spontaneous() and not docks.is_aside(side):
                 self._set_aside.append(side)

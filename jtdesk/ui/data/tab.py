@@ -105,8 +105,9 @@ class Tab(QWidget):
         self._views.setCurrentWidget(self.body)
 
     def take_focus(self) -> None:
-        has_remedy = self._views.currentWidget() is self._empty and self._remedy.isVisible()
-        (self._remedy if has_remedy else self).setFocus()
+        """Until the results are in sight the hint holds the keyboard, and they take it over."""
+        takers = self._remedy, self.focusProxy() or self
+        next((each for each in takers if each.isVisible()), self._empty).setFocus()
 
     def say(self, text: str, tone: str = "", notes: Iterable[str] = ()) -> None:
         self.news.set(text, sign=_SIGNS[tone])

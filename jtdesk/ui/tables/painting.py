@@ -3,6 +3,7 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
+from jtdesk.model.case_rows import rough_count
 from jtdesk.model.table import Note, RowStatus
 from jtdesk.ui.icons import draw_leading_icon
 from jtdesk.ui.tables.model import TableModel
@@ -108,6 +109,9 @@ def _paint_note(
     if link:
         draw_line(painter, box, link, font, palette.accent, RIGHT)
         inner.setRight(box.left())
+    if note is Note.WORTH and text:
+        # Learning leaves counts of many digits, which the cell's editor still shows.
+        text = rough_count(float(cells.table.worth[cells.row(line)]))
     if note is Note.STATUS:
         status = cells.status(line)
         if status is None or status in _SIGNS:

@@ -218,7 +218,7 @@ class TablePanel(Panel):
                 texts.append(f"{count:,} rows do not sum to 100%, and are not used.")
                 choices["Normalise all"] = self.normalise_shown
             if (count := cells.count(Work.REVIEW.needed_by(cells.table))) > 1:
-                texts.append(f"An edit derived {count:,} rows. Check them.")
+                texts.append(f"{count:,} rows were derived. Check them.")
                 choices["Accept all"] = self.accept_shown
         return " ".join(texts), choices
 

@@ -45,6 +45,26 @@ def offer(parent: QWidget, at: QPoint, entries: Iterable[Entry]) -> None:
     menu = new_menu(parent, entries)
     menu.popup(parent.mapToGlobal(at))
     menu.setActiveAction(next((a for a in menu.actions() if a.isChecked()), menu.actions()[0]))
+    _follow_typing(menu)
+
+
+def _follow_typing(menu: QMenu) -> None:
+    """Typing the start of an entry goes to it, as in a combo box."""
+    typed = ""
+
+    def follow(event: QKeyEvent) -> bool:
+        nonlocal typed
+        letter = event.text().casefold()
+        for start in (typed + letter, letter) if letter.isprintable() and letter else ():
+            for action in menu.actions():
+                if action.text().casefold().startswith(start.replace("&", "&&")):
+                    typed = start
+                    menu.setActiveAction(action)
+                    return True
+        return False
+
+    keep_letters(menu)
+    Intercept(menu, QEvent.Type.KeyPress, follow)
 
 
 def keep_letters(menu: QMenu) -> None:

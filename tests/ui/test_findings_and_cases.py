@@ -168,6 +168,7 @@ def test_cases_are_compared_and_follow_edits(user):
     user.type("odd\n")
     user.press("Escape", "Escape")
     user.push("Copy the table")
+    assert user.told.startswith("Copied the comparison")
     head, line = (each.split("\t") for each in QApplication.clipboard().text().splitlines())
     assert head == ["Node", "State", "Findings now", "'=1+1"]
     assert [float(each.removesuffix("%")) / 100 for each in line[2:]] == expected()

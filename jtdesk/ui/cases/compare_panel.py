@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from jtdesk.analysis.diagnosis.causes import marked_causes
 from jtdesk.document.document import Update
+from jtdesk.document.message import Message, Tone
 from jtdesk.document.watches.side_by_side import MOST_SELECTED, SideBySide
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.node import NodeKey
@@ -164,6 +165,7 @@ class ComparePanel(Panel):
             copied = self.comparison.copied("," if QLocale().decimalPoint() == "," else ".")
             data.setText(copied.text)
             data.setHtml(copied.markup)
+            self.document.tell(Message("Copied the comparison, for a spreadsheet.", Tone.NOTE))
         QApplication.clipboard().setMimeData(data)
         return True
 

@@ -3,11 +3,14 @@
 import gzip
 import importlib
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from jtdesk.formats.conventions import SAVED_FINDINGS
 from jtdesk.formats.notices import Notices, quoted
 from jtdesk.model.errors import FileError, JtdeskError, LimitError
+from jtdesk.model.findings import Case
 from jtdesk.model.network import Network
 from jtdesk.model.progress import UNWATCHED, Progress
 
@@ -22,19 +25,26 @@ class Format:
     opening: str
     """A regular expression for how its files start, after any comments."""
     can_write: bool = True
+    holds_case: Callable[[Case], bool] = lambda _: False
 
 
 _TAG = r"<(?:[\w.-]+:)?"
 
 FORMATS = (
-    Format("GeNIe XDSL", (".xdsl",), "xdsl", rf"{_TAG}smile\b"),
+    Format("GeNIe XDSL", (".xdsl",), "xdsl", rf"{_TAG}smile\b", holds_case=lambda _: True),
     Format(
         "HUGIN NET",
         (".net", ".oobn"),
         "net",
         r"(?:net(?=\s*+[{%]|\s*+\Z)|class|node|discrete|continuous|decision|utility|potential)\b",
     ),
-    Format("Netica DNE", (".dne", ".dnet"), "dne", r"(?:bnet|define)\b"),
+    Format(
+        "Netica DNE",
+        (".dne", ".dnet"),
+        "dne",
+        r"(?:bnet|define)\b",
+        holds_case=lambda case: case.name == SAVED_FINDINGS,
+    ),
     Format("XMLBIF", (".xmlbif", ".xml", ".xbif", ".bifxml"), "xmlbif", rf"{_TAG}BIF\b"),
     Format(
         "Microsoft DSC",
@@ -90,11 +100,20 @@ def _recognise(text: str) -> Format:
     )
 
 
+def _format_for(path: Path) -> Format | None:
+    suffix = (Path(path.stem) if path.suffix.lower() == ".gz" else path).suffix.lower()
+    return next((each for each in FORMATS if suffix in each.suffixes), None)
+
+
+def exported_cases(network: Network, path: Path) -> list[Case]:
+    """Those that an export to `path` would hold."""
+    chosen = _format_for(path)
+    return [case for case in network.cases if chosen and chosen.holds_case(case)]
+
+
 def render_foreign(network: Network, path: Path) -> tuple[bytes, list[str]]:
     """The content for `path`, in the format of its suffix, and notices of what was changed."""
-    is_packed = path.suffix.lower() == ".gz"
-    suffix = (Path(path.stem) if is_packed else path).suffix.lower()
-    chosen = next((each for each in FORMATS if suffix in each.suffixes), None)
+    is_packed, chosen = path.suffix.lower() == ".gz", _format_for(path)
     if chosen is None or not chosen.can_write:
         known = ", ".join(each.suffixes[0] for each in FORMATS if each.can_write)
         cause = f"reads {chosen.name} but does not write it" if chosen else "knows no such suffix"

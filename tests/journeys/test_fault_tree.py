@@ -27,18 +27,21 @@ def numbers(user, label):
     return [each.value for each in family.node.definition.numbers(family)]
 
 
-def test_a_power_of_ten_is_a_probability_and_a_rare_belief_keeps_its_digits(user, tree):
+def test_a_power_of_ten_needs_its_scale_and_a_rare_belief_keeps_its_digits(user, tree):
     user.fill_table("Battery", "2e-5")
+    assert user.card("Battery").beliefs[0] == pytest.approx(1e-4)
+    user.press("Escape")
+    user.fill_table("Battery", "2e-3%")
     assert user.card("Battery").beliefs[0] == pytest.approx(2e-5)
     assert user.card("Fails").figures == ["0.046%", ">99.9%"]
-    user.fill_table("Battery", "2e-9")
+    user.fill_table("Battery", "2e-7%")
     user.click_cell(0, 0)
     user.press("F2", "Home", "Del")
     user.type("3\n")
     assert user.card("Battery").beliefs[0] == pytest.approx(3e-9)
     define(user, "Fails", "Noisy-OR")
     click_cell(user, 0, 2)
-    user.type("1e-5\n")
+    user.type("1e-3%\n")
     assert numbers(user, "Fails")[0] == pytest.approx(1e-5)
 
 
@@ -54,7 +57,7 @@ def test_all_selected_nodes_become_causes_in_one_step(user, tree):
 
 
 def test_large_odds_stand_clear_of_their_bar(user, tree):
-    user.fill_table("Fails", 100, 100, 100, "1e-5")
+    user.fill_table("Fails", 100, 100, 100, "1e-3%")
     user.select("Fuel")
     user.press("C", "Return")
     user.turn_to(user.window)
@@ -89,6 +92,9 @@ def test_every_number_of_a_recipe_has_its_field(user, kind):
     define(user, "Breath", kind)
     if kind == "Formula":
         write_formula(user, "if Cancer = yes then chance(0.9, yes, no) else chance(0.1, yes, no)")
+    if kind != "Formula":
+        user.push("Percent or probability")
+        user.pick("Probability")
     assert len(numbers(user, "Breath")) >= 2
     for position in range(len(numbers(user, "Breath"))):
         user.panel("Table").go_to(user.node("Breath").key, number=position)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from threading import Event
 
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
@@ -7,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QTextEdit
 from jtdesk.document.files import any_format
 from jtdesk.document.files.any_format import open_model, save_model
 from jtdesk.model.edits.numbers import set_rows
+from jtdesk.model.findings import Case, Is
 from jtdesk.ui.files.transfers import WRITABLE
 from tests.document.bench import PATIENCE
 from tests.journeys.user import LEFT, NO_KEYS, wait_until
@@ -205,6 +207,16 @@ def test_every_writable_format_is_exported_from_the_menu(user, tmp_path):
         assert f"Exported “out{each.suffixes[0]}”" in user.told
         assert smokers(tmp_path / f"out{each.suffixes[0]}") == 0.5
     assert user.document.path == path and "Not saved" in user.status
+
+
+def test_an_export_holds_cases_only_on_request(user, tmp_path):
+    user.start_with(replace(clinic(), cases=(Case("Bed 4", {0: Is(0)}),)))
+    for name, answer in (("without", "Leave them out"), ("with", "Include them")):
+        user.menu("File", "Export for another tool", "GeNIe XDSL")
+        user.choose_file(tmp_path / name)
+        assert user.dialog(QMessageBox).defaultButton().text() == "&Leave them out"
+        user.answer(answer)
+        assert ("Bed 4" in (tmp_path / f"{name}.xdsl").read_text()) == (name == "with")
 
 
 def test_what_an_export_renamed_is_shown_and_can_be_looked_up_later(user, tmp_path):

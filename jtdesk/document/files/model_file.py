@@ -1,7 +1,7 @@
 """An open model's dealings with the disk: saving, exporting and keeping a recovery copy."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from jtdesk.document.background.lane import Failed, Post
@@ -92,11 +92,14 @@ class ModelFile:
 
         self._saves.start(SAVING, write, saved, failed)
 
-    def export(self, path: Path) -> None:
+    def export(self, path: Path, leaves_cases_out: bool = False) -> None:
         """Write a copy in the format that the suffix names. The model keeps its own file."""
         document, network = self._document, self._network
+        if leaves_cases_out:
+            network = replace(network, cases=())
 
         def exported(notices: list[str]) -> None:
+            notices += ["The cases were left out."] * leaves_cases_out
             title = f"Exported “{path.name}”"
             self.transfers.append(Transfer(title, tuple(notices)))
             document.tell(Message(f"{title}. Nothing was changed or left out.", Tone.NOTE))

@@ -54,8 +54,13 @@ class Scale(Enum):
         return value
 
     def entered(self, text: str) -> float:
-        """What is typed into a cell. Rates such as "1e-4" are never meant as percentages."""
-        return float((Scale.PROBABILITY if _has_exponent(text) else self).parse(text))
+        """What is typed into a cell. Whoever types a rate such as "1e-4" seldom means percent."""
+        if self is Scale.PERCENT and _has_exponent(text) and self.read(text)[1]:
+            raise ModelError(
+                f"{quoted(text)} can be read in two ways. For a probability, switch from Percent; "
+                "for a percentage, add a % sign."
+            )
+        return float(self.parse(text))
 
     def editable(self, probability: float) -> str:
         """What typing in a cell starts from, and `entered` reads back."""
@@ -66,9 +71,7 @@ class Scale(Enum):
         """For whoever thinks in probabilities, and would otherwise be out by a factor of 100."""
         number, is_bare = self.read(text)
         if self is Scale.PERCENT and is_bare and 0 < number < 1:
-            shown = self.shown(self.entered(text))
-            if _has_exponent(text):
-                return f"Read as a probability, which makes {shown}."
+            shown = self.shown(float(self.parse(text)))
             return f"Read as {shown}. To type probabilities, switch from Percent."
         return ""
 

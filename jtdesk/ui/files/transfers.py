@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextListFormat
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFrame, QTextEdit, QVBoxLayout
 
-from jtdesk.formats.catalogue import FORMATS, Format
-from jtdesk.ui.files.file_dialogs import choose_target, name_filter
+from jtdesk.formats.catalogue import FORMATS, Format, exported_cases
+from jtdesk.model.phrases import counted
+from jtdesk.ui.files.file_dialogs import ask, choose_target, name_filter
 from jtdesk.ui.text_size import scaled
 from jtdesk.ui.theme import strong
 
@@ -28,8 +31,20 @@ def export(window: Window, chosen: Format) -> None:
         f"Export as {chosen.name}",
         name_filter(chosen.name, chosen.suffixes[:1]),
         [*suffixes, *(f"{suffix}.gz" for suffix in suffixes)],
-        window.file.export,
+        partial(_export_to, window),
     )
+
+
+def _export_to(window: Window, path: Path) -> None:
+    write, without = partial(window.file.export, path), "&Leave them out"
+    if cases := exported_cases(window.document.network, path):
+        question = (
+            f"“{path.name}” can hold {counted(len(cases), 'saved case')}. "
+            "Cases may describe real people."
+        )
+        ask(window, question, {without: partial(write, True), "&Include them": write}, without)
+    else:
+        write()
 
 
 def show_transfers(window: Window) -> None:

@@ -1,11 +1,13 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
 from jtdesk.document.beliefs.methods import remember_memory_mb
 from jtdesk.document.files import any_format
+from jtdesk.model.findings import Case, Is
 from tests.document.bench import PATIENCE
 from tests.inference.checks import grid
 from tests.journeys.user import wait_until
@@ -42,6 +44,18 @@ def test_a_network_that_is_too_wide_offers_an_estimate(user):
     assert "Exact" in user.status and user.told == ""
     user.launch()
     assert user.document.approach.memory_mb == 100
+
+
+def test_compare_follows_a_larger_budget(user):
+    remember_memory_mb(0.01)
+    network = grid(8)
+    first, last = network.nodes[0].key, network.nodes[-1].key
+    user.start_with(replace(network, cases=(Case("Corner", {last: Is(0)}),)))
+    user.document.select([first])
+    comparison = user.panel("Compare").comparison
+    assert comparison.columns[1].remark == "no answer"
+    user.menu("Analyse", "Engine", "Memory budget", "100 MB")
+    assert comparison.columns[1].remark == ""
 
 
 def test_the_method_is_chosen_in_the_menu(user):

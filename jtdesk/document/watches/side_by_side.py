@@ -103,7 +103,7 @@ class SideBySide:
         self.start_afresh()
 
     def start_afresh(self) -> None:
-        self._network = self._document.network
+        self._network, self._memory_mb = self._document.network, self._document.approach.memory_mb
         self.nodes: list[NodeKey] = []
         """Those chosen. With none, the causes are compared, or else the selected nodes."""
         self.cases = set(range(len(self._network.cases))[-_CASES_AT_FIRST:])
@@ -151,7 +151,9 @@ class SideBySide:
         if old.nodes is not network.nodes:
             self._causes = _cause_rows(network)
         self.rows = self._rows(network)
+        budget, self._memory_mb = self._memory_mb, self._document.approach.memory_mb
         is_same = old.nodes is network.nodes and old.factors is network.factors
+        is_same = is_same and budget == self._memory_mb
         kept = self.columns if is_same and set(self._keys) <= set(keys) else []
         known = {id(column.findings): column.outcome for column in kept}
         chosen = ((at, network.cases[at]) for at in sorted(self.cases))

@@ -34,7 +34,7 @@ _NO_NODE = -1
 class ComparePanel(Panel):
     title = "Compare"
     side = Side.RIGHT
-    follows = Update.MODEL | Update.FINDINGS | Update.SELECTION
+    follows = Update.MODEL | Update.FINDINGS | Update.BELIEFS | Update.SELECTION
     shortcut = "Ctrl+Shift+O"
     wanted_width = 660
 

@@ -43,7 +43,7 @@ class Propagator:
             messages=messages,
             weights=np.full(states, -1.0),
             states=np.full(len(plan.sizes), NONE),
-            marginals=np.empty(states),
+            marginals=np.zeros(states),
             widened=np.ones(1, np.int64),
         )
         self.work.space[plan.links["down"][-1]] = ring == SUMS

@@ -92,3 +92,10 @@ def test_impossible_findings_are_noticed_through_large_messages():
     with pytest.raises(ImpossibleFindingsError):
         engine.infer({"x0": "s0", "x5": "s6"})
     assert engine.infer({"x0": "s0", "x5": "s5"})["x2"]["s2"] == 1
+
+
+def test_a_negative_zero_is_a_zero():
+    network = build(("a", ["yes", "no"], [], [[-0.0, 1.0]]), yes_no("b", ["a"], 0.9, 0.2))
+    engine = compile_network(network, triangulation="quick")
+    assert engine.infer({})["b"]["yes"] == pytest.approx(0.2)
+    assert engine.infer({"b": [-0.0, 1.0]}).log_evidence == pytest.approx(math.log(0.8))

@@ -32,6 +32,8 @@ _SAME = 4e-15
 SMALLEST_PRODUCT = 1e-280
 _ROOMY = 1e-100
 """A large message is not gone through again if its operands keep it within this factor of 1."""
+_UNSIGNED = np.uint64(2**63 - 1)
+"""A file can hold -0.0."""
 _BELOW_ONE = 1 - 2.0**-53
 _ABOVE_ZERO = 5e-324
 
@@ -234,7 +236,7 @@ def _extremes(ring: int, entries: Floats) -> tuple[float, float]:
     # Bits are in the same order as the numbers, and their extremes vectorise. Less 1, 0 is last.
     one, least, most = np.uint64(1), ~np.uint64(0), np.uint64(0)
     for k in range(len(entries)):
-        bits = np.float64(entries[k]).view(np.uint64)
+        bits = np.float64(entries[k]).view(np.uint64) & _UNSIGNED
         least, most = min(least, bits - one), max(most, bits)
     return float(np.uint64(least + one).view(np.float64)), float(np.uint64(most).view(np.float64))
 

@@ -96,7 +96,12 @@ _any_time = partial(Action, needs_model=False)
 TEXT_SIZE = (
     _any_time("larger_text", "&Larger text", partial(_step_text_size, 1), ("Ctrl+Alt+=",)),
     _any_time("smaller_text", "&Smaller text", partial(_step_text_size, -1), ("Ctrl+Alt+-",)),
-    _any_time("usual_text", "&Reset the text size", partial(_use_text_size, 100)),
+    _any_time(
+        "usual_text",
+        "&Reset the text size",
+        partial(_use_text_size, 100),
+        detail=lambda _: f"from {chosen_percent()}%" * (chosen_percent() != 100),
+    ),
 )
 LOOK = tuple(
     Action(

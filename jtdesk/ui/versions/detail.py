@@ -24,6 +24,8 @@ class Sheet(NamedTuple):
     row_count: int = 0
     cell: Callable[[int, int], tuple[str, bool]] = lambda row, column: ("", False)
     """Its text, and whether it stands out."""
+    telling_column: int = 0
+    """It is scrolled into sight."""
 
 
 def rows_sheet(rows: Rows) -> Sheet:
@@ -37,7 +39,8 @@ def rows_sheet(rows: Rows) -> Sheet:
         return shift(before, after), not math.isclose(before, after)
 
     headings = [each.label for each in family.parents] + [each.label for each in family.node.states]
-    return Sheet(headings, len(rows), cell)
+    most_moved = int(abs(rows.after[0] - rows.before[0]).argmax()) if len(rows) else 0
+    return Sheet(headings, len(rows), cell, len(family.parents) + most_moved)
 
 
 def moves_sheet(moves: Sequence[Move], sides: tuple[str, str]) -> Sheet:
@@ -91,6 +94,7 @@ class Grid(PaintedTable):
             widest = max(map(measure, texts), default=0) + 20
             width = max(widest, self.horizontalHeader().sectionSizeHint(column))
             self.setColumnWidth(column, min(width, measure("n" * 30)))
+        self.scrollTo(self.cells.index(0, sheet.telling_column))
 
     def paint_cell(self, painter: QPainter, rect: QRectF, row: int, column: int) -> None:
         (text, stands_out), palette = self.cells.sheet.cell(row, column), colours()

@@ -100,7 +100,7 @@ TEXT_SIZE = (
         "usual_text",
         "&Reset the text size",
         partial(_use_text_size, 100),
-        detail=lambda _: f"from {chosen_percent()}%" * (chosen_percent() != 100),
+        detail=lambda _: f"now {chosen_percent()}%" * (chosen_percent() != 100),
     ),
 )
 LOOK = tuple(

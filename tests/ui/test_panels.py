@@ -43,7 +43,7 @@ def test_the_node_panel_edits_names_and_refuses_a_taken_identifier(user):
     user.press("Ctrl+I")
     user.type("Lung cancer\tSmoker\n")
     assert "Another node" in user.told
-    assert user.panel("Node").identifier.text() == "Cancer"
+    assert user.panel("Node").identifier.text() == "Smoker"
     user.press("Ctrl+A")
     user.type("LC\tAny kind")
     user.select("Smoker")

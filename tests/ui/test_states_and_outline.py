@@ -38,6 +38,7 @@ def test_intervals_are_typed_split_and_merged(user):
     user.click(panel.numbers.numbers)
     user.type("0 10 5\n")
     assert "5 comes after 10" in user.told
+    user.press("Ctrl+A")
     user.type("0 10 30\tpacks\n")
     assert [s.interval for s in user.node("Smoker").states] == [(0, 10), (10, 30)]
     user.press("Shift+Tab", "Shift+Tab", "Shift+Tab", "Down", "S")
@@ -70,6 +71,7 @@ def test_roles_and_trends_are_declared(user):
     user.click(panel.check.cost)
     user.type("-1\n")
     assert "zero or more" in user.told
+    user.press("Ctrl+A")
     user.type("2,5\tDo you shiver?\t\n")
     user.pick("More: “high” favours “yes”")
     node = user.node("Shivers")

@@ -33,13 +33,14 @@ class Rework(NamedTuple):
     """The nodes that the edit is about."""
     edit: Callable[[Network, Joint | None], Network]
     then: Callable[[], object] = lambda: None
+    refused: Callable[[], object] = lambda: None
 
 
 class _EngineNeeded(Exception):
     pass
 
 
-def _refuse(keys: Sequence[NodeKey]) -> Floats:
+def _no_joint(keys: Sequence[NodeKey]) -> Floats:
     raise _EngineNeeded
 
 
@@ -63,6 +64,10 @@ def rework(document: Document, task: Rework) -> None:
                 document.tell(Message(text, Tone.WARNING if caution else Tone.NOTE, remedy="undo"))
             task.then()
 
+    def refuse(error: JtdeskError) -> None:
+        document.report(error)
+        task.refused()
+
     def weigh(engine: Engine, progress: Progress) -> Network:
         return task.edit(old, lambda keys: engine.joint_table(keys, {}, progress))
 
@@ -76,7 +81,7 @@ def rework(document: Document, task: Rework) -> None:
         def done(new: Network | None) -> None:
             with_engine() if new is None else finish(new, caution)
 
-        document.live.clicks.start(f"{task.label}…", work, done, document.report)
+        document.live.clicks.start(f"{task.label}…", work, done, refuse)
 
     def with_engine() -> None:
         def failed(error: JtdeskError) -> None:
@@ -89,14 +94,14 @@ def rework(document: Document, task: Rework) -> None:
 
     families = {each for key in task.nodes for each in (key, *old.children[key])}
     if sum(old.family(key).cell_count for key in families) > _QUICK_CELLS:
-        without_engine(_refuse)
+        without_engine(_no_joint)
         return
     try:
-        new = task.edit(old, _refuse)
+        new = task.edit(old, _no_joint)
     except _EngineNeeded:
         with_engine()
     except JtdeskError as error:
-        document.report(error)
+        refuse(error)
     else:
         finish(new)
 

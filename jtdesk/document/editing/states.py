@@ -1,6 +1,6 @@
 """Edits to a node's states, as every editor of them makes them."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 from jtdesk.document.document import Document
 from jtdesk.document.editing.effects import dropped_trends, regrouped
@@ -56,7 +56,13 @@ def set_names(document: Document, key: NodeKey, names: Sequence[str]) -> None:
     rework(document, task)
 
 
-def set_numbers(document: Document, key: NodeKey, text: str, are_edges: bool) -> None:
+def set_numbers(
+    document: Document,
+    key: NodeKey,
+    text: str,
+    are_edges: bool,
+    refused: Callable[[], object] = lambda: None,
+) -> None:
     """Take typed edges or values. With no text, the states no longer stand for numbers."""
     node = document.network.node(key)
 
@@ -69,7 +75,8 @@ def set_numbers(document: Document, key: NodeKey, text: str, are_edges: bool) ->
         return set_values(network, key, numbers)
 
     kind = "intervals" if are_edges else "values"
-    rework(document, Rework(f"Set {kind}", f"Changed the {kind} of “{node.label}”", (key,), edit))
+    said = f"Changed the {kind} of “{node.label}”"
+    rework(document, Rework(f"Set {kind}", said, (key,), edit, refused=refused))
 
 
 def merge(document: Document, key: NodeKey, merged: Sequence[StateKey]) -> None:

@@ -16,7 +16,7 @@ from jtdesk.ui.node.state_list import StateList
 from jtdesk.ui.panels.panel import Panel, Side
 from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.events import Intercept
-from jtdesk.ui.widgets.fields import Field, Paragraphs
+from jtdesk.ui.widgets.fields import Field, KeepingField, Paragraphs
 from jtdesk.ui.widgets.plain import label
 
 _COLUMNS_WIDTH = 560
@@ -30,8 +30,8 @@ class NodePanel(Panel):
 
     def build(self) -> None:
         self._key: NodeKey | None = None
-        self.title_field = Field("Title", partial(self._enter, "Rename node", retitle_node))
-        self.identifier = Field(
+        self.title_field = KeepingField("Title", partial(self._enter, "Rename node", retitle_node))
+        self.identifier = KeepingField(
             "Identifier", partial(self._enter, "Change identifier", rename_node)
         )
         self.identifier.setToolTip("The name that files, commands and programs use for this node.")
@@ -87,6 +87,8 @@ class NodePanel(Panel):
             self.description.commit()
             for field in self.findChildren(Field):
                 field.commit()
+                if isinstance(field, KeepingField):
+                    field.revert()
         self._key = key
         if key is None:
             return "Select a node to edit its names, states and roles."

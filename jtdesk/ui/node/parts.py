@@ -23,12 +23,13 @@ from jtdesk.document.typed.levels import edges_text, read_number, values_text
 from jtdesk.model.edits.arcs import set_trend
 from jtdesk.model.edits.levels import set_unit
 from jtdesk.model.edits.roles import set_check
+from jtdesk.model.errors import ModelError
 from jtdesk.model.network import Network
 from jtdesk.model.node import Check, Node, NodeKey
 from jtdesk.model.numeric import number_text
 from jtdesk.model.trends import least_and_most, trend_of_more
 from jtdesk.ui.text_size import scaled
-from jtdesk.ui.widgets.fields import Field
+from jtdesk.ui.widgets.fields import KeepingField
 from jtdesk.ui.widgets.headings import near, shortened
 from jtdesk.ui.widgets.plain import button, label, popup_menu
 from jtdesk.ui.widgets.views import Index
@@ -56,8 +57,8 @@ class Numbers(_Part):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._are_edges, self._shown = True, (-1, "", "")
-        self.numbers = Field("Numbers", self._enter)
-        self.unit = Field("Unit", self._enter_unit)
+        self.numbers = KeepingField("Numbers", self._enter)
+        self.unit = KeepingField("Unit", self._enter_unit)
         self.unit.setPlaceholderText("unit")
         self.unit.setFixedWidth(scaled(56))
         self.kind = button("", self._offer_kinds, "link")
@@ -101,8 +102,14 @@ class Numbers(_Part):
         self.numbers.selectAll()
 
     def _enter(self, text: str) -> bool:
-        if self._node.key in self._document.network.index:
-            states.set_numbers(self._document, self._node.key, text, self._are_edges)
+        key = self._node.key
+
+        def refused() -> None:
+            if self._node.key == key:
+                self.numbers.refuse(text)
+
+        if key in self._document.network.index:
+            states.set_numbers(self._document, key, text, self._are_edges, refused)
         return True
 
     def _enter_unit(self, text: str) -> bool:
@@ -117,11 +124,11 @@ class CheckRole(_Part):
         self.is_check = QCheckBox("A check")
         self.is_check.setToolTip("Something that one can observe. Diagnosis may suggest it next.")
         self.is_check.clicked.connect(self._toggle)
-        self.cost = Field("Cost", self._enter_cost)
+        self.cost = KeepingField("Cost", self._enter_cost)
         self.cost.setToolTip(
             "What the check takes, in one measure for all: money, minutes or risk."
         )
-        self.question = Field("Question", self._enter_question)
+        self.question = KeepingField("Question", self._enter_question)
         self.question.setPlaceholderText("The question to ask")
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -149,11 +156,18 @@ class CheckRole(_Part):
     def _enter_cost(self, text: str) -> bool:
         return self._amend(
             "Set cost",
-            lambda check: replace(check, cost=read_number(text) if text.strip() else None),
+            lambda check: replace(check, cost=_cost(text)),
         )
 
     def _enter_question(self, text: str) -> bool:
         return self._amend("Set question", lambda check: replace(check, question=text.strip()))
+
+
+def _cost(text: str) -> float | None:
+    try:
+        return read_number(text) if text.strip() else None
+    except ModelError as error:
+        raise ModelError(f"{error} A cost has no unit: use one measure for all checks.") from None
 
 
 class _Trend(QStyledItemDelegate):

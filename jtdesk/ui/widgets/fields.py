@@ -71,6 +71,45 @@ class Field(QLineEdit):
             self.commit()
 
 
+class KeepingField(Field):
+    """Text that is refused stays for mending, marked, until Escape, `revert` or another value."""
+
+    def __init__(self, name: str, enter: Enter) -> None:
+        super().__init__(name, lambda text: enter(text) or self.refuse(text))
+        self.is_refused = False
+        self.textEdited.connect(lambda: self._mark(False))
+
+    def refuse(self, text: str) -> bool:
+        """Also for a refusal that comes later. Newer typing is left alone."""
+        if not self.isModified():
+            if self.text() != text:
+                self.setText(text)
+            self._mark(True)
+        return False
+
+    def revert(self) -> None:
+        self._mark(False)
+        self.show_value(self._value)
+
+    def show_value(self, value: str) -> None:
+        if not self.is_refused or value != self._value:
+            self._mark(False)
+            super().show_value(value)
+
+    def _mark(self, is_refused: bool) -> None:
+        if is_refused != self.is_refused:
+            self.is_refused = is_refused
+            self.setAccessibleDescription("Refused, and not in use" * is_refused)
+            self.setProperty("refused", is_refused)
+            self.style().polish(self)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.is_refused and event.key() in (*ENTER_KEYS, Qt.Key.Key_Escape):
+            self._mark(False)
+            self.setModified(True)
+        super().keyPressEvent(event)
+
+
 class InlineEditor(Field):
     """A box over the thing being edited, gone once it is done. Escape leaves all as it was."""
 

@@ -232,7 +232,7 @@ def judge_fit(engine: Engine, network: Network, evidence: Evidence, progress: Pr
         return Fit(found.measure, None, summary, "")
     node = network.node(found.suspect)
     sentence = (
-        "The findings do not fit together. Unless this is a rare case, the one most likely to be "
-        f"wrong is {describe(evidence[node.key], node)}."
+        "These findings are rare together. The model may lack a cause, or any one finding may be "
+        f"wrong. Hardest to explain, given the others, is {describe(evidence[node.key], node)}."
     )
-    return Fit(found.measure, node.name, f"conflict: check {node.label}", sentence)
+    return Fit(found.measure, node.name, f"conflict: {node.label} is unexpected", sentence)

@@ -1,4 +1,4 @@
-"""Being asked one question after another. It enters findings, and never edits the model."""
+"""Being asked one question after another. It enters findings, and edits no node."""
 
 from jtdesk.analysis.diagnosis.advice import Advice, NextCheck
 from jtdesk.analysis.diagnosis.question import Question
@@ -40,6 +40,19 @@ class Consultation:
         skipped = self.diagnoser.question.skipped & self._document.network.index.keys()
         earlier = [key for key in findings if key not in self._asked]
         return earlier + [key for key in self._asked if key in findings or key in skipped]
+
+    @property
+    def spent(self) -> float | None:
+        """What the answered checks cost together, if any of them has a cost."""
+        checks = (self._document.network.node(key).check for key in self._document.findings)
+        costs = [check.cost for check in checks if check and check.cost is not None]
+        return sum(costs) if costs else None
+
+    @property
+    def saved_as(self) -> str | None:
+        """The latest case that holds just these answers."""
+        findings, saved = self._document.findings, reversed(self._document.network.cases)
+        return next((case.name for case in saved if findings and case.findings == findings), None)
 
     def answer(self, finding: Is) -> None:
         if (node := self.node) is not None:

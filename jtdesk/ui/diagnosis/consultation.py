@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
+from jtdesk.document.evidence import cases
 from jtdesk.document.evidence.consultation import Consultation
 from jtdesk.model.findings import describe
 from jtdesk.model.node import NodeKey
+from jtdesk.model.numeric import number_text
 from jtdesk.ui.diagnosis.overview import Overview
 from jtdesk.ui.diagnosis.question_card import QuestionCard
 from jtdesk.ui.diagnosis.watcher import Watcher
 from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.events import Intercept
-from jtdesk.ui.widgets.plain import Line, button, label
+from jtdesk.ui.widgets.fields import InlineEditor
+from jtdesk.ui.widgets.plain import RIGHT, Line, button, label
 from jtdesk.ui.widgets.scrolling import scrolling
 
 if TYPE_CHECKING:
@@ -49,6 +52,9 @@ class ConsultationView(QFrame):
         self._back = button("Step back", consultation.step_back)
         self._back.setToolTip("Take back the last answer  (Ctrl+Z)")
         self._restart = button("Start over", consultation.start_over)
+        self._save = button("Save case", self._save_case)
+        self._save.setToolTip("Keep these answers among the model's cases  (Ctrl+S)")
+        self.saved = Line("", "muted", RIGHT)
         self._steps = [Line("", "muted") for _ in range(_STEPS_LISTED)]
         self._steps_heading = label("", "heading")
         self._lay_out()
@@ -64,7 +70,13 @@ class ConsultationView(QFrame):
         tools = QHBoxLayout(bar)
         tools.setContentsMargins(20, 10, 14, 10)
         tools.addWidget(self._title, 1)
-        for each in (self._back, self._restart, button("Leave consultation", self.leave)):
+        tools.addWidget(self.saved, 1)
+        for each in (
+            self._save,
+            self._back,
+            self._restart,
+            button("Leave consultation", self.leave),
+        ):
             tools.addWidget(each)
         asking = QFrame()
         asking.setObjectName("asking")
@@ -123,7 +135,11 @@ class ConsultationView(QFrame):
         steps = [network.node(key) for key in self._consultation.steps]
         self._back.setEnabled(bool(steps))
         self._restart.setEnabled(bool(steps))
-        self._steps_heading.setText("Latest answers" * bool(steps))
+        name, spent = self._consultation.saved_as, self._consultation.spent
+        self._save.setEnabled(bool(findings))
+        self.saved.set("" if name is None else f"Kept as the case “{name}”")
+        price = "" if spent is None else f" · cost so far {number_text(spent)}"
+        self._steps_heading.setText(f"Latest answers{price}" * bool(steps))
         texts = [
             describe(findings[n.key], n) if n.key in findings else f"{n.label}: don't know"
             for n in reversed(steps[-_STEPS_LISTED:])
@@ -132,11 +148,32 @@ class ConsultationView(QFrame):
             line.set(text)
         self.card.refresh()
 
+    def _save_case(self) -> None:
+        """The case is kept at once, and a box offers to name it."""
+        document = self._document
+        position, step = len(document.network.cases), cases.save(document)
+        self._refresh()
+
+        def rename(name: str) -> bool:
+            if name.strip() and not cases.rename(document, position, name, step):
+                self.saved.set("Another case has that name")
+                return False
+            self._refresh()
+            return True
+
+        box = QRect(self._save.mapTo(self, QPoint()), self._save.size())
+        box.setRight(self._restart.mapTo(self, self._restart.rect().topRight()).x())
+        name = document.network.cases[position].name
+        editor = InlineEditor(self, box, name, rename, lambda _: self.card.take_keyboard())
+        editor.setAccessibleName("Name of the case")
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.isAutoRepeat():
             return
         if event.matches(QKeySequence.StandardKey.Undo):
             self._consultation.step_back()
+        elif event.matches(QKeySequence.StandardKey.Save):
+            self._save.click()
         elif event.key() == Qt.Key.Key_0:
             self._consultation.skip()
         elif Qt.Key.Key_1 <= event.key() <= Qt.Key.Key_9:

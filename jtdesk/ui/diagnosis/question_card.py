@@ -22,7 +22,7 @@ from jtdesk.document.typed.levels import measured_finding
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.findings import Is
 from jtdesk.model.node import Node, State
-from jtdesk.model.numeric import is_numeric
+from jtdesk.model.numeric import is_numeric, number_text
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.picker import Choice, Picker
 from jtdesk.ui.widgets.plain import button, label, menu_text, plain_tip
@@ -109,7 +109,9 @@ class QuestionCard(QWidget):
         is_new, self._node = node is not self._node, node
         verdict = advice.value.verdict if isinstance(advice.value, Advice) else ""
         if node is not None:
-            self._number.setText(f"Question {len(self._consultation.steps) + 1}")
+            cost = node.check.cost if node.check else None
+            price = "" if cost is None else f" · cost {number_text(cost)}"
+            self._number.setText(f"Question {len(self._consultation.steps) + 1}{price}")
             self.question.setText((node.check and node.check.question) or f"{node.label}?")
             self.remark.setText("\n\n".join(filter(None, [node.description[:600], verdict])))
         else:

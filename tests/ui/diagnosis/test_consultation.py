@@ -2,12 +2,13 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.edits.nodes import remove_nodes
-from jtdesk.model.edits.roles import mark_cause
+from jtdesk.model.edits.roles import mark_cause, set_check
 from jtdesk.model.findings import Is
+from jtdesk.model.node import Check
 from tests.networks import build, clinic, yes_no
 from tests.ui.diagnosis.reader import Reader, asia
 
@@ -112,3 +113,45 @@ def test_many_long_answers_are_shown_whole(user):
     assert all(each.size().expandedTo(each.sizeHint()) == each.size() for each in answers)
     user.press("8")
     assert user.document.findings == {1: Is(7)}
+
+
+def troubleshooter():
+    """Three faults, each with a check of its own, and a failure that hardly ever has another."""
+    faults = ["A", "B", "C"]
+    network = build(
+        *(yes_no(name, [], 0.1) for name in faults),
+        yes_no("Fails", faults, *[0.99] * 7, 0.001),
+        *(yes_no(f"{name} seen", [name], 0.99, 0.01) for name in faults),
+    )
+    for key in range(3):
+        network = set_check(mark_cause(network, key, 0, True), key + 4, Check(5.0 * (key + 1)))
+    return replace(network, findings={3: Is(0)})
+
+
+def test_costs_and_a_failure_that_no_check_explains(user):
+    user.start_with(troubleshooter())
+    view = consult(user)
+
+    def texts():
+        return [each.text() for each in view.findChildren(QLabel)]
+
+    assert "Question 2 · cost 5" in texts()
+    user.press("2", "2", "2")
+    assert "Latest answers · cost so far 30" in texts()
+    assert view.overview.conflict.text() == (
+        "These findings are rare together. The model may lack a cause, or any one finding may be "
+        "wrong. Hardest to explain, given the others, is Fails = yes."
+    )
+
+
+def test_the_answers_can_be_kept_as_a_case(user, view):
+    assert not user.button("Save case", view).isEnabled()
+    user.press("1", "Ctrl+S")
+    user.type("Bed 12\n")
+    user.press("2")
+    user.push("Save case", view)
+    user.type("Bed 12\n")
+    assert view.saved.text == "Another case has that name"
+    user.type("Bed 3\n")
+    kept = [(case.name, len(case.findings)) for case in user.document.network.cases]
+    assert kept == [("Bed 12", 1), ("Bed 3", 2)] and "Bed 3" in view.saved.text

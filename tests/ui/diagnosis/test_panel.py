@@ -180,7 +180,11 @@ def test_conflict_names_the_suspect(user):
     for name, state in zip("abc", ("yes", "no", "yes"), strict=True):
         user.click_state(name, state)
     notice = Reader(user).overview.conflict
-    assert notice.isVisible() and "b = no" in notice.text() and "conflict: check b" in user.status
+    assert (
+        notice.isVisible()
+        and "b = no" in notice.text()
+        and "conflict: b is unexpected" in user.status
+    )
     user.click_state("b", "yes")
     assert not notice.isVisible() and "no conflict" in user.status
 

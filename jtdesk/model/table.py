@@ -158,12 +158,12 @@ class Table(Definition):
         rows = self.probabilities.reshape(*weights.shape, -1)
         alike = (rows == rows[:, :1]).all(axis=(1, 3))
         mean = np.where(alike[..., None], rows[:, 0], np.einsum("apb,apbs->abs", weights, rows))
-        status, sources, worth = (a.reshape(shape) for a in (self.status, self.sources, self.worth))
+        status, worth = self.status.reshape(shape), self.worth.reshape(shape)
         filled = np.where(alike, np.maximum(status.min(1), RowStatus.DERIVED), RowStatus.DERIVED)
         return Table.of(
             mean.reshape(alike.size, -1),
             np.where(status.any(1), filled, RowStatus.UNFILLED).ravel(),
-            np.where((sources == sources[:, :1]).all(1), sources[:, 0], "").ravel(),
+            shared_sources(self.sources.reshape(shape)).ravel(),
             np.where(alike, worth.min(1), math.nan).ravel(),
         )
 
@@ -232,6 +232,16 @@ class Table(Definition):
         old = getattr(self, note.value)
         new: Any = _with(old, rows, np.asarray(values, old.dtype))
         return replace(self, **{note.value: new})
+
+
+def shared_sources(sources: NDArray[np.object_]) -> NDArray[np.object_]:
+    """The source that all along the second axis have, or else none."""
+    first = sources[:, 0]
+    is_shared = np.ones(first.shape, np.bool_)
+    # Comparing texts holds the GIL, so it is done in slices, and only where still needed.
+    for at in range(1, sources.shape[1]):
+        is_shared[is_shared] = sources[:, at][is_shared] == first[is_shared]
+    return np.where(is_shared, first, "")
 
 
 def _with(array: NDArray[Any], rows: Integers, values: NDArray[Any]) -> NDArray[Any]:

@@ -17,10 +17,10 @@ from PySide6.QtCore import QPointF, QTimer
 from PySide6.QtWidgets import QApplication
 
 from jtdesk.document.editing import states as state_edits
+from jtdesk.document.editing.arcs import connect
 from jtdesk.document.editing.removal import delete
 from jtdesk.document.selection import Selection
 from jtdesk.model.diagram import Diagram
-from jtdesk.model.edits.arcs import add_arc
 from jtdesk.model.edits.nodes import add_node, retitle_node
 from jtdesk.model.table import Table
 from jtdesk.ui.app import prepare
@@ -114,7 +114,7 @@ def measure_edits(user, model, key, parent, stranger):
     print(f"  {'select':22}", with_stall(user, lambda: document.select([key])))
     edits = {
         "rename": lambda: document.edit("", lambda n: retitle_node(n, key, "Other")),
-        "add an arc": lambda: document.edit("", lambda n: add_arc(n, stranger, key)),
+        "add an arc": lambda: connect(document, stranger, key),
         "add a state": lambda: state_edits.add(document, key),
         "add a parent's state": lambda: state_edits.add(document, parent),
         "move a state": lambda: state_edits.move(document, key, 0, 1),

@@ -6,7 +6,7 @@ import numpy as np
 
 from jtdesk.model.edits.regrouping import Regrouping, scaled
 from jtdesk.model.node import Family
-from jtdesk.model.table import RowStatus, Table
+from jtdesk.model.table import RowStatus, Table, shared_sources
 
 
 def own_table(table: Table, regrouping: Regrouping) -> Table:
@@ -33,9 +33,9 @@ def child_table(table: Table, family: Family, regrouping: Regrouping) -> Table:
         is_flat = (table.probabilities == table.probabilities[0]).all()
         chances = None if is_flat else regrouping.joint(family.node.parents)
     shares, count = regrouping.shares, len(regrouping.new.states)
-    blank = Table.unfilled(numbers[..., 0].size * count, len(family.node.states))
-    rows, status = blank.probabilities.copy(), blank.status.copy()
-    sources, worth = blank.sources.copy(), blank.worth.copy()
+    size, states = numbers[..., 0].size * count, len(family.node.states)
+    rows, status = np.full((size, states), 1 / states), np.full(size, RowStatus.UNFILLED, np.uint8)
+    sources, worth = np.full(size, "", object), np.full(size, math.nan)
     targets = np.moveaxis(np.arange(len(rows)).reshape(shape[0], count, -1), 1, -1)
     drafts: dict[int, tuple[float, ...]] = {}
     for position in np.flatnonzero(shares.any(axis=0)):
@@ -45,7 +45,7 @@ def child_table(table: Table, family: Family, regrouping: Regrouping) -> Table:
         if chances is not None:
             in_general = regrouping.origins[position, origins]
             weights = scaled(chances[old] * shares[origins, position], in_general)
-        cells, first = table.probabilities[old], old[:, 0]
+        cells = table.probabilities[old]
         is_alike = (cells == cells[:, :1]).all(axis=(1, 2))
         rows[new] = np.where(
             is_alike[:, None], cells[:, 0], np.einsum("ro,ros->rs", weights, cells)
@@ -53,8 +53,7 @@ def child_table(table: Table, family: Family, regrouping: Regrouping) -> Table:
         is_intact = len(origins) == 1 and shares[origins[0], position] == 1
         highest = table.status[old].max(axis=1)
         status[new] = highest if is_intact else np.minimum(highest, RowStatus.DERIVED)
-        is_one_source = (table.sources[old] == table.sources[first, None]).all(axis=1)
-        sources[new] = np.where(is_one_source, table.sources[first], "")
+        sources[new] = shared_sources(table.sources[old])
         worth[new] = table.worth[old] @ shares[origins, position]
         for at, origin in np.argwhere(np.isin(old, list(table.drafts))).tolist():
             drafts.setdefault(int(new[at]), table.drafts[int(old[at, origin])])

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
 from jtdesk.document.document import Document
-from jtdesk.model.edits.arcs import add_arc
+from jtdesk.document.editing.arcs import connect
 from jtdesk.model.node import NodeKey
 from jtdesk.ui.widgets.picker import Choice, Picker
 
@@ -18,6 +18,6 @@ def pick_new_arc(
 
     def add(other: NodeKey) -> None:
         ends = (other, key) if is_incoming else (key, other)
-        document.edit("Add arc", lambda now: add_arc(now, *ends))
+        connect(document, *ends)
 
     Picker(parent, at, f"Add an arc {'from' if is_incoming else 'to'}", choices, add)

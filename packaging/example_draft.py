@@ -99,7 +99,7 @@ class Draft:
         family = self._family([*weights])
         by_key = {parent.key: float(weights[parent.title]) for parent in family.parents}
         recipe = replace(Ranked.for_family(family), blend=Blend.MEAN, spread=spread)
-        self._define(family, replace(recipe, weights=by_key))
+        self._define(family, replace(recipe, weights=by_key).accepted())
 
     def formula(self, text: str) -> None:
         """Its parents are the nodes whose identifiers it names."""

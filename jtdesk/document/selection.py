@@ -55,6 +55,12 @@ class Selection:
         """The node that the editors show: the one picked last."""
         return self.nodes[-1] if self.nodes else None
 
+    @property
+    def table_node(self) -> NodeKey | None:
+        """The node whose numbers are shown: `node`, or else the one that all the arcs lead to."""
+        children = {child for _, child in self.arcs}
+        return children.pop() if len(children) == 1 and not self.nodes else self.node
+
     def within(self, network: Network) -> Selection:
         """Without what the network lacks."""
         index, diagram = network.index, network.diagram

@@ -2,6 +2,7 @@
 
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node
+from jtdesk.model.recipes.examples import has_examples
 
 _NAMED_AT_MOST = 5
 
@@ -23,4 +24,6 @@ def unfinished_notices(network: Network) -> list[str]:
     return [
         f"Beliefs are provisional, because rows of {names} are unfinished. An unfilled row counts "
         "as uniform, and one that does not sum to 1 keeps its last valid numbers."
+        + " A recipe still holds example numbers."
+        * any(has_examples(n.definition) for n in nodes)
     ]

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Callable
-from dataclasses import astuple, fields
+from dataclasses import astuple, fields, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from jtdesk.model.node import Definition
 from jtdesk.model.numeric import Interval
 from jtdesk.model.recipes.chosen import Chosen
+from jtdesk.model.recipes.examples import WithExamples
 from jtdesk.model.recipes.formula.formula import Formula
 from jtdesk.model.recipes.formula.words import Word
 from jtdesk.model.recipes.interpolated import Interpolated
@@ -52,6 +53,11 @@ def _interpolated(weights: Any, ranks: Any, best: Any, worst: Any) -> Interpolat
 def _formula(words: Any, scales: Any, if_true: Any) -> Formula:
     by_key = _keyed(scales, lambda scale: _keyed(scale, _stretch))
     return Formula(tuple(_word(*word) for word in words), by_key, _integer(if_true))
+
+
+def _with_examples(recipe: WithExamples, marks: Any) -> WithExamples:
+    parts = (each if isinstance(each, str) else tuple(integers(each)) for each in marks)
+    return replace(recipe, examples=tuple(parts))
 
 
 def _word(text: Any, node: Any, state: Any) -> Word:
@@ -115,4 +121,8 @@ def read_recipe(node: str, kind: str, parameters: str) -> Definition:
     if kind not in _KINDS:
         raise Flaw(f"“{node}” has a recipe of an unknown kind, “{kind[:40]}”.")
     with parsing(f"The recipe of “{node}”"):
-        return _KINDS[kind][1](**json.loads(parameters))
+        values = {**json.loads(parameters)}
+        kind_class, read = _KINDS[kind]
+        marks = values.pop("examples", []) if issubclass(kind_class, WithExamples) else []
+        recipe = read(**values)
+        return _with_examples(recipe, marks) if isinstance(recipe, WithExamples) else recipe

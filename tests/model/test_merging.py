@@ -23,6 +23,7 @@ from jtdesk.model.recipes.ranked import Ranked
 from jtdesk.model.table import RowStatus, Table
 from jtdesk.model.validation import validate
 from tests.model.oracles import marginal, seeds
+from tests.model.recipes.families import started
 from tests.networks import build, clinic, joint, random_network, yes_no
 
 
@@ -132,7 +133,7 @@ def test_findings_and_cases_follow(finding, merged, split):
 
 @pytest.mark.parametrize("kind", [NoisyMax, Logic, Ranked, Interpolated, Formula])
 def test_a_recipe_keeps_its_prior_whether_or_not_it_stays_one(kind):
-    network = define(graded(), 1, kind.for_family(graded().family(1)))
+    network = define(graded(), 1, started(kind, graded().family(1)))
     prior = marginal(network, [1])
     split = validate(split_state(network, 0, 2, "extreme"))
     assert isinstance(split.node(1).definition, Table if kind is Formula else kind)

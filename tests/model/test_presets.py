@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -16,11 +17,12 @@ from jtdesk.model.recipes.noisy_max import NoisyMax
 from jtdesk.model.recipes.ranked import Ranked
 from jtdesk.model.validation import validate
 from tests.model.oracles import marginal
+from tests.model.recipes.families import started
 from tests.networks import build, yes_no
 
 LEVELS = ["none", "mild", "severe"]
 RECIPES = {
-    **{kind.__name__: kind.for_family for kind in (NoisyMax, Logic, Ranked, Interpolated)},
+    **{kind.__name__: partial(started, kind) for kind in (NoisyMax, Logic, Ranked, Interpolated)},
     "Chosen": lambda family: Chosen(np.arange(family.row_count) % 3),
     "Formula": lambda family: Formula.written(
         'if Fault == "none" then "none" else "severe"', family

@@ -57,18 +57,19 @@ def everything():
         7, "leak", pair, table.typed({1: (0.1, 0.7)}), (41,), check=Check(), trends={41: -1}
     )
     effects = {41: {5: (0.2, 0.8), 2: (0.9, 0.1)}, 7: {7: (1 / 3, 2 / 3)}}
-    noise = Node(1000, "noise", pair, NoisyMax((3, 7), (0.99, 0.01), effects, True), (7, 41))
+    gate = NoisyMax((3, 7), (0.99, 0.01), effects, True, examples=("leak", (41, 2)))
+    noise = Node(1000, "noise", pair, gate, (7, 41))
     stop = Node(0, "stop", pair, Chosen(np.array([3, UNCHOSEN])), (1000,))
     spare = Node(12, "spare", pair, Table.of([[-0.0, 1.0]]))
     weights, ranks = {41: 1 / 3, 7: 0.0}, {41: {9: 0, 2: 1, 5: 0}, 7: {7: 0, 3: 1}}
     recipes = (
         Logic(Rule.AT_LEAST, 1, {41: (2, 5), 7: (3,)}, 3, 7),
-        Ranked(weights, ranks, {7: 1, 3: 0}, Blend.MINIMUM, 0.1),
-        Interpolated(weights, ranks, {7: 1 / 3, 3: 2 / 3}, {7: 1e-300, 3: 1.0}),
+        Ranked(weights, ranks, {7: 1, 3: 0}, Blend.MINIMUM, 0.1, examples=((41,), "spread")),
+        Interpolated(weights, ranks, {7: 1 / 3, 3: 2 / 3}, {7: 1e-300, 3: 1.0}).as_example(),
         Formula.written(
             'if heat > 2 and leak = "no" then "yes" else bernoulli(1e-3) # \0\udc80',
             Family(dataclasses.replace(spare, parents=(7, 41)), (leak, heat)),
-        ),
+        ).as_example(),
     )
     made = [Node(20 + at, f"recipe{at}", pair, each, (7, 41)) for at, each in enumerate(recipes)]
     diagram = Diagram(

@@ -45,12 +45,13 @@ def test_every_kind_can_be_chosen_made_plain_and_undone(user):
         define(user, "child", kind)
         assert user.button("Table or recipe").text().startswith(kind) and editor(user).isVisible()
         assert (user.window.width(), user.canvas.height()) == (1280, height)
+    user.push("Accept")
     worked = rows(user.document.network)
     user.push("Table or recipe")
     choose(user, "Table")
     assert (recipe(user.document.network).probabilities == worked).all()
     assert not editor(user).isVisible()
-    user.press(*["Ctrl+Z"] * (len(kinds) + 1))
+    user.press(*["Ctrl+Z"] * (len(kinds) + 2))
     assert user.document.network.nodes == before.nodes
 
 

@@ -10,6 +10,7 @@ from jtdesk.model.node import Check, Definition, Family, Node, State
 from jtdesk.model.numeric import number_text, numbers_text
 from jtdesk.model.phrases import counted, joined
 from jtdesk.model.recipes.chosen import Chosen
+from jtdesk.model.recipes.examples import has_examples
 from jtdesk.model.recipes.formula.formula import Formula
 from jtdesk.model.recipes.formula.words import UNBOUND
 from jtdesk.model.recipes.interpolated import Interpolated
@@ -98,6 +99,8 @@ def _numbers(old: Family, new: Family, rows: Rows | None) -> Iterator[str]:
             yield from reworded("Formula", before.text(old), after.text(new))
     elif not isinstance(before, Table | Chosen) and before != after and (rows is None or rows):
         yield from list(_recipe_numbers(old, new)) or ["The recipe changed"]
+    if type(before) is type(after) and has_examples(before) != has_examples(after):
+        yield f"The recipe {'now' if has_examples(after) else 'no longer'} holds example numbers"
     if rows is None and (isinstance(after, Table) or before != after):
         yield "The tables are too large to compare row by row"
     if rows is not None and rows.renoted:

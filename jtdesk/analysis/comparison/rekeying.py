@@ -76,18 +76,21 @@ class Rekeying:
                 return Chosen(np.array([own.get(key, key) for key in chosen.tolist()], np.int64))
             case NoisyMax(levels, _, effects):
                 levels = tuple(own[key] for key in levels)
-                return replace(recipe, levels=levels, effects=per_parent(effects))
+                gate = replace(recipe, levels=levels, effects=per_parent(effects))
+                return gate.with_examples_moved(lambda node, key: _keyed({key: key}, of(node)))
             case Logic(rule, count, inputs, yes, no):
                 inputs = {node: tuple(of(node)[key] for key in inputs[node]) for node in inputs}
                 return Logic(rule, count, inputs, own.get(yes, yes), own.get(no, no))
             case Ranked(_, ranks, steps):
                 return replace(recipe, ranks=per_parent(ranks), levels=_keyed(steps, own))
-            case Interpolated(weights, ranks, best, worst):
-                rows = _keyed(best, own), _keyed(worst, own)
-                return Interpolated(weights, per_parent(ranks), *rows)
+            case Interpolated(_, ranks, best, worst):
+                best, worst = _keyed(best, own), _keyed(worst, own)
+                return replace(recipe, ranks=per_parent(ranks), best=best, worst=worst)
             case Formula(words, scales, yes):
                 words = tuple(replace(w, state=of(w.node).get(w.state, w.state)) for w in words)
-                return Formula(words, per_parent(scales), own.get(yes, yes))
+                return replace(
+                    recipe, words=words, scales=per_parent(scales), if_true=own.get(yes, yes)
+                )
         return None
 
     def _case(self, case: Case) -> Case:

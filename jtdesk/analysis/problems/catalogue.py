@@ -22,6 +22,7 @@ KINDS = (
     unfinished.BROKEN_RECIPE,
     unfinished.INVALID,
     unfinished.UNFILLED,
+    unfinished.EXAMPLES,
     trends.BROKEN_TREND,
     idle_arcs.IDLE_ARC,
     unconnected.UNCONNECTED,
@@ -37,6 +38,7 @@ _MOST_TOLD_APART = 8
 FAMILY_CHECKS: tuple[Callable[[Subject], Problem | None], ...] = (
     unfinished.invalid_rows,
     unfinished.unfilled_rows,
+    unfinished.example_numbers,
     trends.broken_trends,
     idle_arcs.idle_arcs,
     plain_tables.certainties,

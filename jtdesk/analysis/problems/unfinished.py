@@ -2,6 +2,7 @@
 
 from jtdesk.analysis.problems.problem import Kind, Problem, Subject
 from jtdesk.model.errors import JtdeskError
+from jtdesk.model.recipes.examples import has_examples
 
 UNFILLED = Kind(
     "unfilled",
@@ -21,17 +22,30 @@ BROKEN_RECIPE = Kind(
     "Mend the recipe, or turn it into a plain table.",
     is_error=True,
 )
+EXAMPLES = Kind(
+    "example-numbers",
+    "Recipes with example numbers",
+    "Type your own numbers over the examples, or accept them.",
+    is_error=True,
+)
 
 
 def broken_recipe(subject: Subject) -> Problem | None:
     node = subject.family.node
     try:
         why = node.definition.problem
-        if why is None and subject.table is None and node.definition.is_provisional:
-            why = "Its recipe is not finished."
+        if why is None:
+            _ = subject.table  # A formula may fail only once all its rows are worked out.
     except JtdeskError as error:
         why = str(error)
     return None if why is None else Problem(BROKEN_RECIPE, node.key, why)
+
+
+def example_numbers(subject: Subject) -> Problem | None:
+    node = subject.family.node
+    if not has_examples(node.definition):
+        return None
+    return Problem(EXAMPLES, node.key, "Its recipe still holds numbers that nobody has given.")
 
 
 def unfilled_rows(subject: Subject) -> Problem | None:

@@ -1,11 +1,15 @@
 """Edits to a node's whole table."""
 
 from collections.abc import Hashable
-from functools import partial
 
 from jtdesk.document.document import Document
+from jtdesk.document.message import Message
+from jtdesk.model import limits
 from jtdesk.model.edits.numbers import define, move_parent, set_table
 from jtdesk.model.node import NodeKey
+from jtdesk.model.progress import Progress
+from jtdesk.model.recipes.examples import WithExamples, has_examples
+from jtdesk.model.recipes.recipe import unfilled
 from jtdesk.model.table import Table
 
 
@@ -21,6 +25,13 @@ def put_parent(document: Document, key: NodeKey, parent: NodeKey, position: int)
     document.edit("Reorder parents", lambda network: move_parent(network, key, parent, position))
 
 
+def accept_examples(document: Document, key: NodeKey) -> None:
+    node = document.network.node(key)
+    if isinstance(recipe := node.definition, WithExamples):
+        label = f"Accept the example numbers of {node.label}"
+        document.edit(label, lambda network: define(network, key, recipe.accepted()))
+
+
 def make_plain(document: Document, key: NodeKey) -> None:
     """Replace a recipe by its table, which may be large enough to need the background."""
     family = document.network.family(key)
@@ -29,5 +40,18 @@ def make_plain(document: Document, key: NodeKey) -> None:
         if key in document.network.index and document.network.family(key) == family:
             document.edit("Turn into a plain table", lambda now: define(now, key, table))
 
-    work = partial(family.node.definition.watched_table, family)
+    recipe = family.node.definition
+    is_example = isinstance(recipe, WithExamples) and recipe.is_untouched
+    if has_examples(recipe) and not is_example:
+        text = (
+            f"The recipe of “{family.node.label}” still holds example numbers, and a plain table "
+            "would mix them with yours. Type over them or accept them first."
+        )
+        document.tell(Message(text))
+        return
+
+    def work(progress: Progress) -> Table:
+        limits.check_cell_count(family.node.label, family.cell_count)
+        return unfilled(family) if is_example else recipe.watched_table(family, progress)
+
     document.live.analyses.start("Working out the table…", work, done, document.report, "plain")

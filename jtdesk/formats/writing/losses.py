@@ -11,6 +11,7 @@ from jtdesk.formats.notices import Notices, quoted
 from jtdesk.model.findings import Case
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node
+from jtdesk.model.recipes.examples import has_examples
 from jtdesk.model.table import RowStatus, Table
 
 
@@ -61,7 +62,9 @@ def report_losses(network: Network, holds: Holds, notices: Notices) -> None:
     for what in _other_contents((network, *network.nodes, *network.cases)):
         notices.add(_LEFT_OUT, what)
     for node in () if network.is_undirected else network.nodes:
-        if node.definition.is_provisional:
+        if has_examples(node.definition) and node.definition.problem is None:
+            notices.add("Example numbers were written like any others in", quoted(node.label))
+        elif node.definition.is_provisional:
             table = network.table(node.key)
             if table.unfilled_rows.size:
                 notices.add("Unfilled rows were written as uniform in", quoted(node.label))

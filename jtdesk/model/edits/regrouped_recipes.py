@@ -11,6 +11,7 @@ from jtdesk.model.edits.regrouping import Regrouping
 from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Definition, FamilyChange
 from jtdesk.model.recipes.chosen import Chosen
+from jtdesk.model.recipes.examples import has_examples
 from jtdesk.model.recipes.formula.formula import Formula
 from jtdesk.model.recipes.formula.words import OWN, UNBOUND
 from jtdesk.model.recipes.gate import Gate
@@ -30,7 +31,7 @@ def regrouped(change: FamilyChange, regrouping: Regrouping) -> Definition:
     old, is_own = change.old.node.definition, change.old.node.key == regrouping.old.key
     recipe = _followed(old, change, regrouping, is_own)
     is_large_gate = isinstance(old, Gate) and change.new.cell_count > _GATE_CELLS
-    if old.problem is not None:
+    if old.problem is not None or has_examples(old):
         return recipe or old.follow(change)
     if recipe is not None and (is_large_gate or _reads_only_numbers(old, regrouping, is_own)):
         return recipe
@@ -149,4 +150,7 @@ def _with_cause(gate: NoisyMax, regrouping: Regrouping) -> NoisyMax:
         for key, effect in zip(regrouping.new.state_keys, mixed.tolist(), strict=True)
         if any(effect[1:])
     }
-    return replace(gate, effects={**gate.effects, regrouping.old.key: effects})
+    cause = regrouping.old.key
+    return replace(gate, effects={**gate.effects, cause: effects}).with_examples_moved(
+        lambda parent, state: regrouping.heirs([state]) if parent == cause else [state]
+    )

@@ -11,6 +11,7 @@ import numpy as np
 from jtdesk.model import limits
 from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Family, FamilyChange, Node, RecipeNumber, StateKey
+from jtdesk.model.recipes.examples import Part
 from jtdesk.model.recipes.meanings import low_to_high
 from jtdesk.model.recipes.recipe import is_distribution, misfit, remembered, unfilled, with_share
 from jtdesk.model.recipes.weighted import Weighted, equal_parents
@@ -40,7 +41,10 @@ class Interpolated(Weighted):
             {key: (0.9 if len(keys) > 1 else 1.0) if key == likeliest else rest for key in keys}
             for likeliest in (keys[-1], keys[0])
         )
-        return Interpolated(*equal_parents(family), best, worst)
+        return Interpolated(*equal_parents(family), best, worst).as_example()
+
+    def parts(self) -> list[Part]:
+        return [*super().parts(), *ROWS]
 
     @property
     def problem(self) -> str | None:
@@ -67,7 +71,8 @@ class Interpolated(Weighted):
 
     def with_row(self, name: str, node: Node, shares: tuple[float, ...]) -> Interpolated:
         row = dict(zip(node.state_keys, shares, strict=True))
-        return replace(self, best=row) if name == "best" else replace(self, worst=row)
+        result = replace(self, best=row) if name == "best" else replace(self, worst=row)
+        return result.given(name)
 
     def follow(self, change: FamilyChange) -> Interpolated:
         def carried(row: Row) -> Row:

@@ -11,6 +11,7 @@ from jtdesk.model import limits
 from jtdesk.model.arrays import Floats
 from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Family, FamilyChange, Node, NodeKey, RecipeNumber, StateKey
+from jtdesk.model.recipes.examples import Part, WithExamples
 from jtdesk.model.recipes.gate import Gate
 from jtdesk.model.recipes.meanings import absent_state, present_states
 from jtdesk.model.recipes.recipe import is_distribution, misfit, remembered, with_share
@@ -21,7 +22,7 @@ Effect = tuple[float, ...]
 
 
 @dataclass(frozen=True)
-class NoisyMax(Gate):
+class NoisyMax(Gate, WithExamples):
     """With the levels listed the other way round, this is a noisy-AND or noisy-MIN."""
 
     levels: tuple[StateKey, ...]
@@ -52,17 +53,25 @@ class NoisyMax(Gate):
         def even(chance: float) -> Effect:
             return with_share((0.0,) * len(levels), 0, 1 - chance)
 
-        leak = row(quiet) or even(0.0)
+        known_leak = row(quiet)
+        leak = known_leak or even(0.0)
+        examples: list[Part] = [] if known_leak else ["leak"]
 
         def effect(at: int, state: StateKey) -> Effect:
             seen = row([*quiet[:at], family.parents[at].state_positions[state], *quiet[at + 1 :]])
-            return even(0.5) if seen is None else _without_leak(seen, leak)
+            if seen is not None:
+                return _without_leak(seen, leak)
+            examples.append((family.parents[at].key, state))
+            return even(0.5)
 
         effects = {
             parent.key: {state: effect(at, state) for state in present_states(parent)}
             for at, parent in enumerate(family.parents)
         }
-        return NoisyMax(levels, leak, effects)
+        return NoisyMax(levels, leak, effects, examples=tuple(examples))
+
+    def parts(self) -> list[Part]:
+        return ["leak", *((key, state) for key, each in self.effects.items() for state in each)]
 
     @property
     def nothing(self) -> Effect:
@@ -113,12 +122,15 @@ class NoisyMax(Gate):
             for parent in change.new.parents
             if parent.key in self.effects
         }
-        return replace(self, levels=(*kept, *added), leak=carried(self.leak), effects=effects)
+        levels = *kept, *added
+        return replace(self, levels=levels, leak=carried(self.leak), effects=effects).pruned()
 
     def rekeyed(self, mapping: Mapping[NodeKey, NodeKey]) -> NoisyMax:
-        return replace(self, effects={mapping.get(k, k): each for k, each in self.effects.items()})
+        effects = {mapping.get(key, key): each for key, each in self.effects.items()}
+        return replace(super().rekeyed(mapping), effects=effects)
 
     def validate(self, family: Family) -> None:
+        super().validate(family)
         label = family.node.label
         limits.check_cell_count(label, len(self.levels) ** 2 * sum(family.parent_sizes))
         parents = {parent.key: parent.state_positions.keys() for parent in family.parents}
@@ -153,7 +165,7 @@ class NoisyMax(Gate):
 
     def with_effect(self, parent: NodeKey, state: StateKey, effect: Effect) -> NoisyMax:
         listed = {**self.effects.get(parent, {}), state: effect}
-        return replace(self, effects={**self.effects, parent: listed})
+        return replace(self, effects={**self.effects, parent: listed}).given((parent, state))
 
     def with_leak(self, leak: Effect) -> NoisyMax:
         """Strengths stay as the user gave them."""
@@ -161,7 +173,7 @@ class NoisyMax(Gate):
         for parent, listed in self.effects.items() if self.includes_leak else ():
             for state in (key for key, effect in listed.items() if effect != self.nothing):
                 result = result.with_stated(parent, state, self.stated(parent, state))
-        return result
+        return replace(result, examples=self.examples).given("leak")
 
     def causes(self, family: Family) -> Iterator[tuple[Node, StateKey]]:
         """The parents' states that have a strength."""
@@ -187,7 +199,7 @@ class NoisyMax(Gate):
     def with_number(self, family: Family, position: int, value: float) -> NoisyMax:
         row, rank = divmod(position, len(self.levels) - 1)
         if row == 0:
-            return replace(self, leak=with_share(self.leak, rank + 1, value))
+            return replace(self, leak=with_share(self.leak, rank + 1, value)).given("leak")
         parent, state = list(self.causes(family))[row - 1]
         effect = with_share(self.effects[parent.key][state], rank + 1, value)
         return self.with_effect(parent.key, state, effect)

@@ -12,6 +12,7 @@ from jtdesk.model.arrays import Floats
 from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Family, FamilyChange, RecipeNumber
 from jtdesk.model.recipes.distributions import between, normal_tails
+from jtdesk.model.recipes.examples import Part
 from jtdesk.model.recipes.meanings import low_to_high
 from jtdesk.model.recipes.recipe import misfit, remembered, unfilled
 from jtdesk.model.recipes.weighted import Ranks, Weighted, equal_parents, fits, followed, peaking_at
@@ -41,7 +42,10 @@ class Ranked(Weighted):
     @staticmethod
     def for_family(family: Family) -> Ranked:
         levels = peaking_at(family.node, low_to_high(family.node)[-1])
-        return Ranked(*equal_parents(family), levels, Blend.MEAN, 0.15)
+        return Ranked(*equal_parents(family), levels, Blend.MEAN, 0.15).as_example()
+
+    def parts(self) -> list[Part]:
+        return [*super().parts(), "spread"]
 
     @remembered
     def table(self, family: Family) -> Table:
@@ -90,5 +94,5 @@ class Ranked(Weighted):
 
     def with_number(self, family: Family, position: int, value: float) -> Ranked:
         if position == len(family.parents):
-            return replace(self, spread=value)
+            return replace(self, spread=value).given("spread")
         return super().with_number(family, position, value)

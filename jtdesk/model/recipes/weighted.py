@@ -13,8 +13,9 @@ from jtdesk.model.arrays import Floats
 from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Family, FamilyChange, Node, NodeKey, RecipeNumber, StateKey
 from jtdesk.model.numeric import is_numeric
+from jtdesk.model.recipes.examples import Part, WithExamples
 from jtdesk.model.recipes.meanings import low_to_high
-from jtdesk.model.recipes.recipe import Recipe, misfit
+from jtdesk.model.recipes.recipe import misfit
 
 MOST_WEIGHT = 1e6
 
@@ -54,7 +55,7 @@ def fits(ranks: Ranks, node: Node) -> bool:
 
 
 @dataclass(frozen=True)
-class Weighted(Recipe):
+class Weighted(WithExamples):
     weights: Mapping[NodeKey, float]
     """For every parent, how much it matters. Only their proportions count."""
     ranks: Mapping[NodeKey, Ranks]
@@ -65,6 +66,9 @@ class Weighted(Recipe):
         if not self.weights:
             return "The recipe needs parents. Draw an arc from each of them to this node."
         return None if any(self.weights.values()) else "Give at least one parent a weight."
+
+    def parts(self) -> list[Part]:
+        return [(key,) for key in self.weights]
 
     def steps(self, family: Family) -> Iterator[tuple[float, Floats]]:
         """For each parent, its weight as a share of the largest, and its states' steps."""
@@ -88,16 +92,17 @@ class Weighted(Recipe):
                 else first_ranks(change.new.node, parent)
                 for parent in new
             },
-        )
+        ).pruned()
 
     def rekeyed(self, mapping: Mapping[NodeKey, NodeKey]) -> Self:
         return replace(
-            self,
+            super().rekeyed(mapping),
             weights={mapping.get(key, key): each for key, each in self.weights.items()},
             ranks={mapping.get(key, key): each for key, each in self.ranks.items()},
         )
 
     def validate(self, family: Family) -> None:
+        super().validate(family)
         limits.check_cell_count(family.node.label, family.cell_count)
         if not self.weights.keys() == self.ranks.keys() == set(family.node.parents) or not all(
             fits(self.ranks[parent.key], parent) for parent in family.parents
@@ -115,7 +120,8 @@ class Weighted(Recipe):
         ]
 
     def with_number(self, family: Family, position: int, value: float) -> Self:
-        return replace(self, weights={**self.weights, family.parents[position].key: value})
+        key = family.parents[position].key
+        return replace(self, weights={**self.weights, key: value}).given((key,))
 
 
 def first_ranks(node: Node, parent: Node) -> Ranks:

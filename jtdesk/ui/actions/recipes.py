@@ -8,19 +8,19 @@ from jtdesk.model.table import Table
 from jtdesk.ui.actions.action import Action, Group
 from jtdesk.ui.recipes.chooser import kind_entries
 from jtdesk.ui.recipes.editor import edit_recipe
+from jtdesk.ui.recipes.kinds import selected_family
 
 if TYPE_CHECKING:
     from jtdesk.ui.window import Window
 
 
 def _can_be_defined(window: Window) -> bool:
-    document = window.document
-    return document.selection.node is not None and not document.network.is_undirected
+    return selected_family(window.document) is not None
 
 
 def _has_recipe(window: Window) -> bool:
-    network, key = window.document.network, window.document.selection.node
-    return key is not None and not isinstance(network.node(key).definition, Table)
+    family = selected_family(window.document)
+    return family is not None and not isinstance(family.node.definition, Table)
 
 
 RECIPES: Group = (

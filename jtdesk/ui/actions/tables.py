@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from jtdesk.document.editing.tables import make_plain
+from jtdesk.document.document import Document
+from jtdesk.document.editing.tables import accept_examples, make_plain
 from jtdesk.document.sheets.row_filter import Work
-from jtdesk.model.node import Definition
+from jtdesk.model.node import Definition, NodeKey
+from jtdesk.model.recipes.examples import has_examples
 from jtdesk.model.table import Table
 from jtdesk.ui.actions.action import Action, Entry
+from jtdesk.ui.recipes.kinds import selected_family
 from jtdesk.ui.tables.commands import COMMANDS, Command
 from jtdesk.ui.tables.panel import TablePanel
 
@@ -19,8 +22,13 @@ if TYPE_CHECKING:
 
 
 def _definition(window: Window) -> Definition | None:
-    key, network = window.document.selection.node, window.document.network
-    return None if key is None or network.is_undirected else network.node(key).definition
+    family = selected_family(window.document)
+    return family.node.definition if family else None
+
+
+def _on_node(act: Callable[[Document, NodeKey], None], window: Window) -> None:
+    if family := selected_family(window.document):
+        act(window.document, family.node.key)
 
 
 def _table(window: Window) -> Table | None:
@@ -75,10 +83,16 @@ MENDING = (
         lambda w: _panel(w).accept_shown(),
         is_enabled=lambda w: (table := _table(w)) and Work.REVIEW.needed_by(table).any(),
     ),
+    Action(
+        "accept_examples",
+        "Accept e&xample numbers",
+        partial(_on_node, accept_examples),
+        is_enabled=lambda w: has_examples(_definition(w)),
+    ),
 )
 MAKE_PLAIN = Action(
     "make_plain",
     "Turn into a &plain table",
-    lambda w: make_plain(w.document, w.document.selection.nodes[-1]),
+    partial(_on_node, make_plain),
     is_enabled=lambda w: not isinstance(_definition(w), Table | None),
 )

@@ -93,6 +93,8 @@ class Controls(QWidget):
         if isinstance(widget, Field):
             widget.setModified(widget.isModified() and not is_new)
             widget.show_value(cell.text)
+            widget.setProperty("example", cell.is_example)
+            widget.style().polish(widget)
         elif isinstance(widget, QPushButton):
             widget.setText(f"{menu_text(cell.text)} ▾")
             widget.setAccessibleDescription(cell.text)

@@ -34,15 +34,18 @@ def edit_recipe(window: Window) -> None:
     """Give the keyboard to the selected node's recipe, or to its table."""
     window.docks.show("Table")
     editor = window.docks.panels["Table"].findChild(RecipeEditor)
-    if editor is not None and editor.isVisible():
-        editor.setFocus()
+    if editor is not None:
+        editor.bring_forward()
+        if editor.isVisible():
+            editor.setFocus()
 
 
 class RecipeEditor(QWidget):
     """Its owner shows it while the node has a recipe."""
 
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Window, bring_forward: Callable[[], None]) -> None:
         super().__init__()
+        self.bring_forward = bring_forward
         self._document = window.document
         self._family: Family | None = None
         self._scale = Scale.PERCENT

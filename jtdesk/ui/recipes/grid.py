@@ -134,6 +134,7 @@ class Grid(PaintedTable):
             bar.setWidth(bar.width() * cell.bar)
             if bar.width() >= 0.5:
                 draw_box(painter, bar, 4, palette.accent_soft)
+            font.setItalic(cell.is_example)
             draw_line(painter, inner.adjusted(0, 0, -6, 0), cell.text, font, colour, RIGHT)
         elif cell.choices is not None:
             width = self.fontMetrics().horizontalAdvance(cell.text) + 2

@@ -51,7 +51,7 @@ KINDS: dict[type[Definition], Kind] = {
 
 
 def selected_family(document: Document) -> Family | None:
-    network, key = document.network, document.selection.node
+    network, key = document.network, document.selection.table_node
     return None if key is None or network.is_undirected else network.family(key)
 
 

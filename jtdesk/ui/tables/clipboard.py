@@ -62,7 +62,7 @@ def paste(editing: Editing) -> None:
     document, key = editing.document, sheet.family.node.key
 
     def done(pasted: pasting.Pasted) -> None:
-        is_shown = document.selection.node == key and editing.grid.isVisible()
+        is_shown = document.selection.table_node == key and editing.grid.isVisible()
         if not is_shown or editing.grid.cells.sheet.family != sheet.family:
             document.report(JtdeskError("Nothing was pasted, because the table changed meanwhile."))
         elif editing.change("Paste into", lambda _: pasted.table):

@@ -10,25 +10,30 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from jtdesk.document.background.lane import Job
 from jtdesk.document.document import Update
+from jtdesk.document.editing.tables import accept_examples
 from jtdesk.document.sheets.locks import Locks, grid_of
 from jtdesk.document.sheets.questions import Question
 from jtdesk.document.sheets.row_filter import RowFilter, Work, known_parents
 from jtdesk.document.sheets.sheet import Sheet
 from jtdesk.model.node import Family, NodeKey
 from jtdesk.model.phrases import counted, joined
+from jtdesk.model.recipes.examples import has_examples
+from jtdesk.model.recipes.formula.formula import Formula
 from jtdesk.model.table import Table
 from jtdesk.ui.panels.panel import Panel, Side
 from jtdesk.ui.recipes.editor import RecipeEditor
+from jtdesk.ui.recipes.kinds import selected_family
 from jtdesk.ui.tables.asking import Asker
 from jtdesk.ui.tables.filtering import FilterMenu
 from jtdesk.ui.tables.footer import Choices, Footer
 from jtdesk.ui.tables.top_bar import TopBar, below
 from jtdesk.ui.tables.view import TableView
+from jtdesk.ui.tables.widths import column_widths
 from jtdesk.ui.text_size import scaled
 from jtdesk.ui.widgets.plain import label
 
 _MOST_PREVIEWED_CELLS = 1_000_000
-_LEAST_WIDTH_FOR_PREVIEW = 500
+_MARGIN, _GAP, _LEAST_PREVIEW = 16, 14, 120
 
 
 class TablePanel(Panel):
@@ -45,26 +50,33 @@ class TablePanel(Panel):
         self._preview: Job | None = None
         self._wanted: tuple[int | None, int | None] | None = None
         """The cell to go to once a recipe's table is worked out."""
+        self._is_flipped = False
+        """Whether a recipe gives way to its table, where both do not fit."""
         self.footer = Footer()
         self.view = TableView(self.document, self.footer, self._offer_for_column)
         self.asker = Asker(self.view.editing, self._stop_asking)
-        self.recipe = RecipeEditor(self.main_window)
+        self.recipe = RecipeEditor(self.main_window, self._show_recipe)
         self._absent = label("", "muted", wraps=True)
         self._absent.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.bar = TopBar(
-            self.main_window, self.view, self.recipe, self.toggle_asking, self.offer_filters
+            self.main_window,
+            self.view,
+            self.recipe,
+            self.toggle_asking,
+            self.offer_filters,
+            self._flip,
         )
         self.setFocusProxy(self.view)
         self._lay_out()
 
     def _lay_out(self) -> None:
         middle = QHBoxLayout()
-        middle.setSpacing(14)
+        middle.setSpacing(_GAP)
         for part, share in ((self.recipe, 4), (self.view, 3), (self._absent, 3), (self.asker, 1)):
             middle.addWidget(part, share)
             part.hide()
         rows = QVBoxLayout(self.content)
-        rows.setContentsMargins(16, 8, 16, 6)
+        rows.setContentsMargins(_MARGIN, 8, _MARGIN, 6)
         rows.setSpacing(6)
         rows.addWidget(self.bar)
         rows.addLayout(middle, 1)
@@ -84,12 +96,15 @@ class TablePanel(Panel):
         self._stop_asking()
         if row is None and not isinstance(self._family.node.definition, Table):
             self._wanted = None
+            self._show_recipe()
             self._settle_layout()
             self.recipe.go_to(number)
             return
         if self._grid is None:
             self._wanted = row, column
             return
+        self._is_flipped = True
+        self._arrange()
         cells = self.view.cells
         if row is not None and row not in cells.shown:
             self._use_filter(RowFilter())
@@ -106,8 +121,7 @@ class TablePanel(Panel):
     # Following the document
 
     def refresh(self, update: Update) -> str | None:
-        network, key = self.document.network, self.document.selection.node
-        family = None if key is None or network.is_undirected else network.family(key)
+        network, family = self.document.network, selected_family(self.document)
         if Update.REPLACED in update:
             self.view.editing.locks, self._family, self._grid = Locks(), None, None
         if family != self._family or family is None:
@@ -128,7 +142,7 @@ class TablePanel(Panel):
             stale, self._preview = self._preview, None
             self.document.cancel(stale)
         if family is None or _meaning(family) != self._grid:
-            self._grid, self._filter = None, RowFilter()
+            self._grid, self._filter, self._is_flipped = None, RowFilter(), False
             self.view.stop_editing()
             self.asker.stop()
         if family is None:
@@ -189,20 +203,52 @@ class TablePanel(Panel):
     def _arrange(self) -> None:
         is_plain = self._family is not None and isinstance(self._family.node.definition, Table)
         has_cells, is_asking = self._grid is not None, self.asker.question is not None
-        has_room = is_plain or self.width() >= scaled(_LEAST_WIDTH_FOR_PREVIEW)
-        is_grid = has_cells and has_room and not is_asking
+        needed = self._preview_width() if has_cells and not is_plain else 0
+        spare = self.width() - 2 * _MARGIN - _GAP - self.recipe.minimumSizeHint().width()
+        has_room = is_plain or max(needed, scaled(_LEAST_PREVIEW)) <= spare
+        is_flipped = has_cells and not has_room and self._is_flipped
+        is_grid = has_cells and (has_room or is_flipped) and not is_asking
+        self.view.setMinimumWidth(needed * has_room)
         parts: dict[QWidget, bool] = {
             self.view: is_grid,
             self.asker: is_asking,
-            self.recipe: not is_plain,
+            self.recipe: not is_plain and not is_flipped,
             self._absent: has_room and not has_cells,
         }
         for part, is_shown in parts.items():
             part.setVisible(is_shown)
         self.view.setEnabled(is_grid)
+        self.bar.offer_flip(has_cells and not has_room, is_flipped)
         self.bar.arrange(is_plain, is_grid, is_asking)
-        self.setFocusProxy(self.asker if is_asking else self.view if is_plain else self.recipe)
-        self.footer.stand(*self._remarks() if is_grid else ("", {}))
+        self.setFocusProxy(
+            self.asker if is_asking else self.view if is_plain or is_flipped else self.recipe
+        )
+        if (family := self._family) and has_examples(family.node.definition):
+            what = (
+                "formula is only an example"
+                if isinstance(family.node.definition, Formula)
+                else "recipe's numbers in italics are only examples"
+            )
+            accept = partial(self._accept_examples, family.node.key)
+            self.footer.stand(f"The {what}. Type your own.", {"Accept": accept})
+        else:
+            self.footer.stand(*self._remarks() if is_grid else ("", {}))
+
+    def _preview_width(self) -> int:
+        """The least in which no column is cut off."""
+        view = self.view
+        columns = sum(column_widths(view.cells, view.font(), 0))
+        return columns + view.verticalScrollBar().sizeHint().width() + 2 * view.frameWidth()
+
+    def _flip(self) -> None:
+        self.main_window.finish_typing()
+        self._is_flipped = not self._is_flipped
+        self._arrange()
+        self.setFocus()
+
+    def _show_recipe(self) -> None:
+        self._is_flipped = False
+        self._arrange()
 
     def _remarks(self) -> tuple[str, Choices]:
         cells, texts = self.view.cells, []
@@ -231,6 +277,10 @@ class TablePanel(Panel):
     def accept_shown(self) -> None:
         self.setFocus()
         self.view.editing.accept(self.view.cells.shown)
+
+    def _accept_examples(self, key: NodeKey) -> None:
+        self.setFocus()
+        accept_examples(self.document, key)
 
     def toggle_asking(self) -> None:
         cells = self.view.cells

@@ -38,6 +38,7 @@ class TopBar(QWidget):
         recipe: RecipeEditor,
         toggle_asking: Callable[[], None],
         offer_filters: Callable[[], None],
+        flip: Callable[[], None],
     ) -> None:
         super().__init__()
         self._document, self._view, self._recipe = window.document, view, recipe
@@ -45,13 +46,15 @@ class TopBar(QWidget):
         self._scale = button("", self._offer_scales)
         self._scale.setAccessibleName("Percent or probability")
         self._ask, self._is_asking = button("", toggle_asking), False
+        self._flip = button("", flip)
+        self._flip.setToolTip("There is no room for the recipe and its table side by side.")
         self._add = IconButton("table-column-plus-after", "Add state", self._add_state)
         self.filters = IconButton("filter-variant", "Filter rows", offer_filters)
         self._more = IconButton("dots-vertical", "Change the selected cells", self._offer_commands)
         row, tools = QHBoxLayout(self), QHBoxLayout()
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.heading, 1)
-        for each in (RecipeChooser(window), self._scale, self._ask):
+        for each in (RecipeChooser(window), self._flip, self._scale, self._ask):
             row.addWidget(each)
         tools.setSpacing(0)
         for tool in (self._add, self.filters, self._more):
@@ -69,6 +72,10 @@ class TopBar(QWidget):
         for each in (self.filters, self._more):
             each.setEnabled(has_grid)
         self._fit()
+
+    def offer_flip(self, is_offered: bool, shows_table: bool) -> None:
+        self._flip.setText("See recipe" if shows_table else "See table")
+        self._flip.setVisible(is_offered)
 
     def show_heading(self, name: str, given: str) -> None:
         self.heading.set(given, name)
@@ -103,7 +110,8 @@ class TopBar(QWidget):
         commands.menu(self._view).popup(below(self._more))
 
     def _add_state(self) -> None:
-        view, key = self._view, self._document.selection.nodes[-1]
+        view, key = self._view, self._document.selection.table_node
+        assert key is not None
         view.setFocus()
         if (step := states.add(self._document, key)) is not None and view.isVisible():
             column = view.cells.state_columns[-1]

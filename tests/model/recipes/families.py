@@ -6,6 +6,7 @@ from dataclasses import replace
 from jtdesk.model.edits.numbers import define
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, State
+from jtdesk.model.recipes.examples import WithExamples
 from jtdesk.model.recipes.formula.formula import Formula
 from jtdesk.model.table import Table
 from jtdesk.model.validation import validate
@@ -26,6 +27,12 @@ def intervals(*edges):
 
 YES_NO, LEVELS = named("yes", "no"), named("low", "medium", "high")
 CHILD = 900
+
+
+def started(kind, family):
+    """A new recipe whose example numbers have been accepted."""
+    made = kind.for_family(family)
+    return made.accepted() if isinstance(made, WithExamples) else made
 
 
 def family_of(states, make, **parents):

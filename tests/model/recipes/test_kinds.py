@@ -13,6 +13,7 @@ from jtdesk.model.edits.states import add_state, move_state, remove_state
 from jtdesk.model.errors import LimitError, ModelError, Notice
 from jtdesk.model.network import Network
 from jtdesk.model.recipes.chosen import Chosen
+from jtdesk.model.recipes.examples import has_examples
 from jtdesk.model.recipes.formula.formula import Formula
 from jtdesk.model.recipes.interpolated import Interpolated
 from jtdesk.model.recipes.logic import Logic, Rule
@@ -170,7 +171,8 @@ def test_any_edits_leave_a_sound_recipe(kind, seed):
                 network = move_state(network, node.key, state, 0)
         family, table = validate(network).family(CHILD), network.table(CHILD)
         table.validate(family)
-        assert table.is_provisional == recipe(network).is_provisional
+        is_unfinished = table.is_provisional or has_examples(recipe(network))
+        assert is_unfinished == recipe(network).is_provisional
         kind.for_family(family).validate(family)
 
 

@@ -15,6 +15,7 @@ from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Family, FamilyChange, NodeKey, RecipeNumber, StateKey
 from jtdesk.model.numeric import spans
 from jtdesk.model.progress import UNWATCHED, Progress
+from jtdesk.model.recipes.examples import Part, WithExamples
 from jtdesk.model.recipes.formula.averaging import MOST_WORK, Averaging, least_work
 from jtdesk.model.recipes.formula.binding import bind
 from jtdesk.model.recipes.formula.evaluation import Evaluation
@@ -41,7 +42,7 @@ from jtdesk.model.recipes.formula.words import (
     split,
 )
 from jtdesk.model.recipes.meanings import absent_state, present_states
-from jtdesk.model.recipes.recipe import Recipe, misfit, remembered, unfilled
+from jtdesk.model.recipes.recipe import misfit, remembered, unfilled
 from jtdesk.model.table import Table
 
 _QUICK_WORK = 20_000_000
@@ -58,7 +59,7 @@ class Worked:
 
 
 @dataclass(frozen=True)
-class Formula(Recipe):
+class Formula(WithExamples):
     words: tuple[Word, ...]
     scales: Mapping[NodeKey, Scale]
     """The numbers of the node (under OWN) and of the parents named, so that a change shows."""
@@ -74,22 +75,10 @@ class Formula(Recipe):
 
     @staticmethod
     def for_family(family: Family) -> Formula:
-        """An example that works, in the family's own names."""
-        node, stretches = family.node, spans(family.node)
-        numeric = [parent_text(each, family) for each in family.parents if spans(each)]
-        if stretches is not None:
-            low, high = min(stretches)[0], max(stretches)[1]
-            mean = " + ".join(numeric) or f"{low / 2 + high / 2:.3g}"
-            return Formula.written(f"normal({mean}, {(high - low) / 6:.2g})", family)
-        high_state, low_state = (
-            quoted(node.state(key).label) for key in (_true_state(family), absent_state(node))
-        )
-        if not family.parents:
-            return Formula.written(f"chance(50%, {high_state}, {low_state})", family)
-        parent = family.parents[0]
-        state = parent.state((absent_state(parent), *present_states(parent))[-1])
-        test = f"{parent_text(parent, family)} = {quoted(state.label)}"
-        return Formula.written(f"if {test} then {high_state} else {low_state}", family)
+        return Formula.written(_example(family), family).as_example()
+
+    def parts(self) -> list[Part]:
+        return ["words"]
 
     def text(self, family: Family) -> str:
         """With the names as they are now."""
@@ -238,6 +227,7 @@ class Formula(Recipe):
         ]
         is_kept = self.if_true in change.new.node.state_positions
         result = _bound(words, change.new, self.if_true if is_kept else UNBOUND)
+        result = replace(result, examples=self.examples)
         return self if result == self else result
 
     def rekeyed(self, mapping: Mapping[NodeKey, NodeKey]) -> Formula:
@@ -246,6 +236,7 @@ class Formula(Recipe):
         return replace(self, words=words, scales=scales)
 
     def validate(self, family: Family) -> None:
+        super().validate(family)
         limits.check_cell_count(family.node.label, family.cell_count)
         bound = [word for word in self.words if (word.node, word.state) != (UNBOUND, UNBOUND)]
         if not all(owner(word, family) for word in bound):
@@ -278,6 +269,25 @@ class Formula(Recipe):
         words = list(self.words)
         words[self._literals()[position]] = Word(repr(abs(float(value))).removesuffix(".0"))
         return replace(self, words=tuple(words))
+
+
+def _example(family: Family) -> str:
+    """A formula that works, in the family's own names."""
+    node, stretches = family.node, spans(family.node)
+    numeric = [parent_text(each, family) for each in family.parents if spans(each)]
+    if stretches is not None:
+        low, high = min(stretches)[0], max(stretches)[1]
+        mean = " + ".join(numeric) or f"{low / 2 + high / 2:.3g}"
+        return f"normal({mean}, {(high - low) / 6:.2g})"
+    high_state, low_state = (
+        quoted(node.state(key).label) for key in (_true_state(family), absent_state(node))
+    )
+    if not family.parents:
+        return f"chance(50%, {high_state}, {low_state})"
+    parent = family.parents[0]
+    state = parent.state((absent_state(parent), *present_states(parent))[-1])
+    test = f"{parent_text(parent, family)} = {quoted(state.label)}"
+    return f"if {test} then {high_state} else {low_state}"
 
 
 def _true_state(family: Family) -> StateKey:

@@ -9,10 +9,12 @@ from typing import Generic, TypeVar
 from jtdesk.document.typed.numbers import Scale, quoted
 from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Definition, Family, Node, StateKey
+from jtdesk.model.recipes.examples import Part, WithExamples
 
 _Recipe = TypeVar("_Recipe", bound=Definition)
 Place = tuple[int, int] | str
 """A row and a column of the grid, or the name of a control."""
+_EXAMPLE_TIP = "This number is only an example. Type your own."
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Cell:
     bar: float = 0.0
     colour: str = "text"
     is_heading: bool = False
+    is_example: bool = False
     is_state: bool = False
     """Such a control is cut short first where there is no room."""
     name: str = ""
@@ -70,6 +73,12 @@ class Form(ABC, Generic[_Recipe]):
     def remark(self) -> str:
         """Something to know that is no problem."""
         return ""
+
+    def marked(self, cell: Cell, part: Part) -> Cell:
+        """Set off while its number is only an example."""
+        if isinstance(self.recipe, WithExamples) and part in self.recipe.examples:
+            return replace(cell, colour="warning", is_example=True, tip=_EXAMPLE_TIP)
+        return cell
 
     def share_cell(self, share: float, make: Callable[[float], Definition]) -> Cell:
         return Cell(

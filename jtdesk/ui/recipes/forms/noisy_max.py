@@ -65,9 +65,10 @@ class NoisyMaxForm(Form[NoisyMax]):
         if row == 0:
             if column < 2:
                 return Cell(("Anything else", "(the leak)")[column], colour="muted", tip=_LEAK_TIP)
-            return self.share_cell(
+            cell = self.share_cell(
                 gate.leak[rank], lambda v: gate.with_leak(_set(gate.leak, rank, v))
             )
+            return self.marked(cell, "leak")
         parent, state = self._causes[row - 1]
         if column == 0:
             return Cell(parent.label)
@@ -77,6 +78,7 @@ class NoisyMaxForm(Form[NoisyMax]):
         cell = self.share_cell(
             strength[rank], lambda v: gate.with_stated(parent.key, state, _set(strength, rank, v))
         )
+        cell = self.marked(cell, (parent.key, state))
         is_idle = not any(gate.effects.get(parent.key, {}).get(state, gate.nothing)[1:])
         return replace(cell, colour="warning", tip="This has no effect yet.") if is_idle else cell
 
@@ -91,8 +93,11 @@ class NoisyMaxForm(Form[NoisyMax]):
         """The row's strength goes to another state of the cause, which gives this one its own."""
         gate = self.recipe
         listed = {old: gate.nothing, **gate.effects.get(parent.key, {})}
-        swapped = {{old: new, new: old}.get(key, key): effect for key, effect in listed.items()}
-        return replace(gate, effects={**gate.effects, parent.key: swapped})
+        other = {old: new, new: old}
+        swapped = {other.get(key, key): effect for key, effect in listed.items()}
+        return replace(gate, effects={**gate.effects, parent.key: swapped}).with_examples_moved(
+            lambda node, key: [other.get(key, key) if node == parent.key else key]
+        )
 
     def remark(self) -> str:
         return "" if self.family.parents else "Draw an arc from each cause to this node."

@@ -39,7 +39,7 @@ class _WeightedForm(Form[_Recipe]):
         def weighed(text: str) -> Weighted:
             return recipe.with_number(self.family, row, plain_number(text, MOST_WEIGHT, "a weight"))
 
-        cell = Cell(f"{weight:.4g}", weighed, typed=f"{weight:.12g}")
+        cell = self.marked(Cell(f"{weight:.4g}", weighed, typed=f"{weight:.12g}"), (parent.key,))
         if weight:
             return replace(cell, bar=weight / max(recipe.weights.values()))
         return replace(cell, colour="warning", tip="This parent has no effect yet.")
@@ -88,7 +88,9 @@ class RankedForm(_WeightedForm[Ranked]):
             )
             for key in dict.fromkeys((keys[-1], keys[0]))
         ]
-        spread = self.share_cell(recipe.spread, lambda value: replace(recipe, spread=value))
+        spread = self.share_cell(
+            recipe.spread, partial(recipe.with_number, self.family, self.row_count())
+        )
         return [
             Cell(
                 recipe.blend.title(),
@@ -97,7 +99,7 @@ class RankedForm(_WeightedForm[Ranked]):
                 tip=_BLENDS[recipe.blend],
             ),
             Cell("Spread"),
-            replace(spread, name="Spread", tip=_SPREAD_TIP),
+            replace(self.marked(spread, "spread"), name="Spread", tip=_SPREAD_TIP),
             Cell("Top:"),
             Cell(
                 self.node.state(top).label,
@@ -145,9 +147,10 @@ class InterpolatedForm(_WeightedForm[Interpolated]):
         shares = self.recipe.row(name, self.node)
         # The states below give way, so that a column typed from the top comes out as typed.
         below = range(at + 1, len(shares))
-        return self.share_cell(
+        cell = self.share_cell(
             shares[at],
             lambda value: self.recipe.with_row(
                 name, self.node, with_share(shares, at, value, below)
             ),
         )
+        return self.marked(cell, name)

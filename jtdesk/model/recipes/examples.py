@@ -1,0 +1,74 @@
+"""The numbers that a new recipe starts from, which nobody has given yet."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from jtdesk.model.node import Definition, Family, NodeKey, StateKey
+from jtdesk.model.recipes.recipe import Recipe, misfit
+
+Part = str | tuple[int, ...]
+"""What is typed in one go: a field by its name, (parent,) for a weight, or (parent, state) for
+a strength."""
+
+
+@dataclass(frozen=True)
+class WithExamples(Recipe):
+    """It gives beliefs from the start, but they are provisional while an example is left."""
+
+    examples: tuple[Part, ...] = field(default=(), kw_only=True)
+
+    @abstractmethod
+    def parts(self) -> list[Part]:
+        """All that could be an example."""
+
+    @property
+    def is_provisional(self) -> bool:
+        return bool(self.examples) or super().is_provisional
+
+    @property
+    def is_untouched(self) -> bool:
+        return len(self.examples) == len(self.parts())
+
+    def as_example(self) -> Self:
+        return replace(self, examples=tuple(self.parts()))
+
+    def accepted(self) -> Self:
+        return replace(self, examples=())
+
+    def given(self, *parts: Part) -> Self:
+        """With these parts as the expert's own."""
+        return replace(self, examples=tuple(p for p in self.examples if p not in parts))
+
+    def pruned(self) -> Self:
+        """Without the marks of parts that have gone."""
+        return self.given(*set(self.examples).difference(self.parts()))
+
+    def with_examples_moved(self, heirs: Callable[[NodeKey, StateKey], Iterable[StateKey]]) -> Self:
+        """The mark on a strength passes to the states that now have that strength."""
+        moved: list[Part] = []
+        for part in self.examples:
+            match part:
+                case (parent, state):
+                    moved += [(parent, heir) for heir in heirs(parent, state)]
+                case _:
+                    moved.append(part)
+        return replace(self, examples=tuple(dict.fromkeys(moved))).pruned()
+
+    def rekeyed(self, mapping: Mapping[NodeKey, NodeKey]) -> Self:
+        examples = (
+            part if isinstance(part, str) else (mapping.get(part[0], part[0]), *part[1:])
+            for part in self.examples
+        )
+        return replace(self, examples=tuple(examples))
+
+    def validate(self, family: Family) -> None:
+        if self.examples and not set(self.examples) <= set(self.parts()):
+            raise misfit("recipe of", family)
+
+
+def has_examples(definition: Definition | None) -> bool:
+    return isinstance(definition, WithExamples) and bool(definition.examples)

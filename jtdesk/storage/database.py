@@ -77,15 +77,17 @@ def amended(data: bytes, whole: Records, owned: Records, owners: Collection[int]
 
 
 def _insert(connection: Connection, table: Table, rows: Sequence[Record]) -> None:
-    """Many records to a statement: the driver trades the interpreter lock for each statement."""
+    """Many records to a statement: the driver trades the interpreter lock for each statement.
+
+    No call here takes all the records, since it would hold that lock throughout.
+    """
     width = len(table.columns)
-    values = list(chain.from_iterable(rows))
-    for at, column in enumerate(table.columns):
-        values[at::width] = _storable(column, values[at::width])
     one, another = str(table.insert().compile(connection)), f", ({','.join('?' * width)})"
     for start in range(0, len(rows), _RECORDS_AT_ONCE):
-        some = tuple(values[start * width : (start + _RECORDS_AT_ONCE) * width])
-        connection.exec_driver_sql(one + another * (len(some) // width - 1), some)
+        values = list(chain.from_iterable(rows[start : start + _RECORDS_AT_ONCE]))
+        for at, column in enumerate(table.columns):
+            values[at::width] = _storable(column, values[at::width])
+        connection.exec_driver_sql(one + another * (len(values) // width - 1), tuple(values))
 
 
 def _storable(column: Column[Any], values: Sequence[Any]) -> Sequence[Any]:

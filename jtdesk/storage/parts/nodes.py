@@ -20,8 +20,8 @@ from jtdesk.storage.recipes import read_recipe, write_recipe
 
 _STATUS_NAMES = [status.name.lower() for status in RowStatus]
 _STATUSES = {name: status for status, name in enumerate(_STATUS_NAMES)}
-_ROWS_AT_ONCE = 2000
-"""JSON holds the interpreter lock, and a recovery file is written while the window is in use."""
+_ROWS_AT_ONCE = 200
+"""Each step holds the interpreter lock, and recovery is written while the window is in use."""
 
 
 def write(network: Network) -> Records:
@@ -59,28 +59,27 @@ def write_owned(nodes: Iterable[Node]) -> Records:
             (key, at, parent, node.trends.get(parent)) for at, parent in enumerate(node.parents)
         ]
         if isinstance(node.definition, Table):
-            rows += _table_records(key, node.definition)
+            for start in range(0, len(node.definition.status), _ROWS_AT_ONCE):
+                rows += _table_records(key, node.definition, start)
         else:
             recipes.append((key, *write_recipe(node.definition)))
     return {schema.state: states, schema.arc: arcs, schema.table_row: rows, schema.recipe: recipes}
 
 
-def _table_records(key: int, table: Table) -> Iterator[Record]:
-    count = len(table.status)
-    cells: list[str] = []
-    for start in range(0, count, _ROWS_AT_ONCE):
-        rows = to_json(table.probabilities[start : start + _ROWS_AT_ONCE].tolist())
-        cells += rows[1:-1].replace("],", "] ").split()
-    drafts = {row: to_json(draft) for row, draft in table.drafts.items()}
+def _table_records(key: int, table: Table, start: int) -> Iterator[Record]:
+    some = slice(start, start + _ROWS_AT_ONCE)
+    rows = range(len(table.status))[some]
+    cells = to_json(table.probabilities[some].tolist())[1:-1].replace("],", "] ").split()
+    drafts = {row: to_json(table.drafts[row]) for row in rows if row in table.drafts}
     return zip(
         repeat(key),
-        range(count),
+        rows,
         cells,
-        map(_STATUS_NAMES.__getitem__, table.status.tolist()),
-        table.sources.tolist(),
+        map(_STATUS_NAMES.__getitem__, table.status[some].tolist()),
+        table.sources[some].tolist(),
         # SQLite stores a worth of NaN as NULL.
-        table.worth.tolist(),
-        map(drafts.get, range(count)),
+        table.worth[some].tolist(),
+        map(drafts.get, rows),
     )
 
 

@@ -27,7 +27,7 @@ _PALETTES = {
     "text": ("#1b1f27", "#e7eaee"),
     "muted": ("#5b6778", "#9ba6b5"),
     "faint": ("#a5aebb", "#5f6977"),
-    "arc": ("#8793a5", "#727e8f"),
+    "arc": ("#7f8b9d", "#727e8f"),
     "accent": ("#2563d0", "#74a5f7"),
     "accent_soft": ("#dfeafc", "#253754"),
     "finding": ("#0c7365", "#3dbba6"),

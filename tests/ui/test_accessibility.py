@@ -148,3 +148,8 @@ def test_every_text_colour_meets_wcag_aa_on_every_ground(palette):
     pairs += [("on_colour", ground) for ground in strong]
     named = vars(palette)
     assert [pair for pair in pairs if contrast(*map(named.get, pair)) < 4.5] == []
+
+
+@pytest.mark.parametrize("palette", [LIGHT, DARK])
+def test_arcs_meet_wcag_aa_for_graphics(palette):
+    assert min(contrast(palette.arc, ground) for ground in (palette.canvas, palette.surface)) >= 3

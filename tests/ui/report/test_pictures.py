@@ -52,7 +52,8 @@ def test_every_arc_has_its_head_however_many_there_are():
     positions = {key: (300 * (key % 20), 200 * (key // 20)) for key in range(270)}
     network = replace(build(yes_no("n0", [], 0.5), *chain), diagram=Layout(positions))
     groups = made(Diagram, network, ".svg").decode().split("<g ")
-    heads = [each for each in groups if each.startswith('fill="#8793a5" fill-opacity="1"')]
+    fill = f'fill="{theme.LIGHT.arc.name()}" fill-opacity="1"'
+    heads = [each for each in groups if each.startswith(fill)]
     assert sum(each.count("<polygon") for each in heads) == 269
 
 

@@ -153,7 +153,7 @@ def _parted(centres: dict[NodeKey, Point], sizes: dict[NodeKey, Size]) -> dict[N
 def _drawn(graph: _Graph, program: str) -> dict[NodeKey, Point]:
     import pygraphviz
 
-    # Arcs are drawn straight, so routing them would be wasted.
+    # The canvas finds the arcs' courses itself, since the nodes can be moved.
     drawing = pygraphviz.AGraph(directed=graph.is_directed, splines="none")
     drawing.graph_attr.update(nodesep=0.45, ranksep=0.7, overlap="true")
     drawing.edge_attr.update(len=4)

@@ -14,7 +14,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
 )
-from PySide6.QtWidgets import QApplication, QGridLayout, QToolTip
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from jtdesk.document.background.courtesy import window_first
 from jtdesk.document.document import Document, Update
@@ -27,6 +27,7 @@ from jtdesk.model.node import NodeKey
 from jtdesk.ui.canvas.caption import Caption
 from jtdesk.ui.canvas.card import Cards
 from jtdesk.ui.canvas.emphasis import Emphasis
+from jtdesk.ui.canvas.floating import Floating
 from jtdesk.ui.canvas.gestures.catalogue import GESTURES
 from jtdesk.ui.canvas.gestures.gesture import Gesture, Press
 from jtdesk.ui.canvas.hit import Hit, Part, hit_at
@@ -92,16 +93,11 @@ class Canvas(Viewport):
     def add_zoom_control(self, menus: Menus) -> None:
         control = ZoomControl(self, menus)
         self.zoomed.connect(control.show_zoom)
-        corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
         self.caption = Caption(self, self.document, self._window)
         self.floating = [self.caption, control]
-        grid = QGridLayout(self)
-        grid.addWidget(self.caption, 1, 0)
-        grid.addWidget(self.overview, 0, 2, corner)
-        grid.addWidget(control, 1, 2, corner)
-        grid.setRowStretch(0, 1)
-        grid.setColumnStretch(0, 1000)
-        grid.setColumnStretch(1, 1)
+        floating = Floating(self, self.caption, self.overview, control)
+        self.zoomed.connect(lambda _: floating.dodge())
+        self.document.listen(floating.follow)
 
     def blamed(self) -> list[NodeKey]:
         """The nodes that an error message is about."""
@@ -133,7 +129,7 @@ class Canvas(Viewport):
             self.strengths.refresh()
         else:
             self.strengths.forget()
-        self.overview.follow_view()
+        self.zoomed.emit(self.camera.zoom)
         self.update()
 
     def _follow(self, update: Update) -> None:
@@ -142,6 +138,8 @@ class Canvas(Viewport):
             self._end_gesture()
             self.hover = Hit()
             self.places.follow(document.network)
+        last = document.selection.nodes[-1:]
+        self.watched = next((key for key in last if key in self.places.network.index), None)
         if update & (Update.MODEL | Update.FINDINGS | Update.BELIEFS | Update.SPOTLIGHT):
             self.cards.forget()
         if update & (Update.MODEL | Update.FINDINGS | Update.SELECTION | Update.SPOTLIGHT):

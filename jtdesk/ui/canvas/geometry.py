@@ -12,10 +12,10 @@ from jtdesk.model.arrays import Floats, Integers
 from jtdesk.model.diagram import Point
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
+from jtdesk.ui.canvas.courses import Courses, box_of
 
 Mask = np.typing.NDArray[np.bool_]
 
-_ARC_GAP = 3
 _TELLING = 4
 
 
@@ -30,13 +30,11 @@ class Geometry:
         """False for the cards in collapsed groups."""
         self.ends: Integers = np.zeros((0, 2), np.int64)
         """Each arc's two cards."""
-        self.lines: Floats = np.zeros((0, 4))
-        """Each arc from edge to edge: x1, y1, x2, y2."""
+        self.courses = Courses()
         self.groups: dict[int, Box] = {}
         self.notes: dict[int, Box] = {}
         self._homes = self._own_halves = self.centres
         self._members: dict[int, Integers] = {}
-        self._has_length = self.shown
 
     def follow(self, network: Network) -> None:
         old, self.network = self.network, network
@@ -56,6 +54,7 @@ class Geometry:
         self.centres, self.halves = self._homes.copy(), self._own_halves.copy()
         self.centres[self.positions(moving.nodes)] += by
         self.shown, self.groups, self.notes = np.ones(len(self.centres), bool), {}, {}
+        is_solid = self.shown.copy()
         lows, highs = self.centres - self.halves, self.centres + self.halves
         for key, cards in self._members.items():
             (left, top), (right, bottom) = lows[cards].min(0).tolist(), highs[cards].max(0).tolist()
@@ -63,24 +62,12 @@ class Geometry:
             self.groups[key] = box = group_box((left, top, right, bottom), is_collapsed)
             if is_collapsed:
                 self.centres[cards], self.halves[cards] = middle(box), np.divide(size_of(box), 2)
-                self.shown[cards] = False
+                self.shown[cards] = is_solid[cards[1:]] = False
         for note in diagram.notes:
             across, down = by if note.key in moving.notes else (0, 0)
             centre = note.centre[0] + across, note.centre[1] + down
             self.notes[note.key] = box_around(centre, note_size(note))
-        self._connect()
-
-    def _connect(self) -> None:
-        a, b = self.ends.T
-        way = self.centres[b] - self.centres[a]
-        span = np.maximum(np.abs(way), 1e-9)
-        leaves = np.minimum(*((self.halves[a] + _ARC_GAP) / span).T)[:, None]
-        enters = np.minimum(*((self.halves[b] + _ARC_GAP) / span).T)[:, None]
-        # Cards that overlap leave no room for an arc.
-        squeeze = np.maximum(leaves + enters, 1)
-        starts = self.centres[a] + way * leaves / squeeze
-        self.lines = np.hstack([starts, self.centres[b] - way * enters / squeeze])
-        self._has_length = (way[:, 0] != 0) | (way[:, 1] != 0)
+        self.courses.follow(self.ends, self.centres, self.halves, is_solid, bool(moving.nodes))
 
     def positions(self, keys: Iterable[NodeKey]) -> Integers:
         index = self.network.index
@@ -117,10 +104,7 @@ class Geometry:
             cards = self.positions(chosen.nodes)
             centres, halves = centres[cards], halves[cards]
         if len(centres):
-            # Column by column, which NumPy does ten times as fast as along an axis.
-            left, top = (float(each.min()) for each in (centres - halves).T)
-            right, bottom = (float(each.max()) for each in (centres + halves).T)
-            boxes.append((left, top, right, bottom))
+            boxes.append(box_of(centres, halves))
         return bounds_of(boxes or [(-1, -1, 1, 1)])
 
     def touched_by(self, box: Box) -> Mask:
@@ -131,15 +115,6 @@ class Geometry:
 
     def cards_in(self, box: Box) -> Integers:
         return np.flatnonzero(self.touched_by(box) & self.shown)
-
-    def arcs_in(self, box: Box) -> Integers:
-        """The arcs that pass through the box."""
-        centre, half = np.array(middle(box)), np.array(size_of(box)) / 2
-        reach = (self.lines[:, 2:] - self.lines[:, :2]) / 2
-        offset = self.lines[:, :2] + reach - centre
-        sideways = np.abs(offset[:, 0] * reach[:, 1] - offset[:, 1] * reach[:, 0])
-        overlaps = np.logical_and(*(np.abs(offset) <= half + np.abs(reach)).T) & self._has_length
-        return np.flatnonzero(overlaps & (sideways <= np.abs(reach) @ half[::-1]))
 
     def arc(self, position: int) -> Arc:
         a, b = self.ends[position].tolist()

@@ -56,7 +56,7 @@ class Hit(NamedTuple):
 
 
 def hit_at(canvas: Canvas, point: QPointF) -> Hit:
-    geometry, scale = canvas.places, canvas.camera.scale
+    geometry, scale, is_near = canvas.places, canvas.camera.scale, canvas.camera.is_near
     network = geometry.network
     x, y = canvas.camera.to_world(point)
 
@@ -64,7 +64,7 @@ def hit_at(canvas: Canvas, point: QPointF) -> Hit:
         reach = pixels / scale
         return x - reach, y - reach, x + reach, y + reach
 
-    has_edges = canvas.camera.is_near and not network.is_undirected
+    has_edges = is_near and not network.is_undirected
     if len(under := geometry.cards_in(around(0 if has_edges else 1))):
         return _on_card(canvas, network.nodes[under[-1]].key, (x, y), has_edges)
     groups = [network.diagram.groups_by_key[key] for key in meeting(geometry.groups, around(0))]
@@ -73,12 +73,12 @@ def hit_at(canvas: Canvas, point: QPointF) -> Hit:
     if has_edges and len(beside := geometry.cards_in(around(_EDGE_OUTSIDE))):
         return Hit(Part.EDGE, network.nodes[beside[-1]].key)
     if notes := meeting(geometry.notes, around(0)):
-        is_edge = canvas.camera.is_near and (geometry.notes[notes[-1]][2] - x) * scale < _NOTE_EDGE
+        is_edge = is_near and (geometry.notes[notes[-1]][2] - x) * scale < _NOTE_EDGE
         return Hit(Part.NOTE_EDGE if is_edge else Part.NOTE, note=notes[-1])
     bars = [group.key for group in groups if y - geometry.groups[group.key][1] < GROUP_HEADER]
     on_bar = _on_group(canvas, bars[-1], x) if bars else Hit()
     may_be_arc = not network.is_undirected and on_bar.part is not Part.FOLD
-    if may_be_arc and len(arcs := geometry.arcs_in(around(_ARC_REACH))):
+    if may_be_arc and len(arcs := geometry.courses.through(around(_ARC_REACH), is_near)[0]):
         return Hit(Part.ARC, arc=geometry.arc(int(arcs[-1])))
     return on_bar
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from jtdesk.model.arrays import Floats, Integers
 from jtdesk.ui.canvas.camera import NAME_ZOOM
@@ -35,8 +35,8 @@ class _Look(NamedTuple):
 
 def paint_arcs(painter: QPainter, canvas: Canvas) -> None:
     places, camera = canvas.places, canvas.camera
-    visible = places.arcs_in(canvas.in_sight())
-    lines = places.lines[visible] * camera.scale + (camera.x, camera.y) * 2
+    visible, courses = places.courses.through(canvas.in_sight(), camera.is_near)
+    courses = courses * camera.scale + (camera.x, camera.y)
     head = 0 if places.network.is_undirected else HEAD * camera.scale**0.7
     width, is_cut = ARC_WIDTH * max(camera.scale, 0.7), canvas.emphasis.cut_arcs[visible]
     strengths = canvas.strengths.listed(places.network)
@@ -52,14 +52,14 @@ def paint_arcs(painter: QPainter, canvas: Canvas) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, is_smooth)
         if strengths is None or is_hairline:
             thickness = weight * width if weight and own.sum() <= _MOST_THICK else 1
-            draw_arrows(painter, lines[own], colour, thickness, head)
+            draw_arrows(painter, courses[own], colour, thickness, head)
         else:
             steps = np.round(strengths[visible] * _STRENGTH_STEPS)
             for step in sorted(set(steps[own].tolist())):
                 thickness = 1 + step * 1.2 * min(camera.scale, 1.5) ** 0.7
                 size = head and head + step * 1.2 * camera.scale
-                draw_arrows(painter, lines[own & (steps == step)], colour, thickness, size)
-        draw_cut(painter, lines[(chosen == at) & is_cut], colour, width, head)
+                draw_arrows(painter, courses[own & (steps == step)], colour, thickness, size)
+        draw_cut(painter, courses[(chosen == at) & is_cut], colour, width, head)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
@@ -94,8 +94,9 @@ def _looks(canvas: Canvas, visible: Integers) -> list[_Look]:
     ]
 
 
-def _directions(lines: Floats) -> Floats:
-    way = lines[:, 2:] - lines[:, :2]
+def _directions(courses: Floats) -> Floats:
+    """At their ends."""
+    way = courses[:, 2] - courses[:, 1]
     directions: Floats = way / np.maximum(np.hypot(*way.T), 1e-9)[:, None]
     return directions
 
@@ -106,19 +107,29 @@ def _draw_lines(painter: QPainter, starts: Floats, ends: Floats, pen: QPen) -> N
     painter.drawLines([QLineF(*line) for line in np.hstack([starts, ends]).tolist()])
 
 
+def _draw_shafts(painter: QPainter, courses: Floats, stops: Floats, pen: QPen) -> None:
+    is_bowed = (courses[:, 0] != courses[:, 1]).any(1)
+    _draw_lines(painter, courses[~is_bowed, 0], stops[~is_bowed], pen)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for x, y, *rest in np.hstack([courses[:, 0], courses[:, 1], stops])[is_bowed].tolist():
+        bow = QPainterPath(QPointF(x, y))
+        bow.quadTo(*rest)
+        painter.drawPath(bow)
+
+
 def draw_arrows(
-    painter: QPainter, lines: Floats, colour: QColor, width: float, head: float
+    painter: QPainter, courses: Floats, colour: QColor, width: float, head: float
 ) -> None:
-    """`lines` holds x1, y1, x2, y2 in the widget. Heads too small to see are left out."""
-    if not len(lines):
+    """`courses` holds start, control and end in the widget. Heads too small to see are left out."""
+    if not len(courses):
         return
-    tips, way = lines[:, 2:], _directions(lines)
+    tips, way = courses[:, 2], _directions(courses)
     view = painter.transform().inverted()[0].mapRect(QRectF(painter.viewport()))
     reach = view.width() / 2 + head, view.height() / 2 + head
     in_sight = (np.abs(tips - (view.center().x(), view.center().y())) < reach).all(1)
     has_heads = head >= 3.5 and in_sight.sum() <= _MOST_HEADS
     bases = tips - way * head if has_heads else tips
-    _draw_lines(painter, lines[:, :2], bases, QPen(colour, width))
+    _draw_shafts(painter, courses, bases, QPen(colour, width))
     if has_heads:
         wing = way[:, ::-1] * (1, -1) * (head * 0.36 + width * 0.3)
         painter.setPen(Qt.PenStyle.NoPen)
@@ -127,16 +138,16 @@ def draw_arrows(
             painter.drawConvexPolygon([QPointF(x, y) for x, y in corners])
 
 
-def draw_cut(painter: QPainter, lines: Floats, colour: QColor, width: float, head: float) -> None:
+def draw_cut(painter: QPainter, courses: Floats, colour: QColor, width: float, head: float) -> None:
     """A dashed arc that stops short of its child, at two strokes across it."""
-    if not len(lines):
+    if not len(courses):
         return
-    way = _directions(lines)
+    way = _directions(courses)
     stop, stroke = (
-        lines[:, 2:] - way * head * 1.4,
+        courses[:, 2] - way * head * 1.4,
         (way[:, ::-1] * (1, -1) + way * 0.4) * head * 0.6,
     )
-    _draw_lines(painter, lines[:, :2], stop, QPen(colour, 1, Qt.PenStyle.DashLine))
+    _draw_shafts(painter, courses, stop, QPen(colour, 1, Qt.PenStyle.DashLine))
     strokes = np.vstack([stop, stop + way * head * 0.5])
     reach = np.vstack([stroke, stroke])
     ink = faded(colours().finding, colour.alphaF())

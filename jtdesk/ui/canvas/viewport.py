@@ -17,6 +17,7 @@ _LEAST_WHOLE, _READABLE = 0.26, 0.75
 """The least zoom at which a model opens whole, and the zoom for a part of one."""
 _PART_WIDTH = 1100
 """Four cards side by side, which a small canvas zooms out further to show."""
+_CLEARANCE = 6
 _SPARE_MARGIN = 14
 """A fitted model needs so much less margin beside a floating control than at the edge."""
 
@@ -35,6 +36,8 @@ class Viewport(QWidget):
         """Whether the view was only made this small for want of room, and so grows back."""
         self.floating: list[QWidget] = []
         """The controls along the lower edge, which must hide no card of a fitted model."""
+        self.watched: NodeKey | None = None
+        """The selected node, which is kept in sight and uncovered."""
         Intercept(self, QEvent.Type.NativeGesture, self._pinch)
 
     @property
@@ -43,6 +46,13 @@ class Viewport(QWidget):
 
     def in_sight(self) -> Box:
         return self.camera.sees(QRectF(self.rect()).adjusted(-8, -8, 8, 8))
+
+    def watched_rect(self) -> QRectF:
+        return QRectF() if self.watched is None else self.camera.rect(self.places.box(self.watched))
+
+    def _watched_within(self, size: QSize) -> NodeKey | None:
+        is_within = QRectF(QPointF(), size).contains(self.watched_rect().center())
+        return self.watched if is_within else None
 
     def look_at(self, point: Point, scale: float, at: QPointF | None = None) -> None:
         # An editor would be left floating over some other node.
@@ -55,7 +65,8 @@ class Viewport(QWidget):
 
     def fit(self) -> None:
         """As large as it can be with no card under a floating control."""
-        bounds, whole, covers = self.places.bounds(), self.rect(), self._covers()
+        bounds = self.places.courses.with_bows(self.places.bounds())
+        whole, covers = self.rect(), self._covers()
         beside, above = QRect(whole), QRect(whole)
         if covers:
             beside.setRight(max(cover.left() for cover in covers) + _SPARE_MARGIN)
@@ -70,9 +81,14 @@ class Viewport(QWidget):
                 break
 
     def _covers(self) -> list[QRect]:
-        if (layout := self.layout()) is not None:
-            layout.activate()
-        return [each.geometry() for each in self.floating if each.isVisibleTo(self)]
+        """At the lower edge, even for one that has left it for a while."""
+        if (layout := self.layout()) is None:
+            return []
+        layout.activate()
+        covers = [each.geometry() for each in self.floating if each.isVisibleTo(self)]
+        for cover in covers:
+            cover.moveBottom(layout.contentsRect().bottom())
+        return covers
 
     def _is_covered(self) -> bool:
         under = (self.camera.sees(QRectF(cover)) for cover in self._covers())
@@ -101,8 +117,12 @@ class Viewport(QWidget):
         self.is_at_home = True
 
     def zoom_to(self, zoom: float, at: QPointF | None = None) -> None:
+        """About a point, or else about the middle as far as the selected node stays in sight."""
+        watched = self._watched_within(self.size()) if at is None else None
         at = self._middle if at is None else at
         self.look_at(self.camera.to_world(at), zoom * self.camera.unit, at)
+        if watched is not None:
+            self.reveal(watched)
 
     def zoom_step(self, direction: int) -> None:
         zoom = self.camera.zoom
@@ -131,6 +151,10 @@ class Viewport(QWidget):
             across = max(room.left() - rect.left(), min(0, room.right() - rect.right()))
             down = max(room.top() - rect.top(), min(0, room.bottom() - rect.bottom()))
             self.pan(QPointF(across, down))
+        rect = self.camera.rect(box)
+        if tops := [cover.top() for cover in self._covers() if rect.intersects(cover)]:
+            rise = min(rect.bottom() - min(tops) + _CLEARANCE, max(rect.top(), 0))
+            self.pan(QPointF(0, -rise))
 
     def below(self, key: NodeKey) -> QPoint:
         """Where on the screen a popup about the node belongs."""
@@ -138,6 +162,7 @@ class Viewport(QWidget):
         return self.mapToGlobal(self.camera.rect(self.places.box(key)).bottomLeft().toPoint())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        watched = self._watched_within(event.oldSize())
         if self.is_at_home:
             self.go_home()
         elif self._shows_all(event.oldSize()) and (
@@ -149,6 +174,11 @@ class Viewport(QWidget):
             self._is_squeezed = not self.is_at_home
         else:
             self.zoomed.emit(self.camera.zoom)
+        has_shrunk = event.oldSize().boundedTo(self.size()) != event.oldSize()
+        if watched is not None and has_shrunk:
+            was_at_home = self.is_at_home
+            self.reveal(watched)
+            self.is_at_home = was_at_home
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and text_scale() != self.camera.unit:

@@ -48,7 +48,8 @@ class Drawing:
         self.places.follow(still.network)
         self.emphasis = Emphasis(still, self.places)
         self._cards = Cards(still)
-        bounds = self.places.bounds()
+        self._bounds = bounds = self.places.courses.with_bows(self.places.bounds(), is_near=True)
+        self._arcs, self._courses = self.places.courses.through(bounds, is_near=True)
         width, height = size_of(bounds)
         self.width = math.ceil(max(width, _NARROWEST) + 2 * _MARGIN)
         self.camera = Camera(1, round((self.width - width) / 2 - bounds[0]), _MARGIN - bounds[1])
@@ -60,7 +61,7 @@ class Drawing:
         )
 
     def in_sight(self) -> Box:
-        return self.places.bounds()
+        return self._bounds
 
     def rect(self) -> QRect:
         return QRect(0, 0, self.width, self.height)
@@ -84,7 +85,7 @@ class Drawing:
         """From the bottom up, at full size. None is large, and each may have its own painter."""
         places, paint_cards = self.places, self._paint_boxes if is_bare else self._paint_cards
         head = 0 if is_bare or places.network.is_undirected else HEAD
-        arcs, cards = places.arcs_in(self.in_sight()), np.flatnonzero(places.shown)
+        arcs, cards = np.arange(len(self._arcs)), np.flatnonzero(places.shown)
         return [
             self._paint_ground,
             *(partial(self._paint_arcs, some, head) for some in _batches(arcs, _IN_A_LAYER)),
@@ -111,12 +112,12 @@ class Drawing:
         yield 0.0
 
     def _paint_arcs(self, arcs: Integers, head: float, painter: QPainter) -> Steps[None]:
-        places, colour = self.places, colours().arc
+        colour = colours().arc
         for some in _batches(arcs, _ARCS_AT_ONCE):
-            lines = places.lines[some] + (self.camera.x, self.camera.y) * 2
-            is_cut = self.emphasis.cut_arcs[some]
-            draw_arrows(painter, lines[~is_cut], colour, ARC_WIDTH, head)
-            draw_cut(painter, lines[is_cut], colour, ARC_WIDTH, head)
+            courses = self._courses[some] + (self.camera.x, self.camera.y)
+            is_cut = self.emphasis.cut_arcs[self._arcs[some]]
+            draw_arrows(painter, courses[~is_cut], colour, ARC_WIDTH, head)
+            draw_cut(painter, courses[is_cut], colour, ARC_WIDTH, head)
             yield 0.0
 
     def _paint_boxes(self, cards: Integers, painter: QPainter) -> Steps[None]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from importlib.resources import files
 
 import pytest
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 import jtdesk
 from jtdesk.model.edits.evidence import set_findings
@@ -93,3 +93,67 @@ def test_a_model_that_made_way_for_a_wide_panel_grows_back(user):
     assert user.canvas.camera.zoom < 0.26 < zoom and hidden(user) == []
     user.press("Ctrl+Shift+D")
     assert user.canvas.camera.zoom == zoom
+
+
+def start_with_a_field(user):
+    """Far more than the view holds, at full size."""
+    network = build(*(yes_no(f"n{at}", [], 0.5) for at in range(64)))
+    network = move_nodes(network, {key: (260 * (key % 8), 160 * (key // 8)) for key in range(64)})
+    user.start_with(replace(network, cases=tuple(Case(name, {0: Is(0)}) for name in "ABC")))
+    user.press("Ctrl+1")
+
+
+def bring(user, label, to):
+    """Select a node, and pan until its lower right corner is there."""
+    user.canvas.reveal(user.node(label).key)
+    user.canvas.pan(QPointF(user.canvas.rect().center()) - user.box(label).center())
+    user.select(label)
+    user.canvas.pan(QPointF(to) - user.box(label).bottomRight())
+    user.settle()
+
+
+@pytest.mark.parametrize("height", [0.4, 0.99])
+def test_a_widening_panel_leaves_the_selected_node_whole_and_uncovered(user, height):
+    start_with_a_field(user)
+    width = user.canvas.width()
+    bring(user, "n27", QPointF(width - 20, user.canvas.height() * height))
+    user.press("Ctrl+Shift+O")
+    assert user.canvas.width() < width and "n27" not in hidden(user)
+    assert user.canvas.camera.zoom == 1
+
+
+def test_a_widening_panel_does_not_fetch_a_node_that_was_out_of_sight(user):
+    start_with_a_field(user)
+    bring(user, "n27", QPointF(-400, 200))
+    box = user.box("n27")
+    user.press("Ctrl+Shift+O")
+    assert user.box("n27") == box
+
+
+@pytest.mark.parametrize("name", ["overview", "caption"])
+def test_the_map_and_the_caption_move_off_the_selected_node_and_come_back(user, name):
+    start_with_a_field(user)
+    bring(user, "n27", user.canvas.rect().center())
+    user.press("Shift+Down")
+    control = getattr(user.canvas, name)
+    home = control.geometry()
+    bring(user, "n27", home.center())
+    box = user.box("n27")
+    assert control.isVisible() and box.intersects(home) and not box.intersects(control.geometry())
+    user.document.select()
+    user.settle()
+    assert control.geometry() == home and user.box("n27") == box
+
+
+def test_a_caption_that_appears_does_not_cover_the_selected_node(user):
+    start_with_a_field(user)
+    bring(user, "n27", QPointF(220, user.canvas.height() - 5))
+    user.press("Shift+Down")
+    assert user.canvas.caption.isVisible() and "n27" not in hidden(user)
+
+
+def test_zooming_in_by_key_keeps_the_selected_node_in_sight(user):
+    start_with_a_field(user)
+    bring(user, "n27", QPointF(220, 110))
+    user.press("Ctrl+=", "Ctrl+=")
+    assert user.canvas.camera.zoom == 1.5 and "n27" not in hidden(user)

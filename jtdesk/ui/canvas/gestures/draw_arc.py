@@ -44,5 +44,5 @@ class DrawArc(Gesture):
         if self._child is not None:
             outline(painter, self.canvas, self._child, colour)
         origin = self.canvas.camera.to_screen(self.grip)
-        line = np.array([[origin.x(), origin.y(), self._tip.x(), self._tip.y()]])
+        line = np.array([[(at.x(), at.y()) for at in (origin, origin, self._tip)]])
         draw_arrows(painter, line, colour, 1.8, 11)

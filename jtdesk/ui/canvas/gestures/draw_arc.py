@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from jtdesk.model.edits.arcs import add_arc
+from jtdesk.document.editing.arcs import connect
 from jtdesk.model.node import NodeKey
 from jtdesk.ui.canvas.gestures.gesture import Gesture, Press
 from jtdesk.ui.canvas.hit import Part, hit_at
@@ -34,8 +34,8 @@ class DrawArc(Gesture):
 
     def drop(self, point: QPointF) -> None:
         parent, child = self._parent, self._child
-        if child is not None and self.document.edit("Add arc", lambda n: add_arc(n, parent, child)):
-            self.document.select([child])
+        if child is not None:
+            connect(self.document, parent, child, lambda: self.document.select([child]))
 
     def paint(self, painter: QPainter) -> None:
         if not self.is_dragging:

@@ -4,6 +4,8 @@ A process holds the lock OWNER.lock for as long as it lives, and names its copie
 The system frees the lock however the process ends, so a free lock means abandoned work.
 """
 
+from __future__ import annotations
+
 import os
 import secrets
 import threading
@@ -11,13 +13,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import platformdirs
-from filelock import BaseFileLock, FileLock
 
 from jtdesk.model.errors import FileError, JtdeskError
 from jtdesk.model.network import Network
 from jtdesk.storage.disk import Stamp, write_atomically
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 _OWNER = secrets.token_hex(8)
 _held: dict[Path, BaseFileLock] = {}
@@ -120,6 +125,8 @@ def _described(path: Path) -> Abandoned:
 
 
 def _lock(folder: Path, owner: str) -> BaseFileLock:
+    from filelock import FileLock  # The window opens without it.
+
     return FileLock(folder / f"{owner}.lock", timeout=0, mode=0o600, thread_local=False)
 
 

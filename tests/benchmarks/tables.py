@@ -5,15 +5,13 @@
 It needs a display; Xvfb will do. All times are in milliseconds, as median / worst.
 """
 
-import itertools
 import os
 import sys
 import tempfile
-import time
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, QTimer
+from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
 from jtdesk.document.editing import states as state_edits
@@ -26,7 +24,7 @@ from jtdesk.model.table import Table
 from jtdesk.ui.app import prepare
 from jtdesk.ui.recipes.kinds import KINDS, choose
 from jtdesk.ui.tables.painting import bar_track
-from tests.benchmarks.window import summary, timed
+from tests.benchmarks.window import summary, timed, watched
 from tests.journeys.user import User
 from tests.networks import build
 
@@ -55,16 +53,9 @@ def many_nodes(count):
 
 
 def with_stall(user, act):
-    """How long keys or a function take, and the event loop's longest silence meanwhile."""
-    beats, timer = [time.perf_counter()], QTimer(interval=2)
-    timer.timeout.connect(lambda: beats.append(time.perf_counter()))
-    timer.start()
-    user.press(act) if isinstance(act, str) else act()
-    user.settle()
-    timer.stop()
-    beats.append(time.perf_counter())
-    stall = max(later - earlier for earlier, later in itertools.pairwise(beats))
-    return f"{(beats[-1] - beats[0]) * 1e3:6.0f}, longest stall {stall * 1e3:.0f}"
+    """`act` is a shortcut or a function."""
+    took, stall = watched(user, lambda: user.press(act) if isinstance(act, str) else act())
+    return f"{took * 1e3:6.0f}, longest stall {stall * 1e3:.0f}"
 
 
 def repeated(user, act, count=20):

@@ -1,7 +1,6 @@
 """Pasted text as a block of cells, and which column of the table each of its columns is."""
 
 import csv
-import io
 import re
 import unicodedata
 from collections import defaultdict
@@ -17,6 +16,7 @@ from jtdesk.model.names import loose
 from jtdesk.model.table import Note
 
 _MOST_TITLE_LINES = 6
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 _DECORATED = re.compile(
     r"(?:p\((?P<inner>.*)\)|(?P<name>.*?))\s*(?P<unit>%|\(%\)|\[%\])?", re.I | re.S
 )
@@ -107,7 +107,8 @@ def _split(text: str, is_note: bool) -> Block:
 
 
 def _lines(text: str, separator: str, is_quoted: bool) -> list[tuple[str, ...]]:
-    source = io.StringIO(text, newline="")
+    # A StringIO would copy the whole text at once, and stall the window.
+    source = (line[0] for line in _LINE.finditer(text))
     reader = csv.reader(
         source,
         delimiter=separator,

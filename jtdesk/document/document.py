@@ -6,7 +6,6 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from jtdesk.analysis.provisional import provisional_nodes
 from jtdesk.document.background.lane import Job, Post
 from jtdesk.document.background.workshop import Workshop
 from jtdesk.document.beliefs.answer import Answer, Proposal, Reply, listed
@@ -14,6 +13,7 @@ from jtdesk.document.beliefs.methods import Approach, remembered_memory_mb
 from jtdesk.document.evidence.bookmark import Bookmark
 from jtdesk.document.evidence.trail import Trail
 from jtdesk.document.history import History
+from jtdesk.document.layout import plan
 from jtdesk.document.message import Message, explain_estimate, explain_problem, explain_refusals
 from jtdesk.document.selection import Arc, Selection
 from jtdesk.document.spotlight import Spotlight
@@ -60,7 +60,6 @@ class Document(Workshop):
         self._told = None
         self._proposals: list[Proposal] = []
         self._has_changed = True
-        self._provisional: set[NodeKey] | None = None
 
     def replace(
         self, network: Network, name: str, source: Path | None = None, path: Path | None = None
@@ -135,7 +134,6 @@ class Document(Workshop):
             return
         self._keep_place()
         update = self._forget_message() | Update.FILE
-        self._provisional = None
         if change is not Change.FINDINGS:
             update |= Update.MODEL
         if Change.STRUCTURE in change:
@@ -227,9 +225,7 @@ class Document(Workshop):
     @property
     def provisional(self) -> set[NodeKey]:
         """The nodes whose beliefs rest on rows that are unfilled or still being typed."""
-        if self._provisional is None:
-            self._provisional = provisional_nodes(self.network)
-        return self._provisional
+        return plan.provisional(self.network)
 
     def mark_overdue(self) -> None:
         """The window calls this when an answer is slow, so that the old beliefs dim."""
@@ -267,7 +263,7 @@ class Document(Workshop):
         for proposal in reply.accepted:
             findings = proposal.applied_to(self.network.findings)
             self.history.record(proposal.label, set_findings(self.network, findings))
-            self._has_changed, self._provisional = True, None
+            self._has_changed = True
             self._keep_place()
         if isinstance(reply.result, JtdeskError):
             self.answer, self.previous, self.problem = None, None, reply.result

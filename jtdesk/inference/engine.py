@@ -177,11 +177,8 @@ class Engine:
     def reload(self, network: Network, progress: Progress = UNWATCHED) -> None:
         """Take up an edited network. The tree is kept if the tables still have the same shapes."""
         with self._lock:
-            solver, old, new = (
-                self._session.solver,
-                self._session.graph,
-                factor_graph(network, progress),
-            )
+            solver, old = self._session.solver, self._session.graph
+            new = factor_graph(network, progress)
             if (new.sizes, new.scopes, new.is_directed) == (old.sizes, old.scopes, old.is_directed):
                 solver.reload(new)
             else:

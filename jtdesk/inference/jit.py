@@ -15,14 +15,13 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _HOT = {"fastmath": {"contract", "nnan", "nsz", "reassoc"}, "_nrt": False}
 
 
-def _edition() -> str:
-    """A digest of every file that defines kernels."""
-    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
-    using = (source for source in sources if b"from jtdesk.inference.jit import" in source)
-    return hashlib.sha256(b"".join(using)).hexdigest()[:12]
-
-
-EDITION = _edition()
+KERNEL_FILES = [
+    path
+    for path in sorted(Path(__file__).parent.rglob("*.py"))
+    if b"from jtdesk.inference.jit import" in path.read_bytes()
+]
+"""This file is among them, as it holds those words."""
+EDITION = hashlib.sha256(b"".join(map(Path.read_bytes, KERNEL_FILES))).hexdigest()[:12]
 
 
 def _decorator(**options: Any) -> Callable[[_Function], _Function]:

@@ -144,6 +144,12 @@ def _palette(c: Colours) -> QPalette:
     return palette
 
 
+def resized(font: QFont, factor: float) -> QFont:
+    result = QFont(font)
+    result.setPointSizeF(font.pointSizeF() * factor)
+    return result
+
+
 def strong(font: QFont) -> QFont:
     result = QFont(font)
     result.setWeight(QFont.Weight.DemiBold)

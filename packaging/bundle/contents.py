@@ -10,6 +10,8 @@ from pathlib import Path
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
+from jtdesk.inference.jit import KERNEL_FILES
+
 Entry = tuple[str, str, str]
 """PyInstaller's: the place in the bundle, the source, and the kind."""
 
@@ -36,7 +38,6 @@ _QT_PLUGINS = re.compile(
 _LGPL_QT = {"Core", "DBus", "Gui", "OpenGL", "PrintSupport", "Svg", "Widgets", "XcbQpa"}
 _LGPL_QT |= {"WaylandClient"}
 _GPL_LIBRARIES = re.compile(r"^(lib)?(readline|gdbm|jbig)")
-_USES_KERNELS = b"from jtdesk.inference.jit import"
 _DRAWING_PLUGIN = re.compile(r"libgvplugin_(gd|pango)-.*\.so")
 
 
@@ -54,7 +55,7 @@ def own_modules() -> dict[str, Path]:
 
 
 def kernel_modules() -> list[str]:
-    return [name for name, path in own_modules().items() if _USES_KERNELS in path.read_bytes()]
+    return [name for name, path in own_modules().items() if path in KERNEL_FILES]
 
 
 def icon_font() -> list[tuple[str, str]]:

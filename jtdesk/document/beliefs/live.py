@@ -80,12 +80,8 @@ class LiveEngine:
         done: Callable[[Reply], None],
     ) -> None:
         """Ask for beliefs. `done` is called unless a newer request is made first."""
-        solver, compiling, waiting = (
-            self._solver,
-            CourteousProgress(self._structure_left),
-            tuple(proposals),
-        )
-        approach = self.approach
+        solver, approach, waiting = self._solver, self.approach, tuple(proposals)
+        compiling = CourteousProgress(self._structure_left)
 
         def replied(reply: Reply) -> None:
             result = reply.result

@@ -34,13 +34,16 @@ def arc_ends(network: Network) -> Integers:
     return np.fromiter(map(network.index.__getitem__, keys), np.int64).reshape(-1, 2)
 
 
+provisional = kept(provisional_nodes)
+
+
 def links_of(network: Network) -> Iterable[Arc]:
     return sorted(network.edges()) if network.is_undirected else network.arcs()
 
 
 def planned(network: Network) -> Network:
     """The network, with all that its first picture reads worked out."""
-    for plan in (card_centres, card_halves, arc_ends, provisional_nodes):
+    for plan in (card_centres, card_halves, arc_ends, provisional):
         plan(network)
     return network
 

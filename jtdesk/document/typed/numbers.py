@@ -71,7 +71,7 @@ class Scale(Enum):
         """For whoever thinks in probabilities, and would otherwise be out by a factor of 100."""
         number, is_bare = self.read(text)
         if self is Scale.PERCENT and is_bare and 0 < number < 1:
-            shown = self.shown(float(self.parse(text)))
+            shown = self.shown(float(number / self.whole))
             return f"Read as {shown}. To type probabilities, switch from Percent."
         return ""
 

@@ -25,14 +25,14 @@ class Match(NamedTuple):
 def search(nodes: Iterable[Node], query: str) -> list[Match]:
     """The nodes that fit, the closest first. "xray y" finds Abnormal X-ray and its state yes."""
     words = re.sub(r"(?<![<>])=", " ", query).casefold().split()
-    plain = [_letters(word) or word for word in words]
+    plain = [letters_of(word) or word for word in words]
     # A reading gives the first words to the node, and the rest to a state.
     readings = [("".join(plain[:at]), " ".join(words[at:])) for at in range(len(words) + 1)]
     ranked = []
     for node in nodes:
         label = node.label.casefold()
-        letters = _letters(label)
-        names = f"{letters} {_letters(node.name)} {label}"
+        letters = letters_of(label)
+        names = f"{letters} {letters_of(node.name)} {label}"
         fitting = 0
         while fitting < len(plain) and plain[fitting] in names:
             fitting += 1
@@ -54,7 +54,7 @@ def search(nodes: Iterable[Node], query: str) -> list[Match]:
     return [match for _, match in sorted(ranked, key=itemgetter(0))]
 
 
-def _letters(text: str) -> str:
+def letters_of(text: str) -> str:
     return _NO_LETTERS.sub("", searchable(text))
 
 

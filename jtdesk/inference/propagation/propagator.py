@@ -67,7 +67,7 @@ class Propagator:
         weights = np.ascontiguousarray(weights, np.float64)
         arguments = self.ring, self._scheme, weights, self.plan, self.work, self.scratch
         if self._is_long:
-            return _watched(partial(sweep.propagate, *arguments), self.scratch, progress)
+            return _watched(partial(_propagate, *arguments), self.scratch, progress)
         return _propagate(*arguments)
 
     def in_logs(self, entries: Floats) -> Floats:

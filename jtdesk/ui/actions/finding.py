@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
@@ -10,6 +9,7 @@ from PySide6.QtCore import QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
+from jtdesk.document.typed.search import letters_of
 from jtdesk.model.node import Node, NodeKey
 from jtdesk.ui.actions.action import Action
 from jtdesk.ui.icons import draw_leading_icon
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 _PROMPT = "Find a node or command"
 _WIDTH = 440
-_PUNCTUATION = re.compile(r"[\W_]+")
 
 
 def _go_to(window: Window, key: NodeKey) -> None:
@@ -36,7 +35,7 @@ def _go_to(window: Window, key: NodeKey) -> None:
 
 def _choice(window: Window, node: Node) -> Choice:
     """Its identifier finds a node too, and "xray" finds "X-ray"."""
-    alias = f"{node.name} {_PUNCTUATION.sub('', node.label)}"
+    alias = f"{node.name} {letters_of(node.label)}"
     return Choice(node.label, partial(_go_to, window, node.key), "Node", "card-outline", alias)
 
 

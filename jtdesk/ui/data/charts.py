@@ -4,21 +4,15 @@ import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from jtdesk.ui.text_size import scaled
-from jtdesk.ui.theme import colours, faded, strong
+from jtdesk.ui.theme import colours, faded, resized, strong
 from jtdesk.ui.widgets.plain import RIGHT, draw_line, plain_tip
 from jtdesk.ui.widgets.views import draw_box
 
 _CENTRE = Qt.AlignmentFlag.AlignHCenter
-
-
-def _resized(font: QFont, factor: float) -> QFont:
-    result = QFont(font)
-    result.setPointSizeF(font.pointSizeF() * factor)
-    return result
 
 
 class Plot(QWidget):
@@ -75,7 +69,7 @@ class Plot(QWidget):
                 painter.drawEllipse(point, radius, radius)
 
     def _draw_axes(self, painter: QPainter, area: QRectF, line: int) -> None:
-        palette, small = colours(), _resized(self.font(), 0.88)
+        palette, small = colours(), resized(self.font(), 0.88)
         for share in (0, 0.25, 0.5, 0.75, 1):
             x, y = area.left() + share * area.width(), area.bottom() - share * area.height()
             painter.fillRect(QRectF(round(x), area.top(), 1, area.height()), palette.border)
@@ -121,8 +115,8 @@ class Figure(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             draw_box(painter, rect, 8, palette.canvas)
             upper = QRectF(12, 6, rect.width() - 24, line + 10)
-            large = strong(_resized(self.font(), 1.4))
+            large = strong(resized(self.font(), 1.4))
             draw_line(painter, upper, self.value, large, palette.text, RIGHT)
             draw_line(painter, upper, self.name, strong(self.font()), palette.muted)
             lower = QRectF(12, upper.bottom(), upper.width(), line)
-            draw_line(painter, lower, self.note, _resized(self.font(), 0.88), palette.muted)
+            draw_line(painter, lower, self.note, resized(self.font(), 0.88), palette.muted)

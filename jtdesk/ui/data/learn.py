@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -51,7 +51,7 @@ class LearnTab(FileTab):
     def __init__(self, page: DataPage) -> None:
         super().__init__(page)
         self.learned: Learned | None = None
-        self._nodes_after: tuple[Node, ...] = ()
+        self._before = self._after = Network()
         """Made in the background. Any edit to a node starts the learning afresh."""
         self._changes: dict[NodeKey, TableChange] = {}
         self._listed: list[Node] = []
@@ -83,7 +83,7 @@ class LearnTab(FileTab):
 
     def forget(self) -> None:
         self.learned, self._changes = None, {}
-        self._nodes_after = ()
+        self._before = self._after = Network()
         self._apply.setEnabled(False)
         self._all.hide()
         self.rows.empty()
@@ -99,11 +99,11 @@ class LearnTab(FileTab):
         kept, weight = self.source.kept, self.source.prior_weight
         memory_mb = self.document.approach.memory_mb
 
-        def work(network: Network, progress: Progress) -> tuple[Learned, Network]:
+        def work(network: Network, progress: Progress) -> tuple[Learned, Network, Network]:
             cases = reading.open(network).cases(progress.stage(0, 0.2))
             settings = Settings(kept, weight, memory_mb=memory_mb)
             learned = learn(network, cases, settings, reading.path.name, progress.stage(0.2, 1))
-            return learned, planned(learned.applied_to(network))
+            return learned, network, planned(learned.applied_to(network))
 
         places = {node.key: at for at, node in enumerate(self._listed)}
         self._is_new_list |= places.keys() != self.network.index.keys()
@@ -117,8 +117,8 @@ class LearnTab(FileTab):
         self._repeated = self.source.reading
         self.restart()
 
-    def _show(self, learned: Learned, after: Network) -> None:
-        self.learned, self._nodes_after = learned, after.nodes
+    def _show(self, learned: Learned, before: Network, after: Network) -> None:
+        self.learned, self._before, self._after = learned, before, after
         self._changes = {change.node: change for change in learned.changes}
         row = max(self.nodes.row, 0)
         if self._is_new_list:
@@ -138,8 +138,10 @@ class LearnTab(FileTab):
             self._repeated = None
             # Or the keyboard would land on the button that counts the cases twice.
             self.page.bar.setFocus()
-            edit = partial(replace, nodes=self._nodes_after)
-            self.document.edit(f"Learn from {reading.path.name}", edit)
+            self.document.edit(f"Learn from {reading.path.name}", self._applied)
+
+    def _applied(self, now: Network) -> Network:
+        return self._after if now is self._before else replace(now, nodes=self._after.nodes)
 
     def _weigh(self, mistake: str) -> None:
         if mistake:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 from jtdesk.ui.diagnosis.sheet import Row, Target
 from jtdesk.ui.icons import draw_icon
 from jtdesk.ui.text_size import scaled
-from jtdesk.ui.theme import colours, strong
+from jtdesk.ui.theme import colours, resized, strong
 from jtdesk.ui.widgets.plain import draw_line
 from jtdesk.ui.widgets.views import draw_box
 
@@ -18,9 +18,7 @@ _TOOL = 24
 
 
 def small(font: QFont) -> QFont:
-    result = QFont(font)
-    result.setPointSizeF(font.pointSizeF() * 0.92)
-    return result
+    return resized(font, 0.92)
 
 
 def line_height(font: QFont) -> float:

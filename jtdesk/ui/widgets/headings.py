@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QRect, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QHeaderView
 
-from jtdesk.ui.theme import colours, strong
+from jtdesk.ui.theme import colours, resized, strong
 from jtdesk.ui.widgets.plain import LEFT, RIGHT, draw_line, plain_tip
 from jtdesk.ui.widgets.views import ROOT, Index
 
@@ -49,9 +49,7 @@ def shortened(text: str, others: Iterable[str], font: QFont, width: float) -> st
 
 
 def heading_font(font: QFont) -> QFont:
-    result = strong(font)
-    result.setPointSizeF(result.pointSizeF() * 0.94)
-    return result
+    return resized(strong(font), 0.94)
 
 
 class HeadedCells(QAbstractTableModel):

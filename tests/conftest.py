@@ -26,6 +26,7 @@ hypothesis.settings.load_profile("seeded")
 LAST_FOLDERS = ("tests/model", "tests/files/native", "tests/files", "tests/page", "tests/ui")
 # These lie in those folders but do need kernels, so they wait until the end.
 LAST_FILES = (
+    "tests/model/test_time",
     "tests/model/recipes/test_published",
     "tests/model/test_builder",
     "tests/model/test_named_parameters",

@@ -56,5 +56,5 @@ def responsible_zeros(
         cell = int(np.ravel_multi_index([states[v] for v in scope], [true.sizes[v] for v in scope]))
         if true.tables[variable][cell] == 0 and variable not in forced:
             origin = variables.origin(variable, cell)
-            zeros.append(Zero(origin.address.node, origin.cell))
+            zeros.append(Zero(origin.address, origin.cell))
     return list(dict.fromkeys(zeros))

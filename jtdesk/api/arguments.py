@@ -21,12 +21,28 @@ CASES_OPTION = "with_cases=True"
 
 
 def opened_model(model: AnyModel, tells_unfinished: bool = True) -> tuple[Network, list[str]]:
+    """The network to ask. A model with time is unrolled, and is then its `template`."""
+    network, notices = whole_model(model, tells_unfinished)
+    return unrolled(network), notices
+
+
+def unrolled(network: Network, steps: int | None = None) -> Network:
+    from jtdesk.model.edits.time import set_steps
+    from jtdesk.model.unrolling import unroll
+
+    if steps is not None:
+        network = set_steps(network.template or network, whole_number("steps", steps, 1))
+    return unroll(network)
+
+
+def whole_model(model: AnyModel, tells_unfinished: bool = True) -> tuple[Network, list[str]]:
     from jtdesk.text.unfinished_tables import unfinished_notices
 
     if isinstance(model, str | PathLike):
         network, notices = read_model(Path(model))
     else:
         network, notices = checked_network(getattr(model, "network", model)), []
+    network = network.template or network
     return network, [*notices, *(unfinished_notices(network) if tells_unfinished else ())]
 
 

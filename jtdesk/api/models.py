@@ -10,6 +10,7 @@ from jtdesk.api.arguments import (
     CASES_OPTION,
     checked_network,
     read_model,
+    unrolled,
 )
 from jtdesk.api.results import show_as_diagram, warn
 
@@ -44,12 +45,17 @@ def compile(
     triangulation: str = "best",
     memory_mb: float | None = None,
     seed: int = 0,
+    *,
+    steps: int | None = None,
 ) -> Engine:
-    """An engine whose `infer` gives beliefs. Unfinished tables are a `Notice` warning."""
+    """An engine whose `infer` gives beliefs. Unfinished tables are a `Notice` warning.
+
+    A model with time is unrolled over its own number of steps, or over `steps`.
+    """
     from jtdesk.engine.engine import compile_network
     from jtdesk.lowering.beliefs import Beliefs
     from jtdesk.text.unfinished_tables import unfinished_notices
 
     show_as_diagram(Beliefs)
     warn(unfinished_notices(checked_network(network)))
-    return compile_network(network, method, triangulation, memory_mb, seed)
+    return compile_network(unrolled(network, steps), method, triangulation, memory_mb, seed)

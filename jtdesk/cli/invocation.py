@@ -12,8 +12,10 @@ from jtdesk.cli import output
 from jtdesk.cli.findings import gather
 from jtdesk.files.open_and_save import open_model
 from jtdesk.inference import jit
+from jtdesk.model.edits.time import set_steps
 from jtdesk.model.findings import Evidence
 from jtdesk.model.network import Network
+from jtdesk.model.unrolling import unroll
 from jtdesk.text.unfinished_tables import unfinished_notices
 
 _NUMBA_LOAD_SECONDS = 0.7
@@ -27,17 +29,23 @@ class Invocation:
     memory_mb: float | None = None
     encoding: str | None = None
     as_json: bool = False
+    steps: int | None = None
     pairs: Sequence[str] = ()
     findings_file: BinaryIO | None = None
     case: str | None = None
     notices: list[str] = field(default_factory=list)
 
     def open(self, model: Path, tells_unfinished: bool = True) -> Network:
+        """The network to ask. A model with time is unrolled, and is then its `template`."""
+        return unroll(self.open_whole(model, tells_unfinished))
+
+    def open_whole(self, model: Path, tells_unfinished: bool = True) -> Network:
+        """The model as it is saved, but for --steps."""
         opened = open_model(model, encoding=self.encoding)
         self.notify(opened.notices)
         if tells_unfinished:
             self.notify(unfinished_notices(opened.network))
-        return opened.network
+        return opened.network if self.steps is None else set_steps(opened.network, self.steps)
 
     def findings(self, network: Network) -> Evidence:
         return gather(network, self.pairs, self.findings_file, self.case)

@@ -36,6 +36,9 @@ memory_mb = click.option(
     metavar="MB",
     help="The engine's memory budget.  [default: half the machine's memory, at most 8 GB]",
 )
+steps = click.option(
+    "--steps", type=int, metavar="N", help="The number of steps, for a model with time."
+)
 seed = click.option(
     "--seed",
     type=click.IntRange(0, 2**32 - 1),
@@ -50,7 +53,7 @@ def stacked(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
     return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
-common = stacked(memory_mb, encoding, as_json)
+common = stacked(steps, memory_mb, encoding, as_json)
 """What every command takes that runs the engine."""
 
 

@@ -23,12 +23,14 @@ from jtdesk.document.message import (
     explain_problem,
     explain_refusals,
 )
+from jtdesk.document.moment import Moment
 from jtdesk.document.selection import Arc, Selection
 from jtdesk.document.update import EVERYTHING as EVERYTHING
 from jtdesk.document.update import Update as Update
 from jtdesk.engine.options import InferenceSettings
 from jtdesk.layout import geometry_arrays
 from jtdesk.lowering.beliefs import Beliefs
+from jtdesk.model.address import key_and_step
 from jtdesk.model.change import Change, compare
 from jtdesk.model.edits.evidence import set_findings
 from jtdesk.model.errors import CancelledError, CycleError, JtdeskError
@@ -77,6 +79,7 @@ class Document:
         """The file last opened or saved, in any format."""
         self.path = path
         """Where Save writes: only ever a native file."""
+        self.moment = Moment()
         self.selection = Selection()
         self.highlight: Highlight | None = None
         self.answer: Answer | None = None
@@ -126,6 +129,29 @@ class Document:
     @property
     def network(self) -> Network:
         return self.history.current.network
+
+    @property
+    def unrolled(self) -> Network:
+        """What analyses are given: `network`, unless that has time. Quick once it is answered."""
+        return self.moment.unrolled(self.network)
+
+    def address(self, key: NodeKey) -> NodeKey:
+        """The node at the step that is shown. An address stays as it is."""
+        return self.network.address(key, self.moment.step)
+
+    def show(self, moment: Moment) -> None:
+        """Turn to another step, or to what was known then."""
+        old, self.moment = self.moment, moment.within(self.network)
+        if self.moment == old:
+            return
+        if self.answer is not None:
+            self.answer = replace(self.answer, step=self.moment.step)
+        if self.previous is not None:
+            self.previous = replace(self.previous, step=self.moment.step)
+        if old.known(self.findings) != self.moment.known(self.findings) or self.is_answering:
+            self._has_changed = self._is_new_case = True
+            self._ask()
+        self.notify(Update.STEP | Update.FINDINGS | Update.BELIEFS)
 
     def edit(self, label: str, edit: Edit, merge: Hashable = None) -> bool:
         """Make one undoable change, or tell why not. Edits with equal `merge` keys are one step."""
@@ -185,6 +211,7 @@ class Document:
             update |= Update.MODEL
         if Change.STRUCTURE in change:
             self.engines.leave_structure()
+            self.moment = self.moment.within(self.network)
             self._proposals = [each for each in self._proposals if self._fits(each)]
             self.selection = self.selection.within(self.network)
             self.highlight = None
@@ -219,7 +246,8 @@ class Document:
         self.notify(Update.FINDINGS if self._is_new_case else Update.FINDINGS | Update.BELIEFS)
 
     def select(self, nodes: Iterable[NodeKey] = (), arcs: Iterable[Arc] = ()) -> None:
-        selection = Selection(tuple(nodes), tuple(arcs))
+        keys = dict.fromkeys(self.network.locate(each)[0] for each in nodes)
+        selection = Selection(tuple(keys), tuple(arcs))
         if selection != self.selection:
             self.selection = selection
             self.notify(Update.SELECTION)
@@ -239,17 +267,32 @@ class Document:
             evidence = proposal.applied_to(evidence)
         return evidence
 
+    @property
+    def shown_findings(self) -> Evidence:
+        """Those outside time and at the step that is shown, by the nodes' keys."""
+        if self.network.timeline is None:
+            return self.findings
+        located = ((key_and_step(address), each) for address, each in self.findings.items())
+        return {key: each for (key, step), each in located if step in (None, self.moment.step)}
+
     def propose(
         self,
         label: str,
         changes: Mapping[NodeKey, Finding | None],
         origin: CaseOrigin | None = None,
     ) -> None:
-        """Enter findings, or retract them with None, as one step unless it proves impossible."""
+        """Enter findings, or retract them with None, as one step unless it proves impossible.
+
+        Here and below, a node's key stands for the step that is shown.
+        """
+        changes = {self.address(key): each for key, each in changes.items()}
+        for key in (key for key in changes if not self.network.has(key)):
+            self.tell(Message(f"“{self.network.node(key).label}” takes no finding."))
+            return
         if not self.network.can_force and any(isinstance(f, Force) for f in changes.values()):
             self.tell(Message("Nothing can be forced: a Markov random field has no arcs to cut."))
             return
-        for node in (each for each in self.network.utilities if changes.get(each.key)):
+        for node in (n for n in self.network.utilities if changes.get(self.address(n.key))):
             self.tell(Message(f"“{node.label}” is a utility, so it takes no finding."))
             return
         for key in repairs_in(self.findings) if origin is None else ():
@@ -267,6 +310,7 @@ class Document:
 
     def toggle(self, key: NodeKey, state: StateKey) -> None:
         """Observe the state, or retract it if it is the node's finding."""
+        key = self.address(key)
         node, old = self.network.node(key), self.findings.get(key)
         if isinstance(old, Is) and old.state == state:
             self.retract([key])
@@ -275,7 +319,7 @@ class Document:
 
     def retract(self, keys: Iterable[NodeKey]) -> None:
         findings = self.findings
-        gone = {key: findings[key] for key in keys if key in findings}
+        gone = {key: findings[key] for key in map(self.address, keys) if key in findings}
         if gone:
             what = listed(gone, self.network) if len(gone) == 1 else "findings"
             left = findings
@@ -349,7 +393,7 @@ class Document:
     def _fits(self, proposal: Proposal) -> bool:
         network = self.network
         return all(
-            key in network.index and (each is None or restricted(each, network.node(key)) == each)
+            network.has(key) and (each is None or restricted(each, network.node(key)) == each)
             for key, each in proposal.changes.items()
         )
 
@@ -361,7 +405,12 @@ class Document:
             Priority.CLICK,
             _CALCULATING if self.is_overdue else "",
             partial(
-                engines.solver.reply, self.network, self.settings, waiting, engines.compiling()
+                engines.solver.reply,
+                self.network,
+                self.moment,
+                self.settings,
+                waiting,
+                engines.compiling(),
             ),
             self._receive,
             lambda error: self._receive(Reply(waiting, (), error)),
@@ -413,7 +462,7 @@ class Document:
         """Fill in the other beliefs, unless a new request comes first."""
 
         def take(beliefs: Beliefs) -> None:
-            self.answer = replace(first, beliefs=beliefs, is_partial=False)
+            self.answer = replace(first, beliefs=beliefs, is_partial=False, step=self.moment.step)
             self.notify(Update.BELIEFS)
 
         self.analyse(
@@ -480,8 +529,10 @@ class Document:
         priority: Priority = Priority.ANALYSIS,
     ) -> Job:
         """Start a job that needs an exact engine for the present network."""
-        bound = self.engines.bind(priority, self.network, work)
-        return self.start(priority, label, bound, done, failed, key)
+        return self.start(priority, label, self.bind(priority, work), done, failed, key)
+
+    def bind(self, priority: Priority, work: EngineWork[_Result]) -> Work[_Result]:
+        return self.engines.bind(priority, self.network, self.moment, work)
 
     def cancel(self, *jobs: Job | None) -> None:
         self.scheduler.cancel(*jobs)

@@ -57,9 +57,7 @@ class EvidenceHistory:
         if position not in self._known:
             self._known[position] = map_findings(
                 self._stops[position],
-                lambda key, each: (
-                    _fitted(each, network.node(key)) if key in network.index else None
-                ),
+                lambda key, each: _fitted(each, network.node(key)) if network.has(key) else None,
             )
         return self._known[position]
 
@@ -68,7 +66,7 @@ class EvidenceHistory:
         old, self._network = self._network, new
         if old.nodes is new.nodes:
             return False
-        for key in set().union(*self._stops):
+        for key in {old.locate(each)[0] for each in set().union(*self._stops)}:
             if key in old.index and key in new.index:
                 node = new.node(key)
                 if not node.state_positions.keys() >= old.node(key).state_positions.keys():
@@ -79,7 +77,8 @@ class EvidenceHistory:
         """States may have merged, after which only a finding of one state is sure to be true."""
 
         def kept(key: NodeKey, each: Finding) -> Finding | None:
-            holds = key != node.key or (isinstance(each, Is | Force) and _fitted(each, node))
+            is_own = self._network.locate(key)[0] == node.key
+            holds = not is_own or (isinstance(each, Is | Force) and _fitted(each, node))
             return each if holds else None
 
         self._stops = [map_findings(stop, kept) for stop in self._stops]

@@ -21,6 +21,8 @@ class Update(Flag):
     ARRANGED = auto()
     """Automatic layout moved the nodes."""
     HIGHLIGHT = auto()
+    STEP = auto()
+    """Another step of time is shown. Comes with FINDINGS and BELIEFS."""
 
     if not TYPE_CHECKING:
         # A click takes a thousand of these operations, which Flag works out slowly.

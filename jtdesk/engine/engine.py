@@ -46,6 +46,7 @@ from jtdesk.model.node import NodeKey, NodeKind
 from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.model.repairs import unrolled
 from jtdesk.model.strategy import Strategy
+from jtdesk.model.unrolling import has_same_steps
 
 _JOINT_CELLS = 1_000_000
 _JOINT_SWEEPS = 1e10
@@ -371,6 +372,9 @@ class Engine:
         with self._lock:
             if is_same_model(self.network, network):
                 self.network = network
+                return
+            if has_same_steps(self.network, network):
+                self.network, self._unrolled = network, None
                 return
             refusals.check_method(self.method, network)
             lowered, solver = lower_with_placeholders(network, progress), self._solver

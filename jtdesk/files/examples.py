@@ -33,4 +33,5 @@ EXAMPLES = (
         "Seven causes in the emergency department, from history to CT scan.",
     ),
     Example("oil", "Oil wildcatter", "Two decisions: pay for a test, and then drill or not?"),
+    Example("wear", "Bearing wear", "24 months of wear: how worn is it, and since when?"),
 )

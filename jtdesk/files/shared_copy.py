@@ -46,6 +46,7 @@ def shared_copy(
         next_key=network.next_key,
         parameters=network.parameters,
         diagram=network.diagram,
+        timeline=network.timeline,
         findings=network.findings if Private.FINDINGS in kept else {},
         cases=network.cases if Private.CASES in kept else (),
         versions=tuple(_shared_version(each, kept, progress) for each in versions),

@@ -21,6 +21,8 @@ def lower(network: Network, progress: Progress = UNWATCHED, purpose: str = "This
 
 def lower_with_placeholders(network: Network, progress: Progress = UNWATCHED) -> Lowered:
     """For the engine, which puts in the findings' factors for equations, and the policies."""
+    if network.timeline is not None:
+        raise ModelError("This is not possible in a model with steps of time.")
     if network.is_undirected:
         return lower_markov_field(network)
     if network.is_influence_diagram:

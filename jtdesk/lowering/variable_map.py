@@ -14,7 +14,6 @@ from jtdesk.lowering.beliefs import Beliefs, Layout
 from jtdesk.lowering.decision_map import DecisionMap
 from jtdesk.lowering.density import Density
 from jtdesk.lowering.measured_tables import MEASURED_WEIGHT, MeasuredTables, Replaced
-from jtdesk.model.address import Address
 from jtdesk.model.arrays import Floats
 from jtdesk.model.case_rows import Likelihoods, States
 from jtdesk.model.errors import FindingError
@@ -55,7 +54,7 @@ class Encoded(NamedTuple):
 class Origin(NamedTuple):
     """Where in the model a number of the graph comes from."""
 
-    address: Address
+    address: int
     cell: tuple[int, int] | None
     """The row and column of the node's table; None if its definition has several factors."""
 
@@ -92,9 +91,9 @@ class VariableMap:
     def variables(self, addresses: Iterable[int]) -> list[int]:
         return [self._variables[address] for address in addresses]
 
-    def address(self, variable: int) -> Address:
+    def address(self, variable: int) -> int:
         """That of the node which the variable is, or helps to define."""
-        return Address(self._addresses[self.owners[variable]])
+        return self._addresses[self.owners[variable]]
 
     def node(self, address: int) -> Node:
         return self.nodes[self._variables[address]]

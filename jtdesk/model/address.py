@@ -1,27 +1,20 @@
-"""What findings and beliefs are keyed by."""
+"""An address is a node's key, or stands for a node at one step of time.
 
-from typing import Self
+Addresses key the findings of a model with time, and the nodes of its unrolled network.
+"""
 
 from jtdesk.model.node import NodeKey
 
 KEY_LIMIT = 2**53
+STEP_STRIDE = 2**32
+"""The keys of a model with time lie below this, so that every address is a valid key."""
 
 
-class Address(int):
-    """A node, or a node at one step of time.
+def address_of(key: NodeKey, step: int | None) -> NodeKey:
+    return key if step is None else key + (step + 1) * STEP_STRIDE
 
-    Without a step it equals the node's key, so any key serves as an address.
-    """
 
-    __slots__ = ()
-
-    def __new__(cls, node: NodeKey, step: int | None = None) -> Self:
-        return super().__new__(cls, node if step is None else node + (step + 1) * KEY_LIMIT)
-
-    @property
-    def node(self) -> NodeKey:
-        return self % KEY_LIMIT
-
-    @property
-    def step(self) -> int | None:
-        return None if self < KEY_LIMIT else self // KEY_LIMIT - 1
+def key_and_step(address: NodeKey) -> tuple[NodeKey, int | None]:
+    """Only for a model with time. `Network.locate` serves any model."""
+    later, key = divmod(address, STEP_STRIDE)
+    return key, later - 1 if later else None

@@ -23,8 +23,9 @@ from jtdesk.model.building.arguments import (
 )
 from jtdesk.model.building.definitions import parent_named
 from jtdesk.model.building.expressions import defined
-from jtdesk.model.building.parts import NetworkParts, naming
+from jtdesk.model.building.parts import naming
 from jtdesk.model.building.states import continuous_states, read_bounds, read_states
+from jtdesk.model.building.time import TimedParts
 from jtdesk.model.building.utilities import defined_utility
 from jtdesk.model.decisions.decision import Decision
 from jtdesk.model.decisions.rules import validate_kind
@@ -50,7 +51,7 @@ class _Continuous(NamedTuple):
     bounds: tuple[float, float] | None
 
 
-class Builder(NetworkParts):
+class Builder(TimedParts):
     """Adds to an empty network, or to a given one. Nodes and states go by their identifiers.
 
     A mistake raises ModelError at the call that makes it, and that call adds nothing.
@@ -84,6 +85,8 @@ class Builder(NetworkParts):
         risk: Mapping[str, Any] | None = None,
         measurement: Mapping[str, Any] | None = None,
         failure: Mapping[str, Any] | None = None,
+        first: ArrayLike | str | Mapping[str, Any] | None = None,
+        static: bool = False,
         title: str = "",
         description: str = "",
         values: Iterable[float] | None = None,
@@ -105,10 +108,12 @@ class Builder(NetworkParts):
 
         A table has an axis for each parent, and the node's own last. In `logic` and the noisy
         gates, the first state is the true one. `cost`, `harm` or `question` makes it a check.
+        With a parent such as "Wear@-1", `first` is a table, a formula or other such arguments for
+        the first step.
         """
         with naming("Node", name):
             node = replace(
-                self._new_node(name, _NOT_YET, title, description),
+                self._new_node(name, _NOT_YET, title, description, static),
                 states=states.states
                 if isinstance(states, _Continuous)
                 else read_states(states, values, intervals),
@@ -123,7 +128,7 @@ class Builder(NetworkParts):
             node = _with_causes(node, cause)
             if repair_cost is not None:
                 node = with_repair_cost(node, as_number("repair_cost", repair_cost, 0))
-            family = _family(node, self._listed("parents", parents), trends)
+            family = _family(node, self._parents(node, parents), trends)
             validate_kind(family)
             node = defined(
                 family,
@@ -153,7 +158,10 @@ class Builder(NetworkParts):
             )
             if node.is_continuous:
                 validation.validate_continuous(Family(node, family.parents))
-            self._add(node, position, colour, compact)
+            named = self._start.named_values
+            start = None if first is None else lambda own: defined(own, named, **_arguments(first))
+            clones = self._clones(Family(node, family.parents), start)
+            self._add(node, position, colour, compact, clones)
         self._has_chosen_checks |= bool(check or question)
 
     def decision(
@@ -166,19 +174,20 @@ class Builder(NetworkParts):
         description: str = "",
         values: Iterable[float] | None = None,
         unit: str = "",
+        static: bool = False,
         position: Point | None = None,
         colour: str | None = None,
         compact: bool = False,
     ) -> None:
         """Add a decision. Its parents are known when it is made."""
         with naming("Node", name):
-            node = self._new_node(name, Decision(), title, description)
+            node = self._new_node(name, Decision(), title, description, static)
             states = read_states(options, values, None)
             node = replace(node, states=states, unit=as_text("unit", unit))
             validation.validate_names(node)
-            family = _family(node, self._listed("parents", parents), None)
+            family = _family(node, self._parents(node, parents), None)
             validate_kind(family)
-            self._add(family.node, position, colour, compact)
+            self._add(family.node, position, colour, compact, self._clones(family, None))
 
     def utility(
         self,
@@ -188,6 +197,8 @@ class Builder(NetworkParts):
         *,
         formula: str | None = None,
         weights: Iterable[float | str] | None = None,
+        first: ArrayLike | str | None = None,
+        static: bool = False,
         source: str | None = None,
         title: str = "",
         description: str = "",
@@ -201,12 +212,19 @@ class Builder(NetworkParts):
         Utilities add up, unless one has others as parents and gives `weights` or a `formula`.
         """
         with naming("Node", name):
-            node = self._new_node(name, UtilityTable.unfilled(1), title, description)
+            node = self._new_node(name, UtilityTable.unfilled(1), title, description, static)
             node = replace(node, states=UTILITY_STATES, unit=as_text("unit", unit))
-            family = _family(node, self._listed("parents", parents), None)
+            family = _family(node, self._parents(node, parents), None)
             named = self._start.named_values
             node = defined_utility(family, named, table, formula, weights, source)
-            self._add(node, position, colour, compact)
+
+            def start(own: Family) -> Node:
+                given = _arguments(first)
+                table, formula = given.get("table"), given.get("formula")
+                return defined_utility(own, named, table, formula, None, source)
+
+            clones = self._clones(Family(node, family.parents), None if first is None else start)
+            self._add(node, position, colour, compact, clones)
 
     def number(
         self,
@@ -248,7 +266,9 @@ class Builder(NetworkParts):
         self._start = replace(self._start, parameters=network.parameters)
         self._nodes = dict(network.by_name)
 
-    def _new_node(self, name: str, definition: Definition, title: str, description: str) -> Node:
+    def _new_node(
+        self, name: str, definition: Definition, title: str, description: str, static: object
+    ) -> Node:
         """It has no states yet."""
         if self._start.is_undirected:
             kind = definition.kind.value
@@ -257,9 +277,16 @@ class Builder(NetworkParts):
             raise ModelError(f"Another node has the identifier “{name}”.")
         limits.check_node_count(len(self._nodes) + 1)
         title, description = as_text("title", title), as_text("description", description)
-        return Node(self._node_key, name, (), definition, title=title, description=description)
+        if (is_static := as_flag("static", static)) and self._start.timeline is None:
+            raise ModelError("Only a model with `steps` has nodes outside time.")
+        if "@" in name and self._start.timeline is not None:
+            raise ModelError("With time, “@” gives a step, so no identifier may hold it.")
+        node = Node(self._key_for(name), name, (), definition, (), title, description)
+        return replace(node, is_static=True) if is_static else node
 
-    def _add(self, node: Node, position: object, colour: object, compact: object) -> None:
+    def _add(
+        self, node: Node, position: object, colour: object, compact: object, clones: list[Node]
+    ) -> None:
         drawn = Diagram(
             positions={} if position is None else {node.key: as_pair("position", position)},
             colours={} if colour is None else {node.key: as_text("colour", colour)},
@@ -267,7 +294,9 @@ class Builder(NetworkParts):
         )
         validation.validate_diagram(drawn)
         self._nodes[node.name] = node
-        self._node_key += 1
+        self._nodes.update({each.name: each for each in clones})
+        self._announced.pop(node.name, None)
+        self._node_key = 1 + max([self._node_key, *(each.key for each in clones)])
         self._positions.update(drawn.positions)
         self._colours.update(drawn.colours)
         self._compact.update(drawn.compact)
@@ -277,6 +306,12 @@ class Builder(NetworkParts):
             if any(each.is_complaint for each in other.states):
                 raise ModelError(f"A model has one complaint, and “{other.name}” has it already.")
         return with_complaint(node, state_named(node, as_text("complaint", state)))
+
+
+def _arguments(first: object) -> dict[str, Any]:
+    if isinstance(first, Mapping):
+        return dict(first)
+    return {"formula" if isinstance(first, str) else "table": first}
 
 
 def _check(check: object, cost: object, question: object, harm: object) -> Check | None:

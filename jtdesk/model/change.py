@@ -44,7 +44,7 @@ _SETTINGS = [name for name in _MODEL if name not in ("nodes", "factors")]
 _model, _network_looks, _node_looks = (
     attrgetter(*each) for each in (_MODEL, _NETWORK_LOOKS, _NODE_LOOKS)
 )
-_node_shape = attrgetter("key", "kind", "parents", "state_keys")
+_node_shape = attrgetter("key", "kind", "parents", "state_keys", "is_static")
 _node_rest = attrgetter(
     *(f.name for f in fields(Node) if f.name not in (*_NODE_LOOKS, "definition"))
 )
@@ -73,6 +73,8 @@ def compare(old: Network, new: Network) -> Change:
         change |= Change.APPEARANCE
     if any(getattr(old, name) != getattr(new, name) for name in _SETTINGS):
         change |= Change.TABLES
+    if old.timeline != new.timeline:
+        change |= Change.STRUCTURE
     if old.factors != new.factors:
         change |= Change.TABLES if _scopes(old) == _scopes(new) else Change.STRUCTURE
     if len(old.nodes) != len(new.nodes):

@@ -7,19 +7,22 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from jtdesk.model.address import address_of, key_and_step
 from jtdesk.model.diagram import Diagram
 from jtdesk.model.factor import Factor
 from jtdesk.model.findings import Case, Evidence, Is
 from jtdesk.model.graphs import reachable
 from jtdesk.model.named_parameter import NamedParameter, NamedValues
 from jtdesk.model.names import loose
-from jtdesk.model.node import Family, Node, NodeKey, NodeKind, StateKey
+from jtdesk.model.node import Clone, Family, Node, NodeKey, NodeKind, StateKey
 from jtdesk.model.reply import Comment, Questionnaire
 from jtdesk.model.table import Table, table_of
+from jtdesk.model.timeline import Timeline
 from jtdesk.model.version import Version
 
-_OF_NODES = "index", "by_name", "children", "cause_nodes", "decisions", "utilities", "complaint"
+OF_NODES = "index", "by_name", "children", "cause_nodes", "decisions", "utilities", "complaint"
 """Cached properties that rest on the nodes alone, and so outlast a click or a move."""
+_KEPT = *OF_NODES, "clones", "_unrolling"
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,6 +55,10 @@ class Network:
     """How case files' columns and values were matched, as JSON."""
     comments: tuple[Comment, ...] = ()
     questionnaires: tuple[Questionnaire, ...] = ()
+    timeline: Timeline | None = None
+    """Of a model with time. Its findings then go by address, and `unroll` gives what to ask."""
+    template: Network | None = field(default=None, compare=False)
+    """Of an unrolled network: the model with time that it came from."""
 
     def __repr__(self) -> str:
         return f"<Network {self.title!r}: {len(self.nodes)} nodes>"
@@ -148,7 +155,45 @@ class Network:
         return {n.key: Is(s.key) for n in self.nodes for s in n.states if s.is_complaint}
 
     def node(self, key: NodeKey) -> Node:
-        return self.nodes[self.index[key]]
+        """An address gives the node under its name at that step, but with its own parents."""
+        try:
+            return self.nodes[self.index[key]]
+        except KeyError:
+            own, step = self.locate(key)
+            if self.timeline is None or step is None:
+                raise
+            return self.timeline.node_at(self.nodes[self.index[own]], step)
+
+    @cached_property
+    def clones(self) -> dict[Clone, Node]:
+        return {node.clone: node for node in self.nodes if node.clone}
+
+    def is_timed(self, node: Node) -> bool:
+        """Whether the node recurs at every step."""
+        return self.timeline is not None and not (node.is_static or node.clone)
+
+    def locate(self, address: NodeKey) -> tuple[NodeKey, int | None]:
+        """The key and the step of an address."""
+        return (address, None) if self.timeline is None else key_and_step(address)
+
+    def has(self, address: NodeKey) -> bool:
+        """Whether a finding can be at this address."""
+        key, step = self.locate(address)
+        if self.timeline is None or key not in self.index:
+            return key in self.index
+        node = self.node(key)
+        return (
+            node.is_static if step is None else self.is_timed(node) and step < self.timeline.steps
+        )
+
+    def address(self, key: NodeKey, step: int) -> NodeKey:
+        """What a node stands for at this step. An address stays as it is."""
+        if self.timeline is None or key not in self.index or (node := self.node(key)).is_static:
+            return key
+        if (clone := node.clone) is None:
+            return address_of(key, step)
+        step = step + clone.step if clone.step < 0 else clone.step
+        return key if step < 0 else address_of(clone.node, step)
 
     def new_node_keys(self) -> Iterator[NodeKey]:
         return itertools.count(max(self.next_key, max(self.index, default=-1) + 1))
@@ -160,7 +205,7 @@ class Network:
         """This network as the successor of `old`: the keys that it lacks are never used again."""
         lost = [self.next_key - 1, old.next_key - 1]
         if old.nodes is self.nodes:
-            vars(self).update({name: vars(old)[name] for name in _OF_NODES if name in vars(old)})
+            vars(self).update({name: vars(old)[name] for name in _KEPT if name in vars(old)})
         for node in old.nodes if old.nodes is not self.nodes else ():
             if (at := self.index.get(node.key)) is None:
                 lost += [node.key, *node.state_keys]

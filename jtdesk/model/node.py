@@ -69,6 +69,16 @@ class Check:
     """What doing it takes from the utilities, in their unit."""
 
 
+@dataclass(frozen=True, slots=True)
+class Clone:
+    """Marks a node that stands for another at a certain step. It has that one's states."""
+
+    node: NodeKey
+    step: int
+    """Below 0, it is the node that many steps earlier, and serves as a parent. From 0, it holds
+    the definition from that step until all the node's parents exist."""
+
+
 @dataclass(frozen=True)
 class Node:
     key: NodeKey
@@ -93,6 +103,11 @@ class Node:
     """For those of the definition's `typed_numbers` that follow named parameters, by position."""
     fit: Fit | None = None
     """What its recipe's numbers, and the named parameters that it uses, were fitted to."""
+    link: int | None = None
+    """Nodes with the same link share one definition. Their parents and states match by position."""
+    is_static: bool = False
+    """In a model with time, whether it stands outside it: all steps have this one node."""
+    clone: Clone | None = None
 
     @property
     def label(self) -> str:

@@ -20,6 +20,7 @@ from jtdesk.model.findings import Evidence, Hold, repair_of, restricted, state_w
 from jtdesk.model.network import Network
 from jtdesk.model.node import Family, Node, NodeKey, NodeKind
 from jtdesk.model.reply_rules import validate_replies
+from jtdesk.model.time_rules import validate_time
 from jtdesk.model.version import MOST_VERSIONS
 
 _Item = TypeVar("_Item", bound=Hashable)
@@ -53,6 +54,7 @@ def validate(network: Network) -> Network:
     if sum(state.is_complaint for node in network.nodes for state in node.states) > 1:
         raise ModelError("More than one state is marked as the complaint.")
     parents_first(network)
+    validate_time(network)
     for node in network.nodes:
         if node.is_continuous and network.is_undirected:
             raise ModelError(f"“{node.label}” is continuous, which a Markov random field forbids.")
@@ -138,7 +140,7 @@ def validate_factor(network: Network, factor: Factor) -> None:
 
 def validate_evidence(network: Network, evidence: Evidence) -> None:
     for key, finding in evidence.items():
-        if key not in network.index:
+        if not network.has(key):
             raise ModelError("A finding names a node that is not in the model.")
         node = network.node(key)
         if node.kind is NodeKind.UTILITY:
@@ -156,7 +158,7 @@ def validate_evidence(network: Network, evidence: Evidence) -> None:
 def validate_expectation(network: Network, expectation: Expectation) -> None:
     states = named_states(expectation)
     for key, state in states:
-        if key not in network.index:
+        if not network.has(key):
             raise ModelError("An expectation names a node that is not in the model.")
         if state not in network.node(key).state_positions:
             raise ModelError(

@@ -3,17 +3,11 @@ from dataclasses import replace
 import pytest
 
 import jtdesk
-from jtdesk.engine.engine import Engine, compile_network
-from jtdesk.inference.compiler import Compiler
-from jtdesk.inference.methods.catalogue import make_solver
-from jtdesk.lowering.graph_builder import GraphBuilder
+from jtdesk.engine.engine import compile_network
 from jtdesk.lowering.lower import lower
-from jtdesk.model.address import Address
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.edits.nodes import retitle_node
 from jtdesk.model.findings import Force, Hold, Is
-from jtdesk.model.node import Family
-from jtdesk.model.progress import UNWATCHED
 from jtdesk.model.table import Table
 
 
@@ -52,20 +46,3 @@ def test_the_tree_is_kept_exactly_as_long_as_the_shapes_are():
     engine.reload(with_nodes(network, [replace(network.node(3), definition=network.table(3))]))
     assert engine.tree is not tree
     assert engine.infer()["Bell"]["yes"] == pytest.approx(1 - 0.91 * 0.95 * 0.98)
-
-
-def test_one_node_can_be_lowered_at_several_steps():
-    network, steps = alarm(), range(3)
-    first = network.node(0)
-    later = replace(first, parents=(0,), definition=Table.of([[1.0, 0.0], [0.1, 0.9]]))
-    addresses = {Address(0, step): step for step in steps}
-    builder = GraphBuilder(addresses, [replace(first, name=f"A@{step}") for step in steps])
-    builder.lower(0, Family(first, ()), {})
-    for step in steps[1:]:
-        builder.lower(step, Family(later, (first,)), {0: step - 1})
-    lowered = builder.finish()
-    solver = make_solver("hugin", lowered.graph, Compiler("quick", 1e9), 0, UNWATCHED)
-    beliefs = Engine("hugin", network, lowered, solver).beliefs({Address(0, 2): Is(0)})
-    assert beliefs["A@0"]["yes"] == beliefs.of(Address(0, 0))[0] == pytest.approx(0.1 / 0.271)
-    assert (lowered.map.address(2).node, lowered.map.address(2).step) == (0, 2)
-    assert Address(7) == 7 and Address(7).step is None

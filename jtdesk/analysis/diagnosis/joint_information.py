@@ -154,7 +154,7 @@ class _Together:
             own, is_possible = alike[probe.span(node.key)], self._weights(node.key) > 0
             groups = self.groups.get(node.key, is_possible - 1) + 1
             own[:] = np.where(groups > 0, own[(groups[:, None] == groups).argmax(axis=1)], own)
-        keys = {variable: probe.map.address(variable).node for variable in gates.variables}
+        keys = {variable: probe.map.address(variable) for variable in gates.variables}
         before = {variable: self._entropy(key) for variable, key in keys.items()}
         for variable, (bits, error) in gates.entropies(alike, np.array([*before.values()])).items():
             self.bits[keys[variable]] = before[variable] - bits

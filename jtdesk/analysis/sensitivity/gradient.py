@@ -149,7 +149,7 @@ def _sensitivity(
     lines[0] = shares[:, None]
     nonlinear = {}
     lowered = (variable for variable in split.slopes if variable < len(variables.owners))
-    for key in dict.fromkeys(variables.address(variable).node for variable in lowered):
+    for key in dict.fromkeys(variables.address(variable) for variable in lowered):
         progress.check()
         node, span = network.node(key), parameters.span(key)
         slopes = split.slopes[variables.variable(key)]

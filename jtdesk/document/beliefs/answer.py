@@ -1,7 +1,7 @@
 """Proposed findings, and the beliefs or refusals that answer them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from jtdesk.document.current_case import CaseOrigin
 from jtdesk.layout.curve import Curve, curve_of
@@ -62,7 +62,10 @@ class RefusedProposal:
 
 @dataclass(frozen=True, eq=False)
 class Answer:
-    """Beliefs, with the network that they were worked out for."""
+    """Beliefs, with the network that they were worked out for, which is unrolled if it has time.
+
+    The methods take a node of the model, for its belief at `step`, or one of that network.
+    """
 
     network: Network
     beliefs: Beliefs
@@ -73,32 +76,39 @@ class Answer:
     stamp: object = field(default_factory=object)
     """Stays the same when they arrive."""
     prospects: Mapping[NodeKey, Prospect] = field(default_factory=dict)
+    step: int = 0
+
+    def address(self, key: NodeKey) -> NodeKey:
+        """What `beliefs` knows the node by."""
+        template = self.network.template
+        return key if template is None else template.address(key, self.step)
 
     def prospect(self, node: Node) -> Prospect | None:
         """Of a decision or a utility, if it was one then."""
-        found = self.prospects.get(node.key)
-        return found if found and self.network.node(node.key).kind is node.kind else None
+        found = self.prospects.get(address := self.address(node.key))
+        return found if found and self.network.node(address).kind is node.kind else None
 
     def figures(self, node: Node) -> list[str]:
         """Each state's belief as text, marked if it is an estimate. Empty if there are none."""
         if node.kind is not NodeKind.CHANCE:
             prospect = self.prospect(node)
             return prospect.figures(node, self.network) if prospect else []
-        is_exact = self.beliefs.is_exact(node.key)
+        is_exact = self.beliefs.is_exact(self.address(node.key))
         texts = percents(self.of(node) or (), exact=is_exact)
         return texts if is_exact else [f"≈{text}" for text in texts]
 
     def curve(self, node: Node) -> Curve | None:
-        return curve_of(node, self.beliefs)
+        address = self.address(node.key)
+        return curve_of(node if address == node.key else replace(node, key=address), self.beliefs)
 
     def of(self, node: Node) -> list[float] | None:
         """The beliefs in the order of this version of the node, if it had these states then."""
-        if node.key not in self.network.index:
+        if (address := self.address(node.key)) not in self.network.index:
             return None
-        then = self.network.node(node.key)
+        then = self.network.node(address)
         if self.is_partial and then.name not in self.beliefs:
             return None
-        values = self.beliefs.of(node.key)
+        values = self.beliefs.of(address)
         if then.state_keys == node.state_keys:
             return values
         if then.state_positions.keys() != node.state_positions.keys():

@@ -9,6 +9,7 @@ from jtdesk.engine.engine import Engine, compile_network
 from jtdesk.model.change import is_same_model
 from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress
+from jtdesk.model.unrolling import has_same_steps
 
 _Result = TypeVar("_Result")
 EngineWork = Callable[[Engine, Network, Progress], _Result | Generator[_Result, None, None]]
@@ -34,7 +35,7 @@ class EngineCache:
         with self._lock:
             # An engine that fails halfway through must not answer again.
             old, self._engine = self._engine, None
-            if old is not None and not is_same_model(old.network, network):
+            if old is not None and not _is_alike(old.network, network):
                 self._forks = {}
             self._engine = self._updated(old, network, progress)
             return self._engine
@@ -44,8 +45,8 @@ class EngineCache:
         with self._lock:
             forks, shared = self._forks, self._engine
             own = forks.pop(owner, None)
-            if own is None or not is_same_model(own.network, network):
-                is_fit = shared is not None and is_same_model(shared.network, network)
+            if own is None or not _is_alike(own.network, network):
+                is_fit = shared is not None and _is_alike(shared.network, network)
                 source = shared if is_fit or own is None else own
                 own = None if source is None else source.fork()
         # Outside the lock, so that no click waits for a compile of some other model.
@@ -70,3 +71,7 @@ class EngineCache:
             engine.reload(network, progress)
             return engine
         return compile_network(network, self.method, "quick", self.memory_mb, progress=progress)
+
+
+def _is_alike(old: Network, new: Network) -> bool:
+    return is_same_model(old, new) or has_same_steps(old, new)

@@ -1,5 +1,7 @@
 """A document's engines, as the window's thread sees them. Every method returns at once."""
 
+from collections.abc import Generator
+from functools import partial
 from threading import Event
 from typing import TypeVar
 
@@ -7,6 +9,7 @@ from jtdesk.document.background.gil_yield import YieldingProgress
 from jtdesk.document.background.scheduler import Job, Priority, Scheduler, Work
 from jtdesk.document.beliefs.engine_cache import EngineWork
 from jtdesk.document.beliefs.solver import BeliefWorker
+from jtdesk.document.moment import Moment
 from jtdesk.engine.options import USUAL_METHOD, InferenceSettings
 from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress
@@ -47,14 +50,21 @@ class Engines:
         return Priority.SLOW_PANEL if is_shared else priority
 
     def bind(
-        self, priority: Priority, network: Network, work: EngineWork[_Result]
+        self, priority: Priority, network: Network, moment: Moment, work: EngineWork[_Result]
     ) -> Work[_Result]:
-        """Give the work an exact engine that no other thread uses meanwhile."""
+        """Give the work an exact engine that no other thread uses meanwhile.
+
+        A model with time is unrolled for it, so its keys are addresses.
+        """
         cache = self.solver.usual
-        if priority is Priority.CLICK:
-            return lambda progress: work(cache.engine(network, progress), network, progress)
-        owner = priority.queue
-        return lambda progress: work(cache.fork(owner, network, progress), network, progress)
+        is_click = priority is Priority.CLICK
+        engine = cache.engine if is_click else partial(cache.fork, priority.queue)
+
+        def bound(progress: Progress) -> _Result | Generator[_Result, None, None]:
+            flat = moment.unrolled(network)
+            return work(engine(flat, progress), flat, progress)
+
+        return bound
 
     def tune(self) -> None:
         """Look once for a better tree for this structure. If that fails, the quick one stays."""

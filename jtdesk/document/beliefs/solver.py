@@ -5,6 +5,7 @@ from functools import partial
 
 from jtdesk.document.beliefs.answer import Answer, Proposal, RefusedProposal, Reply
 from jtdesk.document.beliefs.engine_cache import EngineCache
+from jtdesk.document.moment import Moment
 from jtdesk.engine.concurrent_questions import quick_nodes
 from jtdesk.engine.options import OFFERED_ESTIMATE, USUAL_METHOD, InferenceSettings
 from jtdesk.layout.prospects import prospects
@@ -12,6 +13,7 @@ from jtdesk.model.errors import CancelledError, ImpossibleFindingsError, JtdeskE
 from jtdesk.model.findings import Evidence, Force, Hold
 from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress
+from jtdesk.model.unrolling import unroll
 
 
 class BeliefWorker:
@@ -32,38 +34,51 @@ class BeliefWorker:
     def answer(
         self,
         network: Network,
+        moment: Moment,
         settings: InferenceSettings,
         compiling: Progress,
         progress: Progress,
         evidence: Evidence,
     ) -> Answer | JtdeskError:
         try:
-            engine = self._cache(settings.method).engine(network, compiling)
+            flat = unroll(network, moment.step)
+            engine = self._cache(settings.method).engine(flat, compiling)
             progress.check()
             cliques = None if engine.tree is None else len(engine.tree.cliques)
             is_staged = settings.method == USUAL_METHOD and not settings.may_estimate
             first = quick_nodes(engine, evidence, progress) if is_staged else None
             beliefs = engine.beliefs(evidence, progress, first)
-            found, is_partial = prospects(network, beliefs.strategy), first is not None
-            return Answer(network, beliefs, cliques, settings.method, is_partial, prospects=found)
+            if len(known := moment.known(evidence)) < len(evidence):
+                # All findings must be possible together, also where the later ones do not count.
+                beliefs = engine.beliefs(known, progress, first)
+            return Answer(
+                flat,
+                beliefs,
+                cliques,
+                settings.method,
+                is_partial=first is not None,
+                prospects=prospects(flat, beliefs.strategy),
+                step=moment.step,
+            )
         except CancelledError:
             raise
         except JtdeskError as error:
             if not (settings.may_estimate and isinstance(error, TooWideError)):
                 return error.with_traceback(None)
         estimate = InferenceSettings(OFFERED_ESTIMATE)
-        return self.answer(network, estimate, compiling, progress, evidence)
+        return self.answer(network, moment, estimate, compiling, progress, evidence)
 
     def reply(
         self,
         network: Network,
+        moment: Moment,
         settings: InferenceSettings,
         proposals: Sequence[Proposal],
         compiling: Progress,
         progress: Progress,
     ) -> Reply:
         """Judge the proposals in order, as if each had waited for its own answer."""
-        ask = partial(self.answer, network, settings, compiling, progress)
+        ask = partial(self.answer, network, moment, settings, compiling, progress)
         trials = [network.findings]
         for proposal in proposals:
             trials.append(proposal.applied_to(trials[-1]))

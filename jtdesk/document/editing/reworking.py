@@ -94,7 +94,7 @@ def rework(document: Document, task: Rework) -> None:
         document.start(
             Priority.CLICK,
             f"{task.label}…",
-            document.engines.bind(Priority.CLICK, old, weigh),
+            document.engines.bind(Priority.CLICK, old, document.moment, weigh),
             done,
             failed,
         )

@@ -178,10 +178,15 @@ def engine_query(
     def bound() -> Work[Value | None] | Value | None:
         work, engines = compute(), document.engines
         query.priority = engines.affordable(priority)
-        return engines.bind(query.priority, document.network, work) if callable(work) else work
+        return document.bind(query.priority, work) if callable(work) else work
 
     query: LiveQuery[Value] = LiveQuery(
-        document, inputs, bound, priority, label, lambda: not document.is_answering
+        document,
+        lambda: (document.moment, inputs()),
+        bound,
+        priority,
+        label,
+        lambda: not document.is_answering,
     )
     document.listen(query.follow)
     return query

@@ -27,6 +27,7 @@ from jtdesk.model.change import Change, compare
 from jtdesk.model.errors import LimitError, ModelError
 from jtdesk.model.network import Network
 from jtdesk.model.progress import UNWATCHED, Progress
+from jtdesk.model.timeline import Timeline
 from jtdesk.model.validation import check_version_count, validate
 
 _HEADER_BYTES = 100
@@ -62,6 +63,7 @@ def reencode(network: Network, more: Records, old: Network, old_data: bytes) -> 
 
 
 def _unowned(network: Network) -> Records:
+    timeline = network.timeline
     return {
         schema.model: [
             (
@@ -74,6 +76,8 @@ def _unowned(network: Network) -> Records:
                 network.cost_rate,
                 network.identity,
                 network.case_matching,
+                *((timeline.steps, timeline.unit) if timeline else (None, None)),
+                timeline is not None and timeline.has_past,
             )
         ],
         **nodes.write(network),
@@ -115,7 +119,7 @@ def _network(records: Records, progress: Progress) -> Network:
     if len(records[schema.model]) != 1:
         raise ContentError("The table “model” needs exactly one record.")
     title, description, undirected, next_key, cost_unit, *rest = records[schema.model][0]
-    sheet, rate, identity, case_matching = rest
+    sheet, rate, identity, case_matching, steps, step_name, has_past = rest
     listed, factors = nodes.read(records, progress)
     if factors and not undirected:
         raise ContentError("A Bayesian network cannot have factors.")
@@ -140,6 +144,7 @@ def _network(records: Records, progress: Progress) -> Network:
         case_matching=case_matching,
         comments=comments,
         questionnaires=questionnaires,
+        timeline=None if steps is None else Timeline(steps, step_name or "", has_past),
     )
 
 

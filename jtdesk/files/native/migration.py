@@ -22,6 +22,10 @@ _ADDED: dict[int, dict[Column[Any], object]] = {
     | {schema.node.c.is_continuous: False, schema.node.c.low: None, schema.node.c.high: None}
     | dict.fromkeys([schema.model.c.cost_rate, schema.node.c.harm, *schema.utility_row.columns])
     | {schema.model.c.identity: "", schema.model.c.case_matching: ""}
+    | {schema.model.c.steps: None, schema.model.c.step_name: None, schema.model.c.has_past: False}
+    | {schema.node.c.link: None, schema.node.c.is_static: False}
+    | dict.fromkeys([schema.node.c.clone_of, schema.node.c.clone_step, schema.finding.c.step])
+    | dict.fromkeys([schema.expectation.c.step, schema.expectation.c.rival_step])
     | dict.fromkeys([*schema.parameter.columns, *schema.expression.columns])
     | {column: None for table in (*_LEARNING, *_REPLIES) for column in table.columns},
 }

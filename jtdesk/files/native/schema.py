@@ -67,6 +67,9 @@ model = _table(
     _optional("cost_rate", Number),
     _required("identity", Text),
     _required("case_matching", Text),
+    _optional("steps", Integer),
+    _optional("step_name", Text),
+    _required("has_past", Boolean),
 )
 node = _table(
     "node",
@@ -83,6 +86,10 @@ node = _table(
     _optional("low", Number),
     _optional("high", Number),
     _optional("harm", Number),
+    _optional("link", Integer),
+    _required("is_static", Boolean),
+    _optional("clone_of", Integer),
+    _optional("clone_step", Integer),
 )
 state = _table(
     "state",
@@ -224,6 +231,7 @@ finding = _table(
     _optional("includes_low", Boolean),
     _optional("includes_high", Boolean),
     _optional("repair", Integer),
+    _optional("step", Integer),
 )
 finding_state = _table(
     "finding_state",
@@ -242,6 +250,8 @@ expectation = _table(
     _optional("high", Number),
     _optional("rival_node", Integer, ForeignKey(node.c.key)),
     _optional("rival_state", Integer),
+    _optional("step", Integer),
+    _optional("rival_step", Integer),
 )
 version = _table(
     "version",

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from numbers import Integral
 
 from jtdesk.model import validation
 from jtdesk.model.building.arguments import (
@@ -16,12 +17,16 @@ from jtdesk.model.building.arguments import (
     wrong,
 )
 from jtdesk.model.diagram import Diagram, Group, Note, Point, next_key
+from jtdesk.model.edits.clones import with_clones_fitted
+from jtdesk.model.edits.time import set_timeline
 from jtdesk.model.errors import FindingError, ModelError
 from jtdesk.model.expectations import Ahead, Expectation, Within
 from jtdesk.model.findings import Case
 from jtdesk.model.named_findings import NamedFindings, node_named, read_finding, state_named
 from jtdesk.model.network import Network
 from jtdesk.model.node import Check, Node, NodeKind
+from jtdesk.model.timeline import Timeline
+from jtdesk.model.unrolling import unroll
 
 
 class NetworkParts:
@@ -33,10 +38,15 @@ class NetworkParts:
         description: str | None = None,
         cost_unit: str | None = None,
         cost_rate: float | None = None,
+        steps: int | None = None,
+        step_name: str | None = None,
     ) -> None:
         start = Network() if network is None else network
         if not isinstance(start, Network):
             raise wrong("What a Builder starts from", "a network", network)
+        start = start.template or start
+        if steps is not None or step_name is not None:
+            start = set_timeline(start, _timeline(start.timeline, steps, step_name))
         self._start = replace(
             start,
             title=as_text("title", start.title if title is None else title),
@@ -49,6 +59,7 @@ class NetworkParts:
             else as_number("cost_rate", cost_rate, 0),
         )
         self._nodes = dict(start.by_name)
+        self._announced: dict[str, Node] = {}
         self._has_chosen_checks = any(node.check is not None for node in start.nodes)
         self._node_key = next(start.new_node_keys())
         self._cases = list(start.cases)
@@ -101,6 +112,7 @@ class NetworkParts:
                 raise ModelError(f"Another case is called “{name}”.")
             written = as_mapping("findings", findings)
             nodes = self._listed("findings", list(written))
+            self._need_steps(nodes)
             evidence = {
                 node.key: read_finding(node, each)
                 for node, each in zip(nodes, written.values(), strict=True)
@@ -140,6 +152,7 @@ class NetworkParts:
                 added.append(Within(*subject, *as_pair("between", between)))
             if not added:
                 raise ModelError(f"Say what is expected of “{node}”: leads, ahead_of or between.")
+            self._need_steps(nodes)
             for expectation in added:
                 validation.validate_expectation(Network(tuple(nodes)), expectation)
         old = self._cases[at]
@@ -147,6 +160,8 @@ class NetworkParts:
 
     def network(self) -> Network:
         """What has been built so far. Later calls do not change it."""
+        for name in self._announced:
+            raise ModelError(f"“{name}” was announced, but not added.")
         diagram = replace(
             self._start.diagram,
             positions=dict(self._positions),
@@ -158,11 +173,18 @@ class NetworkParts:
         nodes, cases = tuple(self._nodes.values()), tuple(self._cases)
         if not self._has_chosen_checks and any(node.check is not None for node in nodes):
             nodes = tuple(map(_kept_in_ranking, nodes))
-        return replace(self._start, nodes=nodes, diagram=diagram, cases=cases)
+        return with_clones_fitted(replace(self._start, nodes=nodes, diagram=diagram, cases=cases))
 
     def _node(self, name: object) -> Node:
         text = as_text("A node's identifier", name)
-        return self._nodes.get(text) or node_named(self.network(), text)
+        if self._start.timeline is not None and "@" in text:
+            return node_named(unroll(self.network()), text)
+        return self._nodes.get(text) or node_named(Network(tuple(self._nodes.values())), text)
+
+    def _need_steps(self, nodes: Iterable[Node]) -> None:
+        for node in nodes if self._start.timeline else ():
+            if "@" not in node.name and not node.is_static:
+                raise ModelError(f"“{node.name}” needs a step, as in “{node.name}@0”.")
 
     def _listed(self, what: str, names: object) -> tuple[Node, ...]:
         nodes = tuple(self._node(name) for name in as_list(what, names))
@@ -179,6 +201,15 @@ def naming(kind: str, name: object) -> Iterator[None]:
     except (ModelError, FindingError) as error:
         lead = "" if f"“{name}”" in str(error) else f"{kind} “{name}”: "
         raise ModelError(f"{lead}{error}") from None
+
+
+def _timeline(old: Timeline | None, steps: object, name: object) -> Timeline:
+    if steps is None and old is not None:
+        steps = old.steps
+    if isinstance(steps, bool) or not isinstance(steps, Integral):
+        raise wrong("steps", "a whole number", steps)
+    new = replace(old or Timeline(1), steps=int(steps))
+    return new if name is None else replace(new, unit=as_name("step_name", name))
 
 
 def _kept_in_ranking(node: Node) -> Node:

@@ -100,19 +100,24 @@ def with_findings_mapped(
     "is not" carry over to one state. A merged, split or deleted state fails that.
     """
 
+    def changed(address: NodeKey, finding: Finding) -> Finding | None:
+        return change(network.locate(address)[0], finding)
+
     def successor(key: NodeKey, state: StateKey) -> tuple[NodeKey, StateKey] | None:
-        found = change(key, Is(state))
+        found = changed(key, Is(state))
         if not isinstance(found, Is):
             return None
-        is_alone = change(key, IsNot(frozenset({state}))) == IsNot(frozenset({found.state}))
+        is_alone = changed(key, IsNot(frozenset({state}))) == IsNot(frozenset({found.state}))
         return (key, found.state) if is_alone else None
 
     def with_case_mapped(case: Case) -> Case:
         kept = filter(None, (carried(each, successor) for each in case.expectations))
-        return replace(case, findings=map_findings(case.findings, change), expectations=tuple(kept))
+        return replace(
+            case, findings=map_findings(case.findings, changed), expectations=tuple(kept)
+        )
 
     cases = tuple(map(with_case_mapped, network.cases))
-    return replace(network, findings=map_findings(network.findings, change), cases=cases)
+    return replace(network, findings=map_findings(network.findings, changed), cases=cases)
 
 
 def split_at(factor: Factor, network: Network, key: NodeKey) -> Floats:

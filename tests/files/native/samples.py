@@ -15,6 +15,7 @@ from jtdesk.model.builder import Builder
 from jtdesk.model.diagram import Diagram, Group, Note
 from jtdesk.model.edits.causes_and_checks import set_complaint, set_repair_cost
 from jtdesk.model.edits.families import with_nodes
+from jtdesk.model.edits.nodes import remove_nodes
 from jtdesk.model.edits.numbers import set_table
 from jtdesk.model.expectations import Ahead, Within
 from jtdesk.model.findings import Case, Force, Hold, Is, IsNot, Likelihood, Repair
@@ -34,6 +35,7 @@ from jtdesk.model.reply import Comment, Condition, Estimate, Questionnaire, Seen
 from jtdesk.model.table import Table
 from jtdesk.model.validation import validate
 from jtdesk.model.version import Version
+from tests.temporal import wear
 
 AWKWARD = [
     *("[0,5)", "a;b", 'x"y', "<b>&", "50%", "//", "Größe", "温度", "table", "=1+1", "a b", "a_b"),
@@ -114,6 +116,20 @@ def everything():
         Table.of([[0.1, 0.2, 0.7]], 3, "A survey", 2.5), counts
     )
     return dataclasses.replace(set_table(network, 41, learned), next_key=2000)
+
+
+def with_time():
+    """The fields that `everything()` cannot have, since its findings have no step."""
+    build = Builder(wear())
+    build.case("Late", {"Sign@5": "yes", "Duty": "heavy"})
+    build.expect("Late", "Wear@5", "yes", ahead_of=("Wear@0", "yes"))
+    network = build.network()
+    first = [node.key for clone, node in network.clones.items() if clone.step == 0]
+    network = remove_nodes(network, first)
+    twin = dataclasses.replace(network.by_name["Sign"], link=100)
+    nodes = (*with_nodes(network, [twin]).nodes, dataclasses.replace(twin, key=50, name="Twin"))
+    timeline = dataclasses.replace(network.timeline, has_past=True)
+    return dataclasses.replace(network, nodes=nodes, timeline=timeline, next_key=101)
 
 
 def version_1():

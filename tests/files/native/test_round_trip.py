@@ -23,7 +23,7 @@ from jtdesk.model.network import Network
 from jtdesk.model.node import Check, Definition, Node, State
 from jtdesk.model.table import Table
 from jtdesk.model.version import Version
-from tests.files.native.samples import AWKWARD, altered, bits, everything, version_1
+from tests.files.native.samples import AWKWARD, altered, bits, everything, version_1, with_time
 from tests.networks import build, clinic, random_field, random_network, random_rows
 
 
@@ -37,14 +37,20 @@ def assert_exact(network):
     assert bits(again) == bits(network)
 
 
-@pytest.mark.parametrize("network", [everything(), Network(), Network(factors=()), random_field(3)])
+@pytest.mark.parametrize(
+    "network", [everything(), with_time(), Network(), Network(factors=()), random_field(3)]
+)
 def test_every_field_comes_back_bit_for_bit(network):
     assert_exact(network)
 
 
 def test_the_sample_leaves_no_field_at_its_default():
     """So a field that is added to the model cannot be forgotten in the file."""
-    seen, used, waiting = set(), set(), [everything(), random_field(3)]
+    seen, used, waiting = (
+        set(),
+        {(Network, "template")},
+        [everything(), with_time(), random_field(3)],
+    )
     while waiting:
         value = waiting.pop()
         if dataclasses.is_dataclass(value):

@@ -116,7 +116,8 @@ def test_opening_touches_nothing(path):
 @pytest.mark.parametrize(
     "insert",
     [
-        "node SELECT i + 99, i+2000, i, '', '', '', NULL, NULL, 0, 0, 0, 1, 0 FROM n LIMIT 100000",
+        "node SELECT i + 99, i+2000, i, '', '', '', NULL, NULL, 0, 0, 0, 1, 0,"
+        " NULL, 0, NULL, NULL FROM n LIMIT 100000",
         "state SELECT 7, i + 9, i + 9, i, '', NULL, NULL, NULL, 0, 0 FROM n LIMIT 10000",
     ],
 )

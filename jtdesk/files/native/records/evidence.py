@@ -8,6 +8,7 @@ from typing import Any
 from jtdesk.files.errors import ContentError
 from jtdesk.files.native import schema
 from jtdesk.files.native.database import Record, Records, by_owner
+from jtdesk.model.address import address_of
 from jtdesk.model.expectations import Ahead, Expectation, Within
 from jtdesk.model.findings import (
     Case,
@@ -33,18 +34,18 @@ def write(network: Network) -> Records:
     states: list[Record] = []
     in_cases = [(at, case.findings) for at, case in enumerate(network.cases)]
     for case, evidence in [(None, network.findings), *in_cases]:
-        for node, finding, order in _flat(evidence):
-            at = len(findings)
+        for address, finding, order in _flat(evidence):
+            at, (node, step) = len(findings), network.locate(address)
             measured = finding.measured if isinstance(finding, Is) else None
             kind = "repair" if repair_of(finding) else _KINDS[type(finding)]
-            findings.append((at, case, node, kind, measured, *_bounds(finding), order))
+            findings.append((at, case, node, kind, measured, *_bounds(finding), order, step))
             states += [(at, *pair) for pair in _named_states(finding).items()]
     return {
         schema.saved_case: [(at, case.name, case.note) for at, case in enumerate(network.cases)],
         schema.finding: findings,
         schema.finding_state: states,
         schema.expectation: [
-            (owner, at, *_expectation_record(expectation))
+            (owner, at, *_expectation_record(network, expectation))
             for owner, case in enumerate(network.cases)
             for at, expectation in enumerate(case.expectations)
         ],
@@ -65,11 +66,15 @@ def _bounds(finding: Finding) -> Record:
     return *(end if math.isfinite(end) else None for end in known[:2]), *known[2:]
 
 
-def _expectation_record(expectation: Expectation) -> Record:
-    subject = (expectation.node, expectation.state)
+def _expectation_record(network: Network, expectation: Expectation) -> Record:
+    node, step = network.locate(expectation.node)
+    subject = (node, expectation.state)
     if isinstance(expectation, Within):
-        return ("within", *subject, expectation.low, expectation.high, None, None)
-    return ("ahead", *subject, None, None, *(expectation.of or (None, None)))
+        return ("within", *subject, expectation.low, expectation.high, None, None, step, None)
+    if expectation.of is None:
+        return ("ahead", *subject, None, None, None, None, step, None)
+    rival, rival_step = network.locate(expectation.of[0])
+    return ("ahead", *subject, None, None, rival, expectation.of[1], step, rival_step)
 
 
 def _named_states(finding: Finding) -> Mapping[StateKey, float | None]:
@@ -86,7 +91,8 @@ def read(records: Records) -> tuple[Evidence, tuple[Case, ...]]:
     states = by_owner(records[schema.finding_state])
     evidence: defaultdict[int | None, dict[NodeKey, Finding]] = defaultdict(dict)
     earlier: defaultdict[tuple[int | None, int], dict[NodeKey, Finding]] = defaultdict(dict)
-    for at, case, node, kind, measured, *bounds, order in records[schema.finding]:
+    for at, case, key, kind, measured, *bounds, order, step in records[schema.finding]:
+        node = _address(key, step)
         own = evidence[case] if order is None or kind == "repair" else earlier[case, order]
         if node in own:
             raise ContentError(f"Finding {at} is the second on its node.")
@@ -106,13 +112,19 @@ def read(records: Records) -> tuple[Evidence, tuple[Case, ...]]:
 
 def _expectation(case: str, record: Record) -> Expectation:
     match record[1:]:
-        case "within", node, state, float(low), float(high), None, None:
-            return Within(node, state, low, high)
-        case "ahead", node, state, None, None, None, None:
-            return Ahead(node, state)
-        case "ahead", node, state, None, None, int(rival), int(rival_state):
-            return Ahead(node, state, (rival, rival_state))
+        case "within", node, state, float(low), float(high), None, None, step, None:
+            return Within(_address(node, step), state, low, high)
+        case "ahead", node, state, None, None, None, None, step, None:
+            return Ahead(_address(node, step), state)
+        case "ahead", node, state, None, None, int(rival), int(rival_state), step, rival_step:
+            return Ahead(_address(node, step), state, (_address(rival, rival_step), rival_state))
     raise ContentError(f"An expectation of the case “{case}” cannot be read.")
+
+
+def _address(key: NodeKey, step: int | None) -> NodeKey:
+    if step is not None and step < 0:
+        raise ContentError("A finding or an expectation is at a step below 0.")
+    return address_of(key, step)
 
 
 def _range(at: int, low: float | None, high: float | None, *includes: bool | None) -> Range | None:

@@ -16,7 +16,7 @@ from jtdesk.files.native.records.recipes import read_recipe, write_recipe
 from jtdesk.model.decisions.utility import UtilityTable
 from jtdesk.model.factor import Factor
 from jtdesk.model.network import Network
-from jtdesk.model.node import Check, Definition, Node, State
+from jtdesk.model.node import Check, Clone, Definition, Node, State
 from jtdesk.model.progress import Progress
 from jtdesk.model.table import Table
 
@@ -41,6 +41,9 @@ def write(network: Network) -> Records:
                 n.is_continuous,
                 *(n.bounds or (None, None)),
                 n.check and n.check.harm,
+                n.link,
+                n.is_static,
+                *((n.clone.node, n.clone.step) if n.clone else (None, None)),
             )
             for at, n in enumerate(network.nodes)
         ],
@@ -131,6 +134,10 @@ def read(records: Records, progress: Progress) -> tuple[tuple[Node, ...], tuple[
         low,
         high,
         harm,
+        link,
+        is_static,
+        clone_of,
+        clone_step,
     ) in records[schema.node]:
         progress.check()
         is_check = (question, cost, harm) != (None, None, None)
@@ -149,6 +156,9 @@ def read(records: Records, progress: Progress) -> tuple[tuple[Node, ...], tuple[
                 repair_cost,
                 is_continuous,
                 _ends(f"The range of “{name}”", low, high),
+                link=link,
+                is_static=is_static,
+                clone=None if clone_of is None else Clone(clone_of, clone_step or 0),
             )
         )
     with parsing("The weights of a factor"):

@@ -44,6 +44,7 @@ def command(
     cause: str | None,
     with_cases: bool,
     method: str,
+    steps: int | None,
     memory_mb: float | None,
     encoding: str | None,
     as_json: bool,
@@ -57,6 +58,8 @@ def command(
     from jtdesk.files.open_and_save import model_name, open_model
     from jtdesk.files.output_checks import check_output
     from jtdesk.layout.initial_placement import first_layout
+    from jtdesk.model.edits.time import set_steps
+    from jtdesk.model.unrolling import unroll
     from jtdesk.reports.products import CaseReport, DiagramPicture, ModelReport, WrittenReport
 
     is_case = bool(pairs) or any(each is not None for each in (findings_file, case, cause))
@@ -71,9 +74,10 @@ def command(
     inputs = [model, *findings.files(findings_file)]
     check_output(out, *inputs)
     opened = open_model(model, encoding=encoding)
-    evidence = findings.gather(opened.network, pairs, findings_file, case)
-    question = Question() if cause is None else named_question(opened.network, cause)
     network = first_layout(opened.network, opened.fits_cards)
+    network = unroll(network if steps is None else set_steps(network, steps), drawn=True)
+    evidence = findings.gather(network, pairs, findings_file, case)
+    question = Question() if cause is None else named_question(network, cause)
     subject = network, model_name(model), InferenceSettings(method, memory_mb), evidence
     product: Product
     if suffix == ".svg":

@@ -24,7 +24,7 @@ def test_the_shipped_files_agree_with_their_source():
         network = example.load()
         assert network == sources[name], "run examples/write_files.py"
         assert network.title == example.title
-        assert network.diagram.positions.keys() == network.index.keys()
+        assert network.diagram.positions.keys() == {n.key for n in network.nodes if not n.clone}
 
 
 def test_asia():

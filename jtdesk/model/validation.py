@@ -17,6 +17,7 @@ from jtdesk.model.errors import CycleError, LimitError, ModelError
 from jtdesk.model.expectations import Expectation, Within, named_states
 from jtdesk.model.factor import Factor
 from jtdesk.model.findings import Evidence, Hold, repair_of, restricted, state_weights
+from jtdesk.model.links import validate_links
 from jtdesk.model.network import Network
 from jtdesk.model.node import Family, Node, NodeKey, NodeKind
 from jtdesk.model.reply_rules import validate_replies
@@ -64,6 +65,7 @@ def validate(network: Network) -> Network:
         node.definition.validate(family)
         if node.is_continuous or node.bounds:
             validate_continuous(family)
+    validate_links(network)
     if network.is_undirected and network.is_influence_diagram:
         raise ModelError("A Markov random field has no decisions or utilities.")
     if network.cost_rate is not None and not 0 <= network.cost_rate < math.inf:

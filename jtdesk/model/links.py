@@ -1,0 +1,103 @@
+"""Linked nodes, which share one definition. `edits/linking.py` keeps them so after an edit."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from jtdesk.model.errors import ModelError
+from jtdesk.model.network import Network
+from jtdesk.model.node import Family, KeyMap, Node, NodeKey, NodeKind
+
+
+def linked_sets(network: Network) -> dict[int, list[Node]]:
+    """The members of each link that has two or more, in the network's order."""
+    if (kept := vars(network).get("_linked_sets")) is None:
+        found: dict[int, list[Node]] = {}
+        for node in network.nodes:
+            if node.link is not None:
+                found.setdefault(node.link, []).append(node)
+        kept = vars(network)["_linked_sets"] = {at: each for at, each in found.items() if each[1:]}
+    return kept
+
+
+def members(network: Network, key: NodeKey) -> list[Node]:
+    """All that share the node's definition, itself included."""
+    node = network.node(key)
+    return [node] if node.link is None else linked_sets(network).get(node.link, [node])
+
+
+def defined_like(source: Family, target: Family) -> Node:
+    """The target's node with the source's definition, expressions and fit."""
+    pairs = list(zip(source.parents, target.parents, strict=True))
+    keys = KeyMap(
+        {a.key: b.key for a, b in pairs},
+        {a.key: dict(zip(a.state_keys, b.state_keys, strict=True)) for a, b in pairs},
+        dict(zip(source.node.state_keys, target.node.state_keys, strict=True)),
+    )
+    return replace(
+        target.node,
+        definition=source.node.definition.remap(keys),
+        # A copy, which tells `with_nodes` that they already fit.
+        expressions=dict(source.node.expressions),
+        fit=source.node.fit,
+    )
+
+
+def with_shared(network: Network, changed: Iterable[Node]) -> Network:
+    """Swap in nodes with new definitions, and give those to all that are linked to them.
+
+    States and parents must be as they were. Of several members of one link, the first counts.
+    """
+    new: dict[NodeKey, Node] = {}
+    for node in (node for node in changed if node.key not in new):
+        source = replace(network.family(node.key), node=node)
+        for other in members(network, node.key):
+            is_own = other.key == node.key
+            new[other.key] = node if is_own else defined_like(source, network.family(other.key))
+    return replace(network, nodes=tuple([new.get(node.key, node) for node in network.nodes]))
+
+
+def state_meanings(node: Node) -> list[object]:
+    """What linked nodes have in common besides their definition. Marks are each one's own."""
+    states = [(s.name, s.title, s.value, s.interval) for s in node.states]
+    return [node.kind, node.is_continuous, node.bounds, node.unit, states]
+
+
+def can_share(source: Family, target: Family) -> bool:
+    """Whether the source's definition says the same in the target's family."""
+    if state_meanings(source.node) != state_meanings(target.node):
+        return False
+    if source.parent_sizes != target.parent_sizes:
+        return False
+    # A formula holds the numbers that its parents' states stand for.
+    scaled = getattr(source.node.definition, "scales", ())
+    return all(
+        _role(a, a.key in scaled) == _role(b, a.key in scaled)
+        for a, b in zip(source.parents, target.parents, strict=True)
+    )
+
+
+def _role(parent: Node, uses_numbers: bool) -> list[object]:
+    numbers = [(s.value, s.interval) for s in parent.states] if uses_numbers else []
+    return [parent.kind is NodeKind.UTILITY, parent.is_continuous, numbers]
+
+
+def is_shared(source: Family, target: Family) -> bool:
+    """Whether the two have one definition."""
+    if not can_share(source, target):
+        return False
+    wanted, node = defined_like(source, target), target.node
+    is_same = type(wanted.definition) is type(node.definition)
+    is_same = is_same and wanted.definition.reads_like(node.definition)
+    return is_same and (wanted.expressions, wanted.fit) == (node.expressions, node.fit)
+
+
+def validate_links(network: Network) -> None:
+    """An unrolled network is true if its template is."""
+    for first, *others in linked_sets(network).values() if network.template is None else ():
+        source = network.family(first.key)
+        for node in others:
+            if network.is_undirected or not is_shared(source, network.family(node.key)):
+                raise ModelError(
+                    f"“{first.label}” and “{node.label}” are linked, but their states, parents "
+                    "or numbers differ."
+                )

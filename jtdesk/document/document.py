@@ -246,8 +246,7 @@ class Document:
         self.notify(Update.FINDINGS if self._is_new_case else Update.FINDINGS | Update.BELIEFS)
 
     def select(self, nodes: Iterable[NodeKey] = (), arcs: Iterable[Arc] = ()) -> None:
-        keys = dict.fromkeys(self.network.locate(each)[0] for each in nodes)
-        selection = Selection(tuple(keys), tuple(arcs))
+        selection = Selection.of(self.network, tuple(nodes), tuple(arcs))
         if selection != self.selection:
             self.selection = selection
             self.notify(Update.SELECTION)

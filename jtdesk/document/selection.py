@@ -21,6 +21,8 @@ class Selection:
     notes: tuple[int, ...] = ()
     groups: tuple[int, ...] = ()
     """Those picked as a whole. Their members are among `nodes`."""
+    clone: NodeKey | None = None
+    """A clone of `node`, whose definition is shown in place of the node's own."""
 
     def __bool__(self) -> bool:
         return bool(self.nodes or self.arcs or self.notes)
@@ -43,12 +45,23 @@ class Selection:
         )
 
     @staticmethod
+    def of(network: Network, keys: tuple[NodeKey, ...], arcs: tuple[Arc, ...] = ()) -> Selection:
+        """An address or a clone's key selects the node that it stands for."""
+        nodes = tuple(dict.fromkeys(map(network.original, keys)))
+        last = network.locate(keys[-1])[0] if keys else None
+        is_clone = last is not None and last not in nodes and network.original(last) == nodes[-1]
+        return Selection(nodes, arcs, clone=last if is_clone else None)
+
+    @staticmethod
     def of_group(group: Group) -> Selection:
         return Selection(tuple(sorted(group.nodes)), groups=(group.key,))
 
     @staticmethod
     def of_all(network: Network) -> Selection:
-        return Selection(tuple(network.index), notes=tuple(network.diagram.notes_by_key))
+        return Selection(
+            tuple([node.key for node in network.originals]),
+            notes=tuple(network.diagram.notes_by_key),
+        )
 
     @property
     def node(self) -> NodeKey | None:
@@ -58,6 +71,8 @@ class Selection:
     @property
     def table_node(self) -> NodeKey | None:
         """The node whose numbers are shown: `node`, or else the one that all the arcs lead to."""
+        if self.clone is not None:
+            return self.clone
         children = {child for _, child in self.arcs}
         return children.pop() if len(children) == 1 and not self.nodes else self.node
 
@@ -72,6 +87,7 @@ class Selection:
             tuple((a, b) for a, b in self.arcs if b in index and a in network.node(b).parents),
             tuple(key for key in self.notes if key in diagram.notes_by_key),
             tuple(key for key in self.groups if key in whole),
+            self.clone if self.clone in index else None,
         )
 
 

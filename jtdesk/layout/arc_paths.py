@@ -1,11 +1,13 @@
 """Where the arcs run. Each is routed when it comes near the view, and its route is kept."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jtdesk.layout.arc_routing import DETOUR, curves_of, points_on, route_of
+from jtdesk.layout.card_sizes import CARD_SIZE
 from jtdesk.layout.movable_items import Box, middle, size_of
 from jtdesk.model.arrays import Flags, Floats, Integers
 from jtdesk.model.diagram import Point
@@ -44,6 +46,8 @@ class ArcPaths:
         self._centres = self._halves = np.zeros((0, 2))
         self._is_solid = self._is_drawn = np.zeros(0, bool)
         self._is_dragged = False
+        self.aside: Collection[int] = ()
+        """The arcs that may share their cards with another. Set it before `follow`."""
         self._lines: Floats = np.zeros((0, 4))
         """Each arc if straight, from edge to edge: x1, y1, x2, y2."""
         self._forget()
@@ -86,6 +90,7 @@ class ArcPaths:
         starts = centres[a] + way * leaves / squeeze
         self._lines = np.hstack([starts, centres[b] - way * enters / squeeze])
         has_length = (way[:, 0] != 0) | (way[:, 1] != 0)
+        has_length |= (a == b) & (2 * halves[a, 0] == CARD_SIZE[0])  # A loop, unless collapsed.
         self._is_drawn = has_length & (halves[a, 0] > 0) & (halves[b, 0] > 0)
 
     def _follow_move(self, old: Floats) -> None:
@@ -123,7 +128,9 @@ class ArcPaths:
         solid = boxes[self._is_solid]
         for arc in new[:most].tolist():
             self._is_known[arc] = True
-            if (route := _route_among(boxes[self._ends[arc]], solid)) is not None:
+            if (
+                route := _route_among(boxes[self._ends[arc]], solid, arc in self.aside)
+            ) is not None:
                 self._keep(arc, route)
         return len(new) > most
 
@@ -164,14 +171,14 @@ class ArcPaths:
         return is_inside
 
 
-def _route_among(ends: Floats, boxes: Floats) -> Floats | None:
+def _route_among(ends: Floats, boxes: Floats, is_aside: bool) -> Floats | None:
     parent, child = ends.tolist()
     (left, top), (right, bottom) = ends[:, :2].min(0) - DETOUR, ends[:, 2:].max(0) + DETOUR
     x1, y1, x2, y2 = boxes.T
     near = boxes[(x2 > left - 10) & (x1 < right + 10) & (y2 > top) & (y1 < bottom)]
     if len(near) > _MOST_NEAR:
         return None
-    return route_of(parent, child, near[(near[:, None] != ends).any(2).all(1)])
+    return route_of(parent, child, near[(near[:, None] != ends).any(2).all(1)], is_aside)
 
 
 def pass_through(lines: Floats, box: Box, margin: float = 0) -> Flags:

@@ -7,7 +7,7 @@ of the short straight stretch that carries the arrowhead.
 import heapq
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -26,28 +26,38 @@ _LEAST_DROP = 18
 """With less height between its cards, an arc goes from side to side."""
 _OFF_CENTRE = 24
 """Keeps an arc that leaves a top, or enters a bottom, apart from those that run downward."""
+_ASIDE = 16, 24
+"""How far from the usual arc another runs between the same cards: across, and downward."""
+_LOOP = (0, 14), (20, 14), (18, -20), (-6, -20), (-16, -20), (-20, -16), (-20, -7), (-20, 0)
+"""Round a card's top right corner, and measured from there."""
 _BEND_COST, _MOST_TESTS = 40, 250
 _OUTWARD = np.array([-1, -1, 1, 1])
 _SHARES = np.linspace(0, 1, 25)[:, None]
 _WEIGHTS = (1, 3, 3, 1) * _SHARES ** np.arange(4) * (1 - _SHARES) ** np.arange(4)[::-1]
 
 
-def route_of(parent: Box, child: Box, others: Floats) -> Floats | None:
-    """From edge to edge, clear of the other boxes. None if no such route is found."""
+def route_of(parent: Box, child: Box, others: Floats, is_aside: bool = False) -> Floats | None:
+    """From edge to edge, clear of the other boxes. None if no such route is found.
+
+    One that `is_aside` keeps apart from the usual arc between the same cards.
+    """
+    if parent == child:
+        return np.add(_LOOP, (parent[2], parent[1]), dtype=float)
     ends = np.array([parent, child])
+    one_way = partial(_one_way_route, ends, others, is_aside)
     drop = max(child[1] - parent[3], parent[1] - child[3])
-    if drop >= _LEAST_DROP and (route := _one_way_route(ends, others, 1, _MOST_TESTS)) is not None:
+    if drop >= _LEAST_DROP and (route := one_way(1, _MOST_TESTS)) is not None:
         return route
-    if (route := _one_way_route(ends, others, 0, 1)) is not None:
+    if (route := one_way(0, 1)) is not None:
         return route
-    turns = np.array([*_u_turns(ends)])
+    turns = np.array([*_u_turns(ends)]) - (_ASIDE[1] * is_aside, 0)
     xs, ys = points_on(turns[:, :4]).transpose(2, 0, 1)[..., None]
     x1, y1, x2, y2 = np.vstack([others + _OUTWARD * _CLEARANCE, ends - _OUTWARD]).T
     for route, x, y in zip(turns, xs, ys, strict=True):
         if not ((x > x1) & (x < x2) & (y > y1) & (y < y2)).any():
             return np.array(route)
-    route = _one_way_route(ends, others, 0, _MOST_TESTS)
-    return _one_way_route(ends, others, 1, 1) if route is None else route
+    route = one_way(0, _MOST_TESTS)
+    return one_way(1, 1) if route is None else route
 
 
 def curves_of(route: Floats) -> Floats:
@@ -80,7 +90,9 @@ def _u_turns(ends: Floats) -> Iterator[list[Point]]:
             yield [(x, start), (x, turn), (last, turn), (last, stop), (last, tip)]
 
 
-def _one_way_route(ends: Floats, others: Floats, axis: int, most_tests: int) -> Floats | None:
+def _one_way_route(
+    ends: Floats, others: Floats, is_aside: bool, axis: int, most_tests: int
+) -> Floats | None:
     """A route that never turns back along the axis. It is sought as if that ran downward."""
     columns = [1 - axis, axis, 3 - axis, 2 + axis]
     ends, others = ends[:, columns], others[:, columns]
@@ -91,6 +103,7 @@ def _one_way_route(ends: Floats, others: Floats, axis: int, most_tests: int) -> 
     if tip - start <= _STRETCH:
         return None
     aside = _OFF_CENTRE if axis and way < 0 else 0
+    aside -= _ASIDE[axis] * way * is_aside
     first = (left + right) / 2 + aside, start
     last = (child_left + child_right) / 2 + aside, tip - _STRETCH
     others = others[(others[:, 3] > start - _CLEARANCE) & (others[:, 1] < tip + _CLEARANCE)]

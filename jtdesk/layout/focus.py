@@ -26,11 +26,14 @@ def neighbourhood(network: Network, key: NodeKey, room: int, page: int) -> Focus
         near = sorted({other for link in network.links() if key in link for other in link} - {key})
     else:
         near = [*node.parents, *network.children[key]]
+    if network.timeline is not None:
+        arcs = ({*map(network.original, arc)} for arc in network.arcs())
+        near = sorted({other for arc in arcs if key in arc for other in arc} - {key})
     shown, span, pages = _page_of(near, room - 1, page)
     if pages > 1:
         return FocusedNodes([key, *shown], f"{node.label} and neighbours {span}", pages)
     coparents = {each for child in network.children[key] for each in network.node(child).parents}
-    wider = list(dict.fromkeys([key, *near, *sorted(coparents)]))
+    wider = list(dict.fromkeys([key, *near, *sorted(map(network.original, coparents))]))
     keys = wider if len(wider) <= min(room, _MOST_WITH_COPARENTS) else [key, *near]
     return FocusedNodes(keys, f"{node.label} and its neighbours" if near else node.label, 1)
 

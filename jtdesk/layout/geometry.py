@@ -1,11 +1,12 @@
 """Where everything lies, as arrays, so that a frame costs only what is in sight."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from jtdesk.layout.arc_paths import ArcPaths, box_of
 from jtdesk.layout.card_sizes import CARD_SIZE, Size, note_size
+from jtdesk.layout.delayed_arcs import label_shapes, labelled_arcs
 from jtdesk.layout.geometry_arrays import arc_ends, card_centres
 from jtdesk.layout.movable_items import (
     Box,
@@ -16,6 +17,7 @@ from jtdesk.layout.movable_items import (
     middle,
     size_of,
 )
+from jtdesk.layout.shapes import Shape, TextWidth
 from jtdesk.model.arrays import Flags, Floats, Integers
 from jtdesk.model.diagram import Point
 from jtdesk.model.findings import Evidence, Force
@@ -27,7 +29,10 @@ _KEY_NODE_WEIGHT = 4
 
 
 class Geometry:
-    """Cards are in the order of the network's nodes. One in a collapsed group takes its box."""
+    """Cards are in the order of the network's nodes. One in a collapsed group takes its box.
+
+    A clone lies on its original, and has no size.
+    """
 
     def __init__(self) -> None:
         self.network = Network()
@@ -37,6 +42,10 @@ class Geometry:
         """False for the cards in collapsed groups."""
         self.ends: Integers = np.zeros((0, 2), np.int64)
         """Each arc's two cards."""
+        self.labels: dict[int, str] = {}
+        """Of the arcs that are not within one step of time, by their place in `ends`."""
+        self._arcs = self.ends
+        """The same with the clones that the arcs really join."""
         self.arc_paths = ArcPaths()
         self.groups: dict[int, Box] = {}
         self.notes: dict[int, Box] = {}
@@ -49,7 +58,8 @@ class Geometry:
         old, self.network = self.network, network
         is_same = network.nodes is old.nodes and network.factors is old.factors
         if not is_same:
-            self.ends = arc_ends(network)
+            self.ends = self._arcs = arc_ends(network)
+            self._join_originals()
         self._resting_centres, groups = card_centres(network), network.diagram.groups
         if self.focus is not None:
             centres = np.array([*self.focus.values()], float)
@@ -58,6 +68,16 @@ class Geometry:
         members = ((group.key, self.positions(group.nodes)) for group in groups)
         self._members = {key: cards for key, cards in members if len(cards)}
         self.shift()
+
+    def _join_originals(self) -> None:
+        network, texts = self.network, labelled_arcs(self.network)
+        arcs = enumerate(network.arcs() if texts else ())
+        self.labels = {at: texts[arc] for at, arc in arcs if arc in texts}
+        if self.labels:
+            self.ends = self._arcs.copy()
+        for at in self.labels:
+            self.ends[at] = self.positions(self.arc(at))
+        self.arc_paths.aside = self.labels
 
     def shift(self, moving: ItemKeys | None = None, by: Point = (0, 0)) -> None:
         """Show some things away from their places, as while they are dragged, and no others."""
@@ -70,6 +90,9 @@ class Geometry:
         if self.focus is not None:
             self.shown = self.mask(self.focus)
             self.halves[~self.shown] = 0
+        for clone in self.network.clones.values():
+            at = self.network.index[clone.key]
+            self.shown[at], self.halves[at] = False, 0
         is_solid = self.shown.copy()
         lows, highs = self.centres - self.halves, self.centres + self.halves
         for key, cards in self._members.items():
@@ -86,7 +109,9 @@ class Geometry:
         self.arc_paths.follow(self.ends, self.centres, self.halves, is_solid, bool(nodes))
 
     def positions(self, keys: Iterable[NodeKey]) -> Integers:
+        """An address or a clone's key gives the card that stands for it."""
         index = self.network.index
+        keys = map(self.network.original, keys) if self.network.timeline else keys
         return np.array([index[key] for key in keys if key in index], np.int64)
 
     def mask(self, keys: Iterable[NodeKey]) -> Flags:
@@ -98,23 +123,36 @@ class Geometry:
         index, count = self.network.index, len(self.centres)
         pairs = [(index[a], index[b]) for a, b in arcs if a in index and b in index]
         codes = [code for a, b in pairs for code in (a * count + b, b * count + a)]
-        return np.isin(self.ends @ (count, 1), codes) if codes else np.zeros(len(self.ends), bool)
+        return np.isin(self._arcs @ (count, 1), codes) if codes else np.zeros(len(self.ends), bool)
 
     def cut_arcs(self, findings: Evidence) -> Flags:
         """Those into forced nodes."""
         forced = (key for key, finding in findings.items() if isinstance(finding, Force))
         return self.mask(forced)[self.ends[:, 1]] & self.network.can_force
 
-    def information_arcs(self) -> Flags:
-        """Those into decisions."""
-        return self.mask(node.key for node in self.network.decisions)[self.ends[:, 1]]
+    def dashed_arcs(self) -> Flags:
+        """Those into decisions, and those from another step."""
+        is_dashed = self.mask(node.key for node in self.network.decisions)[self.ends[:, 1]]
+        is_dashed[list(self.labels)] = True
+        return is_dashed
+
+    def label_shapes(self, box: Box, text_width: TextWidth) -> Iterator[Shape]:
+        """The labels of the arcs that pass through the box."""
+        arcs, paths = self.arc_paths.through(box)
+        is_labelled = np.isin(arcs, list(self.labels))
+        texts = [self.labels[at] for at in arcs[is_labelled].tolist()]
+        are_loops = np.equal(*self.ends[arcs[is_labelled]].T)
+        return label_shapes(paths.of(is_labelled), texts, are_loops, text_width)
+
+    def _position(self, key: NodeKey) -> int:
+        return self.network.index[self.network.original(key)]
 
     def centre(self, key: NodeKey) -> Point:
-        x, y = self.centres[self.network.index[key]].tolist()
+        x, y = self.centres[self._position(key)].tolist()
         return x, y
 
     def box(self, key: NodeKey) -> Box:
-        across, down = self.halves[self.network.index[key]].tolist()
+        across, down = self.halves[self._position(key)].tolist()
         return box_around(self.centre(key), (2 * across, 2 * down))
 
     def bounds(self, chosen: ItemKeys | None = None, groups: Iterable[int] = ()) -> Box:
@@ -140,7 +178,7 @@ class Geometry:
         return np.flatnonzero(self.touched_by(box) & self.shown)
 
     def arc(self, position: int) -> tuple[NodeKey, NodeKey]:
-        a, b = self.ends[position].tolist()
+        a, b = self._arcs[position].tolist()
         return self.network.nodes[a].key, self.network.nodes[b].key
 
     def best_view_centre(self, size: Size) -> Point:

@@ -15,7 +15,7 @@ from jtdesk.model.network import Network
 @cached_by_identity
 def card_centres(network: Network) -> Floats:
     positions = with_all_placed(network).diagram.positions
-    return _array([positions[node.key] for node in network.nodes])
+    return _array([positions[n.clone.node if n.clone else n.key] for n in network.nodes])
 
 
 @cached_by_identity

@@ -19,7 +19,9 @@ _LEAST_SCALE = 0.55
 
 def first_layout(network: Network, fits_cards: bool, progress: Progress = UNWATCHED) -> Network:
     """An opened model with every node placed. `fits_cards` says that it was drawn with ours."""
-    if 2 * len(set(network.diagram.positions.values())) <= len(network.nodes):
+    if clones := {node.key for node in network.clones.values()}:
+        network = replace(network, diagram=network.diagram.without(clones))
+    if 2 * len(set(network.diagram.positions.values())) <= len(network.originals):
         # Most nodes have no position, or share one.
         return with_notes_aside(move_nodes(network, arranged(network, progress)))
     if not fits_cards or _is_crowded(network):
@@ -42,7 +44,7 @@ def _is_crowded(network: Network) -> bool:
     for centre in network.diagram.positions.values():
         overlaps += not space.is_free(centre, CARD_SIZE, gap=0)
         space.add(centre, CARD_SIZE)
-    return overlaps > max(1, len(network.nodes) // 4)
+    return overlaps > max(1, len(network.originals) // 4)
 
 
 def rescaled(network: Network) -> Network:
@@ -82,10 +84,10 @@ def _needed_scale(points: list[Point]) -> float:
 def with_all_placed(network: Network) -> Network:
     """Put each node that has no position near a relative that has one."""
     positions = dict(network.diagram.positions)
-    if len(positions) == len(network.nodes):
+    if len(positions) == len(network.nodes) or all(n.key in positions for n in network.originals):
         return network
     space, last = FreeSpace.of(network), (0.0, 0.0)
-    for node in network.nodes:
+    for node in network.originals:
         if node.key not in positions:
             relatives = (*node.parents, *network.children[node.key])
             near = next((positions[key] for key in relatives if key in positions), last)

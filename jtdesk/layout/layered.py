@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from jtdesk.layout.card_sizes import CARD_SIZE, GAP, GROUP_HEADER, Size
+from jtdesk.layout.delayed_arcs import labelled_arcs
 from jtdesk.layout.shelves import shelved, two_layers
 from jtdesk.model.diagram import Point
 from jtdesk.model.network import Network
@@ -60,10 +61,10 @@ def arranged(
 ) -> dict[NodeKey, Point]:
     """Centres for these nodes, or for all."""
     is_large = len(network.diagram.groups) > _MOST_BANDS or len(network.nodes) > _MOST_PACKED
-    is_whole = not keys or len(keys) == len(network.nodes)
+    is_whole = not keys or len(keys) == len(network.originals)
     if is_large and is_whole and (layers := two_layers(network)):
         return shelved(layers, view)
-    graph = _graph(network, set(keys or network.index))
+    graph = _graph(network, set(keys or (node.key for node in network.originals)))
     if not graph.parents:
         return {}
     depths = _depths(graph)
@@ -92,7 +93,8 @@ def arranged(
 def _graph(network: Network, keys: set[NodeKey]) -> _Graph:
     links = [(a, b) for a, b in network.links() if a in keys and b in keys]
     neighbours: _Links = {key: [] for key in network.index if key in keys}
-    for a, b in links:
+    delayed = ((network.original(a), network.original(b)) for a, b in labelled_arcs(network))
+    for a, b in (*links, *((a, b) for a, b in delayed if a != b and keys >= {a, b})):
         neighbours[a].append(b)
         neighbours[b].append(a)
     if network.is_undirected:

@@ -23,7 +23,7 @@ def two_layers(network: Network) -> tuple[_Layer, _Layer] | None:
     """The groups of causes, and those of their children. None if the model has another shape."""
     causes, group_of = {node.key for node in network.cause_nodes}, network.diagram.group_of
     blocks: dict[tuple[bool, int], list[NodeKey]] = defaultdict(list)
-    for node in network.nodes:
+    for node in network.originals:
         is_cause, group = node.key in causes, group_of.get(node.key)
         if node.parents and (is_cause or not causes.issuperset(node.parents)):
             return None

@@ -168,6 +168,18 @@ class Network:
     def clones(self) -> dict[Clone, Node]:
         return {node.clone: node for node in self.nodes if node.clone}
 
+    @cached_property
+    def originals(self) -> tuple[Node, ...]:
+        """The nodes that the user sees: all but the clones."""
+        return tuple([n for n in self.nodes if not n.clone]) if self.timeline else self.nodes
+
+    def original(self, address: NodeKey) -> NodeKey:
+        """The node that an address or a clone stands for. Any other key stays as it is."""
+        if self.timeline is None:
+            return address
+        key = key_and_step(address)[0]
+        return clone.node if key in self.index and (clone := self.node(key).clone) else key
+
     def is_timed(self, node: Node) -> bool:
         """Whether the node recurs at every step."""
         return self.timeline is not None and not (node.is_static or node.clone)

@@ -28,15 +28,14 @@ class Timeline:
 
     def clone_names(self, node: Node, step: int) -> tuple[str, str]:
         """The identifier and title of the node's clone with this `Clone.step`."""
-        if step == -1:
-            suffix, when = "before", f"{self.unit} before"
-        elif step < 0:
-            suffix, when = f"{-step}_before", f"{-step} steps before"
-        elif step == 0:
-            suffix, when = "first", f"first {self.unit}"
-        else:
-            suffix, when = f"from_{step}", f"from {self.text(step)}"
-        return f"{node.name}_{suffix}", f"{node.label} ({when})"
+        other = f"{-step}_before" if step < 0 else f"from_{step}"
+        suffix = {-1: "before", 0: "first"}.get(step, other)
+        return f"{node.name}_{suffix}", f"{node.label} ({self.when(step)})"
+
+    def when(self, step: int) -> str:
+        """A `Clone.step` in words."""
+        other = f"{-step} steps before" if step < 0 else f"from {self.text(step)}"
+        return {-1: f"{self.unit} before", 0: f"first {self.unit}"}.get(step, other)
 
 
 def unmarked(states: tuple[State, ...]) -> tuple[State, ...]:

@@ -32,9 +32,10 @@ class Drawing:
         self._geometry.follow(snapshot.network)
         self._shows_crossings = is_routed = len(self._geometry.ends) <= MOST_ROUTED
         bounds = self._geometry.arc_paths.with_routes(self._geometry.bounds(), is_routed)
+        self._bounds = bounds
         arcs, paths = self._geometry.arc_paths.through(bounds)
         is_cut = self._geometry.cut_arcs(snapshot.findings)[arcs]
-        is_dashed = self._geometry.information_arcs()[arcs]
+        is_dashed = self._geometry.dashed_arcs()[arcs]
         self._paths, self._cut_paths = paths.of(~is_cut & ~is_dashed), paths.of(is_cut)
         self._dashed_paths = paths.of(is_dashed)
         width, height = size_of(bounds)
@@ -74,6 +75,8 @@ class Drawing:
             yield 0, self._origin, arrow_shapes(some, *style, is_dashed=True)
         if len(self._cut_paths.lines):
             yield 0, self._origin, cut_arc_shapes(self._cut_paths, *style)
+        if not is_bare:
+            yield 0, self._origin, geometry.label_shapes(self._bounds, text_width)
         for group, box in sorted(groups, key=lambda each: each[0].collapsed):
             if group.collapsed:
                 yield 0, self._origin, group_frame(group, box)

@@ -120,7 +120,8 @@ class Canvas(DiagramView):
         if Update.REPLACED in update:
             self.strengths.query.want(ViewOption.STRENGTHS in self.options)
         errors = (each for each in document.messages if each.tone is Tone.ERROR)
-        blamed = [key for each in errors for key in each.nodes if key in self.places.network.index]
+        keys = (document.network.original(key) for each in errors for key in each.nodes)
+        blamed = [key for key in keys if key in self.places.network.index]
         if update & ~(_UNSEEN | _ON_CARDS) or blamed != self.blamed:
             self.blamed = blamed
             self.update()

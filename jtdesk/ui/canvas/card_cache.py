@@ -43,12 +43,12 @@ class CardCache:
         self._document = document
         self._cards: dict[NodeKey, Card] = {}
         self._shapes: dict[NodeKey, tuple[Card, Size, bool, list[Shape]]] = {}
-        self._findings = document.findings
+        self._findings = document.shown_findings
 
     def forget(self) -> None:
         self._cards.clear()
         self._shapes.clear()
-        self._findings = self._document.findings
+        self._findings = self._document.shown_findings
 
     def forget_decisions(self) -> None:
         for node in self._document.network.decisions:
@@ -70,12 +70,17 @@ class CardCache:
 
     def _result(self, node: Node) -> NodeResult:
         document, key = self._document, node.key
+        address = document.address(key)
         answer, highlight = document.answer, document.highlight
         beliefs = answer.of(node) if answer else None
-        is_estimate, errors = bool(answer and beliefs and not answer.beliefs.is_exact(key)), None
-        if answer and is_estimate and answer.network.node(key).state_keys == node.state_keys:
-            errors = answer.beliefs.errors_of(key)
+        is_estimate, errors = (
+            bool(answer and beliefs and not answer.beliefs.is_exact(address)),
+            None,
+        )
+        if answer and is_estimate and answer.network.node(address).state_keys == node.state_keys:
+            errors = answer.beliefs.errors_of(address)
         intervals = highlight.intervals if highlight else {}
+        spans = (intervals.get((address, s), intervals.get((key, s))) for s in node.state_keys)
         return NodeResult(
             self._findings.get(key),
             beliefs,
@@ -84,8 +89,8 @@ class CardCache:
             is_provisional=key in document.provisional,
             has_failed=document.problem is not None,
             previous=document.previous.of(node) if document.previous else None,
-            marked=highlight.states.get(key) if highlight else None,
-            intervals=[intervals.get((key, each)) for each in node.state_keys] if intervals else (),
+            marked=highlight.states.get(address, highlight.states.get(key)) if highlight else None,
+            intervals=list(spans) if intervals else (),
             curve=answer.curve(node) if answer else None,
             prospect=answer.prospect(node) if answer else None,
             advice=self._advice(node) if node.kind is NodeKind.DECISION else "",

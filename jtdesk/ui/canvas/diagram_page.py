@@ -1,9 +1,10 @@
-"""The window's middle while a model is drawn: the canvas, with the focus view's bar under it."""
+"""The window's middle while a model is drawn: the canvas, and the bars under it."""
 
 from PySide6.QtWidgets import QWidget
 
 from jtdesk.ui.canvas.canvas import Canvas
 from jtdesk.ui.canvas.focus_bar import FocusBar
+from jtdesk.ui.canvas.time_bar import TimeBar
 from jtdesk.ui.widgets.layouts import vbox
 
 
@@ -16,3 +17,5 @@ class DiagramPage(QWidget):
         canvas.add_overlays()
         self.focus_bar = FocusBar(canvas, window)
         column.addWidget(self.focus_bar)
+        self.time_bar = TimeBar(canvas.document, window)
+        column.addWidget(self.time_bar)

@@ -21,7 +21,7 @@ class Emphasis:
 
     @cached_property
     def observed(self) -> Flags:
-        return self._places.mask(self._document.findings)
+        return self._places.mask(self._document.shown_findings)
 
     @cached_property
     def lit(self) -> Flags:
@@ -49,9 +49,9 @@ class Emphasis:
         return np.asarray(self.dimmed[self._places.ends].any(axis=1))
 
     @cached_property
-    def information_arcs(self) -> Flags:
-        return self._places.information_arcs()
+    def dashed_arcs(self) -> Flags:
+        return self._places.dashed_arcs()
 
     @cached_property
     def cut_arcs(self) -> Flags:
-        return self._places.cut_arcs(self._document.findings)
+        return self._places.cut_arcs(self._document.shown_findings)

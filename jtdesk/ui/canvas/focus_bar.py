@@ -52,7 +52,7 @@ class FocusBar(QFrame):
     def _refresh(self) -> None:
         canvas, focus, part = self._canvas, self._focus, self._focus.part
         network = canvas.places.network
-        is_large = len(network.nodes) >= _FEWEST_NODES and not canvas.is_legible_whole()
+        is_large = len(network.originals) >= _FEWEST_NODES and not canvas.is_legible_whole()
         self.setVisible(part is not None or (is_large and not self._is_declined))
         if self.isHidden():
             return
@@ -60,7 +60,7 @@ class FocusBar(QFrame):
         if part is None:
             self.line.set("Too large to read whole. Show only:")
         else:
-            hidden = counted(len(network.nodes) - len(part.keys), "node")
+            hidden = counted(len(network.originals) - len(part.keys), "node")
             # Or the beliefs might be taken for those of a smaller model.
             self.line.set(f"Showing {part.caption}. Beliefs use all nodes.", f"{hidden} hidden")
         is_narrow = canvas.width() < scaled(_ONE_ROW)
@@ -93,4 +93,5 @@ def _node_to_focus_on(canvas: DiagramView) -> NodeKey:
     places, selected = canvas.places, canvas.document.selection.node
     if selected is not None and selected in places.network.index:
         return selected
-    return places.network.nodes[np.bincount(places.ends.ravel(), minlength=1).argmax()].key
+    hub = places.network.nodes[np.bincount(places.ends.ravel(), minlength=1).argmax()]
+    return places.network.original(hub.key)

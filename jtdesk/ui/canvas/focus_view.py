@@ -80,7 +80,7 @@ class FocusView:
 
     def bring(self, keys: Collection[NodeKey]) -> None:
         """Make these nodes visible: focus on a hidden one, add it, or show the whole model."""
-        shown = self._view.places.focus
+        shown, keys = self._view.places.focus, {*map(self._document.network.original, keys)}
         if shown is None or not (hidden := [key for key in keys if key not in shown]):
             return
         if len(hidden) > 1:
@@ -105,7 +105,7 @@ class FocusView:
             if is_gone or adds_many or _is_redrawn(old.diagram, network.diagram):
                 self.leave()
                 return
-            new = [key for key in network.index if key not in old.index]
+            new = [node.key for node in network.originals if node.key not in old.index]
             # A neighbour that has lost its arc stays, so that the arc can be drawn again.
             kept = self.part.keys if self.part and self.node is not None else self._added
             self._added = [key for key in (*kept, *new) if key in network.index]
@@ -123,7 +123,9 @@ class FocusView:
         shown = self._view.places.focus
         if shown is None or self.node is not None:
             return
-        if not self._is_pointing() or any(key not in shown for key in self._document.findings):
+        if not self._is_pointing() or any(
+            key not in shown for key in self._document.shown_findings
+        ):
             self._refresh()
 
     def _refresh(self, must_lay_out: bool = False) -> None:
@@ -132,7 +134,7 @@ class FocusView:
         if self.node is not None:
             part = neighbourhood(network, self.node, self._room, self._page)
         else:
-            self._found.update(dict.fromkeys(document.findings))
+            self._found.update(dict.fromkeys(map(network.original, document.findings)))
             found = [key for key in self._found if key in network.index]
             part = causes_and_findings(network, found, self._chance, self._room, self._page)
         keys = list(dict.fromkeys([*part.keys, *self._added]))

@@ -57,7 +57,7 @@ class Minimap(QWidget):
         canvas = self._canvas
         whole = canvas.camera.rect(self._bounds)
         overflow = max(whole.width() / canvas.width(), whole.height() / canvas.height())
-        is_useful = overflow > _OVERFLOW and len(canvas.places.network.nodes) >= _FEWEST_NODES
+        is_useful = overflow > _OVERFLOW and len(canvas.places.network.originals) >= _FEWEST_NODES
         middle_room = max(canvas.width() - 2 * _WIDTH, canvas.height() - 2 * _HEIGHT)
         has_room = middle_room >= scaled(_CLEAR_MIDDLE)
         self.setVisible(ViewOption.OVERVIEW in canvas.options and is_useful and has_room)

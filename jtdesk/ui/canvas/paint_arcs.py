@@ -13,7 +13,7 @@ from jtdesk.layout.shapes import Colour
 from jtdesk.model.arrays import Flags, Floats, Integers
 from jtdesk.ui.canvas.camera import Camera
 from jtdesk.ui.canvas.diagram_view import DiagramView
-from jtdesk.ui.canvas.paint_shapes import brush_of, paint_shapes, path_through, pen_of
+from jtdesk.ui.canvas.paint_shapes import brush_of, paint_shapes, path_through, pen_of, text_width
 from jtdesk.ui.widgets.theme import colours
 
 _MOST_THICK = 40
@@ -40,7 +40,7 @@ def paint_arcs(painter: QPainter, canvas: DiagramView) -> None:
     visible, paths = places.arc_paths.through(canvas.in_sight())
     head = 0 if places.network.is_undirected else HEAD_LENGTH * camera.scale**0.7
     width, is_cut = ARC_WIDTH * max(camera.scale, 0.7), canvas.emphasis.cut_arcs[visible]
-    is_dashed = canvas.emphasis.information_arcs[visible]
+    is_dashed = canvas.emphasis.dashed_arcs[visible]
     strengths = canvas.strengths.listed(places.network)
     styles = _styles(canvas, visible)
     chosen = np.argmax([style.arcs for style in styles], axis=0)
@@ -75,13 +75,20 @@ def paint_arcs(painter: QPainter, canvas: DiagramView) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
+def paint_arc_labels(painter: QPainter, canvas: DiagramView) -> None:
+    if canvas.places.labels and canvas.camera.is_near:
+        painter.setTransform(_transform_of(canvas.camera))
+        paint_shapes(painter, canvas.places.label_shapes(canvas.in_sight(), text_width), colours())
+        painter.resetTransform()
+
+
 def paint_crossings(painter: QPainter, canvas: DiagramView) -> None:
     """An arc that found no way round goes on over the cards, so it never seems to start at one."""
     places, camera = canvas.places, canvas.camera
     if not camera.is_near:
         return
     visible, paths = places.arc_paths.through(canvas.in_sight())
-    if not (is_straight := ~paths.has_route & ~canvas.emphasis.information_arcs[visible]).any():
+    if not (is_straight := ~paths.has_route & ~canvas.emphasis.dashed_arcs[visible]).any():
         return
     styles = _styles(canvas, visible)
     chosen = np.argmax([style.arcs for style in styles], axis=0)

@@ -64,7 +64,7 @@ def _paint_title(painter: QPainter, canvas: DiagramView, group: Group, box: Box)
     """When zoomed out, the title stands above the group at a size that can be read."""
     camera, width = canvas.camera, size_of(box)[0]
     if camera.is_near:
-        network, findings = canvas.places.network, canvas.document.findings
+        network, findings = canvas.places.network, canvas.document.shown_findings
         header = group_header(group, width / camera.text_scale, network, findings, text_width)
         # Text that is held at a legible size grows away from the cards.
         rise = 0 if group.collapsed else (camera.text_scale - camera.scale) * GROUP_HEADER

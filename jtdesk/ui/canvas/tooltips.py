@@ -61,13 +61,13 @@ def _arc_lines(canvas: DiagramView, arc: Arc) -> list[str]:
             f"Strength of influence {strength:.2f}: in a typical case, changing {parent} can "
             f"move {child} by {100 * strength:.0f} percentage points."
         )
-    if isinstance(canvas.document.findings.get(arc[1]), Force):
+    if isinstance(canvas.document.shown_findings.get(arc[1]), Force):
         lines.append(f"Cut, because {child} is forced.")
     return lines
 
 
 def _state_lines(canvas: DiagramView, node: Node, state: StateKey) -> list[str]:
-    card, finding = canvas.cards[node.key], canvas.document.findings.get(node.key)
+    card, finding = canvas.cards[node.key], canvas.document.shown_findings.get(node.key)
     row, line = card.states.index(state), node.state(state).label
     if node.kind is NodeKind.DECISION:
         line += f": an expected utility of {card.figures[row]}" if card.figures else ""

@@ -42,7 +42,7 @@ _PRESETS: tuple[Preset, ...] = (
 
 def pick_state(parent: QWidget, at: QPoint, document: Document, key: NodeKey) -> None:
     """Offer all of a node's states with their beliefs; picking one observes or retracts it."""
-    node, finding = document.network.node(key), document.findings.get(key)
+    node, finding = document.network.node(key), document.shown_findings.get(key)
     figures = document.answer.figures(node) if document.answer else []
     choices = [
         Choice(state.label, state.key, figures[position] if figures else "")

@@ -1,0 +1,55 @@
+"""Arcs from an earlier step, which are drawn between the cards of the originals."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from jtdesk.layout.arc_paths import Paths
+from jtdesk.layout.arc_routing import curves_of, points_on
+from jtdesk.layout.shapes import Colour, Font, Rect, Shape, Text, TextWidth, baseline_at
+from jtdesk.model.arrays import Floats
+from jtdesk.model.network import Network
+from jtdesk.model.node import Node, NodeKey
+
+_FONT = Font(11)
+_HEIGHT = 14
+
+
+def arc_label(network: Network, parent: Node, child: Node) -> str:
+    """Such as "month before". Empty for an arc within a step, and for one that is not drawn."""
+    if network.timeline is None:
+        return ""
+    if child.clone is None:
+        return network.timeline.when(parent.clone.step) if parent.clone else ""
+    is_own = parent.is_static and parent.key not in network.node(child.clone.node).parents
+    if child.clone.step < 0:
+        return "before the start" if is_own else ""
+    return network.timeline.when(child.clone.step) if is_own else ""
+
+
+def labelled_arcs(network: Network) -> dict[tuple[NodeKey, NodeKey], str]:
+    arcs = network.arcs() if network.clones else ()
+    return {arc: text for arc in arcs if (text := arc_label(network, *map(network.node, arc)))}
+
+
+def label_shapes(
+    paths: Paths, texts: Iterable[str], are_loops: Iterable[bool], text_width: TextWidth
+) -> Iterator[Shape]:
+    """On the middle of each arc, or beside a loop."""
+    for line, route, text, is_loop in zip(paths.lines, paths.routes, texts, are_loops, strict=True):
+        width = text_width(text, _FONT) + 6
+        if is_loop and route is None:
+            continue
+        if is_loop:
+            x, y = route[-1] + (-width / 2 - 5, -_HEIGHT / 2 - 2)
+        else:
+            x, y = line.mean(0) if route is None else _halfway(route)
+        left = x - width / 2
+        yield Rect(left, y - _HEIGHT / 2, width, _HEIGHT, 4, Colour("canvas", 0.9))
+        yield Text(left + 3, baseline_at(y, _FONT), text, _FONT, Colour("muted"))
+
+
+def _halfway(route: Floats) -> Floats:
+    points = points_on(curves_of(route)).reshape(-1, 2)
+    lengths = np.hypot(*np.diff(points, axis=0).T).cumsum()
+    return np.asarray(points[np.searchsorted(lengths, lengths[-1] / 2)])

@@ -41,7 +41,7 @@ def label_shapes(
         if is_loop and route is None:
             continue
         if is_loop:
-            x, y = route[-1] + (-width / 2 - 5, -_HEIGHT / 2 - 2)
+            x, y = route[-1] + (width / 2 + 34, -_HEIGHT)
         else:
             x, y = line.mean(0) if route is None else _halfway(route)
         left = x - width / 2

@@ -21,14 +21,25 @@ def joint_posterior(
     progress: Progress,
 ) -> Floats:
     """Flat, with the last of the variables fastest."""
+    return normalised(log_joint_weights(whole, weights, variables, compiler, progress))
+
+
+def log_joint_weights(
+    whole: FactorGraph,
+    weights: Floats,
+    variables: Sequence[int],
+    compiler: Compiler,
+    progress: Progress,
+) -> Floats:
+    """The log of `joint_posterior`, plus a constant."""
     restriction = restrict(whole, weights, progress)
     graph, numbers = restriction.relevant(variables)
     free = [numbers[v] for v in variables if restriction.graph.sizes[v] > 1]
-    left = normalised(log_joint(graph, free, compiler.for_one_use(), progress))
+    left = log_joint(graph, free, compiler.for_one_use(), progress)
     cells = np.zeros(1, np.int64)
     for variable in variables:
         cells = np.add.outer(cells * whole.sizes[variable], restriction.positions(variable)).ravel()
-    joint = np.zeros(np.prod([whole.sizes[v] for v in variables], dtype=np.int64))
+    joint = np.full(np.prod([whole.sizes[v] for v in variables], dtype=np.int64), -np.inf)
     joint[cells] = left.ravel()
     return joint
 

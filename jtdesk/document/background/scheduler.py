@@ -43,6 +43,8 @@ class Priority(Enum):
     REPAIRS = auto()
     COMBINATION = auto()
     CONFLICT = auto()
+    SERIES = auto()
+    """Beliefs over all steps of time."""
     FILE = auto()
     """Opening, exporting, reports and the clipboard."""
     LAYOUT = auto()

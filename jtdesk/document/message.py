@@ -9,7 +9,13 @@ from jtdesk.document.selection import Arc
 from jtdesk.engine.options import EXACT_METHODS, InferenceSettings, estimate_text, memory_budget
 from jtdesk.model.decisions.order import UndecidedError, UnorderedDecisionsError
 from jtdesk.model.decisions.terms import UtilityFormulaError
-from jtdesk.model.errors import CancelledError, ImpossibleFindingsError, JtdeskError, TooWideError
+from jtdesk.model.errors import (
+    CancelledError,
+    ImpossibleFindingsError,
+    JtdeskError,
+    TooManyStepsError,
+    TooWideError,
+)
 from jtdesk.model.findings import Evidence, Force
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, StateKey
@@ -83,6 +89,8 @@ def explain_problem(problem: JtdeskError, network: Network, settings: InferenceS
         return Message(str(problem), nodes=(node.key,), options=options)
     if isinstance(problem, UtilityFormulaError):
         return Message(str(problem), nodes=(problem.node,))
+    if isinstance(problem, TooManyStepsError):
+        return Message(str(problem), remedy="" if network.decisions else "estimate")
     if isinstance(problem, TooWideError):
         return _too_wide(problem, network, memory_budget(settings.memory_mb))
     if isinstance(problem, ImpossibleFindingsError):
@@ -98,7 +106,7 @@ def explain_problem(problem: JtdeskError, network: Network, settings: InferenceS
 
 
 def _too_wide(problem: TooWideError, network: Network, budget: float) -> Message:
-    keys = tuple(key for key in problem.nodes if key in network.index)
+    keys = tuple(key for key in problem.nodes if network.has(key))
     need = min(problem.bytes_needed, _BEYOND_ANY_COMPUTER)
     text = (
         f"Exact beliefs would take {'over' if need < problem.bytes_needed else 'about'} "

@@ -52,6 +52,10 @@ class TooWideError(JtdeskError):
         self.nodes = tuple(nodes)
 
 
+class TooManyStepsError(TooWideError):
+    """Fewer steps of time would fit, and the message says how many."""
+
+
 class CancelledError(JtdeskError):
     """The caller asked for the work to stop."""
 

@@ -1,6 +1,7 @@
 """The steps of a model with time, and what a node is called at one of them."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from jtdesk.model.address import address_of
 from jtdesk.model.node import Node, State
@@ -21,10 +22,11 @@ class Timeline:
 
     def node_at(self, node: Node, step: int) -> Node:
         """With the key, identifier and title that it has at this step."""
+        return replace(node, **self.names_at(node, step))
+
+    def names_at(self, node: Node, step: int) -> dict[str, Any]:
         title = f"{node.label} ({self.text(step)})"
-        return replace(
-            node, key=address_of(node.key, step), name=f"{node.name}@{step}", title=title
-        )
+        return {"key": address_of(node.key, step), "name": f"{node.name}@{step}", "title": title}
 
     def clone_names(self, node: Node, step: int) -> tuple[str, str]:
         """The identifier and title of the node's clone with this `Clone.step`."""

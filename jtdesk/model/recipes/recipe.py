@@ -46,6 +46,30 @@ def remembered(method: _Method) -> _Method:
     return cast(_Method, recall)
 
 
+def standing_for(copy: Definition, original: Family) -> Definition:
+    """Note that a remapped definition has the original's table, so that it is worked out once."""
+    if copy is not original.node.definition:
+        vars(copy)["_original"] = original
+    return copy
+
+
+def as_the_original(method: _Method) -> _Method:
+    """For a result that holds no keys or names. See `standing_for`."""
+
+    @functools.wraps(method)
+    def ask(recipe: Definition, family: Family, *others: object) -> object:
+        original = vars(recipe).get("_original")
+        if original is not None and _state_keys(original) == _state_keys(family):
+            recipe, family = original.node.definition, original
+        return method(recipe, family, *others)
+
+    return cast(_Method, ask)
+
+
+def _state_keys(family: Family) -> list[tuple[int, ...]]:
+    return [node.state_keys for node in (family.node, *family.parents)]
+
+
 def _make_room(memory: dict[str, Any], name: str, cells: int) -> None:
     with _large_lock:
         total = cells + sum(each[2] for each in _large)
@@ -95,6 +119,7 @@ class Recipe(Tabular):
         """The probabilities of a recipe that has no `problem`, as (row, state)."""
         raise NotImplementedError
 
+    @as_the_original
     @remembered
     def table(self, family: Family) -> Table:
         family.check_size()

@@ -32,7 +32,7 @@ from jtdesk.model.recipes.formula.type_checking import (
     compile_tokens,
     results,
 )
-from jtdesk.model.recipes.recipe import Explanation, Percent, remembered, unfilled
+from jtdesk.model.recipes.recipe import Explanation, Percent, as_the_original, remembered, unfilled
 from jtdesk.model.regrouping import Regrouping
 from jtdesk.model.table import Table
 
@@ -170,6 +170,7 @@ class Formula(FormulaText, WithExamples):
             result = result * len(parent.states) + position
         return result
 
+    @as_the_original
     @remembered
     def worked(self, family: Family, progress: Progress = UNWATCHED) -> FormulaTable:
         """The table and what there is to tell about it. This can take seconds."""

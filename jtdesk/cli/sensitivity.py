@@ -11,6 +11,7 @@ from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.sensitivity.error_bars import COVERAGE, ErrorBar
 from jtdesk.analysis.sensitivity.gradient import NEEDS_TABLES, Sensitivity
 from jtdesk.analysis.sensitivity.listing import derivatives, switches, switches_dict
+from jtdesk.analysis.sensitivity.parameters import defining_family
 from jtdesk.cli import findings, options
 from jtdesk.cli.invocation import Invocation, pass_invocation
 from jtdesk.model.errors import JtdeskError
@@ -100,7 +101,7 @@ def _error_text(errors: ErrorBar, network: Network) -> Iterator[str]:
         yield ""
         yield f"{COVERAGE:.0%} credible interval: {low} to {high}. Most worth improving:"
         for each in errors.weakest:
-            row = network.family(each.node).describe_row(each.row)
+            row = defining_family(network, each.node).describe_row(each.row)
             yield f"{percent(each.share):>8} of the variance  {row} (worth {each.worth:,g})"
         if errors.unrated:
             yield errors.caveat

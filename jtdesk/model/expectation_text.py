@@ -18,7 +18,7 @@ def describe(expectation: Expectation, network: Network) -> str:
     )
     if is_best_action(expectation, network):
         node = network.node(expectation.node)
-        where = f" for {node.label}" if len(network.decisions) > 1 else ""
+        where = f" for {node.label}" if len(network.decisions) > 1 or network.is_timed(node) else ""
         return f"The best action{where} is {node.state(expectation.state).label}"
     if isinstance(expectation, Ahead):
         return f"{subject} is more likely than {rival[0] if rival else 'any other cause'}"

@@ -18,6 +18,7 @@ from jtdesk.model.network import Network
 from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.model.recipes.logic import Logic
 from jtdesk.model.state_meanings import fault_states
+from jtdesk.model.unrolling import unroll
 
 LISTED = 10
 MEASURES = {
@@ -88,14 +89,19 @@ def figure(number: float) -> str:
 
 
 def top_failures(network: Network) -> list[Cause]:
-    """The complaint, and the logic gates that lead to nothing else. The largest tree first."""
+    """The complaint, and the logic gates that lead to nothing else. The largest tree first.
+
+    In an unrolled network they are at the last step.
+    """
+    if (model := network.template) is not None and model.timeline is not None:
+        return [each.at(model, model.timeline.steps - 1) for each in top_failures(model)]
     failures = [Cause(key, finding.state) for key, finding in network.complaint.items()]
     tops = [
         Cause(node.key, (*fault_states(node), node.definition.if_true)[0])
         for node in network.defined_nodes
         if isinstance(node.definition, Logic) and node.definition.problem is None
         if not network.children[node.key] and node.key not in network.complaint
-        if not (failures and node.check)
+        if not (node.clone or (failures and node.check))
     ]
     tops.sort(key=lambda each: -len(network.with_ancestors([each.node])))
     return [each for each in failures if network.node(each.node).parents] + tops
@@ -103,6 +109,8 @@ def top_failures(network: Network) -> list[Cause]:
 
 def review(engine: Engine, failure: Cause, progress: Progress = UNWATCHED) -> Review:
     engine, network = engine.exact(progress), engine.network
+    if network.template is not None:
+        network = unroll(network.template, network.template.locate(failure.node)[1])
     node, label = network.node(failure.node), failure.label(network)
     need_chance_node(node, "it is no failure to review")
     refuse_undecided(network, {}, [node.key], "A design review")

@@ -40,6 +40,14 @@ class Cause(NamedTuple):
         marked = [state.key for state in node.states if state.is_cause]
         return Cause(self.node, marked[0] if len(marked) == 1 else yes_state(node)).states(network)
 
+    def at(self, network: Network, step: int) -> "Cause":
+        """At one step of a model with time."""
+        return Cause(network.address(self.node, step), self.state)
+
+    def timeless(self, network: Network) -> "Cause":
+        """By its node's key in a model with time, and not by an address."""
+        return Cause(network.original(self.node), self.state)
+
     def position(self, network: Network) -> int:
         """The position of the state among the node's states."""
         assert self.state is not None

@@ -140,7 +140,7 @@ class _Search:
         self._own, *self._rivals = self._curves(targets)
         self._parameters = self._own.parameters
         self._by_row: dict[int, Suggestion] = {}
-        self._rival_count = len(ExpectationChecker(network).rivals(failed.expectation))
+        self._rival_count = len(ExpectationChecker(network).rivals(failed.expectation, failed.case))
 
     @property
     def best(self) -> list[Suggestion]:
@@ -158,7 +158,9 @@ class _Search:
                 yield
         else:
             yield from self._solve()
-            for at in self._own.nonlinear:
+            shared = set(self._own.shared)
+            others = [at for at in self._own.nonlinear if at not in shared]
+            for at in (*others, *self._own.promising(self._pulls(), 3 * self._count)):
                 self._search(at, partial(self._is_past_on_curves, at))
                 yield
 
@@ -189,11 +191,15 @@ class _Search:
                 known, (order, edges, sizes) = len(self._rivals), self._ranked()
             yield
 
+    def _pulls(self) -> Floats:
+        """The slope of the belief, or of its lead, in each number's log-odds."""
+        values = np.nan_to_num(self._parameters.values)
+        slopes = self._own.derivatives - sum(rival.derivatives for rival in self._rivals)
+        return np.abs(slopes * values * np.where(self._parameters.is_probability, 1 - values, 1))
+
     def _promising(self) -> list[int]:
         """The numbers worth searching under holds: the best by their curves, then the steepest."""
-        values, rows = np.nan_to_num(self._parameters.values), self._parameters.rows
-        slopes = self._own.derivatives - sum(rival.derivatives for rival in self._rivals)
-        pulls = np.abs(slopes * values * np.where(self._parameters.is_probability, 1 - values, 1))
+        pulls, rows = self._pulls(), self._parameters.rows
         steepest = [at for at in np.argsort(-pulls)[:_MOST_TRIES].tolist() if pulls[at] > 1e-12]
         firsts: dict[int, int] = {}
         for order in (self._ranked()[0], steepest):

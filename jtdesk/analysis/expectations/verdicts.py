@@ -17,6 +17,7 @@ from jtdesk.model.expectations import Ahead, Expectation, Within
 from jtdesk.model.findings import Case
 from jtdesk.model.network import Network
 from jtdesk.model.progress import UNWATCHED, Progress
+from jtdesk.model.unrolling import latest_step
 from jtdesk.text.listed_findings import listed
 from jtdesk.text.phrases import counted, percent, percents, precise_percent
 from jtdesk.text.utilities import utility_texts
@@ -72,17 +73,23 @@ class ExpectationChecker:
 
     def __init__(self, network: Network, progress: Progress = UNWATCHED) -> None:
         self._network, self._progress = network, progress
-        self._causes = marked_causes(network)
+        self._model = network.template or network
+        self._causes = marked_causes(self._model)
         self._provisional = ProvisionalBeliefs(network)
 
-    def rivals(self, expectation: Expectation) -> list[Cause]:
-        """To rank first is to lead the other marked causes or, with none, the node's states."""
+    def rivals(self, expectation: Expectation, case: Case) -> list[Cause]:
+        """To rank first is to lead the other marked causes or, with none, the node's states.
+
+        With time, causes count at the state's own step, or else at the case's last finding.
+        """
         if not isinstance(expectation, Ahead) or is_best_action(expectation, self._network):
             return []
         if expectation.of is not None:
             return [Cause(*expectation.of)]
-        own = subject(expectation)
-        return [each for each in self._causes if each != own] or [
+        own, model = subject(expectation), self._model
+        step = latest_step(case.findings if model.locate(own.node)[1] is None else [own.node])
+        causes = (each.at(model, step) for each in self._causes)
+        return [each for each in causes if each != own] or [
             each for each in Cause(own.node).states(self._network) if each != own
         ]
 
@@ -93,7 +100,7 @@ class ExpectationChecker:
                 yield from self._of_case(engine, case)
 
     def _of_case(self, engine: Engine, case: Case) -> list[Verdict]:
-        rivals = [self.rivals(each) for each in case.expectations]
+        rivals = [self.rivals(each, case) for each in case.expectations]
         nodes = {each.node for each in case.expectations}
         nodes.update(rival.node for some in rivals for rival in some)
         try:

@@ -56,7 +56,7 @@ def sensitivity_curve(
     trial = Trial(engine, network, evidence, shown, progress)
     trial_at = partial(trial.at, parameter)
     first = leading(trial.now[:count].tolist())
-    is_linear = network.node(parameter.node).definition.is_linear and not parameter.name
+    is_linear = network.node(parameter.node).definition.is_linear and parameter.acts_in_one_place
     if is_linear and parameter.is_probability:
         (low_log, low), (high_log, high) = trial_at(0), trial_at(1)
         totals = np.exp(np.array([low_log, high_log]) - max(low_log, high_log))
@@ -70,7 +70,8 @@ def sensitivity_curve(
         far = 1.0 if parameter.is_probability else 2 * abs(parameter.value) or 1
         searched = max(parameter.low, -far), min(parameter.high, far)
         values = np.union1d(np.linspace(*searched, _TRIED_POINTS), parameter.value)
-        if parameter.name and parameter.is_probability:
+        is_zoomed = parameter.is_probability and not parameter.acts_in_one_place
+        if is_zoomed:
             near = np.linspace(*_window(parameter.value, [None, None]), _TRIED_POINTS)
             values = np.union1d(values, near)
         beliefs = np.array([trial_at(value)[1] for value in values.tolist()])
@@ -79,7 +80,7 @@ def sensitivity_curve(
             _searched(values[way], beliefs[way], lambda x: trial_at(x)[1], first, causes)
             for way in (slice(here, None, -1), slice(here, None))
         ]
-        if parameter.name and parameter.is_probability:
+        if is_zoomed:
             start, end = _window(parameter.value, turns)
             is_shown = (start <= values) & (values <= end)
             values, beliefs = values[is_shown], beliefs[is_shown]

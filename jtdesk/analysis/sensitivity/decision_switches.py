@@ -34,7 +34,6 @@ from jtdesk.model.findings import Evidence
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, NodeKind
 from jtdesk.model.progress import UNWATCHED, Progress
-from jtdesk.model.state_meanings import absent_state
 from jtdesk.model.strategy import Options
 from jtdesk.model.table import Table
 from jtdesk.text.phrases import joined
@@ -116,8 +115,11 @@ def decision_switches(
     recipes: dict[int, RecipeDependence] = {}
     is_last = len(open_decisions(network, evidence)) == 1
     is_large, is_thorough = (is_open & parameters.is_probability).sum() > _MOST_TRIED, True
-    if (is_last or is_large) and (
-        lines := utility_lines(engine, parameters, evidence, action.decision, progress)
+    # With time, each step's utility would take propagations of its own, and few numbers are lines.
+    if (
+        network.template is None
+        and (is_last or is_large)
+        and (lines := utility_lines(engine, parameters, evidence, action.decision, progress))
     ):
         places, values, options = lines.crossings(parameters.values, is_open)
         is_open &= ~lines.is_line
@@ -154,15 +156,14 @@ def _varied(parameters: Parameters, evidence: Evidence) -> Flags:
     network, flags = parameters.network, np.zeros(len(parameters), np.bool_)
     ends = [*evidence, *(n.key for n in network.nodes if n.bounds or n.kind is NodeKind.UTILITY)]
     relevant = network.with_ancestors(ends)
-    for node in map(network.node, relevant):
-        own = flags[parameters.span(node.key)]
-        own[:] = [not n.is_fixed for n in parameters.recipes.get(node.key, ())] or True
-        if isinstance(node.definition, Table) and len(node.states) <= 2:
-            own[node.state_positions[absent_state(node)] :: len(node.states)] = False
+    for node in parameters.nodes:
+        is_certain = isinstance(node.definition, Table) and len(node.states) == 1
+        if not (is_certain or relevant.isdisjoint(parameters.sharers[node.key])):
+            flags[parameters.free(node.key)] = True
     flags[parameters.named_span] = [
         any(use.node in relevant for use in parameters.uses[each.name]) for each in parameters.named
     ]
-    return flags & ~parameters.follows_named & np.isfinite(parameters.values)
+    return flags & ~parameters.is_complement & np.isfinite(parameters.values)
 
 
 class _Scale:

@@ -1,7 +1,8 @@
 """How uncertain a belief is, given how many cases the rows are worth.
 
 A row worth n cases is a Dirichlet distribution with the row as its mean and n as its total, and
-rows are independent. The belief's variance is that of its linear approximation (the delta method).
+rows are independent. A row that nodes or steps share is one row. The belief's variance is that of
+its linear approximation (the delta method).
 """
 
 import math
@@ -79,7 +80,7 @@ def has_worth(network: Network) -> bool:
 def error_bar(found: Sensitivity, most_rows: int = 3) -> ErrorBar:
     rows: list[tuple[float, NodeKey, int, float]] = []
     variance, unrated = 0.0, int(np.count_nonzero(found.derivatives[found.parameters.named_span]))
-    for node in found.parameters.network.nodes:
+    for node in found.parameters.nodes:
         table, slopes = node.definition, found.derivatives[found.parameters.span(node.key)]
         if not slopes.any():
             continue

@@ -1,7 +1,8 @@
 """One belief as a function of each number of the model, all from two propagations."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +11,7 @@ from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.sensitivity.covariation import LinearWeights, gate_lines, table_lines
 from jtdesk.analysis.sensitivity.parameters import Parameters
 from jtdesk.analysis.sensitivity.recipes import RecipeDependence
-from jtdesk.analysis.sensitivity.trial import NamedDependence, Trial
+from jtdesk.analysis.sensitivity.trial import Trial, TriedDependence
 from jtdesk.engine.engine import Engine
 from jtdesk.engine.options import EXACT_METHODS
 from jtdesk.inference.queries.derivatives import Split, splits
@@ -31,6 +32,7 @@ from jtdesk.model.table import Table
 NEEDS_TABLES = (
     "Sensitivity is about tables of probabilities, and a Markov random field has factors instead."
 )
+_TRIED_NODES = 10_000
 _ROUNDING = 1e-13
 """A difference this small, as a share of its terms, is 0."""
 
@@ -49,19 +51,37 @@ class Sensitivity:
     derivatives: Floats
     joint: Floats
     total: Floats
-    nonlinear: dict[int, RecipeDependence | NamedDependence]
+    nonlinear: dict[int, RecipeDependence | TriedDependence]
     """The numbers that do not act linearly. They have NaN in `joint` and `total`."""
     is_exact: bool = True
     """False where continuous nodes are sampled."""
+    relevant: Collection[NodeKey] = ()
+    """The nodes whose numbers can bear on the belief."""
+    shared: Sequence[int] = ()
+    """Those of the `nonlinear` numbers that several relevant nodes or steps share."""
 
-    def beliefs_at(self, values: ArrayLike) -> Floats:
-        """The belief if each number alone took its value. NaN where a recipe cannot take it."""
+    def beliefs_at(self, values: ArrayLike, estimated: Collection[int] = ()) -> Floats:
+        """The belief if each number alone took its value. NaN where a recipe cannot take it.
+
+        For the `estimated` numbers, it follows the tangent.
+        """
         values = np.broadcast_to(np.asarray(values, np.float64), len(self.parameters))
         # Only probabilities act linearly. A utility has no bearing, and may be huge or not finite.
         result = self._ratio(slice(None), np.where(self.parameters.is_probability, values, 0))
         for at in self.nonlinear:
-            result[at] = self.curve(at, values[at : at + 1])[0]
+            if at in estimated:
+                step = values[at] - self.parameters.values[at]
+                result[at] = self.belief + self.derivatives[at] * step
+            else:
+                result[at] = self.curve(at, values[at : at + 1])[0]
         return result
+
+    def promising(self, pulls: Floats, least: int) -> list[int]:
+        """The `shared` numbers to try, by their pulls: in a small network all, as each is quick."""
+        parameters = self.parameters
+        shared = (at for at in self.shared if not parameters.is_complement[at])
+        count = max(least, _TRIED_NODES // len(parameters.network.nodes))
+        return sorted(shared, key=lambda at: -pulls[at])[:count]
 
     def curve(self, at: int, values: ArrayLike) -> Floats:
         """The belief at several values of one number."""
@@ -114,25 +134,29 @@ def sensitivities(
             for target, split in zip(targets, found, strict=True)
         ]
     asked = [*evidence, *(node.key for node in nodes), *(n.key for n in network.nodes if n.bounds)]
-    relevant = network.with_ancestors(asked) - forced if parameters.named or joined else set()
+    relevant = network.with_ancestors(asked) - forced
     tried = [
         at
         for at, named in enumerate(parameters.named, parameters.named_span.start)
         if any(use.node in relevant for use in parameters.uses[named.name])
     ]
-    for key in sorted(joined & relevant):
-        numbers = enumerate(parameters.recipes.get(key, ()), parameters.span(key).start)
-        tried += [at for at, n in numbers if not (n.is_fixed or parameters.follows_named[at])]
-    trial = None
-    for at in tried:
-        trial = trial or Trial(engine, network, evidence, targets, progress)
-        number = parameters[at]
-        users = relevant.intersection(use.node for use in parameters.uses.get(number.name, ()))
-        for position, each in enumerate(results):
-            each.nonlinear[at] = dependence = NamedDependence(trial, number, position, users)
+    shared: list[int] = []
+    for key, sharers in parameters.sharers.items():
+        users = relevant.intersection(sharers)
+        if users & joined and key in parameters.recipes:
+            tried += parameters.free(key)
+        elif len(users) > 1:
+            shared += parameters.free(key)
+    trial = cache(partial(Trial, engine, network, evidence, targets, progress))
+    for position, each in enumerate(results):
+        each.joint[:, tried + shared] = each.total[:, tried + shared] = np.nan
+        each.nonlinear.update(
+            {at: TriedDependence(trial, parameters, at, position) for at in shared}
+        )
+        for at in tried:
+            each.nonlinear[at] = dependence = TriedDependence(trial, parameters, at, position)
             each.derivatives[at] = dependence.derivative()
-            each.joint[:, at] = each.total[:, at] = np.nan
-    return [replace(each, is_exact=probe.is_exact) for each in results]
+    return [replace(r, is_exact=probe.is_exact, relevant=relevant, shared=shared) for r in results]
 
 
 def _sensitivity(
@@ -144,17 +168,14 @@ def _sensitivity(
     measurements: Measurements,
     progress: Progress,
 ) -> Sensitivity:
+    """Of a number with several uses only the derivative is right: it is the sum of theirs."""
     network, shares = parameters.network, split.shares
-    lines = np.zeros((3, 2, len(parameters)))
+    lines, derivatives = np.zeros((3, 2, len(parameters))), np.zeros(len(parameters))
     lines[0] = shares[:, None]
-    nonlinear = {}
-    lowered = (variable for variable in split.slopes if variable < len(variables.owners))
-    for key in dict.fromkeys(variables.address(variable) for variable in lowered):
+    nonlinear: dict[int, RecipeDependence | TriedDependence] = {}
+    for key, slopes in _slopes(parameters, variables, split, left_out, measurements).items():
         progress.check()
         node, span = network.node(key), parameters.span(key)
-        slopes = split.slopes[variables.variable(key)]
-        if key in left_out or (len(node.states) == 1 and not node.is_continuous):
-            continue
         if isinstance(node.definition, Table):
             rows = node.definition.probabilities
             own = table_lines(rows, slopes.reshape(2, *rows.shape))
@@ -162,36 +183,54 @@ def _sensitivity(
         elif isinstance(node.definition, NoisyMax):
             lines[:, :, span] = gate_lines(node.definition, network.family(key), slopes)
         elif node.definition.problem is None:
-            for position, number in enumerate(parameters.recipes[key]):
-                if number.is_fixed or parameters.follows_named[span.start + position]:
-                    continue
-                at = span.start + position
-                dependence = RecipeDependence(
-                    network.family(key), position, number, slopes, measurements
-                )
+            family = network.family(key)
+            numbers = parameters.recipes.get(key) or node.definition.parameters(family)
+            for at in parameters.free(key):
+                progress.check()
+                number = numbers[at - span.start]
+                each = RecipeDependence(family, at - span.start, number, slopes, measurements)
                 if node.definition.is_linear and number.is_probability:
-                    lines[:, :, at] = np.zeros(2), dependence.weights(0), dependence.weights(1)
-                else:
-                    nonlinear[at] = dependence
+                    lines[0, :, at] = 0
+                    lines[1:, :, at] += each.weights(0), each.weights(1)
+                    continue
+                nonlinear[at], slope = each, each.table_slope()
+                # Falling and rising cells apart, so that rounding can be told from a small effect.
+                falling, rising = (slopes @ np.maximum(s, 0) for s in (-slope, slope))
+                derivatives[at] += _derivatives(
+                    shares, LinearWeights(shares, falling, rising), 1e-8
+                )
     if parameters.named:
         lines[:, :, parameters.follows_named] = np.array([shares, (0, 0), (0, 0)])[..., None]
-    derivatives = _derivatives(shares, LinearWeights(*lines))
+    derivatives += _derivatives(shares, LinearWeights(*lines))
     ends = lines[1:] + lines[0]
-    for at, dependence in nonlinear.items():
-        progress.check()
-        slope, ends[:, :, at] = dependence.table_slope(), np.nan
-        # Cells that fall and cells that rise, so that rounding can be told from a small effect.
-        falling, rising = (dependence.slopes @ np.maximum(s, 0) for s in (-slope, slope))
-        derivatives[at] = _derivatives(shares, LinearWeights(shares, falling, rising), 1e-8)
+    ends[:, :, list(nonlinear)] = np.nan
+    belief = float(shares[0])
     return Sensitivity(
-        parameters,
-        target,
-        float(shares[0]),
-        derivatives,
-        ends[:, 0],
-        ends.sum(axis=1),
-        {**nonlinear},
+        parameters, target, belief, derivatives, ends[:, 0], ends.sum(axis=1), nonlinear
     )
+
+
+def _slopes(
+    parameters: Parameters,
+    variables: VariableMap,
+    split: Split,
+    left_out: set[NodeKey],
+    measurements: Measurements,
+) -> dict[NodeKey, Floats]:
+    """In each node's cells. Those of nodes that have the same cells are added to the first's."""
+    network, found = parameters.network, dict[NodeKey, Floats]()
+    firsts: dict[int, NodeKey] = {}
+    lowered = (variable for variable in split.slopes if variable < len(variables.owners))
+    for key in dict.fromkeys(variables.address(variable) for variable in lowered):
+        node = network.node(key)
+        if key in left_out or (len(node.states) == 1 and not node.is_continuous):
+            continue
+        is_measured = any(each in measurements for each in (key, *node.parents))
+        is_apart = is_measured and not isinstance(node.definition, Table | NoisyMax)
+        first = key if is_apart or node.link is None else firsts.setdefault(node.link, key)
+        slopes = split.slopes[variables.variable(key)]
+        found[first] = found[first] + slopes if first in found else slopes
+    return found
 
 
 def _derivatives(shares: Floats, lines: LinearWeights, rounding: float = _ROUNDING) -> Floats:

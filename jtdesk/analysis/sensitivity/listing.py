@@ -9,7 +9,7 @@ from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.sensitivity.decision_switches import DecisionSwitches, decision_switches
 from jtdesk.analysis.sensitivity.error_bars import ErrorBar, error_bar, has_worth
 from jtdesk.analysis.sensitivity.gradient import NEEDS_TABLES, Sensitivity, sensitivities
-from jtdesk.analysis.sensitivity.parameters import Parameter
+from jtdesk.analysis.sensitivity.parameters import Parameter, defining_family
 from jtdesk.engine.engine import compile_network
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.findings import Evidence
@@ -89,22 +89,24 @@ def switches_dict(network: Network, found: DecisionSwitches) -> dict[str, object
 
 
 def _number_json(network: Network, parameter: Parameter) -> dict[str, object]:
-    node, cell = network.node(parameter.node), None if parameter.name else parameter.cell
+    family = defining_family(network, parameter.node)
+    node, cell = family.node, None if parameter.name else parameter.cell
     return {
         "node": None if parameter.name else node.name,
         **({"name": parameter.name} if parameter.name else {}),
         "state": node.state_names[cell[1]] if cell and parameter.unit is None else None,
-        "given": named_row(network.family(node.key), cell[0]) if cell else {},
+        "given": named_row(family, cell[0]) if cell else {},
         "value": parameter.value,
         "label": parameter.label,
+        **({"uses": parameter.uses} if parameter.uses > 1 else {}),
     }
 
 
 def _error_json(errors: ErrorBar, network: Network) -> dict[str, object]:
     rows = [
         {
-            "node": network.node(each.node).name,
-            "given": named_row(network.family(each.node), each.row),
+            "node": defining_family(network, each.node).node.name,
+            "given": named_row(defining_family(network, each.node), each.row),
             "worth": each.worth,
             "share": each.share,
         }

@@ -12,13 +12,16 @@ from jtdesk.model.decisions.utility import UtilityTable
 from jtdesk.model.edits.named_parameters import Use, uses, with_values
 from jtdesk.model.edits.numbers import define, set_table
 from jtdesk.model.errors import ModelError
+from jtdesk.model.links import members, with_shared
 from jtdesk.model.named_parameter import PERCENT, NamedParameter
 from jtdesk.model.network import Network
-from jtdesk.model.node import NodeKey, NodeKind
+from jtdesk.model.node import Family, NodeKey, NodeKind
 from jtdesk.model.recipe_parameter import RecipeParameter
 from jtdesk.model.recipes.formula.tokens import split
 from jtdesk.model.recipes.recipe import with_share
+from jtdesk.model.state_meanings import absent_state
 from jtdesk.model.table import Table
+from jtdesk.model.unrolling import source_of
 from jtdesk.text.phrases import counted, precise_percent
 from jtdesk.text.utilities import utility_text
 
@@ -30,6 +33,7 @@ _ANY_UTILITY = -math.inf, math.inf, False
 @dataclass(frozen=True)
 class Parameter:
     node: NodeKey
+    """Of nodes that share the number, the first."""
     position: int
     """Among a table's cells, row after row, or among a recipe's `numbers`."""
     cell: tuple[int, int] | None
@@ -46,6 +50,12 @@ class Parameter:
     """Of a named parameter. Its place is then that of its first use."""
     unit: str | None = None
     """Of a utility. Other numbers have None."""
+    uses: int = 1
+    """How many nodes and steps share it."""
+
+    @property
+    def acts_in_one_place(self) -> bool:
+        return self.uses == 1 and not self.name
 
     @property
     def identity(self) -> tuple[NodeKey, int, str]:
@@ -84,13 +94,22 @@ def _number(unit: str, value: float, digits: int) -> str:
 
 
 class Parameters:
-    """All of a network's, node after node, then the named ones. Arrays follow this order."""
+    """All of a network's, node after node, then the named ones. Arrays follow this order.
+
+    Linked nodes, and so the steps of a node, have their numbers once.
+    """
 
     def __init__(self, network: Network) -> None:
         self.network = network
         self.recipes: dict[NodeKey, list[RecipeParameter]] = {}
-        values = [np.zeros(0)]
+        self.sharers: dict[NodeKey, list[NodeKey]] = {}
+        """The nodes that have one definition, by the first of them."""
         for node in network.nodes:
+            self.sharers.setdefault(members(network, node.key)[0].key, []).append(node.key)
+        self.nodes = [network.node(key) for key in self.sharers]
+        self._places = {key: at for at, keys in enumerate(self.sharers.values()) for key in keys}
+        values = [np.zeros(0)]
+        for node in self.nodes:
             if isinstance(node.definition, Table):
                 values.append(node.definition.probabilities.ravel())
             elif isinstance(node.definition, UtilityTable):
@@ -112,27 +131,46 @@ class Parameters:
 
     def __getitem__(self, at: int) -> Parameter:
         place = int(self.starts.searchsorted(at, "right")) - 1
-        if place == len(self.network.nodes):
-            return self.named[int(at - self.starts[place])]
-        node, position = self.network.nodes[place], int(at - self.starts[place])
-        if node.key in self.recipes:
-            own = self.recipes[node.key][position]
-            detail = own.label + own.qualifier
-            limits = own.low, own.high, own.is_probability
-            return Parameter(node.key, position, None, node.label, detail, own.value, *limits)
-        row, column = divmod(position, len(node.states))
+        position = int(at - self.starts[place])
+        if place == len(self.nodes):
+            return self.named[position]
+        key, value = self.nodes[place].key, float(self.values[at])
+        family = defining_family(self.network, key)
+        node = family.node
+        links = len(members(self.network.template or self.network, node.key))
+        note = f" (in {links:,} linked nodes)" if links > 1 else ""
+        number = partial(Parameter, key, position, uses=len(self.sharers[key]))
+        if key in self.recipes:
+            is_own = node.key == key
+            own = (self.recipes[key] if is_own else node.definition.parameters(family))[position]
+            detail = own.label + own.qualifier + note
+            return number(None, node.label, detail, value, own.low, own.high, own.is_probability)
+        cell = divmod(position, len(node.states))
+        detail = (row_condition(family, cell[0]) + note).strip()
         if isinstance(node.definition, UtilityTable):
-            detail, value = row_condition(self.network, node.key, row), float(self.values[at])
-            return Parameter(
-                node.key, row, (row, 0), node.label, detail, value, *_ANY_UTILITY, unit=node.unit
-            )
-        subject = f"{node.label} = {node.states[column].label}"
-        detail = row_condition(self.network, node.key, row)
-        return Parameter(node.key, position, (row, column), subject, detail, float(self.values[at]))
+            return number(cell, node.label, detail, value, *_ANY_UTILITY, unit=node.unit)
+        return number(cell, f"{node.label} = {node.states[cell[1]].label}", detail, value)
 
     def span(self, key: NodeKey) -> slice:
-        place = self.network.index[key]
+        place = self._places[key]
         return slice(int(self.starts[place]), int(self.starts[place + 1]))
+
+    def free(self, key: NodeKey) -> list[int]:
+        """Those of the node's numbers that can vary on their own."""
+        span = self.span(key)
+        is_free = ~self.follows_named[span]
+        if numbers := self.recipes.get(self.nodes[self._places[key]].key):
+            is_free &= [not each.is_fixed for each in numbers]
+        return [span.start + at for at in np.flatnonzero(is_free).tolist()]
+
+    @cached_property
+    def is_complement(self) -> Flags:
+        """The cells that say "no" in rows of two. Such cells tie, and people think in the other."""
+        flags = np.zeros(len(self), np.bool_)
+        for node in self.nodes:
+            if len(node.states) == 2 and node.key not in self.recipes:
+                flags[self.span(node.key)][node.state_positions[absent_state(node)] :: 2] = True
+        return flags
 
     @property
     def named_span(self) -> slice:
@@ -158,8 +196,7 @@ class Parameters:
     @cached_property
     def rows(self) -> Integers:
         """A number that the cells of one row share. Each number of a recipe has its own."""
-        nodes = self.network.nodes
-        widths = [1 if node.key in self.recipes else len(node.states) for node in nodes]
+        widths = [1 if node.key in self.recipes else len(node.states) for node in self.nodes]
         counts = np.diff(self.starts)
         positions = np.arange(len(self)) - self.starts[:-1].repeat(counts)
         return np.asarray(np.arange(len(self)) - positions % np.repeat([*widths, 1], counts))
@@ -184,7 +221,8 @@ def _named(network: Network, named: NamedParameter, used: list[Use]) -> Paramete
         low, high = -math.inf, math.inf
     cell = divmod(position, len(node.states)) if isinstance(node.definition, Table) else None
     unit = "" if named.unit in ("", PERCENT) else f"{named.unit}, "
-    detail = f"{unit}used in {counted(len(used), 'place')}"
+    places = {(defining_family(network, use.node).node.key, use.position) for use in used}
+    detail = f"{unit}used in {counted(len(places), 'place')}"
     return Parameter(
         node.key, position, cell, named.name, detail, value, low, high, is_probability, named.name
     )
@@ -194,31 +232,42 @@ def _is_name_alone(expression: str) -> bool:
     return len(split(expression)) == 1
 
 
-def row_condition(network: Network, key: NodeKey, row: int) -> str:
-    family = network.family(key)
+def defining_family(network: Network, key: NodeKey) -> Family:
+    """For a node at one step, that of the model's own node whose definition serves there."""
+    if (model := network.template) is None or model.locate(key)[1] is None:
+        return network.family(key)
+    return model.family(source_of(model, key).key)
+
+
+def row_condition(family: Family, row: int) -> str:
     pairs = zip(family.parents, family.given(row), strict=True)
     given = ", ".join(f"{parent.label} = {state.label}" for parent, state in pairs)
     return given and f"when {given}"
 
 
 def with_value(network: Network, parameter: Parameter, value: float) -> Network:
-    """The rest of a row scales in proportion; beside a cell of 1, the others share equally."""
-    key, value = parameter.node, float(value)
+    """The rest of a row scales in proportion; beside a cell of 1, the others share equally.
+
+    All nodes that share the number follow. A model with time takes those of its unrolled network.
+    """
+    value = float(value)
     if not parameter.low <= value <= parameter.high:
         ends = " and ".join(map(parameter.text, (parameter.low, parameter.high)))
         raise ModelError(f"“{parameter.label}” must lie between {ends}.")
     if parameter.name:
         return with_values(network, {parameter.name: value})
-    if isinstance(utilities := network.node(key).definition, UtilityTable):
-        return define(network, key, utilities.entered([parameter.position], [value]))
-    if parameter.cell is None:
-        recipe = network.node(key).definition
-        return define(
-            network, key, recipe.with_parameter(network.family(key), parameter.position, value)
-        )
-    (row, column), table = parameter.cell, network.table(key)
-    cells = with_share(table.probabilities[row].tolist(), column, value)
-    return set_table(network, key, table.typed({row: cells}))
+    node = source_of(network, parameter.node)
+    key, old = node.key, node.definition
+    if isinstance(old, UtilityTable):
+        network = define(network, key, old.entered([parameter.position], [value]))
+    elif parameter.cell is None:
+        recipe = old.with_parameter(network.family(key), parameter.position, value)
+        network = define(network, key, recipe)
+    else:
+        (row, column), table = parameter.cell, network.table(key)
+        cells = with_share(table.probabilities[row].tolist(), column, value)
+        network = set_table(network, key, table.typed({row: cells}))
+    return network if node.link is None else with_shared(network, [network.node(key)])
 
 
 def log_odds(values: ArrayLike, is_probability: ArrayLike = True) -> Floats:

@@ -8,10 +8,8 @@ import numpy as np
 from jtdesk.analysis.sensitivity.bisection import narrowed
 from jtdesk.analysis.sensitivity.gradient import Sensitivity
 from jtdesk.analysis.sensitivity.parameters import Parameter, Parameters
-from jtdesk.analysis.sensitivity.trial import NamedDependence
 from jtdesk.model.arrays import Floats
 from jtdesk.model.node import NodeKey
-from jtdesk.model.state_meanings import absent_state
 
 _ROUNDING = 1e-11
 _HALVINGS = 8
@@ -78,29 +76,23 @@ class Tornado:
 
 
 def tornado(found: Sensitivity, reach: ParameterRange, most: int) -> Tornado:
-    parameters, network = found.parameters, found.parameters.network
+    parameters = found.parameters
     values = reach.ends(parameters)
-    beliefs = np.array([found.beliefs_at(end) for end in values])
+    with np.errstate(invalid="ignore"):
+        pulls = np.abs(found.derivatives * (values - parameters.values)).max(axis=0)
+    untried = set(found.shared).difference(found.promising(pulls, 3 * most))
+    beliefs = np.array([found.beliefs_at(end, untried) for end in values])
     for side, at in np.argwhere(np.isnan(beliefs)).tolist():
         values[side, at], beliefs[side, at] = _furthest(found, at, values[side, at])
     top = np.maximum(beliefs.max(axis=0), found.belief)
     lengths = top - np.minimum(beliefs.min(axis=0), found.belief)
-    lengths[lengths <= _ROUNDING * top] = 0
-    shares, longest = {}, lengths.max(initial=0)
-    for node in network.nodes:
-        own = lengths[parameters.span(node.key)]
-        if own.any():
-            shares[node.key] = float(own.max() / longest)
-            if len(node.states) == 2 and node.key not in parameters.recipes:
-                # The two cells of a row tie, and people think in the one that says "yes".
-                own[node.state_positions[absent_state(node)] :: 2] = 0
-    for at, dependence in found.nonlinear.items():
-        if isinstance(dependence, NamedDependence) and lengths[at]:
-            share = float(lengths[at] / longest)
-            shares |= {key: max(shares.get(key, 0), share) for key in dependence.users}
-    moving = np.flatnonzero(lengths)
+    lengths[(lengths <= _ROUNDING * top) | parameters.is_complement] = 0
+    moving, estimated = np.flatnonzero(lengths), list(untried)
+    count, moving = len(np.unique(parameters.rows[moving])), moving[~np.isin(moving, estimated)]
     ranked = moving[np.argsort(-lengths[moving], kind="stable")]
     ranked = ranked[np.sort(np.unique(parameters.rows[ranked], return_index=True)[1])]
+    # A tangent can overshoot, so a number that was not tried counts for no more than the last bar.
+    lengths[estimated] = lengths[estimated].clip(0, lengths[ranked[:most]].min(initial=1))
     bars = [
         TornadoBar(
             parameters[at],
@@ -110,7 +102,20 @@ def tornado(found: Sensitivity, reach: ParameterRange, most: int) -> Tornado:
         )
         for at in ranked[:most].tolist()
     ]
-    return Tornado(bars, len(ranked), shares)
+    return Tornado(bars, count, _shares(found, lengths))
+
+
+def _shares(found: Sensitivity, lengths: Floats) -> dict[NodeKey, float]:
+    parameters, longest = found.parameters, lengths.max(initial=0)
+    own = [(keys, lengths[parameters.span(key)]) for key, keys in parameters.sharers.items()]
+    for at, named in enumerate(parameters.named, parameters.named_span.start):
+        own.append(([use.node for use in parameters.uses[named.name]], lengths[at : at + 1]))
+    shares: dict[NodeKey, float] = {}
+    for keys, some in own:
+        if some.any():
+            share = float(some.max() / longest)
+            shares |= {k: max(shares.get(k, 0), share) for k in keys if k in found.relevant}
+    return shares
 
 
 def _furthest(found: Sensitivity, at: int, end: float) -> tuple[float, float]:

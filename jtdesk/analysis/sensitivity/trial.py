@@ -1,18 +1,18 @@
 """Beliefs at other values of a number, found by propagating again."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from jtdesk.analysis.diagnosis.causes import Cause
-from jtdesk.analysis.sensitivity.parameters import Parameter, with_value
+from jtdesk.analysis.sensitivity.parameters import Parameter, Parameters, with_value
 from jtdesk.engine.engine import Engine
 from jtdesk.model.arrays import Floats
 from jtdesk.model.errors import FindingError, ModelError
 from jtdesk.model.findings import Evidence, Hold, Likelihood
 from jtdesk.model.network import Network
-from jtdesk.model.node import NodeKey
 from jtdesk.model.progress import Progress
 
 _STEP = 1e-5
@@ -70,26 +70,29 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class NamedDependence:
-    """How a belief depends on a number that acts on many tables at once, as a named one may."""
+class TriedDependence:
+    """How a belief depends on a number that acts on many tables at once: a named or shared one."""
 
-    trial: Trial
-    parameter: Parameter
+    trial: Callable[[], Trial]
+    parameters: Parameters
+    at: int
     target: int
     """Among the trial's beliefs."""
-    users: set[NodeKey]
-    """Those of its users that can bear on the belief."""
+
+    @cached_property
+    def parameter(self) -> Parameter:
+        return self.parameters[self.at]
 
     def weights(self, value: float) -> Floats:
         """With and without the target's state. NaN for a value that the model cannot take."""
-        belief = self.trial.at(self.parameter, value)[1][self.target]
+        belief = self.trial().at(self.parameter, value)[1][self.target]
         return np.array([belief, 1 - belief])
 
     def derivative(self) -> float:
         """At an end, or where a formula jumps, that on the smooth side."""
-        value, now = self.parameter.value, float(self.trial.now[self.target])
+        value, now = self.parameter.value, float(self.trial().now[self.target])
         size = min(value, 1 - value) if self.parameter.is_probability else abs(value)
-        step = self.trial.step * (size or 1e-2)
+        step = self.trial().step * (size or 1e-2)
         rises = [way * (self.weights(value + way * step)[0] - now) for way in (1, -1)]
         rises = sorted((float(each) for each in rises if not np.isnan(each)), key=abs)
         if not rises or abs(rises[-1]) <= _ROUNDING * now:

@@ -108,7 +108,7 @@ def _with_policies(
     def following(node: Node) -> Node:
         policy = policies[node.key]
         table = Table.of(np.eye(len(node.states))[policy.best])
-        return replace(node, parents=policy.parents, definition=table)
+        return replace(node, parents=policy.parents, definition=table, link=None)
 
     if not (later := open_decisions(engine.network, evidence)):
         return plain

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,6 +20,7 @@ from jtdesk.document.live.query import (
 from jtdesk.document.selection import Arc
 from jtdesk.model.arrays import Floats
 from jtdesk.model.network import Network
+from jtdesk.model.node import NodeKey
 from jtdesk.model.progress import Progress
 
 if TYPE_CHECKING:
@@ -31,7 +33,7 @@ class ArcStrengths:
         self.query: LiveQuery[dict[Arc, float]] = engine_query(
             document,
             lambda: (NetworkInput(document.network, has_same_numbers), self._can_weigh),
-            lambda: _work if self._can_weigh else None,
+            lambda: partial(_work, document.moment.step) if self._can_weigh else None,
             Priority.ANALYSIS,
             "Weighing the arcs…",
         )
@@ -59,5 +61,13 @@ class ArcStrengths:
         return self._listed[1]
 
 
-def _work(engine: Engine, network: Network, progress: Progress) -> dict[Arc, float]:
-    return arc_strengths(network, engine.beliefs({}, progress).of, progress)
+def _work(step: int, engine: Engine, network: Network, progress: Progress) -> dict[Arc, float]:
+    """With time, the arcs are the model's own, and parents weigh as they do at this step."""
+    model, beliefs = network.template or network, engine.beliefs({}, progress)
+
+    def prior(key: NodeKey) -> list[float]:
+        address = model.address(key, step)
+        is_before_start = address not in network.index
+        return beliefs.of(model.address(model.original(key), 0) if is_before_start else address)
+
+    return arc_strengths(model, prior, progress)

@@ -12,6 +12,8 @@ from jtdesk.document.editing.expectations import PlacedExpectation
 from jtdesk.document.evidence import cases
 from jtdesk.document.live.expectations import ExpectationWatch
 from jtdesk.document.message import Message, Tone
+from jtdesk.document.moment import Moment
+from jtdesk.model.unrolling import source_of
 from jtdesk.ui.context import Context
 from jtdesk.ui.expectations.expectation_list import ExpectationList
 from jtdesk.ui.expectations.prompts import ExpectationPrompts
@@ -227,6 +229,8 @@ class ExpectationsPanel(Panel):
 
     def _try(self, entry: PlacedExpectation) -> None:
         cases.switch(self.document, entry.case)
+        if (step := self.document.network.locate(entry.expectation.node)[1]) is not None:
+            self.document.show(Moment(step))
         self._choose(entry)
 
     def _open(self, at: int) -> None:
@@ -236,8 +240,9 @@ class ExpectationsPanel(Panel):
         elif isinstance(row, Suggestion):
             parameter, table = row.parameter, context.show_panel(TablePanel)
             context.show_page(None)
-            table.go_to(parameter.node, *parameter.cell or (), number=parameter.position)
-            context.canvas.reveal(parameter.node, _LEAST_ZOOM)
+            key = source_of(self.document.network, parameter.node).key
+            table.go_to(key, *parameter.cell or (), number=parameter.position)
+            context.canvas.reveal(self.document.network.original(key), _LEAST_ZOOM)
             # The Table panel now hides this one, so repeat the text in a message.
             effect = effect_sentence(row, self.document.network)
             text = f"{parameter.label}: {change_text(row)}. {effect}"

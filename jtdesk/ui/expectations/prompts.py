@@ -36,6 +36,7 @@ class ExpectationPrompts:
     ) -> None:
         self._parent, self._at, self._document, self._done = parent, at, document, done
         self._network = document.network
+        self._step = document.moment.step
         self._case: int | None = None
         self._old: PlacedExpectation | None = None
 
@@ -55,6 +56,8 @@ class ExpectationPrompts:
 
     def edit(self, entry: PlacedExpectation) -> None:
         self._case, self._old = entry.case, entry
+        step = self._network.locate(entry.expectation.node)[1]
+        self._step = self._step if step is None else step
         self._ask_condition(Cause(entry.expectation.node, entry.expectation.state))
 
     def _offer(
@@ -71,6 +74,9 @@ class ExpectationPrompts:
         now = self._document.network
         if now.nodes is self._network.nodes and now.cases is self._network.cases:
             step()
+
+    def _causes(self) -> list[Cause]:
+        return [each.at(self._network, self._step) for each in marked_causes(self._network)]
 
     def _pick_state(
         self,
@@ -94,10 +100,11 @@ class ExpectationPrompts:
             figures = answer.figures(network.node(cause.node)) if answer else []
             return figures[cause.position(network)] if figures else ""
 
-        first = sorted(marked_causes(network), key=lambda cause: -chance(cause))
-        first += [each for key in document.selection.nodes for each in Cause(key).states(network)]
+        selected = (Cause(key).at(network, self._step) for key in document.selection.nodes)
+        first = sorted(self._causes(), key=lambda cause: -chance(cause))
+        first += [each for whole in selected for each in whole.states(network)]
         first = [each for each in first if each.node not in findings]
-        offer = state_offer(network, first, findings, note, skipped)
+        offer = state_offer(network, first, findings, note, skipped, self._step)
 
         def picked(value: Cause | Ahead) -> None:
             step = partial(self._enter, value) if isinstance(value, Ahead) else partial(pick, value)
@@ -107,7 +114,12 @@ class ExpectationPrompts:
 
     def _ask_state(self, case: int | None) -> None:
         self._case, network = case, self._network
-        best = (Ahead(node.key, state) for node in network.decisions for state in node.state_keys)
+        decisions = (
+            network.node(network.address(n.key, self._step))
+            for n in network.decisions
+            if not n.clone
+        )
+        best = (Ahead(node.key, state) for node in decisions for state in node.state_keys)
         actions = [Choice(describe(each, network), each) for each in best]
         prompt = "Expect which action, or something of which state?"
         self._pick_state(
@@ -131,7 +143,7 @@ class ExpectationPrompts:
         def ask_rival() -> None:
             self._pick_state("More likely than which state?", enter_rival, cause)
 
-        causes, old = marked_causes(self._network), self._old and self._old.expectation
+        causes, old = self._causes(), self._old and self._old.expectation
         usual: list[Expectation] = [Within(node, state, *ends) for ends in _USUAL_RANGES]
         usual.insert(0 if cause in causes or not causes else len(usual), Ahead(node, state))
         if is_best_action(Ahead(node, state), self._network):

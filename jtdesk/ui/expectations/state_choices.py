@@ -20,15 +20,17 @@ def state_offer(
     last: Collection[NodeKey] = (),
     note: Callable[[Cause], str] = lambda _: "",
     skipped: Cause | None = None,
+    step: int | None = None,
 ) -> Callable[[str], list[Choice]]:
-    """Each choice's value is its Cause."""
+    """Each choice's value is its Cause. With a `step`, nodes are offered as they are then."""
 
     def choices() -> Iterator[Choice]:
         listed = {*first, skipped}
         for cause in dict.fromkeys(each for each in first if each != skipped):
             node = network.node(cause.node)
             yield Choice(f"{node.label} = {node.states[cause.position(network)].label}", cause)
-        for node in sorted(network.nodes, key=lambda node: node.key in last):
+        keys = (n.key if step is None else network.address(n.key, step) for n in network.originals)
+        for node in map(network.node, sorted(keys, key=last.__contains__)):
             for state in named_states(node):
                 if (cause := Cause(node.key, state.key)) not in listed:
                     yield Choice(f"{node.label} = {state.label}", cause)

@@ -96,7 +96,8 @@ class DesignReview:
         failures = [self._picked] if self._picked else top_failures(self._document.network)
         if not failures:
             return None
-        return lambda engine, _, progress: review(engine, failures[0], progress)
+        failure = failures[0].at(self._document.network, self._document.moment.step)
+        return lambda engine, _, progress: review(engine, failure, progress)
 
     def _pick(self) -> None:
         def pick(failure: Cause) -> None:
@@ -124,10 +125,11 @@ class DesignReview:
             yield from rows_of(self.query, self._review_rows)
 
     def _review_rows(self, found: Review) -> Iterator[PaintedRow]:
-        document, nodes = self._document, self._document.network.by_name
+        document, nodes = self._document, self._document.unrolled.by_name
         yield BeliefRow(found.label, found.probability, None, self._pick, "Click to pick another.")
         yield TextRow("Findings do not count in this review.")
-        if found.node in nodes and nodes[found.node].key in document.provisional:
+        node = nodes.get(found.node)
+        if node and document.network.original(node.key) in document.provisional:
             yield TextRow("Provisional: some tables are unfinished.", "warning")
         yield SectionHeading(
             f"{found.heading}, share of failures", "Their share of the failure's probability."

@@ -33,12 +33,15 @@ class NodeTints:
         if is_due and isinstance(found, SensitivitySummary) and found.tornado.shares:
             if not query.is_current:
                 return
-            network = found.network
+            model, tints = self._document.network, dict[NodeKey, float]()
+            for address, share in found.tornado.shares.items():
+                key = model.original(address)
+                tints[key] = max(tints.get(key, 0), share)
             # No node is dimmed: one that does not matter yet may be the next finding.
             new = Highlight(
-                f"Tinted by effect on {found.target.label(network)}",
-                frozenset(network.index),
-                tints=found.tornado.shares,
+                f"Tinted by effect on {found.target.label(found.network)}",
+                frozenset(model.index),
+                tints=tints,
                 intervals=_intervals(found),
             )
         old, self._highlight = self._highlight, new

@@ -12,13 +12,14 @@ from jtdesk.analysis.diagnosis.question import Question
 from jtdesk.analysis.sensitivity.curve import SensitivityCurve
 from jtdesk.analysis.sensitivity.error_bars import COVERAGE, ErrorBar
 from jtdesk.analysis.sensitivity.gradient import NEEDS_TABLES
-from jtdesk.analysis.sensitivity.parameters import Parameter, row_condition
+from jtdesk.analysis.sensitivity.parameters import Parameter, defining_family, row_condition
 from jtdesk.analysis.sensitivity.summary import SensitivitySummary
 from jtdesk.analysis.sensitivity.tornado import ParameterRange
 from jtdesk.document.document import Update
 from jtdesk.model.decisions.undecided import open_decisions
 from jtdesk.model.errors import TooWideError
 from jtdesk.model.node import NodeKey
+from jtdesk.model.unrolling import source_of
 from jtdesk.ui.all_nodes.panel import AllNodesPanel
 from jtdesk.ui.context import Context
 from jtdesk.ui.diagnosis.overview import rows_of
@@ -124,8 +125,10 @@ class SensitivityPanel(Panel):
 
     @property
     def _has_open_decision(self) -> bool:
-        network = self.document.network
-        return bool(network.utilities and open_decisions(network, network.findings))
+        if not self.document.network.utilities:
+            return False
+        network = self.document.unrolled
+        return bool(open_decisions(network, network.findings))
 
     @property
     def _is_deciding(self) -> bool:
@@ -196,7 +199,7 @@ class SensitivityPanel(Panel):
         yield BeliefRow(label, study.belief, interval, self._pick_belief, "Click to pick another.")
         if document.answer is not None and not document.answer.beliefs.exact:
             yield TextRow("The canvas shows estimates. All here is exact.", "warning")
-        if study.target.node in document.provisional:
+        if document.network.original(study.target.node) in document.provisional:
             yield TextRow("Provisional: some tables are unfinished.", "warning")
         yield from self._tornado_rows(study)
         if study.tornado.bars:
@@ -219,6 +222,8 @@ class SensitivityPanel(Panel):
             return
         if not all(bar.parameter.is_probability for bar in bars):
             yield TextRow(f"A rate, weight or other such number: {study.reach.for_others}.")
+        if study.network.template and any(bar.parameter.uses > 1 for bar in bars):
+            yield TextRow("A number changes at every step that uses it.")
         scale, chosen = TornadoScale.of(bars, study.belief), queries.number
         yield TornadoLegend()
         for bar in bars:
@@ -258,7 +263,8 @@ class SensitivityPanel(Panel):
             "Table rows most worth improving", "By their share of the belief's variance."
         )
         for weak in errors.weakest:
-            name = f"{network.node(weak.node).label} {row_condition(network, weak.node, weak.row)}"
+            family = defining_family(network, weak.node)
+            name = f"{family.node.label} {row_condition(family, weak.row)}"
             cases = f"worth {weak.worth:,g} {'case' if weak.worth == 1 else 'cases'}"
             yield NamedRow(
                 f"{name.strip()} ({cases})",
@@ -310,6 +316,7 @@ class SensitivityPanel(Panel):
         """Go to a cell of a node's table, or else to the number at this position in its recipe."""
         if self._is_deciding or self.queries.study.is_current:
             self._pin()
-            self.context.show_panel(TablePanel).go_to(key, *cell or (), number=number)
-            self.context.canvas.reveal(key)
+            network, table = self.document.network, self.context.show_panel(TablePanel)
+            table.go_to(source_of(network, key).key, *cell or (), number=number)
+            self.context.canvas.reveal(network.original(key))
             self._show_study()

@@ -41,6 +41,7 @@ class SensitivityQueries:
 
     def _reset(self) -> None:
         self.picked: Cause | None = None
+        """Like `causes` and `subject` it is by a node's key, and so follows the shown step."""
         self.most_bars = BARS_SHOWN
         self._selected: dict[NodeKey, None] = {}
         """The latest last. Entering a finding selects its node, so an earlier one may be meant."""
@@ -48,7 +49,8 @@ class SensitivityQueries:
 
     @property
     def causes(self) -> list[Cause]:
-        return self._question().causes(self.document.network)
+        network = self.document.network
+        return [each.timeless(network) for each in self._question().causes(network)]
 
     @property
     def subject(self) -> list[Cause]:
@@ -61,7 +63,9 @@ class SensitivityQueries:
             for key in self._selected
             if key in network.index and named_states(network.node(key))
         ]
-        unknown = [key for key in selected if key not in network.findings] or selected
+        unknown = [
+            key for key in selected if self.document.address(key) not in network.findings
+        ] or selected
         return self.causes or (Cause(unknown[-1]).followed(network) if unknown else [])
 
     @property
@@ -83,7 +87,8 @@ class SensitivityQueries:
         self._refresh_curve()
 
     def pick(self, belief: Cause | None) -> None:
-        self.picked, self.most_bars = belief, BARS_SHOWN
+        self.picked = belief and belief.timeless(self.document.network)
+        self.most_bars = BARS_SHOWN
         self.study.refresh()
 
     def use_reach(self, reach: ParameterRange) -> None:
@@ -101,7 +106,7 @@ class SensitivityQueries:
     def pin(self) -> None:
         """Keep to the present belief and number, whatever is selected or edited next."""
         if isinstance(found := self.study.value, SensitivitySummary):
-            self.picked = found.target
+            self.picked = found.target.timeless(self.document.network)
             self.study.accept_inputs()
         if (number := self.number) is not None:
             self._number = number.identity
@@ -124,7 +129,9 @@ class SensitivityQueries:
         self.curve.refresh()
 
     def _plan_study(self) -> EngineWork[SensitivitySummary] | None:
-        subject, causes = self.subject, self.causes
+        network, step = self.document.network, self.document.moment.step
+        subject = [each.at(network, step) for each in self.subject]
+        causes = [each.at(network, step) for each in self.causes]
         reach, most = self.reach, self.most_bars
         if not subject or self.document.network.is_undirected:
             return None

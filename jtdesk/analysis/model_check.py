@@ -40,7 +40,7 @@ def check_model(network: Network, memory_mb: float | None) -> ModelCheck:
     def engine() -> Engine:
         return compile_network(network, triangulation="quick", memory_mb=memory_mb)
 
-    review = ModelChecker().review(network)
+    review = ModelChecker().review(model := network.template or network)
     problems, notices = list(review.problems), []
     if review.suspects:
         try:
@@ -48,7 +48,7 @@ def check_model(network: Network, memory_mb: float | None) -> ModelCheck:
             problems += dead_states(network, review.suspects, priors)
         except (TooWideError, LimitError) as error:
             notices.append(f"States that can never occur were not looked for. {error}")
-    return ModelCheck(network, problems, _judge(network, engine), notices)
+    return ModelCheck(model, problems, _judge(network, engine), notices)
 
 
 def _judge(network: Network, engine: Callable[[], Engine]) -> list[Verdict]:

@@ -16,6 +16,7 @@ from jtdesk.model.errors import JtdeskError
 if TYPE_CHECKING:
     from jtdesk.api.arguments import AnyModel
     from jtdesk.engine.engine import Engine
+    from jtdesk.model.findings import Evidence
     from jtdesk.model.named_findings import NamedFindings
 
 
@@ -25,27 +26,31 @@ def diagnose(
     cause: str | tuple[str, str] | None = None,
     *,
     per_cost: bool = True,
+    at: int | None = None,
 ) -> dict[str, Any]:
     """Causes, what to do, next checks, why and conflict, as `jtdesk diagnose --json` prints them.
 
     `cause` is a whole node or a (node, state). Without it, the model's marked causes are used.
-    With `per_cost=False`, the checks are ranked by information alone.
+    With `per_cost=False`, the checks are ranked by information alone. Here and below, `at` is the
+    step of a model with time to advise on, by default the next decision's or the latest finding's.
     """
     from jtdesk.analysis.decisions.diagnosis import diagnosis_with_action
     from jtdesk.analysis.diagnosis.question import named_question
-    from jtdesk.model.named_findings import read_findings
 
     if not (isinstance(cause, str | None) or (isinstance(cause, tuple) and len(cause) == 2)):
         raise JtdeskError("The cause must be a node's identifier, or a tuple (node, state).")
     node, state = cause if isinstance(cause, tuple) else (cause, None)
-    network = engine.network
-    evidence = read_findings(network, {} if findings is None else findings)
-    question = named_question(network, node, state, per_cost)
+    engine, evidence = _asked(engine, findings, at, node)
+    question = named_question(engine.network, node, state, per_cost)
     return diagnosis_with_action(engine, evidence, question)
 
 
 def troubleshoot(
-    engine: Engine, findings: NamedFindings | None = None, repaired: Iterable[str] = ()
+    engine: Engine,
+    findings: NamedFindings | None = None,
+    repaired: Iterable[str] = (),
+    *,
+    at: int | None = None,
 ) -> dict[str, Any]:
     """Causes, steps and expected cost, as `jtdesk troubleshoot --json` prints them.
 
@@ -53,24 +58,36 @@ def troubleshoot(
     stayed.
     """
     from jtdesk.analysis.repairs import advice
-    from jtdesk.model.named_findings import read_findings
 
-    network, names = engine.network, as_list(repaired)
-    evidence = read_findings(network, {} if findings is None else findings)
-    now = advice.after_failed_repairs(network, evidence, names)
+    engine, evidence = _asked(engine, findings, at)
+    now = advice.after_failed_repairs(engine.network, evidence, as_list(repaired))
     return advice.troubleshoot(engine, now).as_dict()
 
 
-def decide(engine: Engine, findings: NamedFindings | None = None) -> dict[str, Any]:
+def decide(
+    engine: Engine, findings: NamedFindings | None = None, *, at: int | None = None
+) -> dict[str, Any]:
     """The best options and policies, and the checks' worth, as `jtdesk decide --json` prints them.
 
     A finding on a decision is the option taken.
     """
     from jtdesk.analysis.decisions.decide import recommend
+
+    return recommend(*_asked(engine, findings, at)).as_dict()
+
+
+def _asked(
+    engine: Engine, findings: NamedFindings | None, at: int | None, cause: str | None = None
+) -> tuple[Engine, Evidence]:
+    from jtdesk.analysis.present_step import at_present
     from jtdesk.model.named_findings import read_findings
 
     evidence = read_findings(engine.network, {} if findings is None else findings)
-    return recommend(engine, evidence).as_dict()
+    step = at if at is None else whole_number("at", at, 0)
+    if (present := at_present(engine.network, evidence, step, cause)) is not engine.network:
+        engine = engine.fork()
+        engine.reload(present)
+    return engine, evidence
 
 
 def importance(engine: Engine, failure: tuple[str, str] | None = None) -> dict[str, Any]:

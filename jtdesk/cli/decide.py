@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from jtdesk.analysis.decisions.decide import Recommendation, recommend
+from jtdesk.analysis.present_step import at_present
 from jtdesk.cli import findings, options
 from jtdesk.cli.invocation import Invocation, pass_invocation
 from jtdesk.engine.engine import compile_network
@@ -25,6 +26,7 @@ _MOST_CHECKS, _MOST_RULES = 8, 20
 @options.model
 @findings.options
 @options.triangulation("quick")
+@options.at
 @options.common
 @pass_invocation
 def command(run: Invocation, model: Path, triangulation: str) -> None:
@@ -34,6 +36,7 @@ def command(run: Invocation, model: Path, triangulation: str) -> None:
     """
     network = run.open(model)
     evidence = run.findings(network)
+    network = at_present(network, evidence, run.at)
     run.interpret_small_work()
     engine = compile_network(network, triangulation=triangulation, memory_mb=run.memory_mb)
     found = recommend(engine, evidence)

@@ -20,6 +20,7 @@ from jtdesk.analysis.diagnosis.full_diagnosis import (
 from jtdesk.analysis.diagnosis.next_checks import Advice
 from jtdesk.analysis.diagnosis.question import named_question
 from jtdesk.analysis.diagnosis.why import Why
+from jtdesk.analysis.present_step import at_present
 from jtdesk.cli import findings, options
 from jtdesk.cli.invocation import Invocation, pass_invocation
 from jtdesk.cli.output import Refusal, print_lines
@@ -48,6 +49,7 @@ _TITLES = {
 )
 @findings.options
 @options.triangulation("quick")
+@options.at
 @options.common
 @pass_invocation
 def command(
@@ -67,6 +69,7 @@ def command(
         raise Refusal("--state needs --cause, to say whose state it is.")
     network = run.open(model)
     evidence = run.findings(network)
+    network = at_present(network, evidence, run.at, cause)
     question = named_question(network, cause, state, per_cost)
 
     engine = compile_network(network, triangulation=triangulation, memory_mb=run.memory_mb)

@@ -13,6 +13,7 @@ from jtdesk.text.unfinished_tables import unfinished_nodes
 @click.command("info")
 @options.model
 @options.triangulation("best")
+@options.steps
 @options.encoding
 @options.as_json
 @pass_invocation
@@ -24,12 +25,14 @@ def command(run: Invocation, model: Path, triangulation: str) -> None:
     network = run.open(model, tells_unfinished=False)
     tree = tree_summary(network, triangulation)
     counts = {"nodes": len(network.nodes), "arcs": sum(len(n.parents) for n in network.nodes)}
+    if network.template and network.template.timeline:
+        counts = {"steps": network.template.timeline.steps, **counts}
     if network.factors is not None:
         counts |= {"factors": len(network.factors), "edges": len(network.edges())}
     counts |= {"cliques": tree.cliques, "treewidth": tree.treewidth, "entries": tree.entries}
     names = {
         "cases": [case.name for case in network.cases],
-        "unfinished": [node.name for node in unfinished_nodes(network)],
+        "unfinished": [node.name for node in unfinished_nodes(network.template or network)],
     }
     fields = {"title": network.title, **counts, "bytes_needed": tree.bytes_needed, **names}
     facts = {

@@ -30,6 +30,7 @@ class Invocation:
     encoding: str | None = None
     as_json: bool = False
     steps: int | None = None
+    at: int | None = None
     pairs: Sequence[str] = ()
     findings_file: BinaryIO | None = None
     case: str | None = None

@@ -39,6 +39,12 @@ memory_mb = click.option(
 steps = click.option(
     "--steps", type=int, metavar="N", help="The number of steps, for a model with time."
 )
+at = click.option(
+    "--at",
+    type=int,
+    metavar="STEP",
+    help="The step to advise on.  [default: the next decision's, or the latest finding's]",
+)
 seed = click.option(
     "--seed",
     type=click.IntRange(0, 2**32 - 1),

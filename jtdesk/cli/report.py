@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     help="In a model report, give the names, findings and notes of the cases with expectations.",
 )
 @options.method
+@options.at
 @options.common
 def command(
     model: Path,
@@ -44,6 +45,7 @@ def command(
     cause: str | None,
     with_cases: bool,
     method: str,
+    at: int | None,
     steps: int | None,
     memory_mb: float | None,
     encoding: str | None,
@@ -53,6 +55,7 @@ def command(
 
     Findings that are saved in the model never show. Only those given here do.
     """
+    from jtdesk.analysis.present_step import at_present
     from jtdesk.engine.options import InferenceSettings, memory_budget
     from jtdesk.files.atomic_write import write_atomically
     from jtdesk.files.open_and_save import model_name, open_model
@@ -75,8 +78,10 @@ def command(
     check_output(out, *inputs)
     opened = open_model(model, encoding=encoding)
     network = first_layout(opened.network, opened.fits_cards)
-    network = unroll(network if steps is None else set_steps(network, steps), drawn=True)
+    network = unroll(network if steps is None else set_steps(network, steps))
     evidence = findings.gather(network, pairs, findings_file, case)
+    if is_case or at is not None:
+        network = at_present(network, evidence, at, cause)
     question = Question() if cause is None else named_question(network, cause)
     subject = network, model_name(model), InferenceSettings(method, memory_mb), evidence
     product: Product

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from jtdesk.analysis.present_step import at_present
 from jtdesk.analysis.repairs.advice import Troubleshooting, after_failed_repairs, troubleshoot
 from jtdesk.cli import findings, options
 from jtdesk.cli.invocation import Invocation, pass_invocation
@@ -24,6 +25,7 @@ _LISTED_AT_MOST = 8
 )
 @findings.options
 @options.triangulation("quick")
+@options.at
 @options.common
 @pass_invocation
 def command(run: Invocation, model: Path, repaired: Sequence[str], triangulation: str) -> None:
@@ -32,7 +34,9 @@ def command(run: Invocation, model: Path, repaired: Sequence[str], triangulation
     The findings were seen before any of the repairs. The complaint is taken to be among them.
     """
     network = run.open(model)
-    evidence = after_failed_repairs(network, run.findings(network), repaired)
+    evidence = run.findings(network)
+    network = at_present(network, evidence, run.at)
+    evidence = after_failed_repairs(network, evidence, repaired)
     engine = compile_network(network, triangulation=triangulation, memory_mb=run.memory_mb)
     found = troubleshoot(engine, evidence, detailed=0 if run.as_json else _LISTED_AT_MOST)
     run.print(found.as_dict(), _as_text(found))

@@ -30,7 +30,6 @@ from jtdesk.document.update import Update as Update
 from jtdesk.engine.options import InferenceSettings
 from jtdesk.layout import geometry_arrays
 from jtdesk.lowering.beliefs import Beliefs
-from jtdesk.model.address import key_and_step
 from jtdesk.model.change import Change, compare
 from jtdesk.model.edits.evidence import set_findings
 from jtdesk.model.errors import CancelledError, CycleError, JtdeskError
@@ -47,6 +46,7 @@ from jtdesk.model.findings import (
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, StateKey
 from jtdesk.model.repairs import without_repair
+from jtdesk.model.unrolling import findings_at
 from jtdesk.text.listed_findings import listed
 from jtdesk.text.typed_numbers import unlinked_numbers
 
@@ -80,6 +80,7 @@ class Document:
         self.path = path
         """Where Save writes: only ever a native file."""
         self.moment = Moment()
+        self._unrolled: tuple[Moment, Network] | None = None
         self.selection = Selection()
         self.highlight: Highlight | None = None
         self.answer: Answer | None = None
@@ -133,7 +134,16 @@ class Document:
     @property
     def unrolled(self) -> Network:
         """What analyses are given: `network`, unless that has time. Quick once it is answered."""
-        return self.moment.unrolled(self.network)
+        network = self.network
+        if network.timeline is None:
+            return network
+        if (
+            (kept := self._unrolled) is None
+            or kept[0] != self.moment
+            or kept[1].template is not network
+        ):
+            kept = self._unrolled = self.moment, self.moment.unrolled(network)
+        return kept[1]
 
     def address(self, key: NodeKey) -> NodeKey:
         """The node at the step that is shown. An address stays as it is."""
@@ -271,8 +281,7 @@ class Document:
         """Those outside time and at the step that is shown, by the nodes' keys."""
         if self.network.timeline is None:
             return self.findings
-        located = ((key_and_step(address), each) for address, each in self.findings.items())
-        return {key: each for (key, step), each in located if step in (None, self.moment.step)}
+        return findings_at(self.findings, self.moment.step)
 
     def propose(
         self,

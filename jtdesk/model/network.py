@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -59,6 +59,8 @@ class Network:
     """Of a model with time. Its findings then go by address, and `unroll` gives what to ask."""
     template: Network | None = field(default=None, compare=False)
     """Of an unrolled network: the model with time that it came from."""
+    now: int = field(default=0, compare=False)
+    """Of an unrolled network: the step at which causes and checks are marked."""
 
     def __repr__(self) -> str:
         return f"<Network {self.title!r}: {len(self.nodes)} nodes>"
@@ -179,6 +181,14 @@ class Network:
             return address
         key = key_and_step(address)[0]
         return clone.node if key in self.index and (clone := self.node(key).clone) else key
+
+    @property
+    def present_nodes(self) -> Sequence[Node]:
+        """All nodes. Of an unrolled network, only those outside time or at the step `now`."""
+        if (model := self.template) is None:
+            return self.nodes
+        keys = (model.address(node.key, self.now) for node in model.nodes if not node.clone)
+        return [self.node(key) for key in keys if key in self.index]
 
     def is_timed(self, node: Node) -> bool:
         """Whether the node recurs at every step."""

@@ -4,17 +4,12 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
-from jtdesk.model import limits
 from jtdesk.model.address import STEP_STRIDE, address_of
-from jtdesk.model.errors import LimitError
 from jtdesk.model.network import OF_NODES, Network
 from jtdesk.model.node import Clone, KeyMap, Node, NodeKey, NodeKind
 from jtdesk.model.recipes.recipe import standing_for
-from jtdesk.model.time_rules import first_steps, lag_of
+from jtdesk.model.time_rules import check_unrolled_size, first_steps, lag_of
 from jtdesk.model.timeline import unmarked
-
-_MOST_DECISIONS = 1_000
-"""Finding what bears on each decision takes time by the square of their number."""
 
 
 def source_of(template: Network, address: NodeKey) -> Node:
@@ -40,7 +35,7 @@ class Steps:
         past = [node for node in network.nodes if timeline.has_past and node.clone]
         static = [node for node in network.nodes if node.is_static]
         self._start = len(static) + len(past)
-        self._check_size()
+        check_unrolled_size(network)
         columns = [self._copies(node) for node in self._timed]
         self._nodes = (
             *(self._placed(node, node, timeline.steps - 1) for node in static),
@@ -48,18 +43,6 @@ class Steps:
             *itertools.chain.from_iterable(zip(*columns, strict=True)),
         )
         self._marked: tuple[int, Network] | None = None
-
-    def _check_size(self) -> None:
-        decisions = [node for node in self._timed if node.kind is NodeKind.DECISION]
-        for count, room, limit in [
-            (len(self._timed), limits.NODES - self._start, f"{limits.NODES:,} nodes"),
-            (len(decisions), _MOST_DECISIONS, f"{_MOST_DECISIONS:,} decisions"),
-        ]:
-            if count * self.timeline.steps > room:
-                raise LimitError(
-                    f"Over {self.timeline.steps:,} steps the model has more than {limit}, "
-                    f"which is the limit. {room // count:,} steps fit."
-                )
 
     def marked(self, now: int) -> Network:
         """With causes, checks and the complaint at this step."""
@@ -116,7 +99,7 @@ class Steps:
         if is_decision:
             known = tuple([key for key in known if lag_of(template.node(key)) <= step])
         parents = {key: template.address(key, step) for key in known}
-        order = self._earlier_decision(source, step) if is_decision else []
+        order = self._earlier_decisions(source, step) if is_decision else []
         is_shared = not (source.is_static or is_decision)
         return replace(
             node,
@@ -131,9 +114,13 @@ class Steps:
             is_static=False,
         )
 
-    def _earlier_decision(self, decision: Node, step: int) -> list[NodeKey]:
-        """The decisions of a step come after all those of the step before."""
-        others = [node for node in self._template.decisions if not node.is_static]
-        if decision.is_static or step == 0:
-            return []
-        return [address_of(node.key, step - 1) for node in others]
+    def _earlier_decisions(self, decision: Node, step: int) -> list[NodeKey]:
+        """Decisions go step by step. One outside time comes first, or last if it reads a step."""
+        template = self._template
+        timed = [node.key for node in template.decisions if not node.is_static]
+        late = template.with_descendants(node.key for node in self._timed)
+        if decision.is_static:
+            return [address_of(key, step) for key in timed] if decision.key in late else []
+        if step:
+            return [address_of(key, step - 1) for key in timed]
+        return [node.key for node in template.decisions if node.key not in late]

@@ -2,15 +2,27 @@
 
 from jtdesk.model import limits
 from jtdesk.model.address import STEP_STRIDE
-from jtdesk.model.errors import ModelError
+from jtdesk.model.errors import LimitError, ModelError
 from jtdesk.model.network import Network
 from jtdesk.model.node import Clone, Node, NodeKind
 from jtdesk.model.timeline import unmarked
+
+_MOST_DECISIONS = 1_000
+"""Finding what bears on each decision takes time by the square of their number."""
 
 
 def lag_of(node: Node) -> int:
     """How many steps back an arc from this node reaches."""
     return max(-node.clone.step, 0) if node.clone else 0
+
+
+def defining_nodes(network: Network) -> list[Node]:
+    """The nodes whose definitions are in use, each after its clones."""
+    if (timeline := network.timeline) is None:
+        return list(network.nodes)
+    used = (node for node in network.nodes if timeline.has_past or not lag_of(node))
+    index = network.index
+    return sorted(used, key=lambda n: (index[n.clone.node], 0) if n.clone else (index[n.key], 1))
 
 
 def first_steps(network: Network, node: Node) -> list[int]:
@@ -25,7 +37,7 @@ def validate_time(network: Network) -> None:
         if any(node.clone for node in network.nodes):
             raise ModelError("A node stands for another step, but the model has no steps.")
         return
-    limits.check_step_count(timeline.steps)
+    check_unrolled_size(network)
     if network.is_undirected:
         raise ModelError("A Markov random field cannot have steps of time.")
     if not timeline.unit.strip():
@@ -44,6 +56,25 @@ def validate_time(network: Network) -> None:
                 raise ModelError(f"“{node.label}” has no table for {timeline.text(step)}.")
         if node.is_static:
             _validate_static(network, node)
+
+
+def check_unrolled_size(network: Network) -> None:
+    assert network.timeline is not None
+    limits.check_step_count(steps := network.timeline.steps)
+    timed = [node for node in network.nodes if network.is_timed(node)]
+    once = sum(
+        node.is_static or bool(node.clone and network.timeline.has_past) for node in network.nodes
+    )
+    decisions = sum(node.kind is NodeKind.DECISION for node in timed)
+    for count, room, limit in [
+        (len(timed), limits.NODES - once, f"{limits.NODES:,} nodes"),
+        (decisions, _MOST_DECISIONS, f"{_MOST_DECISIONS:,} decisions"),
+    ]:
+        if count * steps > room:
+            raise LimitError(
+                f"Over {steps:,} steps the model would have more than {limit}, which is the "
+                f"limit. {room // count:,} steps fit."
+            )
 
 
 def _validate_clone(network: Network, node: Node, clone: Clone) -> None:

@@ -32,7 +32,7 @@ def unroll(
     kept = vars(network).get("_unrolling")
     if kept is None or kept.timeline != timeline:
         kept = vars(network)["_unrolling"] = Steps(network)
-    marked = kept.marked(timeline.steps - 1 if now is None else now)
+    marked = kept.marked(now := timeline.steps - 1 if now is None else now)
     diagram = _diagram(network, marked) if drawn else Diagram()
     flat = replace(
         network,
@@ -41,6 +41,7 @@ def unroll(
         findings=network.findings if findings is None else findings,
         timeline=None,
         template=network,
+        now=now,
     )
     vars(flat)["_steps"] = kept
     return flat.following(marked)
@@ -51,9 +52,21 @@ def has_same_steps(one: Network, other: Network) -> bool:
     return vars(one).get("_steps", one) is vars(other).get("_steps")
 
 
+def present_name(network: Network, name: str) -> str:
+    """The identifier with the present step, if it lacks one and needs it."""
+    stepped = f"{name}@{network.now}"
+    return stepped if network.template is not None and stepped in network.by_name else name
+
+
 def known_at(evidence: Evidence, step: int) -> Evidence:
     """The findings of a model with time, without those of later steps."""
     return {at: each for at, each in evidence.items() if (key_and_step(at)[1] or 0) <= step}
+
+
+def findings_at(evidence: Evidence, step: int) -> Evidence:
+    """The findings outside time and at this step, by the nodes' keys."""
+    located = ((key_and_step(address), each) for address, each in evidence.items())
+    return {key: each for (key, at), each in located if at in (None, step)}
 
 
 def latest_step(addresses: Iterable[NodeKey]) -> int:

@@ -114,7 +114,7 @@ def case_report(
         "reasons": _reasons(found.why) if found and isinstance(found.why, Why) else [],
         "most_reasons": most_reasons,
         "most_checks": most_checks,
-        "version": version_label(network),
+        "version": version_label(network.template or network),
         "plan": _plan(snapshot, most_checks, progress),
         "decision": _decision(snapshot, beliefs),
         "what_to_do": _what_to_do(snapshot, replace(question, detailed=most_checks), progress),
@@ -217,7 +217,7 @@ def _moved(
 ) -> list[Cause]:
     """Among the other nodes, the states that the findings raised most."""
     closed, gains = snapshot.findings.keys() | {cause.node for cause in causes}, {}
-    for node in snapshot.network.nodes:
+    for node in snapshot.network.present_nodes:
         now, before = beliefs.of(node.key), prior.of(node.key)
         gain, key = max(
             (a - b, key) for a, b, key in zip(now, before, node.state_keys, strict=True)
@@ -231,7 +231,7 @@ def _moved(
 def _numbers(snapshot: Snapshot, prior: Beliefs | None) -> list[tuple[str, str, str, str]]:
     """The continuous nodes that the findings moved most: name, prior, range and belief now."""
     rows = []
-    for node in snapshot.network.nodes:
+    for node in snapshot.network.present_nodes:
         now, was = curve_of(node, snapshot.beliefs), curve_of(node, prior)
         if now and not (now.is_certain and node.key in snapshot.findings):
             move = abs(now.density.mean - was.density.mean) / (was.density.sd or 1) if was else 0

@@ -29,12 +29,12 @@ _ARC, _OVER_CARDS = Colour("arc"), Colour("arc", 0.3)
 class Drawing:
     def __init__(self, snapshot: Snapshot, has_caption: bool = True) -> None:
         self.snapshot, self._geometry = snapshot, Geometry()
-        self._geometry.follow(snapshot.network)
+        self._geometry.follow(snapshot.model)
         self._shows_crossings = is_routed = len(self._geometry.ends) <= MOST_ROUTED
         bounds = self._geometry.arc_paths.with_routes(self._geometry.bounds(), is_routed)
         self._bounds = bounds
         arcs, paths = self._geometry.arc_paths.through(bounds)
-        is_cut = self._geometry.cut_arcs(snapshot.findings)[arcs]
+        is_cut = self._geometry.cut_arcs(snapshot.model.findings)[arcs]
         is_dashed = self._geometry.dashed_arcs()[arcs]
         self._paths, self._cut_paths = paths.of(~is_cut & ~is_dashed), paths.of(is_cut)
         self._dashed_paths = paths.of(is_dashed)
@@ -60,7 +60,7 @@ class Drawing:
 
         A bare drawing has boxes for cards, and no arrowheads.
         """
-        geometry, network = self._geometry, self.snapshot.network
+        geometry, network = self._geometry, self.snapshot.model
         groups = [(network.diagram.groups_by_key[key], box) for key, box in geometry.groups.items()]
         for group, box in groups:
             if not group.collapsed:

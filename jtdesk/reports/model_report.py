@@ -26,6 +26,7 @@ from jtdesk.model.numeric_states import (
 from jtdesk.model.progress import Progress
 from jtdesk.model.recipes.logic import Logic
 from jtdesk.model.table import Table
+from jtdesk.model.time_rules import defining_nodes
 from jtdesk.reports.snapshot import Snapshot
 from jtdesk.reports.tables import DefinitionText, TableLimit, definition_text, factor_grid
 from jtdesk.reports.templating import Report
@@ -66,21 +67,19 @@ def model_report(
     snapshot: Snapshot, with_cases: bool, on_paper: bool, progress: Progress
 ) -> Report:
     """Without `with_cases`, cases are numbered, and their findings and notes are left out."""
-    network = snapshot.network
+    network, flat = snapshot.model, snapshot.network
     tables = [node.definition for node in network.nodes if isinstance(node.definition, Table)]
     sizes = [table.probabilities.size for table in tables]
     limit, total = _ON_PAPER if on_paper else _ON_SCREEN
     limit = limit.shared([len(f.values) for f in network.factors or ()] or sizes, total)
     cases = [case for case in network.cases if case.expectations]
     verdicts = (
-        list(ExpectationChecker(network, progress).verdicts(snapshot.engine(), cases))
-        if cases
-        else []
+        list(ExpectationChecker(flat, progress).verdicts(snapshot.engine(), cases)) if cases else []
     )
     facts = {
         "figures": _figures(network),
         "unfinished": [node.label for node in unfinished_nodes(network)],
-        "entries": (node_section(network, node, limit) for node in network.nodes),
+        "entries": (node_section(network, node, limit) for node in defining_nodes(network)),
         "factors": (factor_grid(network, each, limit) for each in network.factors or ()),
         "parameters": _parameters(network),
         "policies": _policies(snapshot, limit.rows),
@@ -89,7 +88,7 @@ def model_report(
         "sources": _sources(network),
         "score": score(verdicts) if verdicts else "",
         "is_provisional": any(verdict.is_provisional for verdict in verdicts),
-        "expected": list(_expected(network, verdicts, with_cases)),
+        "expected": list(_expected(flat, verdicts, with_cases)),
         "with_cases": with_cases,
     }
     return Report("Model report", "model.html", snapshot, facts)
@@ -125,8 +124,9 @@ def _reviews(snapshot: Snapshot, progress: Progress) -> Iterator[review.Review |
 
 def _figures(network: Network) -> list[str]:
     counts = {
-        "node": len(network.nodes),
-        "arc": sum(len(node.parents) for node in network.nodes),
+        "node": len(drawn := [node for node in network.nodes if not node.clone]),
+        "arc": sum(len(node.parents) for node in drawn),
+        "step": network.timeline.steps if network.timeline else 0,
         "decision": len(network.decisions),
         "factor": len(network.factors or ()),
         "cause": len(marked_causes(network)),
@@ -147,6 +147,7 @@ def node_section(network: Network, node: Node, limit: TableLimit) -> NodeSection
     harm = check and check.harm
     tags = {
         ("Cause", "cause"): bool(causes),
+        ("Outside time", "accent"): node.is_static,
         ("Continuous", "accent"): node.is_continuous,
         ("Check", "finding"): check is not None,
         ("Utility", "accent"): node.kind is NodeKind.UTILITY,

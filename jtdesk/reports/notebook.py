@@ -10,6 +10,7 @@ from jtdesk.model.named_findings import read_findings
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node
 from jtdesk.model.progress import UNWATCHED
+from jtdesk.model.unrolling import latest_step, unroll
 from jtdesk.reports.drawing import Drawing
 from jtdesk.reports.snapshot import Snapshot
 from jtdesk.reports.svg import as_svg
@@ -30,11 +31,11 @@ class _Answered(Snapshot):
         return USUAL_METHOD, self._given
 
     def card(self, node: Node) -> Card:
-        if node.name in self._given:
+        if self.network.node(self.model.address(node.key, self.network.now)).name in self._given:
             return super().card(node)
-        finding = self.findings.get(node.key)
+        finding = self.model.findings.get(node.key)
         unasked = NodeResult(finding, None, False, None, is_provisional=False, has_failed=False)
-        return make_card(self.network, node, unasked)
+        return make_card(self.model, node, unasked)
 
     @property
     def cautions(self) -> list[str]:
@@ -48,11 +49,12 @@ def diagram(shown: Network | Beliefs) -> str | None:
     if (asked := shown.asked if isinstance(shown, Beliefs) else (shown, {})) is None:
         return None
     network, findings = asked
+    evidence, network = read_findings(network, findings), network.template or network
     if not 0 < len(network.nodes) <= _MOST_NODES:
         return None
-    network = first_layout(network, fits_cards=True)
+    network = unroll(first_layout(network, fits_cards=True), latest_step(evidence))
     if isinstance(shown, Beliefs):
-        snapshot: Snapshot = _Answered(network, read_findings(network, findings), shown)
+        snapshot: Snapshot = _Answered(network, evidence, shown)
     else:
         snapshot = Snapshot(network, {}, "Network", _SETTINGS, UNWATCHED)
     return as_svg(Drawing(snapshot), UNWATCHED).decode()

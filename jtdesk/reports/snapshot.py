@@ -15,6 +15,7 @@ from jtdesk.model.findings import Evidence
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node
 from jtdesk.model.progress import Progress
+from jtdesk.model.unrolling import findings_at, unroll
 from jtdesk.text.listed_findings import listed
 
 if TYPE_CHECKING:
@@ -32,7 +33,12 @@ class Snapshot:
         settings: InferenceSettings,
         progress: Progress,
     ) -> None:
-        self.network, self.findings = replace(network, findings=findings), findings
+        flat = unroll(network)
+        self.network, self.findings = replace(flat, findings=findings), findings
+        self.model = self.network
+        """What is drawn and listed. With time, it has the findings of the step `network.now`."""
+        if flat.template is not None:
+            self.model = replace(flat.template, findings=findings_at(findings, flat.now))
         self.title = network.title or name
         self.provisional = provisional_nodes(self.network)
         self._settings, self._progress = settings, progress
@@ -65,7 +71,7 @@ class Snapshot:
         return self._engines[method]
 
     def card(self, node: Node) -> Card:
-        key, beliefs = node.key, self.beliefs
+        key, beliefs = self.model.address(node.key, self.network.now), self.beliefs
         is_estimate = beliefs is not None and not beliefs.is_exact(key)
         result = NodeResult(
             self.findings.get(key),
@@ -74,20 +80,20 @@ class Snapshot:
             beliefs.errors_of(key) if beliefs is not None and is_estimate else None,
             is_provisional=key in self.provisional,
             has_failed=beliefs is None,
-            curve=curve_of(node, beliefs),
+            curve=curve_of(self.network.node(key), beliefs),
             prospect=self.prospects.get(key),
         )
-        return make_card(self.network, node, result)
+        return make_card(self.model, node, result)
 
     @property
     def caption(self) -> str:
         """Which findings the diagram's bars rest on, and what its dashed arcs mean."""
-        has_dashes = any(node.parents for node in self.network.decisions)
-        return (
-            f"{self._basis} Dashed arcs: known when deciding.".strip()
-            if has_dashes
-            else self._basis
-        )
+        parts, timeline = [self._basis], self.model.timeline
+        if timeline is not None:
+            parts.insert(0, f"Shown: {timeline.text(self.network.now)}.")
+        if any(node.parents for node in self.model.decisions):
+            parts.append("Dashed arcs: known when deciding.")
+        return " ".join(filter(None, parts))
 
     @property
     def _basis(self) -> str:

@@ -22,6 +22,7 @@ from jtdesk.model.node import Family, NodeKey
 from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.model.replies.questions import FormQuestion, Numbers
 from jtdesk.model.strategy import Policy
+from jtdesk.model.unrolling import unroll
 
 _TIE = 1e-9
 
@@ -105,13 +106,13 @@ class _Trials:
 
     def with_answers(self, name: str, polls: Sequence[Poll]) -> _Outcomes | None:
         """None if a recipe cannot take them."""
-        network = self._network
+        network = self._network.template or self._network
         try:
             for about in dict.fromkeys(poll.about for poll in polls):
                 answers = {p.question: p.opinions[name].numbers for p in polls if p.about is about}
                 network = define(network, about.node.key, about.with_answers(answers))
             if self._cases:
-                self._engine.reload(network, self._progress)
+                self._engine.reload(unroll(network, self._network.now), self._progress)
         except ModelError:
             return None
         return [self._outcome(findings) for _, findings in self._cases]

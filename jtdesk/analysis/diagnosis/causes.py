@@ -92,5 +92,6 @@ def standing_complaint(network: Network, evidence: Evidence) -> set[NodeKey]:
 def open_checks(network: Network, evidence: Evidence, causes: Iterable[Cause]) -> list[NodeKey]:
     """The checks that have no finding yet. Where none is marked, any node but a cause is one."""
     closed = {cause.node for cause in (*causes, *marked_causes(network))} | evidence.keys()
-    checks = [node for node in network.nodes if node.check is not None] or network.nodes
+    nodes = network.present_nodes
+    checks = [node for node in nodes if node.check is not None] or nodes
     return [node.key for node in checks if node.key not in closed]

@@ -208,7 +208,7 @@ def _what_is_left(network: Network, evidence: Evidence, question: Question) -> s
     """Sentences on what could still be observed, for when no check is left to offer."""
     causes = set(nodes_of([*question.causes(network), *marked_causes(network)]))
     left: dict[str, list[str]] = {}
-    for node in network.nodes:
+    for node in network.present_nodes:
         finding = evidence.get(node.key)
         if isinstance(finding, Is | Force) or (node.key in causes and node.check is None):
             continue

@@ -1,5 +1,6 @@
 """What a diagnosis is asked to be about."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from jtdesk.analysis.diagnosis.causes import Cause, marked_causes
@@ -8,6 +9,7 @@ from jtdesk.model.errors import JtdeskError
 from jtdesk.model.named_findings import node_named, state_named
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
+from jtdesk.model.unrolling import present_name
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,14 @@ class Question:
         whole = Cause(causes[0].node)
         return [whole] if causes == whole.states(network) else causes
 
+    def moved(self, address: Callable[[NodeKey], NodeKey]) -> "Question":
+        """The same question about another step."""
+        chosen, explained = (
+            each and Cause(address(each.node), each.state) for each in (self.chosen, self.explained)
+        )
+        node = None if self.node is None else address(self.node)
+        return replace(self, node=node, chosen=chosen, explained=explained)
+
     def within(self, network: Network) -> "Question":
         """The question without the nodes and states that an edit has removed."""
         node = self.node if self.node in network.index else None
@@ -63,7 +73,7 @@ def named_question(
         if not marked:
             raise JtdeskError("The model marks no causes, so name a node as the cause.")
         return Question(per_cost=per_cost)
-    named = node_named(network, node)
+    named = node_named(network, present_name(network, node))
     refuse_continuous([named] * (len(named.states) == 1), "A diagnosis")
     chosen = None if state is None else Cause(named.key, state_named(named, state))
     return Question(None if chosen in marked else named.key, chosen, per_cost=per_cost)

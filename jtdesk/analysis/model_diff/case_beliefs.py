@@ -17,6 +17,7 @@ from jtdesk.model.network import Network
 from jtdesk.model.node import Node, State
 from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.model.strategy import Strategy
+from jtdesk.model.unrolling import unroll
 from jtdesk.text.phrases import joined
 from jtdesk.text.policies import either
 
@@ -82,6 +83,7 @@ def case_changes(
     old: NamedModel, new: NamedModel, memory_mb: float | None = None, progress: Progress = UNWATCHED
 ) -> list[CaseChanges]:
     """Each model answers its own case of each name, or the other's if it has none."""
+    old, new = _unrolled(old, new)
     was, now = ({case.name: case.findings for case in side.network.cases} for side in (old, new))
     names = list({**now, **was})
     before, after = (
@@ -106,8 +108,22 @@ def case_changes(
         earlier = np.where(in_old < 0, np.nan, a.beliefs[in_old]) if places else b.beliefs
         notes = [*_changed_choice(a.advice, b.advice), *notes]
         utility = _changed_utility(a.advice, b.advice, new.network.utility_unit)
-        results.append(CaseChanges(name, _moves(states, earlier, b.beliefs), notes, True, utility))
+        results.append(
+            CaseChanges(
+                name,
+                _moves(new.network.template or new.network, states, earlier, b.beliefs),
+                notes,
+                True,
+                utility,
+            )
+        )
     return results
+
+
+def _unrolled(*models: NamedModel) -> list[NamedModel]:
+    """With the causes of the last step that both have."""
+    last = min((m.network.timeline.steps - 1 for m in models if m.network.timeline), default=0)
+    return [each._replace(network=unroll(each.network, last)) for each in models]
 
 
 def _state_keys(network: Network) -> list[tuple[int, int]]:
@@ -178,15 +194,18 @@ def _leader(network: Network, beliefs: Floats) -> tuple[tuple[int, int], str] | 
     return (node.key, state.key), quoted(f"{node.label} = {state.label}")
 
 
-def _moves(states: list[tuple[Node, State]], before: Floats, after: Floats) -> list[BeliefChange]:
+def _moves(
+    new: Network, states: list[tuple[Node, State]], before: Floats, after: Floats
+) -> list[BeliefChange]:
     sizes = np.abs(after - before)
     moved = np.flatnonzero(sizes > _ROUNDING * np.maximum(before, after))
     order = moved[np.argsort(-sizes[moved].round(12), kind="stable")].tolist()
     causes = [at for at in order if states[at][1].is_cause]
-    told = {states[at][0].key for at in causes}
+    told = {new.locate(states[at][0].key)[0] for at in causes}
     others: dict[int, int] = {}
     for at in order:
-        if (key := states[at][0].key) not in told:
+        # With time, only the step at which a node moved most.
+        if (key := new.locate(states[at][0].key)[0]) not in told:
             others.setdefault(key, at)
     chosen = (*causes, *others.values())
     return [BeliefChange(*states[at], float(before[at]), float(after[at])) for at in chosen]

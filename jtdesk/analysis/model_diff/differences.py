@@ -13,6 +13,7 @@ from jtdesk.model.arrays import Floats
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey
 from jtdesk.model.progress import UNWATCHED, Progress
+from jtdesk.model.time_rules import defining_nodes
 from jtdesk.text.phrases import counted, joined
 
 Arcs = list[tuple[Node, Node]]
@@ -46,7 +47,7 @@ class Differences:
 
 def differences(old: Network, new: Network, progress: Progress = UNWATCHED) -> Differences:
     changes = []
-    for key in {**new.index, **old.index}:
+    for key in dict.fromkeys(node.key for side in (new, old) for node in defining_nodes(side)):
         progress.check()
         families = (side.family(key) if key in side.index else None for side in (old, new))
         if change := node_change(*families):
@@ -67,6 +68,7 @@ def _of_model(old: Network, new: Network) -> Iterator[str]:
     yield from reworded("Unit of cost", old.cost_unit, new.cost_unit)
     rates = ("" if n.cost_rate is None else f"{n.cost_rate:.6g}" for n in (old, new))
     yield from reworded("Utility of one unit of cost", *rates)
+    yield from reworded("Time", *map(_steps, (old, new)))
     yield from _parameters(old, new)
     was, now = ({case.name: case for case in side.cases} for side in (old, new))
     for name in {**now, **was}:
@@ -86,6 +88,11 @@ def _of_model(old: Network, new: Network) -> Iterator[str]:
             before[scope].reshape(1, -1), after[scope].reshape(1, -1)
         ):
             yield f"{what} changed"
+
+
+def _steps(network: Network) -> str:
+    timeline = network.timeline
+    return f"{counted(timeline.steps, 'step')} called {timeline.unit}" if timeline else ""
 
 
 def _parameters(old: Network, new: Network) -> Iterator[str]:

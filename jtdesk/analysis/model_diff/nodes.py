@@ -77,6 +77,8 @@ def _listed(items: tuple[Node, ...] | tuple[State, ...] | list[Node | State]) ->
 def _structure(old: Family, new: Family) -> Iterator[str]:
     if old.node.kind is not new.node.kind:
         yield f"Now a {new.node.kind.value} node instead of a {old.node.kind.value} node"
+    if old.node.is_static != new.node.is_static:
+        yield "Now outside time" if new.node.is_static else "No longer outside time"
     own = "Option" if new.node.kind is NodeKind.DECISION else "State"
     for noun, before, after in (
         ("Parent", old.parents, new.parents),

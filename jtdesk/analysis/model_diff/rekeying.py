@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from jtdesk.model.address import address_of
 from jtdesk.model.diagram import Diagram
 from jtdesk.model.expectations import carried
 from jtdesk.model.factor import Factor
@@ -34,10 +35,11 @@ class Rekeying:
             network.title,
             network.description,
             Diagram(_keyed(network.diagram.positions, self.nodes)),
-            cases=tuple(map(self._case, network.cases)),
+            cases=tuple(self._case(network, case) for case in network.cases),
             cost_unit=network.cost_unit,
             parameters=network.parameters,
             cost_rate=network.cost_rate,
+            timeline=network.timeline,
         )
 
     def _node(self, node: Node) -> Node:
@@ -49,14 +51,23 @@ class Rekeying:
             parents=tuple(self.nodes[key] for key in node.parents),
             trends=_keyed(node.trends, self.nodes),
             definition=node.definition.remap(KeyMap(self.nodes, self.states, own)),
+            clone=node.clone and replace(node.clone, node=self.nodes[node.clone.node]),
         )
 
-    def _case(self, case: Case) -> Case:
-        def heir(node: NodeKey, state: StateKey) -> tuple[NodeKey, StateKey]:
-            return self.nodes[node], self.states[node][state]
+    def _case(self, network: Network, case: Case) -> Case:
+        addresses: dict[NodeKey, NodeKey] = {}
+
+        def states_at(address: NodeKey) -> _States:
+            key, step = network.locate(address)
+            addresses[address] = address_of(self.nodes[key], step)
+            return self.states[key]
+
+        def heir(address: NodeKey, state: StateKey) -> tuple[NodeKey, StateKey]:
+            state = states_at(address)[state]
+            return addresses[address], state
 
         findings = map_findings(
-            case.findings, lambda key, each: _finding(each, self.states[key]), self.nodes
+            case.findings, lambda at, each: _finding(each, states_at(at)), addresses
         )
         expectations = filter(None, (carried(each, heir) for each in case.expectations))
         return replace(case, findings=findings, expectations=tuple(expectations))

@@ -39,6 +39,9 @@ def needed(mine: Network, theirs: Network, *wanted: NodeKey) -> set[NodeKey]:
         found = [parent for parent in node.parents if has_other_states(parent)]
         if key in mine.index and has_other_states(key):
             found += set(mine.children[key]).intersection(theirs.children[key])
+        found += [each.key for clone, each in theirs.clones.items() if clone.node == key]
+        if node.clone and has_other_states(node.clone.node):
+            found.append(node.clone.node)
         if (namesake := mine.by_name.get(node.name)) and namesake.key in theirs.index:
             found.append(namesake.key)
         return found
@@ -50,7 +53,12 @@ def take(mine: Network, theirs: Network, *wanted: NodeKey) -> Network:
     """Add, replace or remove the nodes and those `needed`. Raises ModelError if that cannot be."""
     if mine.is_undirected or theirs.is_undirected:
         raise ModelError("The nodes of a Markov random field cannot be taken one by one.")
+    if bool(mine.timeline) != bool(theirs.timeline):
+        raise ModelError("Only one of the models has time, so nodes cannot be taken one by one.")
     keys = needed(mine, theirs, *wanted)
+    for key in keys & mine.index.keys() & theirs.index.keys():
+        if mine.node(key).is_static != theirs.node(key).is_static:
+            raise ModelError(f"{quoted(mine.node(key))} is outside time in only one of the models.")
     gone = keys - theirs.index.keys()
     taken = {node.key: node for node in theirs.nodes if node.key in keys}
     mine = with_parameters_taken(mine, parameters_of(theirs, taken.values()), keys)

@@ -1,7 +1,7 @@
 """The table of checks, and running them all on a model."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from jtdesk.analysis.problems import (
     dead_states,
@@ -18,6 +18,8 @@ from jtdesk.analysis.problems.problem import NAMED_AT_MOST, CheckedFamily, Probl
 from jtdesk.model.network import Network
 from jtdesk.model.node import Family, NodeKey, NodeKind
 from jtdesk.model.progress import UNWATCHED, Progress
+from jtdesk.model.time_rules import defining_nodes, lag_of
+from jtdesk.model.unrolling import unroll
 from jtdesk.text.phrases import counted, joined
 
 KINDS = (
@@ -79,18 +81,15 @@ class ModelChecker:
         self._known: dict[NodeKey, tuple[Family, CheckReport]] = {}
 
     def review(self, network: Network, progress: Progress = UNWATCHED) -> CheckReport:
+        if network.timeline is not None:
+            return self._review_with_time(network, progress)
         whole = CheckReport([problem for check in NETWORK_CHECKS for problem in check(network)], [])
         if network.factors is not None:
             has_zeros = not all(factor.values.all() for factor in network.factors)
             return CheckReport(whole.problems, list(network.index) if has_zeros else [])
-        for node in network.nodes:
-            progress.check()
-            family, known = network.family(node.key), self._known.get(node.key)
-            if known is None or not _is_same(known[0], family):
-                known = self._known[node.key] = family, _examined(CheckedFamily(family))
-            whole.problems.extend(known[1].problems)
-            whole.suspects.extend(known[1].suspects)
-        self._known = {key: self._known[key] for key in network.index}
+        for each in self._families(network, progress):
+            whole.problems.extend(each.problems)
+            whole.suspects.extend(each.suspects)
         if not network.is_influence_diagram:
             return whole
         # Below a decision, a belief of 0 may only mean that the best policy avoids the state.
@@ -98,6 +97,40 @@ class ModelChecker:
         errors = list(decisions.unsolvable(network))
         suspects = [] if errors else [key for key in whole.suspects if key not in chosen]
         return CheckReport(whole.problems + errors, suspects)
+
+    def _families(self, network: Network, progress: Progress) -> list[CheckReport]:
+        nodes = defining_nodes(network)
+        for node in nodes:
+            progress.check()
+            family, known = network.family(node.key), self._known.get(node.key)
+            if known is None or not _is_same(known[0], family):
+                self._known[node.key] = family, _examined(CheckedFamily(family))
+        self._known = {node.key: self._known[node.key] for node in nodes}
+        return [report for _, report in self._known.values()]
+
+    def _review_with_time(self, model: Network, progress: Progress) -> CheckReport:
+        """The arcs are judged at a step in the middle. A state may be impossible at some steps."""
+        assert model.timeline is not None
+        middle = max([1, *map(lag_of, model.nodes)])
+        flat = unroll(replace(model, timeline=replace(model.timeline, steps=2 * middle + 1)))
+        checks = *NETWORK_CHECKS, *([decisions.unsolvable] if flat.is_influence_diagram else [])
+        found = [(each, *model.locate(each.node)) for check in checks for each in check(flat)]
+        problems = [
+            replace(each, node=key)
+            for each, key, step in found
+            if not model.node(key).clone and (step in (None, middle) or each.kind.is_error)
+        ]
+        for report in self._families(model, progress):
+            problems += [each for each in report.problems if not _is_usual(model, each)]
+        return CheckReport(list({(p.kind, p.node, p.row): p for p in problems}.values()), [])
+
+
+def _is_usual(model: Network, problem: Problem) -> bool:
+    """A start that is the same whatever the parents, and a state that is never left or reached."""
+    node = model.node(problem.node)
+    if problem.kind is plain_tables.CERTAINTY:
+        return bool(node.clone) or any(lag_of(model.node(key)) for key in node.parents)
+    return problem.kind is idle_arcs.IDLE_ARC and bool(node.clone)
 
 
 def _is_same(old: Family, new: Family) -> bool:

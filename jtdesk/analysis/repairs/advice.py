@@ -23,6 +23,7 @@ from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey
 from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.model.repairs import healthy_state, redrawn, with_repair
+from jtdesk.model.unrolling import present_name
 from jtdesk.text.phrases import cost_text, joined, percent, share_at
 
 _NOTABLE = 0.0005
@@ -100,7 +101,8 @@ def after_failed_repairs(network: Network, evidence: Evidence, names: Iterable[s
     for name in names:
         if is_gone(network, evidence):
             raise FindingError("The findings say that the complaint is absent, so it cannot stay.")
-        evidence = with_repair(network, evidence, node_named(network, name).key, is_fixed=False)
+        cause = node_named(network, present_name(network, name))
+        evidence = with_repair(network, evidence, cause.key, is_fixed=False)
     return evidence
 
 

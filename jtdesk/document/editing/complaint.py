@@ -33,4 +33,4 @@ def choose_complaint(document: Document, chosen: Cause | str) -> None:
         return set_complaint(placed(network), (node.key, gate.if_true))
 
     if document.edit("Set the complaint", edit):
-        document.propose("Enter the complaint", document.network.complaint)
+        document.propose("Enter the complaint", document.unrolled.complaint)

@@ -29,7 +29,7 @@ class Consultation:
     def begin(self, node: NodeKey | None) -> None:
         """About this node's states, or the marked causes. Findings already entered count."""
         self._asked = []
-        for key, finding in self._document.network.complaint.items():
+        for key, finding in self._document.unrolled.complaint.items():
             if key not in self._document.findings:
                 self._document.propose("Enter the complaint", {key: finding})
         self.queries.ask(node=node, explained=None, skipped=frozenset(), by_information=False)
@@ -50,19 +50,19 @@ class Consultation:
         if self._chosen_repair is not None:
             return None
         if self.queries.guides_checks:
-            found, nodes = self.queries.decision.value, self._document.network.by_name
+            found, nodes = self.queries.decision.value, self._document.unrolled.by_name
             first = found.checks[:1] if isinstance(found, WhatToDo) else []
             return next((c for c in first if c.is_worth_making and c.node in nodes), None)
         if not self.queries.ranks_checks:
             return next((step for step in self._plan[:1] if step.kind == "check"), None)
         advice = self.queries.advice.value
         best = advice.checks[0] if isinstance(advice, Advice) and advice.checks else None
-        is_useful = best and best.bits > 0 and best.node in self._document.network.by_name
+        is_useful = best and best.bits > 0 and best.node in self._document.unrolled.by_name
         return best if is_useful else None
 
     @property
     def _plan(self) -> list[Step]:
-        plan, nodes = self.queries.plan.value, self._document.network.by_name
+        plan, nodes = self.queries.plan.value, self._document.unrolled.by_name
         return (
             [s for s in plan.steps if s.node in nodes] if isinstance(plan, Troubleshooting) else []
         )
@@ -85,26 +85,26 @@ class Consultation:
     @property
     def _earlier(self) -> list[NodeKey]:
         keys = (key for _, key, _ in earlier_readings(self._document.findings))
-        return [key for key in keys if key not in self._document.network.complaint]
+        return [key for key in keys if key not in self._document.unrolled.complaint]
 
     @property
     def node(self) -> Node | None:
         """The node to ask about; None while the next question is being worked out."""
         check = self.check if self.is_current else None
-        return None if check is None else self._document.network.by_name[check.node]
+        return None if check is None else self._document.unrolled.by_name[check.node]
 
     @property
     def steps(self) -> list[NodeKey]:
         """Every node that has been answered or skipped, the latest last."""
         findings = self._answers
-        skipped = self.queries.question.skipped & self._document.network.index.keys()
+        skipped = self.queries.question.skipped & self._document.unrolled.index.keys()
         earlier = [key for key in findings if key not in self._asked]
         return earlier + [key for key in self._asked if key in findings or key in skipped]
 
     @property
     def spent(self) -> float | None:
         """What the answered checks and the repairs cost together, if any of them has a cost."""
-        node, done = self._document.network.node, repairs_in(self._document.findings)
+        node, done = self._document.unrolled.node, repairs_in(self._document.findings)
         stated = [node(key).repair_cost if key in done else node(key).cost for key in self._answers]
         stated += [node(key).cost for key in self._earlier]
         costs = [cost for cost in stated if cost is not None]
@@ -113,7 +113,7 @@ class Consultation:
     @property
     def saved_as(self) -> str | None:
         """The latest case that holds just these answers."""
-        findings, saved = self._document.findings, reversed(self._document.network.cases)
+        findings, saved = self._document.findings, reversed(self._document.unrolled.cases)
         return next((case.name for case in saved if findings and case.findings == findings), None)
 
     def answer(self, finding: Finding) -> None:
@@ -128,7 +128,7 @@ class Consultation:
 
     def repair(self, is_fixed: bool) -> None:
         if self.is_current and (step := self.step) is not None:
-            self._note(self._document.network.by_name[step.node].key)
+            self._note(self._document.unrolled.by_name[step.node].key)
             self._chosen_repair = None
             enter_repair(self._document, step.node, is_fixed)
 
@@ -151,16 +151,16 @@ class Consultation:
 
     def start_over(self) -> None:
         if self._answers:
-            self._document.load_findings("Start over", self._document.network.complaint)
+            self._document.load_findings("Start over", self._document.unrolled.complaint)
         self.begin(self.queries.question.node)
 
     @property
     def _answers(self) -> list[NodeKey]:
         """The nodes with findings, apart from the complaint."""
         findings = self._document.findings
-        given = standing_complaint(self._document.network, findings)
+        given = standing_complaint(self._document.unrolled, findings)
         if repairs_in(findings):
-            given = set(self._document.network.complaint)
+            given = set(self._document.unrolled.complaint)
         return [key for key in findings if key not in given]
 
     def _note(self, key: NodeKey) -> None:

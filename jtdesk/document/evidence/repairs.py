@@ -7,10 +7,10 @@ from jtdesk.model.repairs import with_repair
 
 def enter_repair(document: Document, name: str, is_fixed: bool) -> None:
     """A row that is out of date may name what is gone."""
-    if (node := document.network.by_name.get(name)) is None:
+    if (node := document.unrolled.by_name.get(name)) is None:
         return
     try:
-        findings = with_repair(document.network, document.findings, node.key, is_fixed)
+        findings = with_repair(document.unrolled, document.findings, node.key, is_fixed)
     except JtdeskError as error:
         document.report(error)
     else:

@@ -11,6 +11,7 @@ from jtdesk.model.findings import Evidence, Hold, Is
 from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress
 from jtdesk.model.table import Table
+from jtdesk.model.unrolling import source_of, unroll
 
 _MOST_TRIES = 64
 
@@ -26,13 +27,13 @@ def lead_to_zero(document: Document, show: Callable[[Zero], object]) -> None:
     def done(zeros: list[Zero]) -> None:
         if document.network.nodes is network.nodes:
             if zeros:
-                show(zeros[0])
-            document.tell(_explain(network, zeros))
+                show(Zero(source_of(network, zeros[0].node).key, zeros[0].cell))
+            document.tell(_explain(unroll(network), zeros))
 
     document.start(
         Priority.ANALYSIS,
         "Looking for the zero…",
-        lambda progress: find_zeros(network, findings, progress),
+        lambda progress: find_zeros(unroll(network), findings, progress),
         done,
         key="zeros",
     )

@@ -39,13 +39,13 @@ class DiagnosisQueries:
         )
         self.advice: LiveQuery[Advice] = belief_query(
             document,
-            lambda: (replace(self._asked, explained=None), document.network.cost_unit),
+            lambda: (replace(self._asked, explained=None), document.unrolled.cost_unit),
             self._plan_advice,
             Priority.ADVICE,
         )
         self.plan: LiveQuery[Troubleshooting] = belief_query(
             document,
-            lambda: (replace(self._asked, explained=None), document.network.cost_unit),
+            lambda: (replace(self._asked, explained=None), document.unrolled.cost_unit),
             self._plan_repairs,
             Priority.REPAIRS,
         )
@@ -69,12 +69,15 @@ class DiagnosisQueries:
 
     @property
     def question(self) -> Question:
-        return self._asked.within(self.document.network)
+        document, asked = self.document, self._asked
+        if document.network.timeline is not None:
+            asked = asked.moved(lambda at: document.address(document.network.locate(at)[0]))
+        return asked.within(document.unrolled)
 
     @property
     def candidates(self) -> list[Cause]:
         """The question's causes, without a search through the network at each click."""
-        network, question = self.document.network, self.question
+        network, question = self.document.unrolled, self.question
         if question.node is not None:
             return question.causes(network)
         if self._marked[0] is not network.nodes:
@@ -92,24 +95,24 @@ class DiagnosisQueries:
     @property
     def has_plan(self) -> bool:
         """Whether repairs are advised on. A question about one cause only ranks the checks."""
-        network, question = self.document.network, self.question
+        network, question = self.document.unrolled, self.question
         is_open = question.node is None and question.chosen is None
         return is_open and has_plan(network, network.findings)
 
     @property
     def has_choice(self) -> bool:
-        return subject.has_choice(self.document.network, self.document.findings)
+        return subject.has_choice(self.document.unrolled, self.document.findings)
 
     @property
     def guides_checks(self) -> bool:
         """Whether the checks go by their worth for a decision. A plan of repairs comes first."""
-        network = self.document.network
+        network = self.document.unrolled
         return subject.guides_checks(network, network.findings, self.question) and not self.has_plan
 
     @property
     def ranks_checks(self) -> bool:
         """Whether the checks go by information, as they must if none has a cost to plan with."""
-        network = self.document.network
+        network = self.document.unrolled
         if self.guides_checks:
             return False
         return not (self.has_plan and (stated_costs(network) or is_gone(network, network.findings)))
@@ -144,7 +147,7 @@ class DiagnosisQueries:
         if answer is None or (answer.is_partial and self.question.node is not None):
             return partial(_ranked, causes)
         before = previous.of if previous else None
-        rank = partial(full_diagnosis.rank_causes, document.network, causes, answer.of, before)
+        rank = partial(full_diagnosis.rank_causes, document.unrolled, causes, answer.of, before)
         return rank() if len(causes) <= _MOST_RANKED_AT_ONCE else lambda *_: rank()
 
     def _plan_repairs(self) -> EngineWork[Troubleshooting] | None:
@@ -199,11 +202,11 @@ def _ranked(
 
 def _decision_query(document: Document, question: Callable[[], Question]) -> LiveQuery[WhatToDo]:
     def inputs() -> object:
-        network = document.network
+        network = document.unrolled
         return network.decisions and (question(), network.cost_unit, network.utility_per_cost)
 
     def plan() -> EngineWork[WhatToDo | None] | None:
-        if not subject.has_choice(document.network, document.findings):
+        if not subject.has_choice(document.unrolled, document.findings):
             return None
         asked = question()
         return lambda engine, network, progress: what_to_do(
@@ -229,7 +232,7 @@ def watch_fit(document: Document) -> LiveQuery[ConflictSummary]:
     fit: LiveQuery[ConflictSummary] = belief_query(
         document,
         tuple,
-        lambda: work if len(document.network.findings) > 1 else None,
+        lambda: work if len(document.unrolled.findings) > 1 else None,
         Priority.CONFLICT,
     )
     fit.want(True)

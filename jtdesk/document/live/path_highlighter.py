@@ -66,7 +66,7 @@ class PathHighlighter:
             self.point_out(None)
 
     def _plan(self) -> EngineWork[Highlight] | None:
-        network = self._document.network
+        network = self._document.unrolled
         if self.subject is None:
             return None
         target, finding = self.subject
@@ -80,12 +80,13 @@ class PathHighlighter:
 
 def _explanation(engine: Engine, network: Network, progress: Progress) -> Highlight:
     states, probability = most_probable(engine, network.findings, list(network.index), progress)
-    return Highlight(
+    whole = Highlight(
         f"Most probable explanation ({percent(probability)})",
         frozenset(network.index),
         frozenset(network.links()),
         states={node: state for node, state in states if state is not None},
     )
+    return _on_the_model(whole, network)
 
 
 def _paths(
@@ -105,4 +106,19 @@ def _paths(
             f"How {name} acts on {label}" if acting else f"No open path from {name} to {label}"
         )
     ends = [target, *acting, *(() if finding is None else [finding])]
-    return Highlight(caption, frozenset(ends).union(*arcs), frozenset(arcs))
+    return _on_the_model(Highlight(caption, frozenset(ends).union(*arcs), frozenset(arcs)), network)
+
+
+def _on_the_model(lit: Highlight, network: Network) -> Highlight:
+    """With time, the canvas has one card for all of a node's steps."""
+    if (model := network.template) is None:
+        return lit
+    arcs = set()
+    for parent, child in lit.arcs:
+        key, step = model.locate(child)
+        step = network.now if step is None else step
+        arcs |= {(p, key) for p in model.node(key).parents if model.address(p, step) == parent}
+    present = {node.key for node in network.present_nodes}
+    states = {model.locate(at)[0]: state for at, state in lit.states.items() if at in present}
+    nodes = frozenset(model.locate(each)[0] for each in lit.nodes)
+    return Highlight(lit.caption, nodes, frozenset(arcs), states=states)

@@ -35,6 +35,8 @@ class LivePage(Product):
 
     def markup(self, progress: Progress) -> tuple[bytes, list[str]]:
         """Raises a JtdeskError that names the cause, if the page could not answer rightly."""
+        if self.network.timeline or self.network.template:
+            raise ModelError("A page cannot hold steps of time. Share a report or a copy instead.")
         stamp, original = model_stamp(self.network, self.name), shared_copy(self.network)
         if not original.nodes:
             raise ModelError("The model has no nodes to put on a page.")

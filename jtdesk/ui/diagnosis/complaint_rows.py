@@ -15,7 +15,7 @@ from jtdesk.ui.widgets.picker import Choice, Picker
 
 def complaint_rows(document: Document, rows: PaintedRowList) -> Iterator[PaintedRow]:
     """Until the complaint is entered, the ranking does not assume that anything is wrong."""
-    network = document.network
+    network = document.unrolled
     for key, finding in network.complaint.items():
         if key not in document.findings and isinstance(finding, Is):
             enter = partial(document.propose, "Enter the complaint", {key: finding})
@@ -29,7 +29,11 @@ def complaint_rows(document: Document, rows: PaintedRowList) -> Iterator[Painted
 
 def _pick(document: Document, rows: PaintedRowList) -> None:
     network = document.network
-    signs = [Cause(n.key, yes_state(n)) for n in network.nodes if n.parents and not n.cause_states]
+    signs = [
+        Cause(n.key, yes_state(n))
+        for n in network.nodes
+        if n.parents and not (n.cause_states or n.clone)
+    ]
     choices = [Choice(ANY_FAULT, ANY_FAULT, "adds a node")]
     choices += [Choice(each.label(network), each) for each in signs if each.state is not None]
     pick = partial(choose_complaint, document)

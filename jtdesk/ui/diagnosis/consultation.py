@@ -100,7 +100,7 @@ class ConsultationView(QFrame):
         for each in self._surroundings:
             each.setEnabled(False)
         window.setAcceptDrops(False)
-        self._title.set(self._document.network.title or self._document.name)
+        self._title.set(self._document.unrolled.title or self._document.name)
         self.setGeometry(window.rect())
         self.show()
         self.raise_()
@@ -126,7 +126,7 @@ class ConsultationView(QFrame):
     def _refresh(self) -> None:
         if self.isHidden():
             return
-        network, findings = self._document.network, self._document.findings
+        network, findings = self._document.unrolled, self._document.findings
         steps = [network.node(key) for key in self._consultation.steps]
         self._show_complaint()
         self._back.setEnabled(self._consultation.can_step_back)
@@ -149,7 +149,7 @@ class ConsultationView(QFrame):
             self.setFocus() if self.card.isHidden() else self.card.take_keyboard()
 
     def _show_complaint(self) -> None:
-        network = self._document.network
+        network = self._document.unrolled
         given = standing_complaint(network, network.findings)
         names = [
             Cause(key, finding.state).label(network)
@@ -162,7 +162,7 @@ class ConsultationView(QFrame):
     def _save_case(self) -> None:
         """The case is kept at once, and a box offers to name it."""
         document = self._document
-        position, step = len(document.network.cases), cases.save(document)
+        position, step = len(document.unrolled.cases), cases.save(document)
         self._refresh()
 
         def rename(name: str) -> bool:
@@ -174,7 +174,7 @@ class ConsultationView(QFrame):
 
         box = QRect(self._save.mapTo(self, QPoint()), self._save.size())
         box.setRight(self._restart.mapTo(self, self._restart.rect().topRight()).x())
-        name = document.network.cases[position].name
+        name = document.unrolled.cases[position].name
         editor = InlineEditor(self, box, name, rename, lambda _: self.card.take_keyboard())
         editor.setAccessibleName("Name of the case")
 

@@ -136,10 +136,10 @@ class ExpertOverview(Overview):
         self.pick_cause(self.list.below_current())
 
     def pick_cause(self, at: QPoint) -> None:
-        network = self._document.network
+        network = self._document.unrolled
         choices = [
             Choice(n.label, n.key, counted(len(n.states), "state"))
-            for n in filter(named_states, network.nodes)
+            for n in filter(named_states, network.present_nodes)
         ]
         if marked_causes(network):
             choices.insert(0, Choice("The marked causes", _MARKED))
@@ -148,6 +148,8 @@ class ExpertOverview(Overview):
     # Decisions, checks and repairs
 
     def _outcome_tools(self, is_icon: bool = False) -> list[HeadingButton]:
+        if self._document.network.timeline is not None:
+            return []
         tip = f"{HARMS_AND_BENEFITS}: say how good each outcome is, to learn when to act"
         icon = "scale-balance" if is_icon else ""
         return [HeadingButton(icon, HARMS_AND_BENEFITS, self._edit_outcomes, tip=tip)]
@@ -181,7 +183,7 @@ class ExpertOverview(Overview):
         yield from self._fitting(cards, len(useful), room, "check", last)
 
     def _card(self, check: AnyCheck, is_best: bool) -> CheckCard:
-        node = self._document.network.by_name.get(check.node)
+        node = self._document.unrolled.by_name.get(check.node)
         return CheckCard(check, node.unit if node else "", is_best, partial(self._enter, check))
 
     def _plan_section(self, room: float) -> Iterator[PaintedRow]:
@@ -212,7 +214,7 @@ class ExpertOverview(Overview):
             yield from map(TextRow, plan.notes)
 
     def _repaired_rows(self) -> Iterator[PaintedRow]:
-        network = self._document.network
+        network = self._document.unrolled
         if done := [network.node(key).label for key in repairs_in(network.findings)]:
             readings = [
                 f"Before repairing {network.node(cause).label}: {describe(each, network.node(key))}"
@@ -280,7 +282,7 @@ class ExpertOverview(Overview):
             _observe(self._document, check.node, state)
             return
         choices = [Choice(r.label, r.state, r.text) for r in check.results if r.text]
-        at, node = self.list.below_current(), self._document.network.by_name.get(check.node)
+        at, node = self.list.below_current(), self._document.unrolled.by_name.get(check.node)
         if node is not None and node.is_continuous:
             ask_finding(self, at, self._document, node.key, Is)
             return
@@ -292,7 +294,7 @@ class ExpertOverview(Overview):
         why, highlighter, network = (
             self._queries.why.value,
             self._highlighter,
-            self._document.network,
+            self._document.unrolled,
         )
         tools = [HeadingButton("help-circle-outline", "Explain another belief", self._pick_belief)]
         if isinstance(why, Why) and why.impact and why.node in network.by_name:
@@ -309,17 +311,18 @@ class ExpertOverview(Overview):
             yield LinkRow("Explain the cause again", partial(self._queries.ask, explained=None))
 
     def _path_highlight(self, why: Why, impact: Impact) -> tuple[Callable[[], object] | None, bool]:
-        nodes = self._document.network.by_name
+        nodes = self._document.unrolled.by_name
         if why.node not in nodes or impact.node not in nodes:
             return None, False
         subject = HighlightSubject(nodes[why.node].key, nodes[impact.node].key)
         return partial(self._highlighter.toggle, subject), self._highlighter.subject == subject
 
     def _pick_belief(self) -> None:
-        network = self._document.network
+        network = self._document.unrolled
 
         def offer(typed: str) -> list[Choice]:
-            found = search(network.nodes, typed) if typed.strip() else map(Match, network.nodes)
+            nodes = network.present_nodes
+            found = search(nodes, typed) if typed.strip() else map(Match, nodes)
             some = (each for each in found if named_states(each.node))
             asked = (Cause(each.node.key, each.state) for each in islice(some, _NODES_OFFERED))
             return [Choice(b.label(network), b) for each in asked for b in each.states(network)]
@@ -346,11 +349,11 @@ def _figures(check: NextCheck) -> set[str]:
 
 def _observe(document: Document, name: str, state: str) -> None:
     """A row that is out of date may name what is gone, or what has been entered since."""
-    node = document.network.by_name.get(name)
+    node = document.unrolled.by_name.get(name)
     if node is not None and node.is_continuous and (known := read_range(state)):
         if finding := finding_within(node, known):
             document.propose(f"Enter {describe(finding, node)}", {node.key: finding})
         return
-    found = cause_named(document.network, name, state)
+    found = cause_named(document.unrolled, name, state)
     if found and found.state is not None and document.findings.get(found.node) != Is(found.state):
         document.toggle(found.node, found.state)

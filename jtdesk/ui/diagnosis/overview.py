@@ -89,7 +89,7 @@ class Overview(QWidget):
         queries, document = self._queries, self._document
         has_more = queries.has_causes or queries.has_choice or queries.has_plan
         is_hint = not (has_more or queries.question.explained)
-        return (document.network.nodes, document.selection) if is_hint else None
+        return (document.unrolled.nodes, document.selection) if is_hint else None
 
     def refresh(self) -> None:
         if self._queries.causes.is_wanted:
@@ -125,7 +125,7 @@ class Overview(QWidget):
         self.refresh()
 
     def _cause_section(self, tools: list[HeadingButton]) -> Iterator[PaintedRow]:
-        network, queries = self._document.network, self._queries
+        network, queries = self._document.unrolled, self._queries
         ranked = queries.causes.value if isinstance(queries.causes.value, list) else []
         answer, count = self._document.answer, len(queries.candidates)
         totals = cause_totals(network, ranked, answer.of if answer else None)
@@ -153,7 +153,7 @@ class Overview(QWidget):
         self, totals: list[CauseTotal], ranked: list[RankedCause]
     ) -> Iterator[PaintedRow]:
         document, chosen, columns = self._document, self._chosen, CauseColumns()
-        network = document.network
+        network = document.unrolled
         # Until the new ranking arrives, the old one may name a node that is gone.
         ranked = [each for each in ranked if each.node in network.by_name]
         is_one_node = len({each.node for each in ranked}) == 1

@@ -61,6 +61,10 @@ class DiagnosisPanel(Panel):
     def edit_outcomes(self) -> None:
         """A decision that is more than a grid is edited in its utility's table."""
         document, queries = self.document, self.queries
+        if document.network.timeline is not None:
+            text = "In a model with time, give harms and benefits by a decision and a utility node."
+            document.tell(Message(text, Tone.NOTE))
+            return
         network, ranked = document.network, queries.causes.result or []
         shown = [queries.question.chosen, *(each.cause(network) for each in ranked)]
         causes = list(dict.fromkeys([*filter(None, shown), *queries.candidates]))
@@ -80,7 +84,7 @@ class DiagnosisPanel(Panel):
         """Lit paths lead to the belief that is explained."""
         why, subject = self.queries.why, self.highlighter.subject
         if why.is_current and isinstance(why.value, Why) and subject:
-            key = self.document.network.by_name[why.value.node].key
+            key = self.document.unrolled.by_name[why.value.node].key
             if subject.target not in (None, key):
                 self.highlighter.point_out(subject._replace(target=key))
 

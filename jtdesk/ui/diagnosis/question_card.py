@@ -94,7 +94,7 @@ class QuestionCard(QWidget):
         was_enabled = self.isEnabled()
         self.setEnabled(not any(query.is_overdue for query in self._consultation.sources))
         if self._consultation.is_current or self._node is None:
-            node = self._document.network.by_name[check.node] if check else None
+            node = self._document.unrolled.by_name[check.node] if check else None
             texts = [each.text for each in check.results] if check else []
             pairs = zip(node.states if node else (), texts, strict=False)
             self._states = [state for state, text in pairs if text]

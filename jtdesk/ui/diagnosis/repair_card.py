@@ -92,7 +92,7 @@ class RepairBox(QWidget):
         self._other.setText("Repair something else…" if step else "Repair something now…")
         self._asking.setVisible(step is not None)
         if step is not None:
-            description = document.network.by_name[step.node].description[:600]
+            description = document.unrolled.by_name[step.node].description[:600]
             self._number.setText(f"Step {consultation.count + 1} · {step.cost_text}")
             self.question.setText(f"Repair: {step.label}")
             self.remark.setText("\n\n".join(filter(None, [f"{_fault_text(step)}.", description])))

@@ -51,7 +51,7 @@ class TreePanel(Panel):
         view.work.want(True)
         view.redraw()
         self._note.setVisible(self.document.network.is_influence_diagram)
-        if (network := shown_network(self.document.network)).is_influence_diagram:
+        if (network := shown_network(self.document.unrolled)).is_influence_diagram:
             return "The steps cannot be shown for a model whose beliefs depend on a decision."
         if not network.nodes:
             return "Add some nodes and arcs to see how their beliefs are worked out."

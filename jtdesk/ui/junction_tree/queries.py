@@ -66,7 +66,7 @@ class TreeWork:
 
     @property
     def network(self) -> Network:
-        return shown_network(self._document.network)
+        return shown_network(self._document.unrolled)
 
     @property
     def structure(self) -> TreeStructure | None:
@@ -121,7 +121,7 @@ class TreeWork:
 
     def _run_inputs(self) -> object:
         model = _model(self._document, self._run.error is not None)
-        return self._structure.state, model, self._document.network.findings
+        return self._structure.state, model, self._document.unrolled.findings
 
     def _plan_run(self) -> Work[HuginRun] | None:
         structure, document = self._structure.result, self._document
@@ -158,10 +158,10 @@ class MethodTrials:
 
     def _inputs(self) -> object:
         has_errors = any(isinstance(trial, JtdeskError) for trial in self.trials.values())
-        return _model(self._document, has_errors), self._document.network.findings
+        return _model(self._document, has_errors), self._document.unrolled.findings
 
     def _plan(self) -> Work[dict[str, Trial]] | None:
-        network = shown_network(self._document.network)
+        network = shown_network(self._document.unrolled)
         memory_mb = self._document.settings.memory_mb
         if (inputs := self._inputs()) != self._tried:
             kept = TRIANGULATIONS if _has_same_structure(self._network, network) else ()

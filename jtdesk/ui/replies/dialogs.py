@@ -21,6 +21,7 @@ from jtdesk.model.names import searchable
 from jtdesk.model.progress import Progress
 from jtdesk.model.replies.questions import NodeQuestions
 from jtdesk.model.reply import Questionnaire
+from jtdesk.model.time_rules import defining_nodes
 from jtdesk.text.phrases import counted, shortened
 from jtdesk.text.probabilities import Scale
 from jtdesk.ui.context import Context
@@ -47,7 +48,7 @@ class _Dialog(QDialog):
     def __init__(self, context: Context, title: str, main: str, width: int) -> None:
         super().__init__(context.widget)
         self._context, network = context, context.document.network
-        self._nodes = [NodeQuestions(network, node.key) for node in network.nodes]
+        self._nodes = [NodeQuestions(network, node.key) for node in defining_nodes(network)]
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
         self.resize(scaled(width), min(scaled(540), context.widget.height() - 40))

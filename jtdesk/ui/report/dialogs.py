@@ -137,8 +137,9 @@ def _open(dialog: _ShareDialog, context: Context, offer: _Offer, buttons: tuple[
 
 def offer_diagram(context: Context, buttons: tuple[str, ...] = (*SAVE, *COPY, *PRINT)) -> None:
     document = context.document
-    plain = DiagramPicture(document.network, document.name, document.settings, {})
-    if not (findings := document.findings) and len(buttons) == 1:
+    plain = DiagramPicture(document.unrolled, document.name, document.settings, {})
+    findings = document.moment.known(document.findings)
+    if not findings and len(buttons) == 1:
         _BUTTONS[buttons[0]](context, plain, "")
         return
     text = "The whole diagram, on white, with the beliefs before any finding."
@@ -168,7 +169,7 @@ def offer_model_report(context: Context) -> None:
 
     def offer() -> tuple[Product, str]:
         is_open = names.isChecked()
-        report = ModelReport(document.network, document.name, document.settings, {}, is_open)
+        report = ModelReport(document.unrolled, document.name, document.settings, {}, is_open)
         return report, "It gives the cases' names, findings and notes." if is_open else ""
 
     _open(dialog, context, offer, _REPORTING)
@@ -176,13 +177,12 @@ def offer_model_report(context: Context) -> None:
 
 def offer_case_report(context: Context) -> None:
     document, question = context.document, context.get(DiagnosisPanel).queries.question
-    holds = f"It shows {counted(len(document.findings), 'finding')}"
+    findings = document.moment.known(document.findings)
+    holds = f"It shows {counted(len(findings), 'finding')}"
     text = f"{holds}, the likely causes, why, and the best next checks."
-    if not question.causes(document.network):
+    if not question.causes(document.unrolled):
         text = f"{holds} and the beliefs that moved most. For a diagnosis, first mark some causes."
-    report = CaseReport(
-        document.network, document.name, document.settings, document.findings, question
-    )
+    report = CaseReport(document.unrolled, document.name, document.settings, findings, question)
     dialog = _ShareDialog(context, "Case report", text)
     position = document.current_case.position
     case = None if position is None else document.network.cases[position]

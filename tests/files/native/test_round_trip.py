@@ -48,7 +48,7 @@ def test_the_sample_leaves_no_field_at_its_default():
     """So a field that is added to the model cannot be forgotten in the file."""
     seen, used, waiting = (
         set(),
-        {(Network, "template")},
+        {(Network, "template"), (Network, "now")},
         [everything(), with_time(), random_field(3)],
     )
     while waiting:

@@ -77,9 +77,7 @@ def test_a_small_diagram_is_answered_without_numba(oil):
 def test_other_tools_diagrams():
     expected = json.loads((SHARED / "kinds/expected.json").read_text())
     paths = sorted((SHARED / "kinds/decisions").iterdir())
-    for path in (
-        each for each in paths if each.stem not in ("poker_classes", "robot_tracking_plate")
-    ):
+    for path in paths:
         with warnings.catch_warnings(action="ignore"):
             engine = jtdesk.compile(jtdesk.load(path), triangulation="quick")
         known, strategy = expected[f"decisions/{path.name}"], engine.decide({})

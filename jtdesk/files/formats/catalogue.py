@@ -79,7 +79,8 @@ def read_foreign(
         reader.read(builder)
         network = builder.finish()
     except ReadError as error:
-        place = f", line {error.line}" if error.line else ""
+        place = f" needs {error.file}" if error.file else ""
+        place += f", line {error.line}" if error.line else ""
         # In Shift JIS, Big5 and GBK, half of a letter can look like a backslash or a brace.
         hint = f" {source.encoding_notice}." if source and source.encoding_notice else ""
         raise error.kind(f"{path.name}{place}: {error}{hint}") from None

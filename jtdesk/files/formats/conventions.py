@@ -25,6 +25,9 @@ RANGE_PROPERTY = "jtdesk_range_"
 VALUE_PROPERTY = "jtdesk_value_"
 """Before a state's name, the GeNIe user properties that hold its range and its value."""
 
+STEP_PROPERTY = "jtdesk_step_name"
+"""The GeNIe user property of a model with time that holds what one step is called."""
+
 FORMER_NAMES = "jtdesk_former_names"
 """The property of a node that keeps the names which an export had to change, so that case files
 still match. Its value is spelt as a URL's query, which every format's strings can hold."""

@@ -12,16 +12,16 @@ from jtdesk.files.formats.catalogue import read_foreign
 from jtdesk.model.decisions.terms import aligned, joint, utility_rows, utility_terms
 from jtdesk.model.errors import FileError
 from jtdesk.model.node import NodeKind
+from jtdesk.model.unrolling import unroll
 from tests.files.formats.files import export, read_text, round_trip
 from tests.shared_data import SHARED, needs_shared
 
 KINDS = SHARED / "kinds"
 ANSWERS = json.loads((KINDS / "expected.json").read_bytes()) if KINDS.is_dir() else {}
-REFUSED = {"poker_classes.net": "instance", "robot_tracking_plate.xdsl": "temporal"}
 DIAGRAMS = {
     name.removeprefix("decisions/"): answer
     for name, answer in ANSWERS.items()
-    if name.startswith("decisions/") and name.removeprefix("decisions/") not in REFUSED
+    if name.startswith("decisions/")
 }
 WRITTEN = [".xdsl", ".dne", ".net", ".xmlbif"]
 
@@ -50,9 +50,9 @@ def parents(network, name):
 
 @needs_shared
 @pytest.mark.parametrize(
-    # pyAgrum is wrong on one, and the other is a million cells as a table.
+    # pyAgrum is wrong on two, and the other is a million cells as a table.
     "name",
-    sorted(DIAGRAMS.keys() - {"puterman_mdp.dne", "mau_project.xdsl"}),
+    sorted(DIAGRAMS.keys() - {"puterman_mdp.dne", "robot_tracking_plate.xdsl", "mau_project.xdsl"}),
 )
 def test_pyagrum_solves_an_export_to_the_expected_utility(tmp_path, name):
     network = read_foreign(KINDS / "decisions" / name)[0]
@@ -61,6 +61,7 @@ def test_pyagrum_solves_an_export_to_the_expected_utility(tmp_path, name):
 
 
 def assert_answer(network, answer):
+    network = unroll(network)
     strategy = compile_network(network).decide({})
     assert strategy.expected_utility == pytest.approx(answer["expected_utility"], rel=1e-6)
     if "options" in answer:
@@ -82,13 +83,6 @@ def test_a_real_diagram_gives_its_expected_utility(name):
 def test_a_real_diagram_keeps_its_answer_in_each_format(tmp_path, name, suffix):
     network = read_foreign(KINDS / "decisions" / name)[0]
     assert_answer(round_trip(tmp_path, network, suffix)[0], DIAGRAMS[name])
-
-
-@needs_shared
-@pytest.mark.parametrize("name", REFUSED)
-def test_classes_and_time_are_refused_by_name(name):
-    with pytest.raises(FileError, match=f"“\\w+” is an? {REFUSED[name]} node"):
-        read_foreign(KINDS / "decisions" / name)
 
 
 COST, GAIN = np.array([3.0, 1.0]), np.array([[8.0, 2.0, 5.0], [0.5, 7.0, 4.0]])

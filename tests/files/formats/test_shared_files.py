@@ -19,7 +19,7 @@ EXPECTED = json.loads((FILES / "expected.json").read_bytes()) if FILES.is_dir() 
 # Its one missing table is worked out from an expression, and has a test of its own.
 EXPECTED.pop("net/headache_class.net", None)
 # The expected causes of refusal that are not the word for a kind of node.
-WORDS = {"classes": "instance", "parent_without_states": "disconnected"}
+WORDS = {"parent_without_states": "disconnected"}
 
 
 def named(outcome):

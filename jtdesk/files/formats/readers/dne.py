@@ -10,6 +10,7 @@ import numpy as np
 from jtdesk.files.formats.conventions import COLOUR_SET, FORMER_NAMES, GROUP_SET
 from jtdesk.files.formats.expressions.importing import define_by_netica
 from jtdesk.files.formats.expressions.terms import NAME, Term, literal
+from jtdesk.files.formats.readers.dne_delays import add_first_steps, delayed_parents
 from jtdesk.files.formats.readers.dne_text import entries_of, text_of
 from jtdesk.files.formats.reading import tables
 from jtdesk.files.formats.reading.draft_node import KINDS, DraftNode
@@ -60,10 +61,12 @@ def read(builder: NetworkBuilder) -> None:
             constants[node.header] = node
         else:
             drafted.append((_read_node(builder, node), node))
+    parents = delayed_parents(builder, [node for _, node in drafted], constants)
     for _, node in drafted:
-        builder.link(node.header, _parents(node, constants), node.line)
+        builder.link(node.header, _parents(node, parents[node.header], constants), node.line)
+    add_first_steps(builder, [draft for draft, _ in drafted])
     _read_tables(builder, drafted)
-    _read_equations(builder, drafted, _values(builder, constants))
+    _read_equations(builder, drafted, parents, _values(builder, constants))
     used = {name for draft, _ in drafted for name in draft.node().definition.free_names}
     builder.parameters = {name: each for name, each in builder.parameters.items() if name in used}
     for constant in constants.values():
@@ -108,11 +111,7 @@ def _inherit(
 def _kind(node: Section) -> str:
     """Why jtdesk cannot model the node, if so."""
     kind = node.text("kind").lower() or "nature"
-    if kind != "nature" and kind not in KINDS:
-        return "" if kind in _CONSTANT else kind
-    if any(finite(delay) != 0 for delay in node.items("delays")) or node.items("persist"):
-        return "temporal"
-    return ""
+    return "" if kind in ("nature", *KINDS, *_CONSTANT) else kind
 
 
 def _is_continuous(node: Section) -> bool:
@@ -123,8 +122,7 @@ def _has_table(node: Section) -> bool:
     return any(node.raw(name).strip("() \t\n") for name in ("probs", "functable"))
 
 
-def _parents(node: Section, constants: Collection[str]) -> list[str]:
-    parents = node.items("parents")
+def _parents(node: Section, parents: list[str], constants: Collection[str]) -> list[str]:
     if node.text("equation") and not _has_table(node):
         return [parent for parent in parents if parent not in constants]
     if constant := next(filter(constants.__contains__, parents), None):
@@ -215,7 +213,10 @@ def _read_states(builder: NetworkBuilder, draft: DraftNode, node: Section) -> No
 
 
 def _read_equations(
-    builder: NetworkBuilder, drafted: list[tuple[DraftNode, Section]], constants: dict[str, Term]
+    builder: NetworkBuilder,
+    drafted: list[tuple[DraftNode, Section]],
+    parents: dict[str, list[str]],
+    constants: dict[str, Term],
 ) -> None:
     for draft, node in drafted:
         text = text_of(builder.source, node, "equation")
@@ -225,7 +226,11 @@ def _read_equations(
             builder.report(draft, "Netica's equations were left out, and its tables used, in")
         else:
             inputs = entries_of(builder.source, node, "inputs")
-            links = dict(zip(inputs, node.items("parents"), strict=False))
+            own = parents[draft.name]
+            # A delayed parent goes by its plain name too, unless that is taken.
+            plain = zip(node.items("parents"), own, strict=True)
+            links = {name: to for name, to in plain if name not in (draft.name, *own)}
+            links |= zip(inputs, own, strict=False)
             define_by_netica(builder, draft, text, links, constants)
 
 

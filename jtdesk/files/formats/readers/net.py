@@ -1,22 +1,23 @@
 """HUGIN NET, also as SamIam, GeNIe, bnlearn, aGrUM and UnBBayes write it."""
 
 import re
-from collections.abc import Iterator
 
 from jtdesk.files.formats.conventions import FORMER_NAMES
 from jtdesk.files.formats.expressions.importing import define_by_hugin
+from jtdesk.files.formats.readers.net_classes import main_class, read_with_instances, scan_net
 from jtdesk.files.formats.reading import tables
 from jtdesk.files.formats.reading.draft_node import DraftNode
 from jtdesk.files.formats.reading.errors import ReadError, Unsupported, refuse
 from jtdesk.files.formats.reading.network_builder import NetworkBuilder
-from jtdesk.files.formats.reading.numbers import point
+from jtdesk.files.formats.reading.numbers import point, whole
 from jtdesk.files.formats.reading.numeric_states import set_numeric_states
-from jtdesk.files.formats.reading.scanner import Scanner, names
-from jtdesk.files.formats.reading.sections import Section, scan_sections
+from jtdesk.files.formats.reading.scanner import names
+from jtdesk.files.formats.reading.sections import Section
+from jtdesk.files.formats.reading.steps import begin_time, clone_of
 from jtdesk.model.node import Check, NodeKind
 from jtdesk.text.phrases import quoted
 
-_OTHER_KINDS = {"function", "instance", "temporal"}
+_OTHER_SECTIONS = "potential", "instance", "temporal"
 _NODE_KINDS = {
     **dict.fromkeys(("node", "discrete node", "continuous node"), NodeKind.CHANCE),
     **dict.fromkeys(("decision", "discrete decision"), NodeKind.DECISION),
@@ -32,38 +33,48 @@ _READ_OR_SETTING = re.compile(
 
 
 def read(builder: NetworkBuilder) -> None:
-    top = scan_sections(Scanner(builder.source, r"%[^\n]*+", "%"))
-    classes = list(top.within("class"))
-    refuse(found for each in (top, *classes) for found in _unsupported(each))
-    if classes and len(top.sections) > 1:
-        cause = "The file holds several classes. Save the one you need in a file of its own."
-        raise ReadError(top.sections[1].line, cause)
-    body = classes[0] if classes else top
+    top = scan_net(builder.source)
+    body = main_class(builder, top)
     settings = next(body.within("net"), body)
     builder.set_title(settings.text("label") or settings.text("name") or body.header)
     builder.description = settings.text("hr_desc")
+    if any(body.within("instance")):
+        read_with_instances(builder, top, body, _read_body)
+    else:
+        _read_body(builder, body)
+    if any(draft.clone for draft in builder.drafts.values()):
+        # HUGIN stores 1 until someone sets the number.
+        steps = whole(settings.text("hr_dbn_num_slices")) or 1
+        line = settings.line_of("hr_dbn_num_slices")
+        begin_time(builder, steps if steps > 1 else None, line, has_past=True)
+    builder.report_remembering("HUGIN")
+    _turn_upright(list(builder.drafts.values()))
+
+
+def _read_body(builder: NetworkBuilder, body: Section) -> None:
+    settings = next(body.within("net"), body)
     _report_unread(builder, settings)
     for section in body.sections:
         words = names(f"{section.kind} {section.header}")
         if kind := _NODE_KINDS.get(" ".join(words[:-1])):
             _read_node(builder, builder.add(words[-1], section.line, kind), section)
-        elif section.kind != "potential" and section is not settings:
+        elif section.kind not in _OTHER_SECTIONS and section is not settings:
+            if "function" in words[:-1]:
+                refuse([Unsupported(section.line, words[-1], "function")])
             cause = f"Expected a node or a potential, but found {quoted(' '.join(words))}."
             raise ReadError(section.line, cause)
         if section.sections:
             raise ReadError(section.sections[0].line, "Expected “}” before this line.")
+    for section in body.within("temporal"):
+        name, _, master = (each.strip() for each in section.header.partition(":"))
+        if not name or not master:
+            raise ReadError(section.line, "Expected “temporal Clone : Node”.")
+        original = builder.find(master, section.line)
+        if original.kind is not NodeKind.CHANCE:
+            refuse([Unsupported(section.line, name, f"temporal {original.kind.value}")])
+        clone_of(builder, original, -1, name).line = section.line
     for section in body.within("potential"):
         _read_potential(builder, section)
-    builder.report_remembering("HUGIN")
-    _turn_upright(list(builder.drafts.values()))
-
-
-def _unsupported(body: Section) -> Iterator[Unsupported]:
-    for section in body.sections:
-        *kinds, name = [section.kind, *section.header.partition(":")[0].split()]
-        if section.kind in _OTHER_KINDS or section.kind in ("discrete", "continuous"):
-            for kind in _OTHER_KINDS.intersection(kinds[:2]):
-                yield Unsupported(section.line, name, kind)
 
 
 def _report_unread(builder: NetworkBuilder, section: Section) -> None:

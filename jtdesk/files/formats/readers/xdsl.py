@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -11,10 +12,12 @@ from jtdesk.files.formats.conventions import (
     FIRST_XDSL_APP,
     FORMER_NAMES,
     RANGE_PROPERTY,
+    STEP_PROPERTY,
     VALUE_PROPERTY,
 )
 from jtdesk.files.formats.expressions.importing import define_by_genie
 from jtdesk.files.formats.readers.xdsl_diagram import read_diagram, unescaped
+from jtdesk.files.formats.readers.xdsl_plate import define_nodes
 from jtdesk.files.formats.reading import tables, xml_tree
 from jtdesk.files.formats.reading.draft_node import DraftNode
 from jtdesk.files.formats.reading.errors import ReadError, Unsupported, refuse
@@ -44,21 +47,21 @@ _PARTS = {
 def read(builder: NetworkBuilder) -> None:
     root = xml_tree.parse(builder.source)
     nodes = root.only("nodes").children
-    _refuse_other_gates(nodes)
+    _refuse_other_gates([*nodes, *root.first("dynamic").children])
     refuse(_unsupported(root, nodes))
     builder.set_title(root.get("id"))
     for node in nodes:
         _read_node(builder, node, has_bounds=root.get("rejectoutliers").lower() in _TRUE)
     genie = root.first("extensions").first("genie")
-    for node in nodes:
-        _define(builder, node, genie.get("app"))
+    define_nodes(builder, root, partial(_define, builder, genie.get("app")))
     _read_costs(builder, root)
     read_diagram(builder, genie)
-    for draft, node in zip(builder.drafts.values(), nodes, strict=True):
+    for draft, node in zip(builder.drafts.values(), nodes, strict=False):
         _read_properties(draft, node)
     _read_equations(builder, nodes)
     for each in root.all("properties", "property"):
-        builder.leave_out("Properties", quoted(each.get("id")))
+        if each.get("id") != STEP_PROPERTY:
+            builder.leave_out("Properties", quoted(each.get("id")))
     for case in root.all("cases", "case"):
         _read_case(builder, case)
 
@@ -77,10 +80,13 @@ def _unsupported(root: Element, nodes: list[Element]) -> Iterator[Unsupported]:
     for node in nodes:
         if node.tag not in _KINDS:
             yield Unsupported(node.line, node.get("id"), node.tag)
-        elif node.get("dynamic") not in ("", "contemporal"):
-            yield Unsupported(node.line, node.get("id"), "temporal")
+    kinds = {node.get("id"): _KINDS.get(node.tag) for node in nodes}
     for node in root.first("dynamic").children:
-        yield Unsupported(node.line, node.get("id"), "temporal")
+        if (
+            node.tag not in _KINDS
+            or kinds.get(node.get("id"), _KINDS[node.tag]) != _KINDS[node.tag]
+        ):
+            yield Unsupported(node.line, node.get("id"), f"temporal {node.tag}")
 
 
 def _read_node(builder: NetworkBuilder, node: Element, has_bounds: bool) -> None:
@@ -142,7 +148,7 @@ def _read_equations(builder: NetworkBuilder, nodes: list[Element]) -> None:
     numeric = ("definition", "intervals", "pointvalues")
     # GeNIe does not know the numbers that jtdesk keeps in properties.
     counted = {node.get("id") for node in nodes if not any(node.all(tag) for tag in numeric)}
-    for draft, node in zip(builder.drafts.values(), nodes, strict=True):
+    for draft, node in zip(builder.drafts.values(), nodes, strict=False):
         if draft.is_continuous and (text := node.text("definition")):
             define_by_genie(builder, draft, text, counted)
         elif node.tag in ("mau", "maux"):
@@ -186,12 +192,14 @@ def _read_properties(draft: DraftNode, node: Element) -> None:
     draft.states = tuple(states)
 
 
-def _define(builder: NetworkBuilder, node: Element, writer: str) -> None:
-    listed = node.only("parents")
-    parents = listed.content.split()
+def _define(
+    builder: NetworkBuilder, writer: str, node: Element, name: str, parents: list[str]
+) -> None:
+    if node.tag in ("equation", "mau", "maux") and (name != node.get("id") or node.get("order")):
+        refuse([Unsupported(node.line, node.get("id"), f"temporal {node.tag}")])
     if node.tag == "cpt" and writer.startswith("aGrUM"):
         parents = tables.in_agrums_order(builder, node.get("id"), parents)
-    draft = builder.link(node.get("id"), parents, listed.line)
+    draft = builder.link(name, parents, node.only("parents").line)
     if node.tag in _NUMBERS:
         if (table := node.only(_NUMBERS[node.tag])).tag:
             tables.set_flat_table(builder, draft, table.numbers(draft.name), table.line)

@@ -11,7 +11,7 @@ from jtdesk.model.decisions.decision import Decision
 from jtdesk.model.decisions.utility import UtilityTable
 from jtdesk.model.decisions.utility_formula import UtilityFormula
 from jtdesk.model.diagram import Point
-from jtdesk.model.node import Check, Definition, Family, Node, NodeKind, State
+from jtdesk.model.node import Check, Clone, Definition, Family, Node, NodeKind, State
 from jtdesk.model.numeric_states import Interval, any_number, holder
 from jtdesk.model.recipes.formula.formula import Formula
 from jtdesk.model.table import Table
@@ -52,6 +52,8 @@ class DraftNode:
     colour: str | None = None
     is_continuous: bool = False
     bounds: Interval | None = None
+    is_static: bool = False
+    clone: Clone | None = None
 
     @property
     def row_count(self) -> int:
@@ -130,6 +132,7 @@ class DraftNode:
             self.check if self.kind is NodeKind.CHANCE else None,
             is_continuous=self.is_continuous,
             bounds=self.bounds,
+            is_static=self.is_static,
         )
 
     def family(self) -> Family:

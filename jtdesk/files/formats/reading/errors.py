@@ -14,10 +14,14 @@ _KINDS_NAMED = 5
 class ReadError(Exception):
     """What is wrong at a line, or at line 0 with the whole file. It reaches callers as `kind`."""
 
-    def __init__(self, line: int, cause: str, kind: type[JtdeskError] = FileError) -> None:
+    def __init__(
+        self, line: int, cause: str, kind: type[JtdeskError] = FileError, file: str = ""
+    ) -> None:
         super().__init__(cause)
         self.line = line
         self.kind = kind
+        self.file = file
+        """Its name, if the line is in another file than the one that was opened."""
 
 
 def at_line(line: int, check: Callable[[*_Arguments], None], *arguments: *_Arguments) -> None:

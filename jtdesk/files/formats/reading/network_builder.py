@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import replace
 
 from jtdesk.files.formats.conventions import SAVED_FINDINGS
 from jtdesk.files.formats.forgetting import no_forgetting_arcs
@@ -15,12 +16,15 @@ from jtdesk.model import limits
 from jtdesk.model.decisions.rules import check_arc
 from jtdesk.model.decisions.utility import UTILITY_STATES
 from jtdesk.model.diagram import Diagram, Group, Note, Point
+from jtdesk.model.edits.clones import clone_node
 from jtdesk.model.errors import CycleError, LimitError, ModelError
 from jtdesk.model.factor import Factor
 from jtdesk.model.findings import Case, Finding
+from jtdesk.model.links import is_shared
 from jtdesk.model.named_parameter import NamedParameter
 from jtdesk.model.network import Network
-from jtdesk.model.node import NodeKey, NodeKind, State
+from jtdesk.model.node import Family, Node, NodeKey, NodeKind, State
+from jtdesk.model.timeline import Timeline
 from jtdesk.model.validation import validate
 from jtdesk.text.phrases import quoted
 
@@ -42,7 +46,11 @@ class NetworkBuilder:
         self.findings: dict[NodeKey, Finding] = {}
         self.parameters: dict[str, NamedParameter] = {}
         """By their `loose` names."""
+        self.timeline: Timeline | None = None
+        self.linked: list[list[DraftNode]] = []
+        """Each list holds copies of one definition."""
         self.source = source
+        self._whole: NetworkBuilder | None = None
         self._cases: list[Case] = []
         self._case_names = UniqueNames(separator=" ")
         self._notes: list[Note] = []
@@ -51,6 +59,12 @@ class NetworkBuilder:
         self._grouped: set[NodeKey] = set()
         self._linked = 0
         self._reserved = 0
+
+    def part(self) -> "NetworkBuilder":
+        """For drafts that will be copied into this one. The two share their limits."""
+        part = NetworkBuilder(self.source)
+        part._whole = self
+        return part
 
     def set_title(self, name: str) -> None:
         """Title the model, unless the name is only a tool's placeholder."""
@@ -123,8 +137,9 @@ class NetworkBuilder:
 
     def reserve(self, node: str, line: int, cells: int) -> None:
         """Account for cells that the file does not spell out, so a tiny file cannot fill memory."""
-        self._reserved += cells
-        if self._reserved > limits.CELLS:
+        whole = self._whole or self
+        whole._reserved += cells
+        if whole._reserved > limits.CELLS:
             raise ReadError(
                 line,
                 f"With {quoted(node)}, the file declares more than {limits.CELLS:,} cells "
@@ -165,6 +180,10 @@ class NetworkBuilder:
         self.notices.add("Saved findings that fit no state were left out, on", quoted(node))
 
     def add_case(self, name: str, findings: dict[NodeKey, Finding], note: str = "") -> None:
+        drafts = list(self.drafts.values()) if self.timeline else []
+        for draft in (drafts[key] for key in findings if drafts and not drafts[key].is_static):
+            self.report(draft, "Saved findings on nodes that have steps of time were left out, on")
+        findings = {key: x for key, x in findings.items() if not drafts or drafts[key].is_static}
         name = self._case_names.claim(name or SAVED_FINDINGS)
         self._cases.append(Case(name, findings, note))
         if findings:
@@ -188,12 +207,14 @@ class NetworkBuilder:
         drafts = list(self.drafts.values())
         if not drafts:
             self.notices.add("The file holds no nodes")
-        undefined = [draft for draft in drafts if draft.definition is None]
-        self._leave_unfilled([draft for draft in undefined if draft.kind is not NodeKind.DECISION])
+        is_idle = self.timeline is not None and not self.timeline.has_past
+        self.leave_rest_unfilled(
+            {x.name for x in drafts if is_idle and x.clone and x.clone.step < 0}
+        )
         if self.findings:
             self.add_case("", self.findings)
         network = Network(
-            with_former_names(map(DraftNode.node, drafts), (each.former_names for each in drafts)),
+            self._nodes(drafts),
             None if self.factors is None else tuple(self.factors),
             self.title,
             self.description,
@@ -205,6 +226,8 @@ class NetworkBuilder:
             ),
             cases=tuple(self._cases),
             parameters=tuple(self.parameters.values()),
+            next_key=len(drafts) + len(self.linked) if self.linked else 0,
+            timeline=self.timeline,
         )
         try:
             validate(network)
@@ -215,7 +238,34 @@ class NetworkBuilder:
         self.source.advance(1.0)
         return network
 
-    def _leave_unfilled(self, drafts: list[DraftNode]) -> None:
+    def _nodes(self, drafts: list[DraftNode]) -> tuple[Node, ...]:
+        former = (draft.former_names for draft in drafts)
+        nodes = list(with_former_names(map(DraftNode.node, drafts), former))
+        for link, copies in enumerate(self.linked, len(drafts)):
+            families = [
+                Family(nodes[x.key], tuple(nodes[p.key] for p in x.parents)) for x in copies
+            ]
+            shared = [each.node for each in families if is_shared(families[0], each)]
+            for node in shared if shared[1:] else ():
+                nodes[node.key] = replace(node, link=link)
+        taken = {nodes[draft.key].name for draft in drafts if not draft.clone}
+        for draft in drafts:
+            if self.timeline and (clone := draft.clone):
+                node = clone_node(self.timeline, nodes[clone.node], clone, draft.key, taken)
+                if clone.step >= 0 or self.timeline.has_past:
+                    own = nodes[draft.key]
+                    node = replace(node, parents=own.parents, definition=own.definition)
+                nodes[draft.key] = node
+                taken.add(node.name)
+        return tuple(nodes)
+
+    def leave_rest_unfilled(self, skipped: Container[str]) -> None:
+        drafts = [
+            draft
+            for name, draft in self.drafts.items()
+            if draft.definition is None and draft.kind is not NodeKind.DECISION
+            if name not in skipped
+        ]
         for draft in drafts:
             self.reserve_table(draft)
         for draft in drafts:

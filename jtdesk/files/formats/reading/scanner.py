@@ -9,6 +9,7 @@ from jtdesk.text.phrases import quoted
 STRING = r'"(?:[^"\\]++|\\.)*+"'
 # An unclosed comment runs to the end, so that no text is scanned twice.
 C_COMMENT = r"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)"
+NET_COMMENT = r"%[^\n]*+"
 
 # The same for text that is already cut out, in which a string may have lost its end.
 LOOSE_STRING = r'"(?:[^"\\]++|\\.?)*+"?'

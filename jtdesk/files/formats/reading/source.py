@@ -29,8 +29,15 @@ class SourceText:
         self.text = self._checked(read_text(path, encoding))
         # Escaped bytes are in a code page, even where the file has been saved as Unicode since.
         self._code_page = None if (encoding or "").lower().startswith("utf") else encoding
+        self._encoding = encoding
         self.progress = progress
         self._next_report = 0.0
+
+    def beside(self, path: Path) -> "SourceText":
+        """Another file that this one needs."""
+        other = SourceText(path, self._encoding, self.progress.silent)
+        self._checked(Decoded(other.text, other.encoding_notice))
+        return other
 
     def decode_escaped(self, data: bytes, line: int) -> str:
         """The text of bytes that the file gives as escapes."""

@@ -2,6 +2,7 @@
 
 from jtdesk.analysis.diagnosis.d_separation import BayesBall
 from jtdesk.model.findings import Evidence
+from jtdesk.model.graphs import reachable
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.text.unfinished_tables import unfinished_nodes
@@ -19,6 +20,8 @@ class ProvisionalBeliefs:
         if not self._unfinished:
             return set()
         network = self._network
+        if network.timeline is not None:
+            return _reached_at_some_step(network, self._unfinished, bool(findings))
         moved = BayesBall(network, findings).moved_by_tables(self._unfinished)
         if any(node.key in moved for node in network.utilities):
             # The best options may change, and with them all that follows.
@@ -27,6 +30,16 @@ class ProvisionalBeliefs:
                 network.with_descendants(decisions - findings.keys()) - {*findings}
             )
         return moved
+
+
+def _reached_at_some_step(network: Network, keys: set[NodeKey], has_findings: bool) -> set[NodeKey]:
+    """It errs toward too many, so that the steps need not be unrolled."""
+    onward: dict[NodeKey, list[NodeKey]] = {node.key: [] for node in network.originals}
+    for parent, child in (map(network.original, arc) for arc in network.arcs()):
+        onward[parent].append(child)
+        if has_findings or network.decisions:
+            onward[child].append(parent)
+    return reachable(map(network.original, keys), onward.__getitem__)
 
 
 def provisional_nodes(network: Network) -> set[NodeKey]:

@@ -48,6 +48,8 @@ class Message:
     """Findings that cannot hold together, for which a responsible zero can be looked up."""
     arcs: tuple[tuple[str, Arc], ...] = ()
     """Arcs that would each mend it, with the titles of their buttons."""
+    loop: Arc | None = None
+    """An arc that would close a loop, unless it came from the step before."""
     options: tuple[tuple[str, NodeKey, StateKey], ...] = ()
     """Likewise, options of a decision to take."""
 

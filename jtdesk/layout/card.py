@@ -7,6 +7,7 @@ from jtdesk.analysis.decisions.wording import TEST_FIRST
 from jtdesk.layout.curve import Curve
 from jtdesk.layout.identity_cache import cached_by_identity
 from jtdesk.layout.prospects import Prospect
+from jtdesk.layout.sparkline import Sparkline
 from jtdesk.model.decisions.utility_formula import UtilityFormula
 from jtdesk.model.findings import (
     Finding,
@@ -26,6 +27,7 @@ from jtdesk.model.numeric_states import is_numeric, range_text, spread_text, wit
 from jtdesk.model.recipes.logic import Logic, Rule
 from jtdesk.model.recipes.recipe import Recipe
 from jtdesk.model.state_meanings import yes_state
+from jtdesk.model.time_rules import definers
 from jtdesk.text.phrases import percents, whole_percent
 
 ERRORS_SHOWN = 2
@@ -61,6 +63,7 @@ class NodeResult(NamedTuple):
     prospect: Prospect | None = None
     advice: str = ""
     """A few words that a decision's small card shows in place of its best option."""
+    sparkline: Sparkline | None = None
 
 
 class Badge(NamedTuple):
@@ -87,6 +90,7 @@ class CardFace(NamedTuple):
     group: str = ""
     """The title of its group."""
     node_kind: NodeKind = NodeKind.CHANCE
+    is_static: bool = False
 
 
 class Headline(NamedTuple):
@@ -126,6 +130,7 @@ class Card(NamedTuple):
     """The rows of a decision's best options. Its `figures` are expected utilities."""
     remarks: tuple[str, ...] = ()
     """The last lines of a decision's open card."""
+    sparkline: Sparkline | None = None
 
 
 FINDING_BADGES: dict[type[Finding], Badge] = {
@@ -149,10 +154,12 @@ _RECIPE = Badge("function-variant", "muted", "Its table comes from a recipe.")
 
 
 def make_card(network: Network, node: Node, result: NodeResult) -> Card:
-    if node.is_continuous:
-        return _continuous_card(network, node, result)
-    if node.kind is not NodeKind.CHANCE:
-        return _prospect_card(network, node, result)
+    make = _chance_card if node.kind is NodeKind.CHANCE else _prospect_card
+    card = (_continuous_card if node.is_continuous else make)(network, node, result)
+    return card._replace(sparkline=result.sparkline) if result.sparkline else card
+
+
+def _chance_card(network: Network, node: Node, result: NodeResult) -> Card:
     finding = result.finding
     beliefs, is_estimate, errors = result.beliefs, result.is_estimate, result.errors
     known = finding.state if isinstance(finding, Is | Force) else None
@@ -162,12 +169,15 @@ def make_card(network: Network, node: Node, result: NodeResult) -> Card:
     prefix, figures, summary, headline = "≈" if is_estimate else "", None, None, None
     if beliefs:
         figures = [prefix + text for text in percents(beliefs, exact=not is_estimate)]
-        row = _leading_row(node, beliefs, result.marked)
+        followed = result.sparkline and result.sparkline.state
+        row = _leading_row(node, beliefs, followed.key if followed else result.marked)
         # A whole percentage leaves more room, and still has two digits.
         figure = prefix + whole if (whole := whole_percent(beliefs[row])) else figures[row]
         headline = _headline(node, row, figure, node.key in network.diagram.compact)
         if face.is_numeric and (spread := spread_text(node, beliefs)):
             summary = "mean", prefix + spread
+            if result.sparkline and not followed:
+                headline = Headline(row, "", summary[1])
     if known is not None:
         value = "repaired" if repair_of(finding) else node.state(known).label
         is_range = isinstance(finding, Is) and finding.within is not None
@@ -285,7 +295,7 @@ def _error_bars(beliefs: list[float], errors: list[float]) -> list[Span | None]:
 
 
 def _face(network: Network, node: Node, finding: Finding | None) -> CardFace:
-    is_unfinished = network.is_unfinished(node)
+    is_unfinished = any(map(network.is_unfinished, definers(network, node)))
     is_formula = node.is_continuous or isinstance(node.definition, UtilityFormula)
     badges = [_NO_FORMULA if is_formula else _UNFINISHED] if is_unfinished else []
     if range_left(finding, node):
@@ -315,6 +325,7 @@ def _face(network: Network, node: Node, finding: Finding | None) -> CardFace:
         tuple(weight / (most or 1) for weight in weights),
         group=group.title if (group := network.diagram.group_of.get(node.key)) else "",
         node_kind=node.kind,
+        is_static=node.is_static,
     )
 
 

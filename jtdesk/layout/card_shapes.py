@@ -20,6 +20,7 @@ from jtdesk.layout.shapes import (
     TextWidth,
     baseline_at,
 )
+from jtdesk.layout.sparkline import sparkline_shapes
 from jtdesk.layout.title_lines import title_lines
 from jtdesk.model.findings import Force, Is
 from jtdesk.model.node import NodeKind
@@ -71,7 +72,39 @@ def face_shapes(
 def belief_shapes(
     card: Card, size: Size, text_width: TextWidth, is_round: bool = True
 ) -> Iterator[Shape]:
-    """The last line: what was found, or one state with its figure."""
+    """The last line, and above it what time adds. Without room there, a curve lies behind it."""
+    if not (card.sparkline or card.face.is_static):
+        yield from _last_line_shapes(card, size, text_width, is_round)
+        return
+    (left, foot), line = _margins(size), card.sparkline
+    room, top = size[0] - 2 * left, foot + _LINE + 3
+    box = Rect(left, top, room, size[1] - top - foot - _LINE - 2)
+    has_line = _has_short_title(card.face, size, text_width)
+    if line and card.headline:
+        card = card._replace(headline=card.headline._replace(has_bar=False))
+    is_behind = False
+    if has_line:
+        room = room - (_ICON + 1) * len(_badges(card.face)) - gate_width(card.face, text_width)
+    elif line:
+        is_behind = card.headline is None or bool(card.headline.text) or card.face.is_numeric
+        room -= 0 if is_behind else _FIGURE_WIDTH + 4
+        box = Rect(left, size[1] - foot - _LINE + 1, room, _LINE - 1)
+    shapes = [*_last_line_shapes(card, size, text_width, is_round)]
+    if line and room >= _LEAST_BAR:
+        curve = [
+            *sparkline_shapes(line, box._replace(width=room), card.is_provisional or is_behind)
+        ]
+        shapes = curve + shapes if is_behind else shapes + curve
+    elif has_line:
+        baseline = baseline_at(top + box.height / 2, _RANGE_FONT)
+        yield Text(left, baseline, "outside time", _RANGE_FONT, MUTED, room)
+    yield from shapes
+
+
+def _last_line_shapes(
+    card: Card, size: Size, text_width: TextWidth, is_round: bool
+) -> Iterator[Shape]:
+    """What was found, or one state with its figure."""
     if card.headline is None:
         if card.curve is not None:
             yield from _curve_shapes(card, card.curve, size, text_width)
@@ -89,7 +122,7 @@ def belief_shapes(
         return
     spare = room - text_width(text, TEXT_FONT) - 4
     is_tight = text_width(name[:60], TEXT_FONT) > spare - 3
-    goes_above = bool(name) and is_tight and _has_free_line(card.face, size, text_width)
+    goes_above = bool(name) and is_tight and _has_free_line(card, size, text_width)
     if is_tight and not goes_above and card.face.node_kind is NodeKind.UTILITY:
         name = _AVERAGE if text_width(_AVERAGE, TEXT_FONT) <= spare - 3 else ""
     most = room - _LEAST_NAME if name and not goes_above else room
@@ -114,7 +147,7 @@ def _verdict_shapes(card: Card, text: str, size: Size, text_width: TextWidth) ->
     left, foot = _margins(size)
     font, room = Font(TEXT_FONT.pixels, is_italic=card.is_provisional), size[0] - 2 * left
     lines = [text]
-    if _has_free_line(card.face, size, text_width):
+    if _has_free_line(card, size, text_width):
         lines = [*title_lines(text, (room, room), font, text_width)]
     colour = TEXT if card.best and not card.is_provisional else MUTED
     for row, line in enumerate(lines):
@@ -129,7 +162,7 @@ def _curve_shapes(card: Card, curve: Curve, size: Size, text_width: TextWidth) -
     if curve.is_certain:
         yield figure_shape(card, text, left + room, middle, room)
         return
-    if _has_free_line(card.face, size, text_width):
+    if _has_free_line(card, size, text_width):
         named = f"95%: {curve.range}"
         line = named if text_width(named, _RANGE_FONT) <= room / NARROWEST else curve.range
         yield Text(left, baseline_at(middle + 1, _RANGE_FONT), line, _RANGE_FONT, MUTED, room)
@@ -137,7 +170,8 @@ def _curve_shapes(card: Card, curve: Curve, size: Size, text_width: TextWidth) -
     elif text_width(curve.spread, TEXT_FONT) <= room - _LEAST_BAR - 4:
         text = curve.spread
     yield figure_shape(card, text, left + room, middle, room)
-    if (length := min(room - text_width(text, TEXT_FONT) - 4, room / 2)) >= _LEAST_BAR:
+    length = min(room - text_width(text, TEXT_FONT) - 4, room / 2)
+    if length >= _LEAST_BAR and not card.sparkline:
         box = Rect(left, middle - _LINE / 2 + 1, length, _LINE - 2)
         yield from density_shapes(curve, box, card.is_provisional)
 
@@ -147,12 +181,18 @@ def _badges(face: CardFace) -> tuple[Badge, ...]:
     return () if face.kind in (None, Is, Force) and not face.is_unfinished else face.badges
 
 
-def _has_free_line(face: CardFace, size: Size, text_width: TextWidth) -> bool:
+def _has_free_line(card: Card, size: Size, text_width: TextWidth) -> bool:
+    face = card.face
+    is_taken = face.gate or _badges(face) or face.is_static or card.sparkline
+    return not is_taken and _has_short_title(face, size, text_width)
+
+
+def _has_short_title(face: CardFace, size: Size, text_width: TextWidth) -> bool:
     is_short = (
         text_width(face.title[:60], TITLE_FONT) + mark_width(face)
         <= size[0] - 2 * _margins(size)[0]
     )
-    return is_short and size[1] >= _TWO_LINE_HEIGHT and not (face.gate or _badges(face))
+    return is_short and size[1] >= _TWO_LINE_HEIGHT
 
 
 def _margins(size: Size) -> tuple[float, float]:
@@ -183,13 +223,15 @@ def corner_radius(face: CardFace, usual: float = RADIUS) -> float:
 
 
 def mark_width(face: CardFace) -> float:
-    return _ICON + 1 if face.node_kind in _MARKS else 0
+    return _ICON + 1 if face.node_kind in _MARKS or face.is_static else 0
 
 
 def mark_shapes(face: CardFace, left: float, middle: float) -> Iterator[Shape]:
-    """Before the title: a square for a decision, and a diamond for a utility."""
+    """Before the title: a square for a decision, a diamond for a utility, or a pin outside time."""
     if name := _MARKS.get(face.node_kind):
         yield Icon(left - 1, middle - _ICON / 2, _ICON, name, Colour(face.node_kind.value))
+    elif face.is_static:
+        yield Icon(left - 1, middle - _ICON / 2, _ICON, "pin-outline", MUTED)
 
 
 def gate_width(face: CardFace, text_width: TextWidth) -> float:

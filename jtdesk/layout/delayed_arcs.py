@@ -9,7 +9,7 @@ from jtdesk.layout.arc_routing import curves_of, points_on
 from jtdesk.layout.shapes import Colour, Font, Rect, Shape, Text, TextWidth, baseline_at
 from jtdesk.model.arrays import Floats
 from jtdesk.model.network import Network
-from jtdesk.model.node import Node, NodeKey
+from jtdesk.model.node import Clone, Node, NodeKey
 
 _FONT = Font(11)
 _HEIGHT = 14
@@ -30,6 +30,13 @@ def arc_label(network: Network, parent: Node, child: Node) -> str:
 def labelled_arcs(network: Network) -> dict[tuple[NodeKey, NodeKey], str]:
     arcs = network.arcs() if network.clones else ()
     return {arc: text for arc in arcs if (text := arc_label(network, *map(network.node, arc)))}
+
+
+def model_arc(network: Network, parent: NodeKey, child: NodeKey) -> tuple[NodeKey, NodeKey]:
+    (parent, start), (child, end) = network.locate(parent), network.locate(child)
+    lag = 0 if start is None or end is None else start - end
+    clone = network.clones.get(Clone(parent, lag)) if lag else None
+    return clone.key if clone else parent, child
 
 
 def label_shapes(

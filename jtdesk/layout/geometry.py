@@ -6,7 +6,7 @@ import numpy as np
 
 from jtdesk.layout.arc_paths import ArcPaths, box_of
 from jtdesk.layout.card_sizes import CARD_SIZE, Size, note_size
-from jtdesk.layout.delayed_arcs import label_shapes, labelled_arcs
+from jtdesk.layout.delayed_arcs import label_shapes, labelled_arcs, model_arc
 from jtdesk.layout.geometry_arrays import arc_ends, card_centres
 from jtdesk.layout.movable_items import (
     Box,
@@ -120,7 +120,9 @@ class Geometry:
         return result
 
     def arc_mask(self, arcs: Iterable[tuple[NodeKey, NodeKey]]) -> Flags:
+        """An arc between addresses gives the arc of the model that it comes from."""
         index, count = self.network.index, len(self.centres)
+        arcs = (model_arc(self.network, *arc) for arc in arcs) if self.network.timeline else arcs
         pairs = [(index[a], index[b]) for a, b in arcs if a in index and b in index]
         codes = [code for a, b in pairs for code in (a * count + b, b * count + a)]
         return np.isin(self._arcs @ (count, 1), codes) if codes else np.zeros(len(self.ends), bool)

@@ -32,6 +32,13 @@ def first_steps(network: Network, node: Node) -> list[int]:
     return [] if is_exempt or node.clone or node.kind is NodeKind.DECISION else lags[:-1]
 
 
+def definers(network: Network, node: Node) -> list[Node]:
+    """The nodes that hold its definitions, in order of time: any of its clones, and then itself."""
+    has_past = network.timeline is not None and network.timeline.has_past
+    own = (c for c in network.clones if c.node == node.key and (has_past or c.step >= 0))
+    return [*(network.clones[c] for c in sorted(own, key=lambda clone: clone.step)), node]
+
+
 def validate_time(network: Network) -> None:
     if (timeline := network.timeline) is None:
         if any(node.clone for node in network.nodes):

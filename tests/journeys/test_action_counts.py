@@ -1,4 +1,4 @@
-"""Two models built from nothing, with every action counted.
+"""Three models built from nothing, with every action counted.
 
 An action is a click, a double-click, a drag, a key chord, or one typed entry with its Enter.
 """
@@ -7,7 +7,9 @@ import itertools
 import math
 
 import pytest
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
+
+from tests.ui.canvas.hands import draw_loop, slide_to
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 AND, OR, VOTE, NOISY_OR = "Ctrl+Alt+A", "Ctrl+Alt+O", "Ctrl+Alt+V", "Ctrl+Alt+N"
@@ -173,3 +175,32 @@ def test_a_clinical_model_of_12_nodes_takes_90_actions_at_most(user, actions):
     assert "Provisional" not in user.status
     print(f"{len(actions)} actions")
     assert len(actions) <= 90
+
+
+def test_two_years_of_wear_take_under_25_actions(user, actions):
+    user.add_node("Worn", 300, 100)
+    draw_loop(user, "Worn")
+    actions.append("drag")
+    user.type("24 months\n")
+    box = user.box("Worn")
+    edge = QPointF(box.center().x(), box.bottom())
+    user.drag(user.canvas, edge, edge + QPointF(0, 110))
+    user.type("Noise\n")
+    user.type("80\n10\n")
+    user.select("Worn")
+    user.type("100\n5\n")
+    tabs = user.panel("Table").steps
+    assert [tabs.tabText(at) for at in (0, 1)] == ["First month (unfinished)", "Later months"]
+    assert user.card("Worn").face.is_unfinished
+    user.click(tabs, tabs.tabRect(0).center())
+    user.click_cell(0, 0)
+    user.type("2\n")
+    slide_to(user, 10)
+    user.click_state("Noise", "yes")
+
+    worn = 1 - 0.98 * 0.95**10
+    expected = 0.8 * worn / (0.8 * worn + 0.1 * (1 - worn))
+    assert user.card("Worn").beliefs[0] == pytest.approx(expected)
+    assert user.status.startswith("Exact") and "2 nodes" in user.status
+    assert user.document.network.timeline.steps == 24
+    assert len(actions) == 17

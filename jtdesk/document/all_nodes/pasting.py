@@ -47,7 +47,7 @@ def read_paste(text: str, network: Network, lines: Sequence[int], column: Column
     """Rows go by their names if they have any, and otherwise to `lines` and `column` onward."""
     text = text.removeprefix("\ufeff")
     block = split_cells(text, _separator(text))
-    names = NameIndex((node.label, node.name) for node in network.nodes)
+    names = NameIndex((node.label, node.name) for node in network.originals)
     if _is_headed_list(block, names, column):
         block = _headed(block)
     else:
@@ -183,7 +183,7 @@ def _by_name(block: PastedBlock, network: Network, names: NameIndex) -> list[Nod
             raise block.error(line, at, f"{excerpt(name)} is also in row {block.numbers[first]}.")
         if not found and len(row.texts) > 1 and loosely(name).rstrip(":") in ("total", "sum"):
             raise block.error(line, at, f"{excerpt(name)} looks like a sum. Copy without that row.")
-        key = network.nodes[found[0]].key if found else None
+        key = network.originals[found[0]].key if found else None
         rows.append(row._replace(key=key, texts={**row.texts, Column.NAME: name}))
     return rows
 
@@ -195,10 +195,10 @@ def _by_position(block: PastedBlock, network: Network, lines: Sequence[int]) -> 
         lines = range(lines[0], lines[0] + count)
     elif count not in (1, len(lines)):
         raise ModelError(f"You pasted {count:,} rows, but {len(lines):,} are selected.")
-    if lines and lines[-1] >= len(network.nodes):
-        line = len(network.nodes) - lines[0]
+    if lines and lines[-1] >= len(network.originals):
+        line = len(network.originals) - lines[0]
         raise block.error(line, 0, "there is no node for it. To make nodes, paste under Name.")
     return [
-        _row(block, at % count)._replace(key=network.nodes[line].key)
+        _row(block, at % count)._replace(key=network.originals[line].key)
         for at, line in enumerate(lines)
     ]

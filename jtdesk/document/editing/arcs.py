@@ -1,15 +1,17 @@
 """Adding an arc or moving its start, which may copy all the child's rows."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from dataclasses import replace
 
 from jtdesk.document.background.scheduler import Priority
 from jtdesk.document.document import Document, Edit
 from jtdesk.document.selection import Arc
-from jtdesk.model.edits.arcs import add_arc
+from jtdesk.model.edits.arcs import add_arc, directed_path
+from jtdesk.model.edits.clones import with_clone
 from jtdesk.model.edits.new_parent import move_arc
+from jtdesk.model.errors import ModelError
 from jtdesk.model.network import Network
-from jtdesk.model.node import NodeKey
+from jtdesk.model.node import Clone, NodeKey
 from jtdesk.model.table import Table
 
 _QUICK_ROWS = 100_000
@@ -19,13 +21,32 @@ def connect(
     document: Document, parent: NodeKey, child: NodeKey, then: Callable[[], object] = lambda: None
 ) -> None:
     """`then` runs once the arc is there."""
+    old = document.network
     _edit(document, "Add arc", (parent, child), lambda now: add_arc(now, parent, child), then)
+    told = document.messages[-1] if document.network is old and document.messages else None
+    if told and {parent, child} <= set(told.nodes) and directed_path(old, child, parent):
+        is_static = old.node(parent).is_static or old.node(child).is_static
+        document.tell(replace(told, loop=None if is_static else (parent, child)))
 
 
 def reconnect(document: Document, arc: Arc, parent: NodeKey) -> None:
-    """Let the arc start at another parent, and select it."""
-    select = partial(document.select, arcs=[(parent, arc[1])])
-    _edit(document, "Move arc", (parent, *arc), lambda now: move_arc(now, *arc, parent), select)
+    """Let the arc start at another parent, and select it. A delayed arc stays delayed."""
+    old = document.network.node(arc[0]).clone
+    clone = old and Clone(parent, old.step)
+
+    def start(network: Network) -> NodeKey:
+        return network.clones[clone].key if clone else parent
+
+    def edit(network: Network) -> Network:
+        if clone and (node := network.node(parent)).is_static:
+            raise ModelError(f"“{node.label}” is outside time, so it has no step before.")
+        network = with_clone(network, clone) if clone else network
+        return move_arc(network, *arc, start(network))
+
+    def select() -> None:
+        document.select(arcs=[(start(document.network), arc[1])])
+
+    _edit(document, "Move arc", (parent, *arc), edit, select)
 
 
 def _edit(

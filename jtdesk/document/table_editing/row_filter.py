@@ -6,8 +6,9 @@ from enum import Enum
 
 import numpy as np
 
+from jtdesk.document.document import Document
 from jtdesk.model.arrays import Flags, Integers
-from jtdesk.model.findings import Evidence, Force, Is
+from jtdesk.model.findings import Force, Is
 from jtdesk.model.node import Family, NodeKey, StateKey
 from jtdesk.model.table import RowStatus, Table
 from jtdesk.text.phrases import excerpt
@@ -70,8 +71,9 @@ def rows_given(family: Family, given: Given) -> Flags:
     return flags
 
 
-def known_parents(family: Family, findings: Evidence) -> Given:
-    found = ((parent, findings.get(parent.key)) for parent in family.parents)
+def known_parents(family: Family, document: Document) -> Given:
+    findings = document.findings
+    found = ((parent, findings.get(document.address(parent.key))) for parent in family.parents)
     return {
         parent.key: finding.state
         for parent, finding in found

@@ -46,8 +46,8 @@ def _reverse(context: Context) -> None:
 def _pick_new_parent(context: Context, arc: Arc) -> None:
     network = context.document.network
     old, child = map(network.node, arc)
-    taken = {child.key, *child.parents}
-    others = [node for node in network.nodes if node.key not in taken]
+    taken = {network.original(old.key)} if old.clone else {child.key, *child.parents}
+    others = [node for node in network.originals if node.key not in taken]
     others.sort(key=lambda node: node.state_names != old.state_names)
     choices = [Choice(node.label, node.key) for node in others]
     move, at = partial(reconnect, context.document, arc), context.canvas.below(child.key)
@@ -69,7 +69,7 @@ def _parent_count(context: Context) -> int:
 
 def _can_add(context: Context) -> bool:
     network = context.document.network
-    return has_node(context) and len(network.nodes) > 1 and network.can_edit_arcs
+    return has_node(context) and len(network.originals) > 1 and network.can_edit_arcs
 
 
 _arc_action = partial(node_action, is_enabled=_has_arc, context_menus=("arc",))

@@ -20,6 +20,7 @@ from jtdesk.ui.actions import (
     replies,
     sharing,
     tables,
+    time,
     versions,
     view,
 )
@@ -52,7 +53,7 @@ MENUS: dict[str, tuple[Section, ...]] = {
             Submenu("Add child or gate", gates.CHILDREN),
             Submenu("Number, decision or utilit&y", nodes.KINDS),
         ),
-        (Submenu("&Arcs", arcs.ARCS, is_spread=True),),
+        (Submenu("&Arcs", arcs.ARCS, is_spread=True), Submenu("Steps o&f time", time.TIME)),
         diagnosis.CAUSES_AND_CHECKS,
         diagram.ANNOTATING,
         nodes.LAYOUT,

@@ -11,9 +11,9 @@ from jtdesk.ui.context import Context
 
 def _select_neighbour(step: int, context: Context) -> None:
     document = context.document
-    nodes, key = document.network.nodes, document.selection.node
-    position = min(step, 0) if key is None else document.network.index[key] + step
-    key = nodes[position % len(nodes)].key
+    keys, key = [node.key for node in document.network.originals], document.selection.node
+    position = min(step, 0) if key is None else keys.index(key) + step
+    key = keys[position % len(keys)]
     document.select([key])
     context.canvas.reveal(key)
 

@@ -151,7 +151,7 @@ class NodesEditor:
         """With one row selected, it copies the row above."""
         network, chosen, line = self.document.network, self._nodes, self.grid.cursor_cell[0]
         if len(chosen) == 1 and line:
-            chosen.insert(0, network.nodes[line - 1])
+            chosen.insert(0, network.originals[line - 1])
         columns = [Column(column) for column in self.grid.columns if column != Column.NAME]
         if len(chosen) < 2 or not columns:
             self.footer.tell("Select the cells to fill, with the one to copy on top. Names stay.")
@@ -196,7 +196,7 @@ class NodesEditor:
         def done() -> None:
             named = [row.key for row in pasted.rows if row.key is not None]
             count, network = len(pasted.rows) - len(named), document.network
-            added = [node.key for node in network.nodes[len(network.nodes) - count :]]
+            added = [node.key for node in network.originals[len(network.originals) - count :]]
             document.select(named + added)
             self._show()
             said = [f"Added {counted(count, 'node')}."] if count else []

@@ -1,5 +1,7 @@
 """How the grid of all nodes looks, and how its rows follow the canvas's selection."""
 
+from collections.abc import Container
+
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QShowEvent
 
@@ -47,7 +49,10 @@ class NodeCells(HeadedCells):
     network = Network()
 
     def node(self, line: int) -> Node | None:
-        return self.network.nodes[line] if line < len(self.network.nodes) else None
+        return self.network.originals[line] if line < len(self.network.originals) else None
+
+    def lines_of(self, keys: Container[int]) -> list[int]:
+        return [at for at, node in enumerate(self.network.originals) if node.key in keys]
 
     def shown(self, line: int, column: int, is_full: bool = False) -> tuple[str, str]:
         """The text, and the name of its colour."""
@@ -107,15 +112,15 @@ class NodesGrid(RangeGrid):
         for at in COSTS if network.cost_unit else ():
             text, width = f"{headings[at].text} ({network.cost_unit})", headings[at].width + more
             headings[at] = headings[at]._replace(text=text, width=width)
-        if (headings, len(network.nodes) + 1) != (self.cells.headings, self.cells.row_count):
-            self.cells.reshape(headings, len(network.nodes) + 1)
+        if (headings, len(network.originals) + 1) != (self.cells.headings, self.cells.row_count):
+            self.cells.reshape(headings, len(network.originals) + 1)
             self.size_columns()
             self.executeDelayedItemsLayout()
         cursor, corner = self.cursor_cell, self.corner
         is_other = set(selection.nodes) != self._keys or old.index != network.index
         self._keys = set(selection.nodes)
         if is_other:
-            line = cursor[0] if selection.node is None else network.index[selection.node]
+            line = cursor[0] if selection.node is None else self.cells.lines_of([selection.node])[0]
             cursor = corner = line, cursor[1]
             for editor in self.editors if line != self.cursor_cell[0] else ():
                 editor.commit()
@@ -135,7 +140,7 @@ class NodesGrid(RangeGrid):
 
     def select(self, cursor: CellIndex, corner: CellIndex) -> None:
         super().select(cursor, corner)
-        nodes = self.cells.network.nodes[self.lines.start : self.lines.stop]
+        nodes = self.cells.network.originals[self.lines.start : self.lines.stop]
         keys = [node.key for node in nodes]
         # The cursor's node comes last, as the one that other panels show.
         self.choose(keys[::-1] if self.cursor_cell[0] == self.lines.start else keys)
@@ -157,7 +162,7 @@ class NodesGrid(RangeGrid):
         """Those that an edit applies to, from the top."""
         if not self.is_selected(self.cursor_cell[0]) and len(self.lines) == 1:
             return [self.cursor_cell[0]]
-        return sorted(map(self.cells.network.index.__getitem__, self._keys))
+        return self.cells.lines_of(self._keys)
 
     def size_columns(self) -> None:
         self.share_width(self.cells.headings)

@@ -9,11 +9,13 @@ from jtdesk.analysis.decisions.subject import possible_checks
 from jtdesk.analysis.decisions.wording import TEST_FIRST
 from jtdesk.document.document import Document
 from jtdesk.document.live.diagnosis import watch_decision
+from jtdesk.document.live.time_series import series_query
 from jtdesk.layout.card import Card, CardFace, NodeResult, make_card
 from jtdesk.layout.card_shapes import belief_shapes
 from jtdesk.layout.card_sizes import Size
 from jtdesk.layout.shapes import Shape
-from jtdesk.model.node import Node, NodeKey, NodeKind
+from jtdesk.layout.sparkline import Sparkline, sparkline_of
+from jtdesk.model.node import Node, NodeKey, NodeKind, StateKey
 from jtdesk.ui.canvas.paint_shapes import text_width
 from jtdesk.ui.widgets.theme import Colours
 
@@ -38,17 +40,22 @@ class LetteredPicture(NamedTuple):
 class CardCache:
     def __init__(self, document: Document) -> None:
         self.advice = watch_decision(document)
+        self.series = series_query(document)
         self.pictures: dict[NodeKey, FacePicture] = {}
         self.lettered: dict[NodeKey, LetteredPicture] = {}
         self._document = document
         self._cards: dict[NodeKey, Card] = {}
         self._shapes: dict[NodeKey, tuple[Card, Size, bool, list[Shape]]] = {}
         self._findings = document.shown_findings
+        self._found_at: dict[NodeKey, list[int]] = {}
 
     def forget(self) -> None:
         self._cards.clear()
         self._shapes.clear()
         self._findings = self._document.shown_findings
+        self._found_at = {}
+        for key, step in map(self._document.network.locate, self._document.findings):
+            self._found_at.setdefault(key, []).append(step or 0)
 
     def forget_decisions(self) -> None:
         for node in self._document.network.decisions:
@@ -81,20 +88,30 @@ class CardCache:
             errors = answer.beliefs.errors_of(address)
         intervals = highlight.intervals if highlight else {}
         spans = (intervals.get((address, s), intervals.get((key, s))) for s in node.state_keys)
+        marked = highlight.states.get(address, highlight.states.get(key)) if highlight else None
         return NodeResult(
             self._findings.get(key),
             beliefs,
             is_estimate,
             errors,
-            is_provisional=key in document.provisional,
+            is_provisional=not document.provisional.isdisjoint((key, address)),
             has_failed=document.problem is not None,
             previous=document.previous.of(node) if document.previous else None,
-            marked=highlight.states.get(address, highlight.states.get(key)) if highlight else None,
+            marked=marked,
             intervals=list(spans) if intervals else (),
             curve=answer.curve(node) if answer else None,
             prospect=answer.prospect(node) if answer else None,
             advice=self._advice(node) if node.kind is NodeKind.DECISION else "",
+            sparkline=self._sparkline(node, marked) if answer else None,
         )
+
+    def _sparkline(self, node: Node, marked: StateKey | None) -> Sparkline | None:
+        found, document = self.series.value, self._document
+        series = found.get(node.key) if isinstance(found, dict) else None
+        if not (series and series.node.states == node.states and document.network.is_timed(node)):
+            return None
+        steps = self._found_at.get(node.key, ())
+        return sparkline_of(series, marked, document.moment.step, steps, not self.series.is_overdue)
 
     def _advice(self, decision: Node) -> str:
         """Until it is known whether a check comes first, no option is called the best."""

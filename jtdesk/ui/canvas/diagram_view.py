@@ -37,6 +37,7 @@ class DiagramView(Viewport):
         self.document = document
         self.cards = CardCache(document)
         QueryWatcher(self, [self.cards.advice], self._show_advice)
+        self.cards.series.listeners.append(self._show_series)
         self.hover = Hit()
         self.opened: NodeKey | None = None
         """The node whose card is open, because the pointer is on it."""
@@ -50,6 +51,11 @@ class DiagramView(Viewport):
     def _show_advice(self) -> None:
         if self.document.network.decisions:
             self.cards.forget_decisions()
+            self.update()
+
+    def _show_series(self) -> None:
+        if self.document.network.timeline is not None:
+            self.cards.forget()
             self.update()
 
     def reveal(self, key: NodeKey, least_scale: float = 0) -> None:

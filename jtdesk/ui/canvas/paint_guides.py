@@ -109,8 +109,10 @@ def paint_highlight(painter: QPainter, canvas: DiagramView) -> None:
     is_near = canvas.camera.is_near
     for position in places.cards_in(canvas.in_sight()).tolist():
         key = places.network.nodes[position].key
-        tint = min(highlight.tints.get(key, 0), 1)
-        if not (tint > 0 or (is_near and key in highlight.states)):
+        address = canvas.document.address(key)
+        tint = min(highlight.tints.get(address, highlight.tints.get(key, 0)), 1)
+        is_marked = is_near and (key in highlight.states or address in highlight.states)
+        if not (tint > 0 or is_marked):
             continue
         rect = canvas.camera.rect(places.box(key))
         if tint > 0 and not is_near:
@@ -121,7 +123,7 @@ def paint_highlight(painter: QPainter, canvas: DiagramView) -> None:
             length = max((rect.width() - 2 * PADDING * scale) * tint, 2)
             gauge = QRectF(rect.left() + PADDING * scale, rect.top(), length, 4 * scale)
             painter.fillRect(gauge, palette.cause)
-        if is_near and key in highlight.states:
+        if is_marked:
             # The card's last line shows the marked state.
             band = rect.adjusted(1, rect.height() - 21 * canvas.camera.text_scale, -1, -1)
             draw_box(painter, band, 5 * scale, faded(palette.accent, 0.1), palette.accent, 1.5)

@@ -3,8 +3,10 @@
 from jtdesk.analysis.sensitivity.error_bars import COVERAGE
 from jtdesk.document.selection import Arc
 from jtdesk.layout.card import ERRORS_SHOWN
+from jtdesk.layout.sparkline import Sparkline
 from jtdesk.model.findings import Force, Is
 from jtdesk.model.node import Node, NodeKind, StateKey
+from jtdesk.model.timeline import Timeline
 from jtdesk.text.phrases import joined, percent
 from jtdesk.ui.canvas.diagram_view import DiagramView
 from jtdesk.ui.canvas.hit import Hit, Region
@@ -35,6 +37,8 @@ def tip_for(canvas: DiagramView, hit: Hit) -> str:
         lines = [f"Was {was.spread}." if was and has_moved else ""]
     elif hit.state is None:
         lines = [node.label, node.description, *(badge.meaning for badge in card.face.badges)]
+        if timeline := network.timeline:
+            lines.append(_time_line(node, card.sparkline, timeline))
         if node.kind is NodeKind.UTILITY:
             lines.append("How good the outcome is on average, if the open decisions are the best.")
         elif node.kind is NodeKind.DECISION and card.headline and "…" in "".join(card.remarks):
@@ -49,6 +53,13 @@ def tip_for(canvas: DiagramView, hit: Hit) -> str:
     # The open card shows a short name whole.
     is_known = lines == [node.label] and hit.node == canvas.opened and len(node.label) < _SHORT_NAME
     return "" if is_known else "\n".join(lines)
+
+
+def _time_line(node: Node, curve: Sparkline | None, timeline: Timeline) -> str:
+    if node.is_static:
+        return f"Outside time: it is the same in every {timeline.unit}."
+    what = f"the chance of “{curve.state.label}”" if curve and curve.state else "the mean"
+    return f"The curve is {what}, {timeline.unit} by {timeline.unit}." if curve else ""
 
 
 def _arc_lines(canvas: DiagramView, arc: Arc) -> list[str]:

@@ -17,6 +17,7 @@ from jtdesk.ui.outline.outline_list import INDENT, TEXT_LEFT, OutlineList
 from jtdesk.ui.tables.panel import TablePanel
 from jtdesk.ui.widgets.node_pickers import pick_new_arc, pick_preset, pick_split, pick_state
 from jtdesk.ui.widgets.text_fields import InlineEditor
+from jtdesk.ui.widgets.time_pickers import pick_delayed_arc
 
 
 class KeyCommand(NamedTuple):
@@ -51,7 +52,10 @@ class OutlineCommands:
                 KeyCommand("C", "Arc to", self._popup(pick_new_arc, key, False)),
                 KeyCommand("T", "Table", partial(self._open_table, item)),
             ]
-        if key in document.findings:
+            shared.append(
+                KeyCommand("B", "From the step before", self._popup(pick_delayed_arc, key))
+            )
+        if key in document.shown_findings:
             shared.append(KeyCommand("R", "Retract", lambda: document.retract([key])))
         if item.kind is OutlineItemKind.NODE:
             return [*adding, *shared, *self._own(item)]
@@ -70,6 +74,7 @@ class OutlineCommands:
         if item.kind is OutlineItemKind.TABLE:
             return [KeyCommand("Return", "Edit", partial(self._open_table, item))]
         if item.kind is not OutlineItemKind.STATE:
+            other = document.network.original(other)
             return [
                 KeyCommand(
                     "Return",
@@ -119,7 +124,7 @@ class OutlineCommands:
             self._rename(OutlineItem(OutlineItemKind.STATE, item.node, state), step)
 
     def _open_table(self, item: OutlineItem) -> None:
-        self._document.select([item.node])
+        self._document.select([item.own if item.kind is OutlineItemKind.TABLE else item.node])
         self._context.show_panel(TablePanel)
 
     def _rename(self, item: OutlineItem, step: Hashable = None) -> None:

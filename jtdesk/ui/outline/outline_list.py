@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QLineEdit
 
 from jtdesk.document.document import Document
-from jtdesk.document.outline import OutlineItem, OutlineItemKind, items, wording
+from jtdesk.document.outline import OutlineItem, OutlineItemKind, arcs_from, items, wording
 from jtdesk.model.node import NodeKey, NodeKind
 from jtdesk.text.node_search import search
 from jtdesk.text.phrases import counted
@@ -63,7 +63,7 @@ class OutlineList(VirtualList[OutlineItem]):
         """The cursor stays on its item, or near the place of one that is gone."""
         network, query = self._document.network, self._search.text().strip()
         self.opened &= network.index.keys()
-        nodes = [match.node for match in search(network.nodes, query)] if query else network.nodes
+        nodes = [m.node for m in search(network.originals, query)] if query else network.originals
         item, row, rows = self.current, self.current_row, list(items(network, nodes, self.opened))
         if rows == self.rows:
             return
@@ -98,7 +98,7 @@ class OutlineList(VirtualList[OutlineItem]):
         network = self._document.network
         node, (text, note) = network.node(item.node), wording(item, self._document)
         if item.kind is OutlineItemKind.NODE:
-            parents, children = len(node.parents), len(network.children[node.key])
+            parents, children = len(node.parents), len(arcs_from(network, node.key))
             arcs = f"{counted(parents, 'arc')} in, {children:,} out"
             kind = "" if node.kind is NodeKind.CHANCE else node.kind.value
             parts = [text, kind, note, arcs, "expanded" if node.key in self.opened else "collapsed"]
@@ -130,7 +130,9 @@ class OutlineList(VirtualList[OutlineItem]):
             sign, tint = "crosshairs", palette.cause
         draw_icon(painter, QRectF(rect.left() - 21, rect.center().y() - 8, 16, 16), sign, tint)
         text, note = wording(item, document)
-        is_found = note in ("observed", "taken") or (is_node and item.node in document.findings)
+        is_found = note in ("observed", "taken") or (
+            is_node and item.node in document.shown_findings
+        )
         tint = palette.warning if note == "unfinished" else palette.muted
         tint = palette.finding if is_found else tint
         most = 0.8 if item.kind is OutlineItemKind.NUMBER else 0.5

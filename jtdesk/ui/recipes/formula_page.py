@@ -107,7 +107,9 @@ class FormulaPage(QWidget):
         )
         self._to_number.setVisible(bool(is_apt))
         if isinstance(fault, UnknownNameError):
-            named = (n for n in network.nodes if loose(fault.name) in map(loose, (n.name, n.label)))
+            named = (
+                n for n in network.originals if loose(fault.name) in map(loose, (n.name, n.label))
+            )
             if node := next(named, None):
                 fault = FormulaError(f"Draw an arc from “{node.label}” to this node first.")
         self._say(f"{fault}{_for_row(family, fault.row)}" if fault else "", "problem")

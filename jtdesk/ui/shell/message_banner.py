@@ -24,6 +24,7 @@ from jtdesk.ui.widgets.icons import icon, icon_size
 from jtdesk.ui.widgets.layouts import hbox, vbox
 from jtdesk.ui.widgets.plain_text import IconButton, button, label
 from jtdesk.ui.widgets.text_size import scaled
+from jtdesk.ui.widgets.time_pickers import add_delayed
 
 _ICONS = {
     Tone.NOTE: ("information-outline", "accent"),
@@ -90,10 +91,14 @@ class MessageBanner(QScrollArea):
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         grid.addWidget(text, 0, 1)
         names = [*filter(None, ["show_zero" if message.impossible else "", message.remedy])]
-        if names or message.arcs or message.options:
+        if names or message.arcs or message.options or message.loop:
             remedies = hbox(spacing=6)
             for title, arc in message.arcs:
                 remedies.addWidget(button(title, partial(connect, document, *arc)))
+            if loop := message.loop:
+                at, parent = self._context.canvas.below(loop[1]), self._context.widget
+                delay = partial(add_delayed, parent, at, document, loop)
+                remedies.addWidget(button("Draw it from the step before", delay))
             for title, key, option in message.options:
                 remedies.addWidget(button(title, partial(document.toggle, key, option)))
             for action in (self._context.action(name) for name in names):

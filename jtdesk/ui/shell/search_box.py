@@ -87,7 +87,7 @@ def matches(
 def search(
     context: Context, commands: list[Choice], unavailable: list[Choice], box: QAbstractButton
 ) -> None:
-    nodes = cache(lambda: [_choice(context, node) for node in context.document.network.nodes])
+    nodes = cache(lambda: [_choice(context, node) for node in context.document.network.originals])
 
     def offer(query: str) -> list[Choice]:
         return matches(nodes(), commands, unavailable, query) if query.strip() else commands

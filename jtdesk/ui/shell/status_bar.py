@@ -90,7 +90,7 @@ class StatusBar(QStatusBar):
             if not answer.beliefs.exact:
                 sign, parts = ("approximately-equal", "warning"), ["Estimate"]
                 tips.append(estimate_text(answer.method, answer.beliefs.warnings))
-            if count := len(document.provisional):
+            if count := len({*map(document.network.original, document.provisional)}):
                 sign = "progress-pencil", "warning"
                 parts = [] if answer.beliefs.exact else parts
                 parts.append(f"Provisional: missing numbers affect {counted(count, 'node')}")
@@ -113,7 +113,7 @@ class StatusBar(QStatusBar):
 
     def _show_model(self) -> None:
         document = self._document
-        parts = [counted(len(document.network.nodes), "node")]
+        parts = [counted(len(document.network.originals), "node")]
         cliques = document.answer.cliques if document.answer else 0
         tip = f"The junction tree has {counted(cliques, 'clique')}." if cliques else ""
         self.model.setToolTip(tip)

@@ -33,7 +33,7 @@ class FilterMenu:
     def for_table(self) -> QMenu:
         menu, current, family = new_menu(self._view), self._current, self._family
         entries = [self._entry("All rows", RowFilter())]
-        if known := known_parents(family, self._document.findings):
+        if known := known_parents(family, self._document):
             entries.append(
                 self._entry("Rows that match the findings", replace(current, given=known))
             )

@@ -80,7 +80,9 @@ class TableHeader(HeadingRow):
             self.viewport(),
             QRect(left + 3, 0, self.sectionSize(column) - 6, self.height()),
             state.label,
-            lambda text: states.rename(self._document, node.key, state.key, text, step),
+            lambda text: states.rename(
+                self._document, self._document.network.original(node.key), state.key, text, step
+            ),
         )
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

@@ -32,6 +32,7 @@ from jtdesk.ui.tables.decisions.utility_page import UtilityPage
 from jtdesk.ui.tables.filtering import FilterMenu
 from jtdesk.ui.tables.footer import Choices, TableFooter
 from jtdesk.ui.tables.row_by_row import RowByRow
+from jtdesk.ui.tables.step_tabs import StepTabs
 from jtdesk.ui.tables.top_bar import TopBar
 from jtdesk.ui.tables.view import TableView
 from jtdesk.ui.widgets.layouts import below, hbox, vbox
@@ -91,7 +92,8 @@ class TablePanel(Panel):
         self._page: NodePage | None = None
         """In the place of the chance node's parts."""
         pages = self._chance, self.utility, self.policy
-        vbox(*pages, on=self.content, margins=(_MARGIN, 8, _MARGIN, 6))
+        self.steps = StepTabs(self.document)
+        vbox(self.steps, *pages, on=self.content, margins=(_MARGIN, 8, _MARGIN, 6))
 
     def go_to(
         self, key: NodeKey, row: int | None = None, column: int | None = None, *, number: int = 0
@@ -145,6 +147,7 @@ class TablePanel(Panel):
         network, family = self.document.network, selected_family(self.document)
         if Update.REPLACED in update:
             self.view.editing.locks, self._family, self._meaning = Locks(), None, None
+        self.steps.follow()
         if self._turn_page(family):
             self._show(None)
             return None
@@ -154,7 +157,7 @@ class TablePanel(Panel):
             return "A Markov random field has no tables. Its numbers are in the Factors panel."
         if family is None:
             return "Select a node to see its table and type its numbers."
-        if (known := known_parents(family, self.document.findings)) != self.view.cells.known:
+        if (known := known_parents(family, self.document)) != self.view.cells.known:
             self.view.cells.known = known
             self.view.viewport().update()
         return None

@@ -103,6 +103,7 @@ class TopBar(QWidget):
     def _add_state(self) -> None:
         view, key = self._view, self._document.selection.table_node
         assert key is not None
+        key = self._document.network.original(key)
         view.setFocus()
         if (step := states.add(self._document, key)) is not None and view.isVisible():
             column = view.cells.state_columns[-1]

@@ -93,7 +93,7 @@ def pick_new_arc(
 ) -> None:
     network = document.network
     taken = {key, *(network.node(key).parents if is_incoming else network.children[key])}
-    choices = [Choice(node.label, node.key) for node in network.nodes if node.key not in taken]
+    choices = [Choice(node.label, node.key) for node in network.originals if node.key not in taken]
 
     def add(other: NodeKey) -> None:
         ends = (other, key) if is_incoming else (key, other)

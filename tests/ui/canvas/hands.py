@@ -41,3 +41,25 @@ def look_of(user, rect):
             image.Format.Format_Mono, Qt.ImageConversionFlag.ThresholdDither
         ).bits()
     )
+
+
+def draw_loop(user, label):
+    """One drag, out of the card and back into it."""
+    start, end = (
+        QPointF(user.box(label).right(), user.box(label).center().y()),
+        user.title_at(label),
+    )
+    user.hold(user.canvas, start)
+    for at in (start + QPointF(60, -30), end):
+        user.move(user.canvas, at)
+    user.let_go(user.canvas, end)
+    user.settle()
+
+
+def time_bar(user):
+    return user.canvas.parent().time_bar
+
+
+def slide_to(user, step):
+    slider = time_bar(user).slider
+    user.click(slider, QPointF(slider.x_of(step), slider.height() / 2))

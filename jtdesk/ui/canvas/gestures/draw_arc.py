@@ -1,4 +1,7 @@
-"""Drag from a node's edge to another node to draw an arc, or to empty ground for a new child."""
+"""Drag from a node's edge to another node to draw an arc, or to empty ground for a new child.
+
+Out of the node and back to it, the drag draws an arc from the step before.
+"""
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
@@ -17,6 +20,7 @@ from jtdesk.ui.canvas.text_editors import add_and_name
 from jtdesk.ui.widgets.plain_text import draw_line
 from jtdesk.ui.widgets.text_size import scaled
 from jtdesk.ui.widgets.theme import colours
+from jtdesk.ui.widgets.time_pickers import add_delayed
 
 
 class DrawArc(Gesture):
@@ -29,21 +33,25 @@ class DrawArc(Gesture):
         self._parent = self.press.hit.node
         self._tip = self.press.at
         self._child: NodeKey | None = None
-        self._is_over_ground = False
-        self._looping = self.document.network.with_ancestors([self._parent])
+        self._is_over_ground = self._has_left = False
+        self._looping = self.document.network.with_ancestors([self._parent]) - {self._parent}
 
     def click(self) -> None:
         self.document.select([self._parent])
 
     def drag(self, point: QPointF) -> None:
         hit = self.canvas.hit_at(point)
-        self._tip, self._child = point, None if hit.node == self._parent else hit.node
+        self._has_left |= hit.node != self._parent
+        is_back = self._has_left and hit.region is Region.BODY
+        self._tip, self._child = point, hit.node if is_back or hit.node != self._parent else None
         is_inside = QRectF(self.canvas.rect()).contains(point)
         self._is_over_ground = is_inside and hit.region in (Region.NOTHING, Region.ARC)
 
     def drop(self, point: QPointF) -> None:
         parent, child = self._parent, self._child
-        if child is not None:
+        if child == parent:
+            add_delayed(self.canvas, self.canvas.below(parent), self.document, (parent, parent))
+        elif child is not None:
             connect(self.document, parent, child, lambda: self.document.select([child]))
         elif self._is_over_ground:
             add_and_name(self.canvas, self.canvas.camera.to_world(point), [parent])
@@ -53,9 +61,10 @@ class DrawArc(Gesture):
             return
         ends = self.canvas.camera.to_screen(self.grip), self._tip
         paint_loose_arc(painter, self.canvas, ends, self._child, self._child in self._looping)
-        if self._is_over_ground:
+        if self._is_over_ground or self._child == self._parent:
+            text = "+ New node" if self._is_over_ground else "From the step before"
             line = QRectF(self._tip + QPointF(14, 6), QSizeF(scaled(160), scaled(20)))
-            draw_line(painter, line, "+ New node", self.canvas.font(), colours().accent)
+            draw_line(painter, line, text, self.canvas.font(), colours().accent)
 
 
 def paint_loose_arc(

@@ -22,11 +22,16 @@ class MoveArc(Gesture):
         self._parent: NodeKey | None = None
         network = self.document.network
         self._barred = network.with_descendants([child]).union(network.node(child).parents)
+        if network.node(self._arc[0]).clone:
+            self._barred = {node.key for node in network.nodes if node.is_static}
         self.document.select(arcs=[self._arc])
 
     def drag(self, point: QPointF) -> None:
         under = self.canvas.hit_at(point).node
-        self._tail, self._parent = point, None if under in self._arc else under
+        start = self.document.network.original(self._arc[0])
+        # A delayed arc may start at its own child.
+        is_idle = under == start or (under == self._arc[1] and start == self._arc[0])
+        self._tail, self._parent = point, None if is_idle else under
 
     def drop(self, point: QPointF) -> None:
         if self._parent is not None:

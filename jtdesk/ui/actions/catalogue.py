@@ -39,7 +39,7 @@ MENUS: dict[str, tuple[Section, ...]] = {
         (*clipboard.CLIPBOARD, editing.DELETE),
         (Submenu("S&elect", editing.SELECTION), editing.FIND),
         diagram.GROUPING,
-        (Submenu("Co&mments", replies.COMMENTS),),
+        (Submenu("T&ime", time.TIME), Submenu("Co&mments", replies.COMMENTS)),
     ),
     "&View": (
         view.ZOOM,
@@ -53,7 +53,7 @@ MENUS: dict[str, tuple[Section, ...]] = {
             Submenu("Add child or gate", gates.CHILDREN),
             Submenu("Number, decision or utilit&y", nodes.KINDS),
         ),
-        (Submenu("&Arcs", arcs.ARCS, is_spread=True), Submenu("Steps o&f time", time.TIME)),
+        (Submenu("&Arcs", arcs.ARCS, is_spread=True),),
         diagnosis.CAUSES_AND_CHECKS,
         diagram.ANNOTATING,
         nodes.LAYOUT,

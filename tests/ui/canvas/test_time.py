@@ -55,7 +55,7 @@ def test_clones_are_out_of_sight_and_lead_to_their_original(user):
     user.canvas.setFocus()
     user.press("Ctrl+A")
     assert selected(user) == {"Duty", "Wear", "Sign"} and user.canvas.places.shown.sum() == 3
-    assert user.panel("All nodes").grid.cells.row_count == 4
+    assert user.panel("All nodes").view.cells.row_count == 4
     outline = user.panel("Outline").list
     outline.toggle(user.node("Wear").key)
     spoken = [outline.spoken(each) for each in outline.rows]
@@ -123,10 +123,10 @@ def test_removing_time_says_what_it_drops(user):
     user.click_state("Sign", "yes")
     user.select("Sign")
     old = user.document.network
-    user.menu("Network", "Outside time")
+    user.menu("Edit", "Outside time")
     assert user.node("Sign").is_static and "1 finding of later steps" in user.told
     user.press("Ctrl+Z")
-    user.menu("Network", "Number and name")
+    user.menu("Edit", "Number and name")
     user.type("remove\n")
     assert user.document.network.timeline is None
     assert "1 finding of later steps, 1 arc from an earlier step" in user.told

@@ -69,9 +69,9 @@ def checked_network(network: object) -> Network:
 
 
 def node_keys(network: Network, names: str | Iterable[str]) -> list[int]:
-    from jtdesk.model.named_findings import node_named
+    from jtdesk.model.named_findings import nodes_named
 
-    return list(dict.fromkeys(node_named(network, name).key for name in as_list(names)))
+    return list(dict.fromkeys(n.key for name in as_list(names) for n in nodes_named(network, name)))
 
 
 def as_list(names: str | Iterable[str]) -> list[str]:

@@ -13,6 +13,8 @@ from jtdesk.api.arguments import (
     as_list,
     node_keys,
     opened_model,
+    unrolled,
+    whole_model,
     whole_number,
 )
 from jtdesk.api.results import Result, command_result
@@ -35,6 +37,7 @@ def simulate(
     values: bool = False,
     seed: int = 0,
     output: AnyPath | None = None,
+    steps: int | None = None,
     memory_mb: float | None = None,
 ) -> Result:
     """Cases drawn from the model given the findings, as `rows` or else in the file `output`."""
@@ -42,6 +45,7 @@ def simulate(
     from jtdesk.model.named_findings import read_findings
 
     network, notices = opened_model(model)
+    network = unrolled(network, steps)
     evidence = read_findings(network, {} if findings is None else findings)
     count, seed = whole_number("count", count, 1), whole_number("seed", seed, 0)
     blocks = simulation.simulate(network, count, evidence, missing, seed, memory_mb, values=values)
@@ -60,6 +64,7 @@ def batch(
     target: str | Iterable[str],
     *,
     output: AnyPath | None = None,
+    steps: int | None = None,
     memory_mb: float | None = None,
     **matching: Any,
 ) -> Result:
@@ -68,12 +73,14 @@ def batch(
     Here and below, `cases` is a file's path, a pandas DataFrame or a list of dictionaries. They are
     read by the model's own matching, which these keywords overrule: `columns` {heading: node},
     `ignore`, `values` {node: {cell: state}}, `missing`, `weights`, `fault`, `fault_values`
-    {cell: cause}, `decimal`, `sheet` and `encoding`.
+    {cell: cause}, `decimal`, `sheet`, `encoding`, and for a row per step `sequence`, `step` and
+    `first_step`.
     """
     from jtdesk.analysis.data.result_files import batch_table, write_batch
     from jtdesk.model.progress import UNWATCHED
 
     network, notices = opened_model(model)
+    network = unrolled(network, steps)
     if not (keys := node_keys(network, target)):
         raise JtdeskError("Give at least one target.")
     made: dict[str, Any] = {}
@@ -106,6 +113,7 @@ def learn(
     seed: int = 0,
     output: AnyPath | None = None,
     with_cases: bool = False,
+    steps: int | None = None,
     memory_mb: float | None = None,
     **matching: Any,
 ) -> Result:
@@ -122,7 +130,8 @@ def learn(
         raise JtdeskError("from_nothing, fix, forbid and tiers go with arcs=True.")
     if arcs and base_rates:
         raise JtdeskError("base_rates leaves the rest of the model alone, so it excludes arcs.")
-    network, notices = opened_model(model, tells_unfinished=False)
+    whole, notices = whole_model(model, tells_unfinished=False)
+    network = unrolled(whole, steps)
     choices = (
         prior_weight,
         whole_number("seed", seed, 0),
@@ -137,12 +146,12 @@ def learn(
     check_learnable(network, settings)
     with _case_file(cases, network, matching) as file:
         if output is not None:
-            inputs = _inputs(output, network, file.path)
-            check_model_output(network, Path(output))
+            inputs = _inputs(output, whole, file.path)
+            check_model_output(whole, Path(output))
         found = None
         if arcs:
             found = search_arcs(file, rules, from_nothing, memory_mb, is_unselected=unselected)
-        learned = learn_model(network, file, settings, rewiring=found)
+        learned = learn_model(whole, file, settings, rewiring=found)
     notices += learned.notices
     if output is not None:
         notices += save_model(
@@ -172,6 +181,7 @@ def validate(
     base_rates: bool = False,
     demands: float | None = None,
     seed: int = 0,
+    steps: int | None = None,
     memory_mb: float | None = None,
     **matching: Any,
 ) -> dict[str, Any]:
@@ -184,6 +194,7 @@ def validate(
     from jtdesk.model.named_findings import node_named, state_named
 
     network, notices = opened_model(model)
+    network = unrolled(network, steps)
     node, kept = node_named(network, target), as_list(keep)
     if folds is None and (
         kept or unselected or base_rates or (prior_weight, demands) != (None, None)
@@ -245,7 +256,7 @@ def _inputs(output: AnyPath, network: Network, cases: Path | None = None) -> lis
     from jtdesk.files.output_checks import check_output
     from jtdesk.files.source_paths import origins
 
-    inputs = [*origins(network), *filter(None, [cases])]
+    inputs = [*origins(network.template or network), *filter(None, [cases])]
     check_output(Path(output), *inputs)
     return inputs
 

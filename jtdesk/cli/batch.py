@@ -11,7 +11,7 @@ from jtdesk.cli import case_options, options
 from jtdesk.cli.invocation import Invocation, pass_invocation
 from jtdesk.files.cases.writers import check_writable
 from jtdesk.files.output_checks import check_output
-from jtdesk.model.named_findings import node_named
+from jtdesk.model.named_findings import nodes_named
 from jtdesk.text.phrases import counted
 
 
@@ -46,7 +46,7 @@ def command(
     check_output(output, model, cases)
     check_writable(output)
     network = run.open(model)
-    keys = [node_named(network, name).key for name in dict.fromkeys(targets)]
+    keys = list(dict.fromkeys(n.key for name in targets for n in nodes_named(network, name)))
     with (
         case_options.opened_cases(cases, network, **corrections) as file,
         case_options.shown_progress("Answering") as progress,

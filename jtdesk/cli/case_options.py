@@ -62,6 +62,17 @@ corrections = options.stacked(
     ),
     click.option("--weights", metavar="HEADING", help="A column of how often each case occurred."),
     click.option("--fault", metavar="HEADING", help="A column that names the fault found."),
+    click.option(
+        "--sequence", metavar="HEADING", help="With time: the column that says whose row it is."
+    ),
+    click.option(
+        "--step", metavar="HEADING", help="With time: the column that gives a row's step."
+    ),
+    click.option(
+        "--first-step",
+        metavar="N|earliest|each",
+        help="What the file calls step 0: a number, its earliest step, or each sequence's own.",
+    ),
     click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark."),
     click.option("--sheet", metavar="NAME", help="The workbook's sheet to read."),
     click.option("--cases-encoding", metavar="NAME", help="The case file's text encoding."),

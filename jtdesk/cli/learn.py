@@ -16,7 +16,9 @@ from jtdesk.cli import arc_options, case_options, options
 from jtdesk.cli.invocation import Invocation, pass_invocation
 from jtdesk.files.open_and_save import save_model
 from jtdesk.files.output_checks import check_model_output, check_output
+from jtdesk.model.edits.time import set_steps
 from jtdesk.model.network import Network
+from jtdesk.model.unrolling import unroll
 
 _LISTED = 10
 
@@ -66,8 +68,11 @@ def command(
     if arcs and base_rates:
         raise click.UsageError("--base-rates leaves the rest of the model alone, so not --arcs.")
     check_output(output, model, cases)
-    network = run.open(model, tells_unfinished=False)
-    check_model_output(network, output)
+    # --steps is for reading the cases. The model keeps its own number.
+    steps, run.steps = run.steps, None
+    whole = run.open_whole(model, tells_unfinished=False)
+    network = unroll(whole if steps is None else set_steps(whole, steps))
+    check_model_output(whole, output)
     choices = prior_weight, seed, run.memory_mb, unselected, add, base_rates, demands
     settings = LearningSettings((), *choices).keeping(network, keep)
     rules = ArcRules.named(network, fix, forbid, tier)
@@ -80,7 +85,7 @@ def command(
         found = None
         if arcs:
             found = search_arcs(file, rules, from_nothing, run.memory_mb, search, unselected)
-        learned = learn_model(network, file, settings, rest, found)
+        learned = learn_model(whole, file, settings, rest, found)
     losses = save_model(
         learned.network,
         output,

@@ -13,7 +13,7 @@ from jtdesk.analysis.data.thresholds import FIGURES
 from jtdesk.cli import case_options, options
 from jtdesk.cli.invocation import Invocation, pass_invocation
 from jtdesk.cli.output import Refusal
-from jtdesk.model.named_findings import node_named, state_named
+from jtdesk.model.named_findings import node_named, nodes_named, state_named
 from jtdesk.model.network import Network
 from jtdesk.model.version import Version
 from jtdesk.text.phrases import joined, percent, quoted
@@ -82,7 +82,7 @@ def command(
     network = run.open(model)
     node = node_named(network, target)
     position = None if state is None else node.state_positions[state_named(node, state)]
-    unused = {node_named(network, name).key for name in without}
+    unused = {n.key for name in without for n in nodes_named(network, name)}
     choices = prior_weight, seed, run.memory_mb, unselected, False, base_rates, demands
     settings = LearningSettings((), *choices).keeping(network, keep)
     with (

@@ -44,6 +44,13 @@ def node_named(network: Network, name: str) -> Node:
     raise FindingError(f"No node has the identifier “{name}”.{hint}")
 
 
+def nodes_named(network: Network, name: str) -> list[Node]:
+    """As `node_named`, but in an unrolled network a name without a step stands for all steps."""
+    if (model := network.template) and (node := model.by_name.get(name)) and model.is_timed(node):
+        return [each for each in network.nodes if model.locate(each.key)[0] == node.key]
+    return [node_named(network, name)]
+
+
 def state_named(node: Node, name: object) -> StateKey:
     if isinstance(name, str) and name in node.state_names:
         return node.state_keys[node.state_names.index(name)]

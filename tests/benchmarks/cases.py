@@ -116,9 +116,9 @@ def their_em(model, cases, threads, iterations):
 
 
 def our_em(network, cases):
-    cells = TableCells(network, list(network.index))
+    cells = TableCells(network, {key: [key] for key in network.index})
     with spooling() as spool:
-        no_recipes = RecipeFit(Unknowns(network, set()), set())
+        no_recipes = RecipeFit(Unknowns(network, set()), {})
         gaps = IncompleteCases(cells, no_recipes, cells.keys, spool, None, UNWATCHED)
         gaps.add(cases, at_or_above_findings(network, cases))
 

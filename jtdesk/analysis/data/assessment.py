@@ -15,6 +15,7 @@ from jtdesk.analysis.data.scores import StateScores
 from jtdesk.analysis.data.thresholds import FIGURES, Calls, count_text, is_called, own_threshold
 from jtdesk.analysis.data.validation import Validation, validate
 from jtdesk.files.cases.columns import FAULT
+from jtdesk.model.edits.time import set_steps
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.identity import identity_of
 from jtdesk.model.network import Network
@@ -41,7 +42,9 @@ class Rival(NamedTuple):
         from jtdesk.analysis.model_diff.other_model import OtherModel
         from jtdesk.files.cases.reader import CaseFile
 
-        other = OtherModel.read(source, progress=progress).aligned_with(file.network, progress)
+        other = OtherModel.read(source, progress=progress).aligned_with(file.model, progress)
+        if other.timeline and file.model.timeline:
+            other = set_steps(other, file.model.timeline.steps)
         matching, identity = file.network.case_matching, identity_of(file.network)
         other = replace(other, case_matching=matching, identity=identity)
         return Rival(source.name, CaseFile(file.source, other, file.corrections))
@@ -279,7 +282,7 @@ def assess(
         raise JtdeskError(f"The threshold is a probability from 0 to 1, not {threshold:g}.")
     network = file.network
     node, settings = network.node(target), settings or LearningSettings()
-    position = state_of_interest(node) if position is None else position
+    position = state_of_interest(file.model.node(target)) if position is None else position
     order = _rival_order(node, rival) if rival else []
 
     def tested(own: "CaseFile", stage: Progress) -> Validation:

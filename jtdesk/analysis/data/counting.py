@@ -1,7 +1,7 @@
 """Counting how often cases fall into each cell of the tables that are being learned."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from jtdesk.analysis.data.batch import relevant_part
 from jtdesk.analysis.data.fitting.likelihoods import Inferred
 from jtdesk.analysis.data.fitting.recipe_fit import RecipeFit
+from jtdesk.analysis.data.pooling import Uses
 from jtdesk.analysis.data.spool import Spool
 from jtdesk.engine.case_runner import CaseRunner, Counted
 from jtdesk.lowering.measured_cases import MeasuredCases
@@ -27,11 +28,13 @@ from jtdesk.model.validation import parents_first
 
 
 class TableCells:
-    """The cells of some tables, laid end to end in one array."""
+    """The cells of some tables, laid end to end in one array. A shared table is there once."""
 
-    def __init__(self, network: Network, keys: Sequence[NodeKey]) -> None:
-        self.network, self.keys = network, keys
-        self.tables = [network.table(key) for key in keys]
+    def __init__(self, network: Network, uses: Uses) -> None:
+        """`network` is unrolled."""
+        self.network, self.uses, self.keys = network, uses, list(uses)
+        self.owners = {use: key for key, own in uses.items() for use in own}
+        self.tables = [network.table(own[0]) for own in uses.values()]
         shapes = [table.probabilities.shape for table in self.tables]
         rows, widths = np.array(shapes, np.int64).reshape(-1, 2).T
         self.widths, self._ends = widths.repeat(rows), np.cumsum(rows * widths)
@@ -43,7 +46,8 @@ class TableCells:
         """The cells of the rows that follow a named parameter. They get no counts of their own."""
         flags = np.zeros(len(self.old))
         for key, rows in self.split(flags).items():
-            positions = expressions_of(self.network.family(key), self.network.named_values)
+            family = self.network.family(self.uses[key][0])
+            positions = expressions_of(family, self.network.named_values)
             rows[[at // rows.shape[1] for at in positions]] = 1
         return flags > 0
 
@@ -68,19 +72,22 @@ class TableCells:
 
     def put_into(self, network: Network, cells: Floats) -> Network:
         parts = zip(self.split(cells.copy()).items(), self.tables, strict=True)
+        tables = {key: replace(table, probabilities=rows) for (key, rows), table in parts}
         return with_nodes(
             network,
-            (
-                replace(network.node(key), definition=replace(table, probabilities=rows))
-                for (key, rows), table in parts
-            ),
+            (replace(network.node(at), definition=tables[key]) for at, key in self.owners.items()),
         )
+
+    def pooled(self, counts: Mapping[NodeKey, NDArray[Any]]) -> Floats:
+        """From the counts of each use."""
+        sums = (np.sum([counts[use] for use in own], axis=0) for own in self.uses.values())
+        return end_to_end(sums) * ~self.is_tied
 
     def count(self, states: States, weights: Floats) -> Floats:
         """Each table's counts, from the cases that give the node and all its parents."""
-        counts, index, states = [], self.network.index, np.asfortranarray(states)
+        counts, index, states = {}, self.network.index, np.asfortranarray(states)
         is_missing = states == MISSING
-        for key in self.keys:
+        for key in self.owners:
             family = self.network.family(key)
             members = (*family.parents, family.node)
             columns = [index[node.key] for node in members]
@@ -90,8 +97,8 @@ class TableCells:
                 cells += states[:, column]
             has_gap = is_missing[:, columns].any(axis=1)
             known = ~has_gap if has_gap.any() else slice(None)
-            counts.append(np.bincount(cells[known], weights[known], family.cell_count))
-        return end_to_end(counts) * ~self.is_tied
+            counts[key] = np.bincount(cells[known], weights[known], family.cell_count)
+        return self.pooled(counts)
 
 
 def end_to_end(arrays: Iterable[NDArray[Any]]) -> Floats:
@@ -156,7 +163,7 @@ class IncompleteCases:
         """`seen` are the nodes that cases may have findings on."""
         self._cells, self._fit, self._spool = cells, fit, spool
         self._memory_mb, self._progress = memory_mb, progress
-        self._part, self._positions = relevant_part(cells.network, [*seen, *cells.keys])
+        self._part, self._positions = relevant_part(cells.network, [*seen, *cells.owners])
 
     def __bool__(self) -> bool:
         return bool(self._spool)
@@ -201,9 +208,9 @@ class IncompleteCases:
             counts += own
             log_likelihood += float(block[is_possible] @ logs[is_possible])
             ruled_out += len(logs) - int(is_possible.sum())
-            for key in self._fit.active.keys() & found.counts.keys():
-                cells[key] = cells.get(key, 0) + found.counts[key].ravel()
-                measured[key] += [found.measured[key]] if key in found.measured else []
+            for key, use in self._fit.uses_among(found.counts):
+                cells[key] = cells.get(key, 0) + found.counts[use].ravel()
+                measured[key] += [found.measured[use]] if use in found.measured else []
         recipes = {key: Inferred(cells[key], end_to_end(measured[key])) for key in cells}
         return ExpectedCounts(counts, log_likelihood, ruled_out, recipes)
 
@@ -258,5 +265,4 @@ class IncompleteCases:
             block.likelihoods,
             block.measured or self._runner.measure(block.states, block.values, self._progress),
         )
-        counts = end_to_end(found.counts[key] for key in self._cells.keys)
-        return counts * ~self._cells.is_tied, found
+        return self._cells.pooled(found.counts), found

@@ -124,8 +124,8 @@ class ExpectationMaximisation:
             information += (own - cells * self._cells.row_sums(own)) ** 2 / cases.sum()
             objective += float(cases @ found.log_evidence)
             missed += float(cases.sum())
-            for key in self._fit.active.keys() & found.counts.keys():
-                implied[key] = implied.get(key, 0) + found.counts[key].ravel()
+            for key, use in self._fit.uses_among(found.counts):
+                implied[key] = implied.get(key, 0) + found.counts[use].ravel()
         recipes, log_likelihood, impossible = self._fit.counts(numbers, inferred)
         others = {key: Inferred(own, np.zeros(0)) for key, own in implied.items()}
         unseen = self._fit.counts(numbers, others, False)[0] if others else {}
@@ -203,8 +203,8 @@ class ExpectationMaximisation:
 
     def _shaken(self, tied: list[NodeKey], rng: np.random.Generator) -> Floats:
         cells, children = self._start.copy(), self._cells.network.children
-        tables = self._cells.split(cells)
-        for child in sorted({child for key in tied for child in children[key]} & tables.keys()):
+        tables, owners = self._cells.split(cells), self._cells.owners
+        for child in sorted({owners[c] for key in tied for c in children[key] if c in owners}):
             tables[child] *= rng.lognormal(0, 0.6, tables[child].shape)
         return self._cells.scaled(cells)
 
@@ -213,8 +213,8 @@ def _has_twin_states(cells: TableCells, values: Floats, key: NodeKey) -> bool:
     """Whether two states act alike on all the learned children, so that EM cannot part them."""
     network, tables = cells.network, cells.split(values)
     size, effects = len(network.node(key).states), []
-    for child in (child for child in network.children[key] if child in tables):
-        family = network.family(child)
+    for child in (child for child in network.children[key] if child in cells.owners):
+        family, table = network.family(child), tables[cells.owners[child]]
         before = math.prod(family.parent_sizes[: family.node.parents.index(key)])
-        effects.append(tables[child].reshape(before, size, -1).swapaxes(0, 1).reshape(size, -1))
+        effects.append(table.reshape(before, size, -1).swapaxes(0, 1).reshape(size, -1))
     return bool(effects) and len({row.tobytes() for row in np.hstack(effects).round(6)}) < size

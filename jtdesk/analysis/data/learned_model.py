@@ -79,10 +79,20 @@ def learn_model(
     progress: Progress = UNWATCHED,
     rewiring: NewArcs | None = None,
 ) -> LearnedModel:
-    """With the `rewiring` that `search_arcs` gives, the model takes those arcs first."""
+    """With the `rewiring` that `search_arcs` gives, the model takes those arcs first.
+
+    The file may be matched to more or fewer steps than `network` has. The model keeps its own.
+    """
+    network = network.template or network
     start = rewiring.network if rewiring else network
     cases = file.cases(progress.stage(0, 0.2))
-    result = learn(start, cases, settings, file.path, progress.stage(0.2, 1))
+    result = learn(
+        file.network if start.timeline else start,
+        cases,
+        settings,
+        file.path,
+        progress.stage(0.2, 1),
+    )
     learned = with_version_before(with_identity_of(result.applied_to(start), network), network)
     told = [*(rewiring.notices if rewiring else ()), *result.notices, *result.reversals]
     return LearnedModel(learned, result, [*file.notices(), *told], rewiring)

@@ -18,6 +18,7 @@ from jtdesk.analysis.data.fitting.recipe_fit import RecipeFit
 from jtdesk.analysis.data.fitting.unknowns import Unknowns
 from jtdesk.analysis.data.learning_result import LearningResult, TableChange
 from jtdesk.analysis.data.learning_settings import LearningSettings
+from jtdesk.analysis.data.pooling import first_member, uses_in, with_learned
 from jtdesk.analysis.data.priors import Prior
 from jtdesk.analysis.data.recognition import fingerprint
 from jtdesk.analysis.data.relearning import (
@@ -33,13 +34,13 @@ from jtdesk.analysis.data.spool import SpooledCases, spooling
 from jtdesk.analysis.decisions.chance_network import chance_network, undecided_cases
 from jtdesk.model.arrays import Flags, Floats
 from jtdesk.model.case_rows import MISSING, CaseRows, listed_rows
-from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.learned_counts import Fingerprint, LearnedCounts, citing
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, NodeKind
 from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.model.table import RowStatus, Table
+from jtdesk.model.unrolling import unroll
 from jtdesk.text.phrases import counted, joined
 
 _FEWEST_CASES = 1e-9
@@ -57,23 +58,27 @@ def learn(
     path: Path | None = None,
     progress: Progress = UNWATCHED,
 ) -> LearningResult:
-    """`blocks` are read once, and not held in memory. `path` only helps to know the file again."""
-    settings = settings or LearningSettings()
+    """`blocks` are read once, and not held in memory. `path` only helps to know the file again.
+
+    The cases of a model with time are those of its unrolled network. The result is for the model.
+    """
+    settings, network = settings or LearningSettings(), network.template or network
+    unrolled = unroll(network)
     check_learnable(network, settings)
     with spooling() as spool:
-        cases = SpooledCases(spool, network, blocks)
-        file = fingerprint(network, cases, path)
-        replaced = [] if settings.is_new else matching_files(network, file, cases)
+        cases = SpooledCases(spool, unrolled, blocks)
+        file = fingerprint(unrolled, cases, path)
+        replaced = [] if settings.is_new else matching_files(unrolled, file, cases)
         kept, narrowing = (
             settings.kept_in(network),
             (settings.kept_parameters, settings.only_base_rates),
         )
         start = without_files(network, replaced, kept, *narrowing)
-        _check_options_taken(network, cases)
+        _check_options_taken(unrolled, cases)
         result, new, seen = _learned(network, start, cases, file, settings, progress)
     nodes = [node for node in new.nodes if node is not network.node(node.key)]
     changes = []
-    for node in nodes:
+    for node in (node for node in nodes if first_member(network, node.key) == node.key):
         if isinstance(table := node.definition, Table) and (
             node.key in seen or _was_learned(network.table(node.key), replaced)
         ):
@@ -96,7 +101,7 @@ def learn(
         )
     changes.sort(key=lambda change: -change.moves.max())
     notices += result.notices
-    lacks = not network.complaint.keys() <= set(cases.seen)
+    lacks = not unrolled.complaint.keys() <= set(cases.seen)
     result = replace(result, nodes=nodes, parameters=new.parameters, lacks_complaint=lacks)
     return replace(result, changes=changes, notices=notices, replaced=replaced)
 
@@ -114,7 +119,8 @@ def _learned(
     progress: Progress,
 ) -> tuple[LearningResult, Network, dict[NodeKey, Floats]]:
     """How it went, the learned model, and the cases in each row of the tables that had some."""
-    network, selection, weight = chance_network(start), None, settings.prior_weight
+    unrolled, selection, weight = unroll(start), None, settings.prior_weight
+    network = chance_network(unrolled)
     # A prior weight of 0 ignores the model, so it cannot find a column implausible.
     if settings.demands is not None or not (settings.is_unselected or weight == 0):
         selection = find_selection_bias(
@@ -123,7 +129,7 @@ def _learned(
             settings.memory_mb,
             progress.silent,
             settings.demands,
-            [n.key for n in start.decisions],
+            _never_selecting(unrolled),
         )
     seen = list(dict.fromkeys([*cases.seen, *(selection.values if selection else ())]))
     reached = network.with_ancestors(seen)
@@ -132,15 +138,17 @@ def _learned(
     unknowns = Unknowns(start, free, *narrowing, progress=progress.silent)
     if weight is not None:
         unknowns.estimates.worth[unknowns.is_free] = weight
-    fit, free = RecipeFit(unknowns, reached), free & reached
-    keys = [n.key for n in network.nodes if n.key in free and isinstance(n.definition, Table)]
-    prior, hidden = Prior.of(TableCells(network, keys), weight), reached - set(seen)
+    uses = uses_in(start, reached)
+    fit, free = RecipeFit(unknowns, uses), free & uses.keys()
+    keys = [n.key for n in start.nodes if n.key in free and isinstance(n.definition, Table)]
+    cells = TableCells(network, {key: uses[key] for key in keys})
+    prior, hidden = Prior.of(cells, weight), reached - set(seen)
     result, last = _counts(prior, fit, cases, seen, selection, settings, progress)
     counts, unrecorded, recipes = last.counts, last.unrecorded, last.recipes
     if settings.demands is not None:
         counts, unrecorded, recipes = counts + unrecorded, 0 * unrecorded, last.all_recipes
     tables = dict(_learned_tables(prior, counts, unrecorded, hidden, file, weight))
-    new = with_nodes(start, (replace(start.node(k), definition=t) for k, t in tables.items()))
+    new = with_learned(start, (replace(start.node(k), definition=t) for k, t in tables.items()))
     if fit.active:
         new = fit.applied_to(new, last.numbers, last.all_recipes, file)
     changes = list(recipe_changes(original, new, fit, last.numbers, recipes))
@@ -150,6 +158,16 @@ def _learned(
     notices += unfitted(start, free, changes)
     rows = {key: table.learned[-1].cases for key, table in tables.items()}
     return replace(result, notices=notices, selection=selection, recipes=changes), new, rows
+
+
+def _never_selecting(unrolled: Network) -> set[NodeKey]:
+    """Decisions, and all steps but the last: that every machine starts sound is no selection."""
+    model, keys = unrolled.template, {node.key for node in unrolled.decisions}
+    if model is None or model.timeline is None:
+        return keys
+    return keys | {
+        k for k in unrolled.index if model.locate(k)[1] in range(model.timeline.steps - 1)
+    }
 
 
 def _learned_tables(
@@ -172,7 +190,8 @@ def _learned_tables(
             seen[seen < _FEWEST_CASES] = 0
             weights = None if weight is None else np.where(is_seen, weight, 0.0)
             added = LearnedCounts(file, counted_cells.copy(), seen, weights)
-            is_hidden = not hidden.isdisjoint((key, *cells.network.node(key).parents))
+            users = map(cells.network.node, cells.uses[key])
+            is_hidden = not any(hidden.isdisjoint((n.key, *n.parents)) for n in users)
             is_indirect = (implied.sum(axis=1) > 0) | is_hidden
             yield key, _learned_table(old, new, worth[:, 0], added, is_indirect)
 
@@ -258,13 +277,13 @@ def _count_or_defer(
     # Only a gap in the family of a learned node calls for inference.
     in_tables, in_recipes = (
         sorted({network.index[each] for key in keys for each in (key, *network.node(key).parents)})
-        for keys in (cells.keys, fit.active)
+        for keys in (cells.owners, [use for _, use in fit.uses_among(network.index)])
     )
     for block in cases:
         progress.check()
         if not (block.states == MISSING).any():
             counts[0] += cells.count(block.states, block.weights)
-            fit.add(block, is_inferred=False)
+            fit.add(network, block, is_inferred=False)
             continue
         is_informed = at_or_above_findings(network, block)
         is_gap = is_informed & (block.states == MISSING)
@@ -277,9 +296,10 @@ def _count_or_defer(
         for own, chosen in zip(counts, (~has_gap, has_gap), strict=True):
             if chosen.any():
                 own += cells.count(block.states[chosen], block.weights[chosen])
-        fit.add(block.where(~has_gap), is_inferred=False)
+        fit.add(network, block.where(~has_gap), is_inferred=False)
         if has_gap.any():
-            fit.add(gaps.add(block.where(has_gap), is_informed[has_gap]), is_inferred=True)
+            different = gaps.add(block.where(has_gap), is_informed[has_gap])
+            fit.add(network, different, is_inferred=True)
     notice = (
         f"Gaps cannot be inferred through {joined(sorted(partly), 4)}. There, a case counts only "
         "for the nodes that it gives together with all their parents."

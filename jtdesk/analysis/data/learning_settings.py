@@ -3,10 +3,12 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from jtdesk.model.named_findings import node_named
+from jtdesk.model.links import members
+from jtdesk.model.named_findings import nodes_named
 from jtdesk.model.names import loose
 from jtdesk.model.network import Network
-from jtdesk.model.node import Node, NodeKey
+from jtdesk.model.node import NodeKey
+from jtdesk.model.unrolling import source_of
 
 
 @dataclass(frozen=True)
@@ -31,14 +33,20 @@ class LearningSettings:
     def keeping(self, network: Network, names: Collection[str]) -> "LearningSettings":
         """With these nodes and named parameters left alone."""
         named = [n for n in names if loose(n) in network.named_values and n not in network.by_name]
-        keys = {node_named(network, name).key for name in names if name not in named}
+        model = network.template or network
+        found = (node for name in names if name not in named for node in nodes_named(network, name))
+        keys = {source_of(model, node.key).key for node in found}
         return replace(self, kept=keys, kept_parameters=named)
 
     def kept_in(self, network: Network) -> set[NodeKey]:
-        """All the nodes that are left as they are."""
-        others = (n.key for n in network.nodes if self.only_base_rates and not is_base_rate(n))
-        return {*self.kept, *others}
+        """All the nodes that are left as they are. Linked nodes are left together."""
+        kept = {n.key for key in self.kept if key in network.index for n in members(network, key)}
+        others = (k for k in network.index if self.only_base_rates and not is_base_rate(network, k))
+        return {*kept, *others}
 
 
-def is_base_rate(node: Node) -> bool:
-    return not node.parents or bool(node.cause_states)
+def is_base_rate(network: Network, key: NodeKey) -> bool:
+    return any(
+        not node.parents or network.node(node.clone.node if node.clone else node.key).cause_states
+        for node in members(network, key)
+    )

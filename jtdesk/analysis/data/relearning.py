@@ -80,7 +80,7 @@ def without_files(
         return network
     free = network.index.keys() - set(kept)
     unknowns = Unknowns(network, free, kept_parameters, only_base_rates, files)
-    return RecipeFit(unknowns, network.index).forgetting(network)
+    return RecipeFit(unknowns, {key: [key] for key in network.index}).forgetting(network)
 
 
 def _without(network: Network, key: NodeKey, files: Collection[Fingerprint]) -> Table:
@@ -96,7 +96,7 @@ def _without(network: Network, key: NodeKey, files: Collection[Fingerprint]) -> 
         is_affected |= rows
     table = before.with_learned(before, (each for each in old.learned if each.file not in files))
     alone = Network((replace(network.node(key), definition=table, parents=(), expressions={}),))
-    prior = Prior.of(TableCells(alone, [key]))
+    prior = Prior.of(TableCells(alone, {key: [key]}))
     nothing = np.zeros(table.probabilities.size)
     rows_now = np.where(
         table.is_learned[:, None],

@@ -74,7 +74,7 @@ def answered_blocks(
 ) -> Iterator[tuple[CaseBlock, BatchBeliefs]]:
     batch, quiet = None, progress.silent
     # The fault found is the own column of every cause.
-    has_cause = any(file.network.node(key).cause_states for key in targets)
+    has_cause = any(file.model.node(key).cause_states for key in targets)
     for block in file.blocks(progress, unread=[*targets, FAULT] if has_cause else targets):
         # Compiled only now, so that a mismatch in the file is reported without that wait.
         batch = batch or batch_inference(file.network, targets, file.nodes, memory_mb, quiet, True)
@@ -116,8 +116,9 @@ def batch_table(
     added = [f"P({node.name}={state})" for node in nodes for state in node.state_names]
     has_action = bool(file.network.decisions)
     added += [unused(each, file.network.by_name, " #") for each in _ACTION_COLUMNS if has_action]
+    own = {column.position for column in file.case_columns}
     # The results of an earlier batch give way to the new ones.
-    is_kept = [column.label not in added for column in file.columns]
+    is_kept = [column.position in own and column.label not in added for column in file.columns]
     kept = [column.label for column in itertools.compress(file.columns, is_kept)]
     totals, blanks = BatchTotals(), [""] * len(added)
 

@@ -9,6 +9,7 @@ the selected value keeps its old rate.
 import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,6 +36,16 @@ _NO_FAILURE = (
     "To count these cases as the failures among a number of demands, the model must know what "
     "failed. Mark that state as the complaint, or add a column that has it in every row."
 )
+
+
+class _Column(NamedTuple):
+    state: int
+    cases: float
+    strays: float
+    """The cases with any other state."""
+
+
+_Columns = dict[NodeKey, _Column]
 
 
 @dataclass(frozen=True)
@@ -99,24 +110,18 @@ def find_selection_bias(
     memory_mb: float | None,
     progress: Progress,
     demands: float | None = None,
-    decisions: Collection[NodeKey] = (),
+    exempt: Collection[NodeKey] = (),
 ) -> SelectionBias | None:
     """The least plausible column comes first; each further one is judged given those before.
 
     Among `demands`, one value selects: the model's complaint, or else the least plausible. The
-    model says nothing of how plausible the options of `decisions` are.
+    `exempt` nodes never do.
     """
-    candidates = {k: own for k, own in _constant_columns(network, cases) if k not in decisions}
+    candidates = {k: own for k, own in _constant_columns(network, cases) if k not in exempt}
     if demands is not None:
         candidates = _failures(network, cases, candidates)
     if not candidates:
         return None
-    # A visit starts from the complaint, so even two that have it are no fair sample.
-    always = {
-        key
-        for key, (state, _, strays) in candidates.items()
-        if network.node(key).states[state].is_complaint and not strays
-    }
     part, positions = relevant_part(network, candidates)
     runner: CaseRunner | ContinuousCases
     if any(node.is_continuous for node in part.nodes):
@@ -125,31 +130,20 @@ def find_selection_bias(
         runner = CaseRunner(part, False, memory_mb, progress)
     given: States = np.full((1, len(network.nodes)), MISSING, np.int16)
     values, chance, others, chances = dict[NodeKey, int](), 1.0, [], []
-    while candidates:
+    while candidates and not (values and demands is not None):
         side_by_side = runner.posteriors(given[:, positions], list(candidates), progress)[0][0]
         ends = np.cumsum([len(network.node(key).states) for key in candidates])
         beliefs: dict[NodeKey, Floats] = dict(
             zip(candidates, np.split(side_by_side, ends), strict=False)
         )
-        logs = {
-            key: count * math.log(beliefs[key][state])
-            for key, (state, count, strays) in candidates.items()
-            if 0 < beliefs[key][state] <= (_RARE if strays else _USUAL)
-        }
-        if demands is not None and not values:
-            logs = {
-                key: count * math.log(beliefs[key][state])
-                for key, (state, count, _) in candidates.items()
-                if 0 < beliefs[key][state] < 1
-            }
-            if not logs:
-                raise JtdeskError(_NO_FAILURE)
-        elif demands is None and not values and (certain := logs.keys() & always):
-            logs = {key: logs[key] for key in certain}
-        elif demands is not None or min(logs.values(), default=0) >= math.log(_IMPLAUSIBLE):
+        expected = {key: float(beliefs[key][own.state]) for key, own in candidates.items()}
+        if demands is not None:
+            key = _failure(candidates, expected)
+        elif (found := _implausible(network, candidates, expected, not values)) is not None:
+            key = found
+        else:
             break
-        key = min(logs, key=logs.__getitem__)
-        values[key] = state = candidates.pop(key)[0]
+        values[key] = state = candidates.pop(key).state
         for other in np.flatnonzero(beliefs[key]).tolist():
             if other != state:
                 given[0, network.index[key]] = other
@@ -165,27 +159,48 @@ def find_selection_bias(
     return SelectionBias(values, chance, unrecorded, strays, demands)
 
 
-def _failures(
-    network: Network, cases: SpooledCases, constant: dict[NodeKey, tuple[int, float, float]]
-) -> dict[NodeKey, tuple[int, float, float]]:
+def _failure(columns: _Columns, chances: dict[NodeKey, float]) -> NodeKey:
+    """The least plausible, however plausible that is."""
+    logs = {key: columns[key].cases * math.log(p) for key, p in chances.items() if 0 < p < 1}
+    if not logs:
+        raise JtdeskError(_NO_FAILURE)
+    return min(logs, key=logs.__getitem__)
+
+
+def _implausible(
+    network: Network, columns: _Columns, chances: dict[NodeKey, float], is_first: bool
+) -> NodeKey | None:
+    """The least plausible, if chance would hardly give it."""
+    logs = {
+        key: own.cases * math.log(chances[key])
+        for key, own in columns.items()
+        if 0 < chances[key] <= (_RARE if own.strays else _USUAL)
+    }
+    # A visit starts from the complaint, so even two that have it are no fair sample.
+    complaints = [
+        key
+        for key in logs
+        if is_first and not columns[key].strays
+        if network.node(key).states[columns[key].state].is_complaint
+    ]
+    unlikely = [key for key in logs if logs[key] < math.log(_IMPLAUSIBLE)]
+    return min(complaints or unlikely, key=logs.__getitem__, default=None)
+
+
+def _failures(network: Network, cases: SpooledCases, constant: _Columns) -> _Columns:
     """The complaint needs no column. Rows that deny it are strays, unless most do."""
     for key, finding in network.complaint.items():
         state = network.node(key).state_positions[finding.state]
         strays = sum(float(c.weights[_is_stray(network, c, {key: state})].sum()) for c in cases)
         if strays < cases.weight / 2:
-            return {key: (state, cases.weight - strays, strays)}
+            return {key: _Column(state, cases.weight - strays, strays)}
     if not constant:
         raise JtdeskError(_NO_FAILURE)
     return constant
 
 
-def _constant_columns(
-    network: Network, cases: SpooledCases
-) -> Iterator[tuple[NodeKey, tuple[int, float, float]]]:
-    """Each node that has one state in most cases and hardly another.
-
-    With it come that state, its cases, and the cases of the others.
-    """
+def _constant_columns(network: Network, cases: SpooledCases) -> Iterator[tuple[NodeKey, _Column]]:
+    """Each node that has one state in most cases and hardly another."""
     nodes = (node for node in map(network.node, cases.seen) if not node.is_continuous)
     counts = {node.key: np.zeros(len(node.states) + 1) for node in nodes}
     for block in cases:
@@ -200,4 +215,4 @@ def _constant_columns(
         is_blank = isinstance(table, Table) and not table.status.any()
         least = 0 if network.node(key).states[known.argmax()].is_complaint else 1
         if known.max() > max(cases.weight / 2, least) and not is_blank:
-            yield key, (int(known.argmax()), known.max(), known.sum() - known.max())
+            yield key, _Column(int(known.argmax()), known.max(), known.sum() - known.max())

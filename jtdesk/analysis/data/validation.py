@@ -22,6 +22,7 @@ from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, NodeKind
 from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.model.table import learned_files
+from jtdesk.model.unrolling import unroll
 
 _MISSES = 100
 _FLATTERED = "The model has learned from this file, so these figures are optimistic."
@@ -97,7 +98,7 @@ def validate(
         elif known and not folds:
             notices.append(f"{_FLATTERED} Use other cases, or cross-validate.")
         if known and folds:
-            network = without_files(network, known)
+            network = unroll(without_files(network.template or network, known))
             notices.append(_TAKEN_BACK)
         settings = replace(settings, is_new=True)
         result = _validated(network, cases, target, without, folds, settings, progress)
@@ -139,7 +140,7 @@ def _validated(
             share = known.weights[parts != part].sum() / known.weights.sum()
             demands = settings.demands and max(settings.demands * share, 1)
             learned = learn(network, others, replace(settings, demands=demands), progress=own)
-            batch.reload(learned.applied_to(network))
+            batch.reload(unroll(learned.applied_to(network.template or network)))
             selection = selection or learned.selection
         for places, block in _chosen(cases, parts == part):
             shares = places[0] / len(known), places[-1] / len(known)
@@ -159,6 +160,7 @@ def _validated(
         & ~(is_scored | is_impossible | is_undecided),
     }
     notices = [f"Left out, as {why}: {_rows(known, f)}." for why, f in reasons.items() if f.any()]
+    notices += _hindsight(network, target, used)
     if is_estimate.any():
         notices.append(
             f"Estimated, as a continuous node has no value: {_rows(known, is_estimate)}."
@@ -174,6 +176,20 @@ def _validated(
     misses = _worst(network, cases, beliefs, truths, is_wrong, [target, *without])
     rows = known.numbers[is_scored]
     return Validation(target, folds, score(*arrays), misses, notices, rows, *arrays)
+
+
+def _hindsight(network: Network, target: NodeKey, used: Collection[NodeKey]) -> Iterator[str]:
+    """Other steps can give the answer away."""
+    if (model := network.template) is None or (place := model.locate(target))[1] is None:
+        return
+    others = [model.locate(each) for each in used if each != target]
+    if any(key == place[0] for key, _ in others):
+        yield (
+            f"The values of “{model.node(place[0]).label}” at other steps were used as findings. "
+            "Leave them out if they are not known in practice."
+        )
+    if any((step or 0) > place[1] for _, step in others):
+        yield "Findings of later steps were used, so this tests hindsight, not a forecast."
 
 
 def blanked(network: Network, cases: CaseRows, keys: Collection[NodeKey]) -> CaseRows:

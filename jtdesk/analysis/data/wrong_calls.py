@@ -48,7 +48,7 @@ class WrongCalls:
         most = min(MOST_LISTED, _MOST_CELLS // len(file.columns) + 1)
         worst = order[is_so][:most], order[~is_so][::-1][:most]
         places = {int(result.rows[at]): int(at) for at in np.concatenate(worst)}
-        used = [c for c in file.columns if c.use != UNUSED and c.use != result.target]
+        used = [c for c in file.case_columns if c.use not in (UNUSED, result.target)]
         # Measurements come first: a state's name does not show how near a miss was.
         used.sort(key=lambda c: not (c.node and any(s.interval for s in c.node.states)))
         columns, records = None, {}
@@ -69,6 +69,6 @@ class WrongCalls:
 
 def _identifying(file: "CaseFile", block: "CaseBlock") -> list[CaseColumn]:
     """By its heading, or else the first in which no value repeats."""
-    unused = [column for column in file.columns if column.use == UNUSED]
+    unused = [column for column in file.case_columns if column.use == UNUSED]
     unique = (c for c in unused if len({row[c.position] for row in block.rows}) == len(block.rows))
     return [*(column for column in unused if is_identifier(column.label)), *unique][:1]

@@ -11,13 +11,14 @@ from jtdesk.analysis.data.selection import find_selection_bias
 from jtdesk.analysis.data.spool import SpooledCases, spooling
 from jtdesk.analysis.decisions.chance_network import chance_network
 from jtdesk.analysis.structure.bic import FEWEST_CASES, MOST_CELLS, FamilyScores, would_show
-from jtdesk.analysis.structure.rules import Arc, ArcRules, arc_text, has_table
+from jtdesk.analysis.structure.rules import NOT_IN_TIME, Arc, ArcRules, arc_text, has_table
 from jtdesk.analysis.structure.search import ArcSearch, Freedom
 from jtdesk.files.cases.columns import FAULT
 from jtdesk.model.arrays import Flags, Floats
 from jtdesk.model.case_rows import CaseRows
 from jtdesk.model.errors import JtdeskError, LimitError
 from jtdesk.model.graphs import reachable
+from jtdesk.model.links import members
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.model.progress import UNWATCHED, Progress
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 MOST_NODES = 500
 _NO_COLUMN = "the child or one of its parents has no values in the file"
+_LINKED = "the child shares its numbers with linked nodes"
 _NO_TABLE = "a decision, a utility or a continuous node is involved"
 _SELECTED = "the file holds only cases that were selected by the child or its effects"
 _ASSUMED = "the child is known only from the fault found"
@@ -50,6 +52,8 @@ class ArcJudge:
         """The states of the `assumed` nodes follow from each other, whatever the truth."""
         if network.is_undirected:
             raise JtdeskError("A Markov random field has factors, not arcs.")
+        if network.template or network.timeline:
+            raise JtdeskError(NOT_IN_TIME)
         self.network = network
         with spooling() as spool:
             cases = SpooledCases(spool, network, blocks)
@@ -98,6 +102,8 @@ class ArcJudge:
         family = self.network.family(key)
         if not has_table(family.node) or any(each.is_continuous for each in family.parents):
             return _NO_TABLE
+        if members(self.network, key)[1:]:
+            return _LINKED
         if not self.columns.keys() >= {key, *family.node.parents}:
             return _NO_COLUMN
         if key in self._selected:

@@ -6,11 +6,16 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from jtdesk.model.errors import ModelError
+from jtdesk.model.links import members
 from jtdesk.model.named_findings import node_named
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey, NodeKind
 
 Arc = tuple[NodeKey, NodeKey]
+NOT_IN_TIME = (
+    "Arcs cannot be suggested or searched for in a model with time. Draw them yourself; its tables "
+    "can then be learned."
+)
 
 
 @dataclass(frozen=True)
@@ -72,7 +77,8 @@ class ArcRules:
         present = set(network.arcs())
         for arc in sorted((self.fixed - present) | {a for a in present if not self.allows(*a)}):
             ends = map(network.node, arc[arc in present :])
-            if odd := next((node for node in ends if not has_table(node)), None):
+            linked = [network.node(arc[1])] * (len(members(network, arc[1])) > 1)
+            if odd := next((n for n in ends if not has_table(n) or n in linked), None):
                 raise ModelError(
                     f"Your rules would change the arc {arc_text(network, arc)}, but the arcs of "
                     f"“{odd.label}” cannot be learned from cases. Change that arc in the diagram."

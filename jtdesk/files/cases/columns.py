@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -9,17 +10,19 @@ from typing import TYPE_CHECKING
 
 from jtdesk.files.cases.cells import text_of
 from jtdesk.files.cases.kept_matching import Answers, Matching, heading_digest
-from jtdesk.files.cases.name_matching import NameIndex, loose
+from jtdesk.files.cases.name_matching import loose
+from jtdesk.files.cases.steps import NodeHeadings, sequence_heading, step_heading
 from jtdesk.model.network import Network
-from jtdesk.model.node import Node
+from jtdesk.model.node import Node, NodeKind
 from jtdesk.text.phrases import excerpt
 
 if TYPE_CHECKING:
     from jtdesk.files.cases.header import Header
 
-UNUSED, WEIGHTS, FAULT, IDENTITY = -1, -2, -3, -4
+UNUSED, WEIGHTS, FAULT, IDENTITY, SEQUENCE, STEP = -1, -2, -3, -4, -5, -6
 """What a column can be in place of a node's."""
 USE_NAMES = {WEIGHTS: "the number of cases", FAULT: "the fault found", IDENTITY: "the model"}
+USE_NAMES |= {SEQUENCE: "whose row it is", STEP: "the step"}
 
 IDENTITY_HEADING = "jtdesk model"
 _VISIT_HEADINGS = {
@@ -30,6 +33,7 @@ _VISIT_HEADINGS = {
 }
 """Those that the shared web page writes beside the nodes' identifiers."""
 _WEIGHTS_HEADING = "numcases"
+_BLANK = re.compile("Column [A-Z]+")
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,8 @@ class Corrections:
     decimal_mark: str = ""
     sheet: str = ""
     encoding: str | None = None
+    first_step: int | str | None = None
+    """What the file calls step 0: a number, EARLIEST or EACH."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +57,7 @@ class CaseColumn:
     position: int
     label: str
     use: int
-    """A node's key, UNUSED, WEIGHTS, FAULT or IDENTITY."""
+    """A node's key or address, UNUSED, or one of `USE_NAMES`."""
     node: Node | None = None
     problem: str = ""
     """As the end of a sentence about the column."""
@@ -59,6 +65,8 @@ class CaseColumn:
     """Whether its use was given, and not worked out from its heading."""
     is_kept: bool = False
     """Whether it was the model's matching that gave it."""
+    subject: int = UNUSED
+    """Its use without a step. The answers for its values go by this."""
 
 
 def holds_visits(header: Header) -> bool:
@@ -67,10 +75,14 @@ def holds_visits(header: Header) -> bool:
 
 
 def match_columns(
-    header: Header, network: Network, names: NameIndex, corrections: Corrections, kept: Matching
+    header: Header, network: Network, names: NodeHeadings, corrections: Corrections, kept: Matching
 ) -> list[CaseColumn]:
+    """`network` is unrolled."""
+    model = network.template or network
+    nodes = {node.key: node for node in (*filter(model.is_timed, model.nodes), *network.nodes)}
     # A utility is no finding, so a column of payoffs stays as it is.
-    uses = {UNUSED, *USE_NAMES, *network.index} - {node.key for node in network.utilities}
+    uses = {UNUSED, *USE_NAMES, *(k for k, n in nodes.items() if n.kind is not NodeKind.UTILITY)}
+    uses -= set() if model.timeline else {SEQUENCE, STEP}
     labels = header.labels
     chosen = {label: use for label in labels if (use := corrections.columns.get(label)) in uses}
     if holds_visits(header):
@@ -92,7 +104,7 @@ def match_columns(
         use, problem = chosen.get(label), ""
         if use is None:
             heading = cell if isinstance(cell, str) else text_of(cell)
-            found = [network.nodes[at].key for at in names.find(heading)]
+            found, problem = names.find(heading), names.problem(heading)
             # In a spreadsheet, a column called # numbers the rows.
             is_count = header.sheet.is_tool_format and label == "#"
             if not found and (is_count or loose(heading).replace(" ", "") == _WEIGHTS_HEADING):
@@ -100,13 +112,55 @@ def match_columns(
             found = [each for each in found if each in uses and each not in taken]
             use = found[0] if len(found) == 1 else UNUSED
             if len(found) > 1:
-                either = " or ".join(excerpt(network.node(key).name) for key in found[:5])
+                either = " or ".join(excerpt(nodes[key].name) for key in found[:5])
                 problem = f"could be the node {either}"
-        node = network.node(use) if use >= 0 else None
-        origin = label in chosen, label in recalled
-        columns.append(CaseColumn(position, label, use, node, problem, *origin))
+        origin = label in chosen, label in recalled, model.locate(use)[0] if use >= 0 else use
+        columns.append(CaseColumn(position, label, use, nodes.get(use), problem, *origin))
+    if model.timeline:
+        columns = _in_time(columns, model, model.timeline.unit)
     claims = Counter(column.use for column in columns if column.use != UNUSED)
     return [_as_duplicate(each, columns) if claims[each.use] > 1 else each for each in columns]
+
+
+def _in_time(columns: list[CaseColumn], model: Network, unit: str) -> list[CaseColumn]:
+    """With a long file's step and sequence found, or a problem where a column lacks its step."""
+    bare = [
+        c for c in columns if c.node and c.use == c.subject and model.is_timed(model.node(c.use))
+    ]
+    bare += [c for c in columns if c.use == FAULT and any(map(model.is_timed, model.cause_nodes))]
+    if stepped := next((c for c in columns if c.use != c.subject), None):
+        columns = [_used_as(c, UNUSED) if c.use == STEP else c for c in columns]
+        problem = f"does not say which {unit} it is for, as {excerpt(stepped.label)} does"
+        return [replace(c, problem=problem) if c in bare else c for c in columns]
+
+    def free() -> list[str]:
+        named = (c for c in columns if not (c.is_chosen or c.problem or _BLANK.fullmatch(c.label)))
+        return [c.label for c in named if c.use == UNUSED]
+
+    def has(use: int) -> bool:
+        return any(c.use == use for c in columns)
+
+    if not has(STEP) and (label := step_heading(free(), unit)):
+        columns = [_used_as(c, STEP) if c.label == label else c for c in columns]
+    if not has(STEP):
+        problem = (
+            f"changes from {unit} to {unit}, but no column gives the {unit}. Say which column "
+            f"does, or put the {unit} into each heading, as in “{{}}@0”"
+        )
+        first = bare[:1]
+        return [
+            replace(c, problem=problem.replace("{}", c.label)) if c in first else c for c in columns
+        ]
+    if not has(SEQUENCE) and (label := sequence_heading(free())):
+        columns = [_used_as(c, SEQUENCE) if c.label == label else c for c in columns]
+    if has(SEQUENCE) or not free():
+        return columns
+    problem = f"gives the {unit}, but of whom? Say which column names the machine or patient"
+    return [replace(c, problem=problem) if c.use == STEP else c for c in columns]
+
+
+def _used_as(column: CaseColumn, use: int) -> CaseColumn:
+    return replace(column, use=use, subject=use)
 
 
 def _as_duplicate(column: CaseColumn, columns: list[CaseColumn]) -> CaseColumn:

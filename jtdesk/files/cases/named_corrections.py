@@ -4,14 +4,16 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
 from jtdesk.files.cases.cells import text_of
-from jtdesk.files.cases.columns import FAULT, UNUSED, WEIGHTS, Corrections
+from jtdesk.files.cases.columns import FAULT, SEQUENCE, STEP, UNUSED, WEIGHTS, Corrections
 from jtdesk.files.cases.frames import cell_of
 from jtdesk.files.cases.kept_matching import Answer
 from jtdesk.files.cases.name_matching import cause_names
 from jtdesk.files.cases.reader import CaseFile
+from jtdesk.files.cases.steps import EACH, EARLIEST
 from jtdesk.model.errors import FileError, FindingError
 from jtdesk.model.named_findings import is_list, node_named, state_named
 from jtdesk.model.network import Network
+from jtdesk.model.node import Node
 
 _MARKS = {"point": ".", "comma": ",", None: ""}
 
@@ -27,27 +29,46 @@ def corrected_file(
     weights: str | None = None,
     fault: str | None = None,
     fault_value: Sequence[tuple[str, str]] = (),
+    sequence: str | None = None,
+    step: str | None = None,
+    first_step: int | str | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
     cases_encoding: str | None = None,
 ) -> CaseFile:
     """The keywords are the commands' options."""
-    columns = {heading: node_named(network, name).key for heading, name in column}
+    model = network.template or network
+    if not model.timeline and (sequence, step, first_step) != (None, None, None):
+        raise FileError("The model has no time, so its cases have no sequences or steps.")
+    if first_step not in (None, EARLIEST, EACH):
+        if not str(first_step).isdecimal():
+            raise FileError(
+                f"The first step is a whole number, “{EARLIEST}” or “{EACH}”, not “{first_step}”."
+            )
+        first_step = int(str(first_step))
+
+    def named(name: str) -> Node:
+        """With or without a step."""
+        node = model.by_name.get(name)
+        return node if node and not node.clone else node_named(network, name)
+
+    columns = {heading: named(name).key for heading, name in column}
     columns |= dict.fromkeys(ignore, UNUSED)
-    columns |= {heading: use for heading, use in ((weights, WEIGHTS), (fault, FAULT)) if heading}
+    others = (weights, WEIGHTS), (fault, FAULT), (sequence, SEQUENCE), (step, STEP)
+    columns |= {heading: use for heading, use in others if heading}
     values: dict[int, dict[str, Answer]] = {}
     for name, text, state in value:
-        node = node_named(network, name)
-        values.setdefault(node.key, {})[text.strip()] = state_named(node, state)
+        node = named(name)
+        values.setdefault(model.locate(node.key)[0], {})[text.strip()] = state_named(node, state)
     for text, name in fault_value:
-        causes, names = cause_names(network)
+        causes, names = cause_names(model)
         if len(found := names.find(name)) != 1 and name != "none":
             raise FindingError(f"“{name}” is not one of the model's causes, nor “none”.")
         values.setdefault(FAULT, {})[text.strip()] = causes[found[0]] if len(found) == 1 else ()
     if decimal not in _MARKS:
         raise FileError(f"The decimal mark must be “point” or “comma”, not “{decimal}”.")
     given = Corrections(
-        columns, values, tuple(missing), _MARKS[decimal], sheet or "", cases_encoding
+        columns, values, tuple(missing), _MARKS[decimal], sheet or "", cases_encoding, first_step
     )
     file = CaseFile(source, network, given)
     labels = [each.label for each in file.columns]
@@ -75,7 +96,15 @@ def as_options(
     def texts(cells: object) -> list[str]:
         return list(map(text, cells if is_list(cells) or isinstance(cells, Set) else [cells]))
 
-    if unknown := others.keys() - {"weights", "fault", "decimal", "sheet"}:
+    if unknown := others.keys() - {
+        "weights",
+        "fault",
+        "decimal",
+        "sheet",
+        "sequence",
+        "step",
+        "first_step",
+    }:
         raise TypeError(f"There is no keyword argument {min(unknown)!r}.")
     pairs = ((node, *pair) for node, own in (values or {}).items() for pair in own.items())
     return others | {

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from jtdesk.files.cases.cells import Cell, text_of
-from jtdesk.files.cases.columns import FAULT, IDENTITY, UNUSED, CaseColumn, Corrections
+from jtdesk.files.cases.columns import FAULT, IDENTITY, SEQUENCE, UNUSED, CaseColumn, Corrections
 from jtdesk.files.cases.kept_matching import Answer
 from jtdesk.files.cases.name_matching import loose
 from jtdesk.files.cases.numbers import readings
@@ -45,6 +45,8 @@ class CasePreview:
     """Whether it was saved for another model."""
     fleeting: set[str]
     """The labels whose use holds for this file alone, and so is not for the model to keep."""
+    case_noun: str
+    """What `case_count` counts."""
 
     @property
     def is_usable(self) -> bool:
@@ -59,7 +61,7 @@ class CasePreview:
         return column.label in self.proposed.columns
 
     def proposals(self, column: CaseColumn) -> Mapping[str, Answer]:
-        return self.proposed.values.get(column.use, {})
+        return self.proposed.values.get(column.subject, {})
 
     def unmatched(self, column: CaseColumn) -> list[PreviewValue]:
         """Those for which there is no proposal either."""
@@ -86,8 +88,8 @@ def preview(
     for position, unmatched in summary.mismatches.values.items():
         progress.check()
         column = file.columns[position]
-        if not is_foreign and (found := proposed_values(file.network, column, unmatched)):
-            answers[column.use] = found
+        if not is_foreign and (found := proposed_values(file.model, column, unmatched)):
+            answers.setdefault(column.subject, {}).update(found)
     twins = Counter(loose(column.label) for column in file.columns)
     return CasePreview(
         file.columns,
@@ -105,6 +107,7 @@ def preview(
             for column, heading in zip(file.columns, file.header.cells, strict=True)
             if file.is_visits or not text_of(heading) or twins[loose(column.label)] > 1
         },
+        "sequence" if summary.sequences else "row" if file.is_long else "case",
     )
 
 
@@ -132,7 +135,7 @@ def _values(
         text: PreviewValue(text, where.count, Meaning(UNMATCHED, problem), str(where))
         for text, (problem, where) in wrong.items()
     }
-    reader = None if column.use in (UNUSED, IDENTITY) else file.parser_for(column)
+    reader = None if column.use in (UNUSED, IDENTITY, SEQUENCE) else file.parser_for(column)
     for cell, count in counts.most_common():
         if count and (text := text_of(cell)) not in wrong:
             count += values[text].count if text in values else 0

@@ -62,16 +62,19 @@ def proposed_columns(
     file: CaseFile, counts: Sequence[Counter[Cell]], progress: Progress
 ) -> dict[str, int]:
     """Uses by the columns' labels. `counts` has each column's cells."""
-    network, uses = file.network, {column.use for column in file.columns}
+    network, uses = file.model, {column.subject for column in file.columns}
     free = [c for c in file.columns if c.use == UNUSED and not (c.is_chosen or c.problem)]
     # Those that have a column compete too, or its twin would go to the next best node.
-    nodes = [node for node in network.nodes if node.kind is not NodeKind.UTILITY]
+    nodes = [node for node in network.nodes if node.kind is not NodeKind.UTILITY and not node.clone]
+    is_wide = any(column.use != column.subject for column in file.columns)
     names = NearNames(([node.name, node.label] for node in nodes), _FILLERS, _QUALIFIERS)
     claims: dict[int, list[tuple[bool, CaseColumn]]] = {}
     for column in free:
         progress.check()
         near = next(_near_nodes(text_of(file.header.cells[column.position]), nodes, names), None)
         if near is None or (node := nodes[near.position]).key in uses:
+            continue
+        if is_wide and not node.is_static:
             continue
         own, parser = counts[column.position], StateParser(node, {}, (), lambda: ".", False)
         # A few codes that mean nothing here can still be matched by hand.

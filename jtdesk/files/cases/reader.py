@@ -1,7 +1,7 @@
 """A case file matched to a model, and read block by block in constant memory."""
 
 import itertools
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
@@ -13,6 +13,8 @@ from jtdesk.files.cases.cells import Cell, Row, filled_width, text_of
 from jtdesk.files.cases.columns import (
     FAULT,
     IDENTITY,
+    SEQUENCE,
+    STEP,
     UNUSED,
     WEIGHTS,
     CaseColumn,
@@ -25,9 +27,12 @@ from jtdesk.files.cases.frames import frame_table
 from jtdesk.files.cases.header import Header, find_header, named_sheet, sheets_of
 from jtdesk.files.cases.kept_matching import Matching, digest, heading_digest
 from jtdesk.files.cases.mismatches import MismatchError, Mismatches, Occurrences
-from jtdesk.files.cases.name_matching import node_names, state_names
+from jtdesk.files.cases.name_matching import state_names
 from jtdesk.files.cases.non_data_rows import NonDataRows
-from jtdesk.files.cases.values import UNCERTAIN, CellParser, IdentityParser, StateParser
+from jtdesk.files.cases.sequences import CaseBlock as CaseBlock
+from jtdesk.files.cases.sequences import Sequences
+from jtdesk.files.cases.steps import NodeHeadings
+from jtdesk.files.cases.values import UNCERTAIN, CellParser, IdentityParser, StateParser, StepParser
 from jtdesk.model.arrays import Floats
 from jtdesk.model.case_rows import MISSING, NO_VALUE, CaseRows, value_matters
 from jtdesk.model.errors import FileError
@@ -35,18 +40,12 @@ from jtdesk.model.identity import identity_of
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.model.progress import UNWATCHED, Progress
+from jtdesk.model.unrolling import unroll
 from jtdesk.text.phrases import excerpt, joined
 
 _CELLS_PER_BLOCK = 100_000
 _REMEMBERED_CELLS = 200_000
 _LISTED = 8
-
-
-@dataclass(frozen=True)
-class CaseBlock:
-    cases: CaseRows
-    rows: Sequence[Row]
-    """The same cases as the file has them, with one cell for each column."""
 
 
 @dataclass
@@ -55,6 +54,8 @@ class ReadingSummary:
 
     case_count: int = 0
     mismatches: Mismatches = field(default_factory=Mismatches)
+    sequences: Sequences | None = None
+    """Of a file with a row for each step."""
     skipped: Occurrences = field(default_factory=Occurrences)
     """Rows that are not cases."""
     unheaded: dict[str, Occurrences] = field(default_factory=dict)
@@ -94,9 +95,12 @@ class CaseFile:
         self.path = source if isinstance(source, Path) else None
         self.name = f"“{self.path}”" if self.path else "The table"
         """For the start of a sentence."""
-        self.source, self.network = source, network
+        self.source, self.model = source, network.template or network
+        self.network = network = unroll(network)
+        """The cases are those of this network."""
         self.corrections = corrections = corrections or Corrections()
-        names, kept = node_names(network.nodes), Matching.of(network)
+        first, kept = corrections.first_step, Matching.of(network)
+        names = NodeHeadings(network, first if isinstance(first, int) else 0)
         for text, use in itertools.product(corrections.missing, kept.values):
             kept = kept.without(text, use)
         self.matching = kept.adding(corrections.columns, corrections.values)
@@ -117,6 +121,8 @@ class CaseFile:
         self.columns = match_columns(self.header, network, names, corrections, kept)
         self.is_visits = holds_visits(self.header)
         self._uses = {column.use for column in self.columns}
+        self.is_long = STEP in self._uses
+        self._of_rows = self.model if self.is_long else network
         self._non_data = NonDataRows(self.header, self.columns)
         self.summary = ReadingSummary()
         self._marks: dict[int, set[str]] | None = None
@@ -126,8 +132,16 @@ class CaseFile:
     def nodes(self) -> list[NodeKey]:
         """Those that have a column. The fault found is a column of all the causes."""
         own = [column.use for column in self.columns if column.node]
-        causes = [node.key for node in self.network.cause_nodes if FAULT in self._uses]
-        return list(dict.fromkeys([*own, *causes]))
+        causes = [node.key for node in self._of_rows.cause_nodes if FAULT in self._uses]
+        keys = dict.fromkeys([*own, *causes])
+        if self.is_long:
+            return [at for at in self.network.index if self.model.locate(at)[0] in keys]
+        return list(keys)
+
+    @property
+    def case_columns(self) -> list[CaseColumn]:
+        """Those whose cells in a `CaseBlock` hold for the whole case."""
+        return [c for c in self.columns if not self.is_long or c.use in (SEQUENCE, WEIGHTS)]
 
     def blocks(
         self,
@@ -142,16 +156,16 @@ class CaseFile:
         """
         if not self.network.nodes:
             raise FileError(f"{self.name} cannot be used, as the model has no nodes.")
-        if not self.nodes and IDENTITY not in self._uses:
+        is_matched = not any(column.problem for column in self.columns)
+        if is_matched and not self.nodes and IDENTITY not in self._uses:
             headings = ", ".join(excerpt(column.label) for column in self.columns[:_LISTED])
             some = ", ".join(excerpt(node.name) for node in self.network.nodes[:_LISTED])
             raise self._mismatch(
                 f"{self.name}, row {self.header.number}: No heading matches a node. The "
                 f"headings begin {headings}; the nodes begin {some}."
             )
-        is_matched = not any(column.problem for column in self.columns)
         for block in self.all_blocks(progress, unread, target):
-            if is_matched and not self.summary.mismatches:
+            if is_matched and not (self.summary.mismatches or self.is_long):
                 yield block
         if self.summary.mismatches or not is_matched:
             told = self.summary.mismatches.sentences(self.columns)
@@ -160,6 +174,8 @@ class CaseFile:
             raise FileError(f"{self.name} has no cases below its headings.")
         if not self.nodes:
             raise self._mismatch(f"{self.name}: No heading matches a node.")
+        if self.summary.sequences:
+            yield from self.summary.sequences.blocks()
 
     def _mismatch(self, *lines: str) -> MismatchError:
         return MismatchError("\n".join([*lines, *self.header.sheet.doubts]))
@@ -172,15 +188,18 @@ class CaseFile:
     def all_blocks(
         self, progress: Progress, unread: Collection[int] = (), target: NodeKey | None = None
     ) -> Iterator[CaseBlock]:
-        """Goes on past mismatches, which `summary` collects."""
+        """The file's rows. It goes on past mismatches, which `summary` collects."""
         self.summary = summary = ReadingSummary()
+        network = self._of_rows
+        if self.is_long and not any(column.problem for column in self.columns):
+            summary.sequences = Sequences(self.network, self.columns, summary.mismatches)
         self._progress = replace(progress, on_advance=None)
-        used = [c for c in self.columns if c.use != UNUSED and c.use not in unread]
+        used = [c for c in self.columns if c.use not in (UNUSED, SEQUENCE, *unread)]
         room = _REMEMBERED_CELLS // (len(used) + 1) + 100
         parsers = [self.parser_for(column) for column in used]
         known = [_CellCodes(parser, summary, room) for parser in parsers]
         faults = {
-            at: FaultFindings(self.network, parser, unread, target)
+            at: FaultFindings(network, parser, unread, target and network.locate(target)[0])
             for at, parser in enumerate(parsers)
             if isinstance(parser, FaultParser)
         }
@@ -204,24 +223,37 @@ class CaseFile:
                     summary.mismatches.add(column, text_of(cell), meaning.problem, numbers[row])
             for column in unheaded:
                 self._check_unheaded(column, numbers, rows)
-            states = np.full((len(rows), len(self.network.nodes)), MISSING, np.int16)
+            states = np.full((len(rows), len(network.nodes)), MISSING, np.int16)
             weights = np.ones(len(rows))
             for column, own in zip(used, codes.T, strict=True):
                 if column.use == WEIGHTS:
                     weights = own.copy()
-                elif column.node:
-                    states[:, self.network.index[column.use]] = own
+                elif column.use in network.index:
+                    states[:, network.index[column.use]] = own
             summary.case_count += len(rows)
             values = {
                 c.use: np.array([own.meaning(r[c.position]).value or NO_VALUE for r in rows], float)
                 for c, own in zip(used, known, strict=True)
-                if c.node and value_matters(self.network, c.use)
+                if c.node and self._value_matters(c.use)
             }
             cases = CaseRows(states, weights, np.array(numbers), likelihoods, values)
             for at, findings in faults.items():
                 for number in cases.numbers[findings.enter(codes[:, at], cases, likelihoods)]:
                     summary.overruled.add(int(number))
-            yield CaseBlock(cases, rows)
+            block = CaseBlock(cases, rows)
+            if summary.sequences:
+                summary.sequences.add(block, codes[:, [c.use for c in used].index(STEP)].copy())
+            yield block
+        if summary.sequences:
+            summary.sequences.arrange(self.corrections.first_step)
+            summary.case_count = len(summary.sequences.first_rows)
+
+    def _value_matters(self, use: NodeKey) -> bool:
+        """Without a step: at any step, which its clones stand for."""
+        if use in self.network.index:
+            return value_matters(self.network, use)
+        clones = (node.key for clone, node in self.model.clones.items() if clone.node == use)
+        return any(value_matters(self.model, key) for key in (use, *clones))
 
     def _unused(self) -> list[CaseColumn]:
         """The columns that are left out without the user having said so."""
@@ -244,11 +276,13 @@ class CaseFile:
 
     def parser_for(self, column: CaseColumn) -> CellParser:
         mark: Callable[[], str] = partial(self._decimal_mark, column)
-        corrected = self.matching.values.get(column.use, {})
+        corrected = self.matching.values.get(column.subject, {})
         if column.use == FAULT:
-            return FaultParser(self.network, corrected, self.corrections.missing)
+            return FaultParser(self._of_rows, corrected, self.corrections.missing)
         if column.use == IDENTITY:
             return IdentityParser(identity_of(self.network))
+        if column.use == STEP and self.model.timeline:
+            return StepParser(mark, self.model.timeline.unit)
         if column.node is None:
             return CellParser(mark)
         if self.is_visits:
@@ -261,12 +295,13 @@ class CaseFile:
             self.corrections.missing,
             mark,
             self.header.sheet.is_tool_format,
-            value_matters(self.network, column.use),
+            self._value_matters(column.use),
         )
 
     def notices(self) -> list[str]:
         """What the last reading left out or took for granted."""
         summary, told = self.summary, list(self.header.sheet.doubts)
+        told += summary.sequences.notices if summary.sequences else []
         if self._rival_sheets:
             others = ", ".join(map(excerpt, self._rival_sheets))
             told.append(f"The sheet {excerpt(self.header.sheet.name)} was read, and not {others}.")
@@ -301,7 +336,7 @@ class CaseFile:
         rows = itertools.islice(
             enumerate(header.sheet.rows(progress.advance), 1), header.number, None
         )
-        size = _CELLS_PER_BLOCK // max(width, len(self.network.nodes), 20) + 1
+        size = _CELLS_PER_BLOCK // max(width, len(self._of_rows.nodes), 20) + 1
         first_cells, first = self._non_data.first_cells, header.number + 1
         while block := list(itertools.islice(rows, size)):
             progress.check()

@@ -30,6 +30,7 @@ _MISSING_OR_NO = {"none", "-", "--", "—"}
 _YES, _NO = {"yes", "true", "y", "t"}, {"no", "false", "n", "f"}
 _ABSENT = {"no", "false", "absent", "negative", "neg", "never", "nil"}
 _LISTED_STATES = 12
+_WHOLE = re.compile(r"(\d{1,9})([.,]00?)?")
 _INDEX = re.compile(r"#(\d{1,5})")
 
 
@@ -80,6 +81,15 @@ class CellParser:
             f"could be about {small:.1f} or {large:.0f}. Say whether the decimal mark is a point "
             "or a comma",
         )
+
+
+class StepParser(CellParser):
+    def meaning(self, cell: Cell) -> Meaning:
+        """Such as 3, 2019 or "month 3"."""
+        text = loose(text_of(cell)).removeprefix(loose(self._unit)).strip()
+        if match := _WHOLE.fullmatch(text):
+            return Meaning(int(match[1]))
+        return Meaning(UNMATCHED, f"is not the number of a {self._unit}, such as 0, 1 or 2")
 
 
 class IdentityParser(CellParser):

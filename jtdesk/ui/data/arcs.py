@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from jtdesk.analysis.model_diff.other_model import Proposal
 from jtdesk.analysis.structure.rewiring import Rewiring, searched, with_tables_learned
-from jtdesk.analysis.structure.rules import Arc, ArcRules, arc_text
+from jtdesk.analysis.structure.rules import NOT_IN_TIME, Arc, ArcRules, arc_text
 from jtdesk.analysis.structure.suggestions import DIRECTION, Suggestion, Suggestions, suggest
 from jtdesk.document.background.scheduler import Job, Priority
 from jtdesk.document.editing.effect_messages import dropped_trends
@@ -72,6 +72,13 @@ class ArcsTab(FileTab):
         self.found = None
         self._search.setEnabled(False)
         self.document.cancel(self._job)
+
+    def prepare(self) -> TabJob | None:
+        if self.document.network.timeline is None:
+            return super().prepare()
+        self.forget()
+        self.show_hint(NOT_IN_TIME)
+        return None
 
     def begin(self, reading: ChosenFile) -> TabJob | None:
         rules, is_unselected = self.rules.within(self.network), self.source.is_unselected

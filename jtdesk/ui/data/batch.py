@@ -10,7 +10,7 @@ import numpy as np
 from jtdesk.analysis.data.batch import BatchBeliefs
 from jtdesk.analysis.decisions.best_action import NOW, has_checks
 from jtdesk.files.cases.cells import text_of
-from jtdesk.files.cases.columns import UNUSED
+from jtdesk.files.cases.columns import SEQUENCE, UNUSED
 from jtdesk.model.case_rows import CaseRows, States, findings_of, uncertain_text
 from jtdesk.model.findings import Evidence
 from jtdesk.model.network import Network
@@ -128,9 +128,10 @@ class BatchTab(FileTab):
             from jtdesk.analysis.data.result_files import answered_blocks
 
             file = reading.open(network)
-            is_named = file.columns[0].use == UNUSED
+            at = next((c.position for c in file.columns if c.use == SEQUENCE), 0)
+            is_named = file.columns[at].use in (SEQUENCE, UNUSED)
             for block, answers in answered_blocks(file, [node.key], memory_mb, progress):
-                names = [text_of(row[0])[:40] if is_named else "" for row in block.rows]
+                names = [text_of(row[at])[:40] if is_named else "" for row in block.rows]
                 results.add(block.cases, answers, names)
             results.notices = file.notices()
 
@@ -171,7 +172,7 @@ class BatchTab(FileTab):
         self.say(f"{text}. Click a row to load it as findings.", tone, results.notices)
 
     def _cell(self, node: Node, row: int, column: int) -> Cell:
-        found = self.results.at(self.network, row)
+        found = self.results.at(self.unrolled, row)
         number, case, uncertain, beliefs, reason, name, action, utility = found
         has_answer = not math.isnan(beliefs[0])
         if column == 0:
@@ -187,7 +188,7 @@ class BatchTab(FileTab):
             if column == len(beliefs) + 1:
                 return Cell(action, is_strong=True) if action else Cell("already decided", "muted")
             return Cell(utility_text(utility, self.network.utility_unit, 4))
-        findings = findings_of(self.network, case, uncertain)
+        findings = findings_of(self.unrolled, case, uncertain)
         named = [self.network.node(key) for key in list(findings)[:_NAMED_FINDINGS]]
         parts = [f"{each.label}: {uncertain_text(findings[each.key], each)}" for each in named]
         text = ", ".join([*parts, "…"] if len(findings) > len(named) else parts)
@@ -197,7 +198,7 @@ class BatchTab(FileTab):
         return Cell(f"{reason}. {text}", "error", "alert-circle")
 
     def _load(self, row: int, _: int) -> None:
-        self.enter(*self.results.at(self.network, row)[:3])
+        self.enter(*self.results.at(self.unrolled, row)[:3])
 
     def _go_to_marked(self) -> None:
         rows = [row for row in self.results.marked if row < self.grid.cells.row_count]

@@ -9,15 +9,18 @@ from jtdesk.analysis.data.learned_model import with_version_before
 from jtdesk.analysis.data.learning import COUNTED_TWICE, learn
 from jtdesk.analysis.data.learning_result import LearningResult, TableChange
 from jtdesk.analysis.data.learning_settings import is_base_rate
+from jtdesk.analysis.data.pooling import first_member
 from jtdesk.analysis.data.relearning import is_cited_by_name
 from jtdesk.document.background.scheduler import Priority
 from jtdesk.layout.geometry_arrays import planned
 from jtdesk.model.edits.named_parameters import names_used
+from jtdesk.model.links import members
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, NodeKind
 from jtdesk.model.progress import Progress
 from jtdesk.model.table import Table
-from jtdesk.text.phrases import counted
+from jtdesk.model.time_rules import lag_of
+from jtdesk.text.phrases import counted, joined
 from jtdesk.ui.data.controls import NumberField, strip, with_tip
 from jtdesk.ui.data.learned_numbers import LearnedNumbers
 from jtdesk.ui.data.source import ChosenFile
@@ -146,9 +149,10 @@ class LearnTab(FileTab):
             return learned, planned(learned.applied_to(network))
 
         places = {subject: at for at, subject in enumerate(self._listed)}
-        keys = (
-            n.key for n in self.network.nodes if is_base_rate(n) or not settings.only_base_rates
-        )
+        model, has_past = self.network, self.network.timeline and self.network.timeline.has_past
+        keys = [n.key for n in model.nodes if has_past or not lag_of(n)]
+        keys = [key for key in keys if first_member(model, key) == key]
+        keys = [key for key in keys if not settings.only_base_rates or is_base_rate(model, key)]
         subjects: list[_Subject] = [*(p.name for p in self.network.parameters), *keys]
         self._is_new_list |= places.keys() != set(subjects)
         self._listed = sorted(subjects, key=lambda subject: places.get(subject, 0))
@@ -242,7 +246,9 @@ class LearnTab(FileTab):
             if isinstance(subject, str):
                 self.source.kept_parameters ^= {subject}
             else:
-                self.source.kept ^= {subject}
+                linked = {node.key for node in members(self.network, subject)}
+                kept = self.source.kept
+                self.source.kept = kept - linked if subject in kept else kept | linked
             self.refresh()
 
     def _toggle_all(self) -> None:
@@ -273,7 +279,7 @@ class LearnTab(FileTab):
             name = (
                 f"{subject} (parameter)"
                 if isinstance(subject, str)
-                else self.network.node(subject).label
+                else joined([node.label for node in members(self.network, subject)], 3)
             )
             if reversals := [each for it in (change, fit) if it for each in it.reversals]:
                 return Cell(name, "warning", "alert-outline", tip=" ".join(reversals))

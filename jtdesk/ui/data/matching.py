@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
 
-from jtdesk.files.cases.columns import FAULT, UNUSED, WEIGHTS
+from jtdesk.files.cases.columns import FAULT, SEQUENCE, STEP, UNUSED, WEIGHTS
 from jtdesk.files.cases.identifying import may_identify
 from jtdesk.files.cases.kept_matching import Answer, Answers, Matching, digest
 from jtdesk.files.cases.name_matching import cause_texts
+from jtdesk.files.cases.steps import EACH, EARLIEST
 from jtdesk.files.cases.values import UNMATCHED, nearest_state
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.network import Network
@@ -51,6 +52,13 @@ _ENCODINGS = {
     "gb18030": "Chinese",
     "cp949": "Korean",
     "mac-roman": "old Macintosh",
+}
+_FIRST_STEPS: dict[int | str, str] = {
+    "": "automatic",
+    0: "0",
+    1: "1",
+    EARLIEST: "the earliest in the file",
+    EACH: "each one's earliest row",
 }
 _COLUMNS = (
     Heading("Column", width=70, stretches=True),
@@ -93,10 +101,15 @@ class MatchingTab(FileTab):
             lambda: _choices(_ENCODINGS),
             lambda name: correct(encoding=name or None),
         )
+        self._first = Chooser(
+            "The file's first step",
+            lambda: _choices(_FIRST_STEPS),
+            lambda step: correct(first_step=None if step == "" else step),
+        )
         self._open = button("Open another…", page.choose_file)
         self._confirm = button("Confirm the proposals", self._take_proposals, "primary")
         self._confirm.hide()
-        choosers = self._sheet, self._encoding, self._mark
+        choosers = self._sheet, self._encoding, self._mark, self._first
         self.top.addLayout(strip(*choosers, self._open, None, self._confirm))
         self._forget = button("Forget the matching", self._forget_all, "link")
         self.foot.addWidget(self._forget)
@@ -129,6 +142,7 @@ class MatchingTab(FileTab):
         reading = self.source.reading
         for control in (self._mark, self._encoding, self._open):
             control.setVisible(reading is not None)
+        self._first.setVisible(bool(reading and self.document.network.timeline))
         self._forget.setVisible(bool(self.document.network.case_matching))
         self._confirm.setEnabled(False)
         file = reading and (reading.path, reading.stamp, reading.corrections.sheet)
@@ -151,6 +165,8 @@ class MatchingTab(FileTab):
         mark, encoding = reading.corrections.decimal_mark, reading.corrections.encoding
         self._mark.say(f"Decimal {_MARKS[mark] if mark else 'mark'}")
         self._encoding.say(_ENCODINGS[encoding] if encoding else "Encoding")
+        first = reading.corrections.first_step
+        self._first.say("First step" if first is None else f"First step: {_FIRST_STEPS[first]}")
         if self.preview is None:
             self.show_hint("")
         return TabJob(f"Reading {reading.path.name}…", work, self._show)
@@ -202,7 +218,7 @@ class MatchingTab(FileTab):
             self.note([_FOREIGN_NOTE])
         elif wrong:
             self.note([*map(trouble, wrong), *preview.doubts])
-        elif any(v.text in reading.corrections.values.get(column.use, ()) for v in values):
+        elif any(v.text in reading.corrections.values.get(column.subject, ()) for v in values):
             self.note([_NOT_KEPT])
         elif column.use == FAULT:
             self.note([_FAULT_NOTE])
@@ -248,8 +264,10 @@ class MatchingTab(FileTab):
         column = preview.columns[row]
         others = [each for each in preview.columns if each is not column and each.use != UNUSED]
         holders = {each.use for each in others}
-        nodes = [node for node in self.network.nodes if node.kind is not NodeKind.UTILITY]
+        nodes = [*filter(self.network.is_timed, self.network.nodes), *self.unrolled.nodes]
+        nodes = [node for node in nodes if node.kind is not NodeKind.UTILITY]
         uses = [UNUSED, *[FAULT] * bool(self.network.cause_nodes), WEIGHTS]
+        uses += [SEQUENCE, STEP] * bool(self.network.timeline)
         choices = [Choice(USES[use], use) for use in uses] + [
             Choice(node.label, node.key, "has a column" if node.key in holders else "")
             for node in sorted(nodes, key=lambda node: node.key in holders)
@@ -268,7 +286,7 @@ class MatchingTab(FileTab):
         if (preview := self.preview) is None or (reading := self.source.reading) is None:
             return
         column = preview.columns[self.columns.current_row]
-        value, use, node = preview.values[column.position][row], column.use, column.node
+        value, use, node = preview.values[column.position][row], column.subject, column.node
         if value.meaning is None or not (node or use == FAULT):
             return
         text, code = value.text, int(value.meaning.code)
@@ -299,5 +317,5 @@ class MatchingTab(FileTab):
         Picker(self, self.values.below(row, 0), "Read it as", choices, pick, current)
 
 
-def _choices(texts: dict[str, str]) -> list[Choice]:
+def _choices(texts: Mapping[Any, str]) -> list[Choice]:
     return [Choice(text[0].upper() + text[1:], value) for value, text in texts.items()]

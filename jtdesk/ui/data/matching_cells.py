@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from jtdesk.analysis.diagnosis.causes import Cause
-from jtdesk.files.cases.columns import FAULT, IDENTITY, UNUSED, WEIGHTS, CaseColumn
+from jtdesk.files.cases.columns import FAULT, IDENTITY, SEQUENCE, STEP, UNUSED, WEIGHTS, CaseColumn
 from jtdesk.files.cases.kept_matching import Answer
 from jtdesk.files.cases.values import UNCERTAIN, UNMATCHED
 from jtdesk.model.case_rows import MISSING, uncertain_finding, uncertain_text
@@ -22,12 +22,14 @@ USES = {
     FAULT: "The fault found",
     WEIGHTS: "How often the case occurred",
     IDENTITY: "Model that saved it",
+    SEQUENCE: "Which machine or patient",
+    STEP: "The step of time",
 }
 
 
 def summary(preview: CasePreview) -> tuple[str, str]:
     """The status line, and its tone."""
-    cases, columns = counted(preview.case_count, "case"), preview.columns
+    cases, columns = counted(preview.case_count, preview.case_noun), preview.columns
     if preview.is_foreign:
         return "These visits were saved from another model's page, so they are not used.", "error"
     if count := preview.proposal_count:
@@ -95,7 +97,8 @@ def value_cell(network: Network, preview: CasePreview, position: int, row: int, 
     if value.text in (proposals := preview.proposals(column)):
         return _proposal(answer_text(network, column, proposals[value.text]))
     if code == UNMATCHED:
-        text = "another model" if column.use == IDENTITY else "choose…"
+        text = "see below" if column.use in (SEQUENCE, STEP) else "choose…"
+        text = "another model" if column.use == IDENTITY else text
         return Cell(text, "error", "alert-circle", tip=trouble(value))
     if code == MISSING:
         return Cell("missing", "muted")

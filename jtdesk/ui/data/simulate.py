@@ -11,6 +11,7 @@ from jtdesk.document.live.query import NetworkInput
 from jtdesk.model.case_rows import MISSING
 from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress
+from jtdesk.model.unrolling import unroll
 from jtdesk.ui.data.controls import FixedChooser, NumberField, strip, with_tip
 from jtdesk.ui.data.source import answers_alike
 from jtdesk.ui.data.tab import DataTab, TabHost, TabJob
@@ -59,7 +60,7 @@ class SimulateTab(DataTab):
         missing, seed = (self.missing.value or 0) / 100, int(self.seed.value or 0)
         memory_mb, values = self.document.settings.memory_mb, self.values.isChecked()
         return lambda network, progress: simulate(
-            network, count, evidence, missing, seed, memory_mb, progress, values
+            unroll(network), count, evidence, missing, seed, memory_mb, progress, values
         )
 
     def inputs(self) -> object:
@@ -80,15 +81,15 @@ class SimulateTab(DataTab):
         draw = self._sampler(min(count, _SHOWN))
 
         def shown(block: Simulated) -> None:
-            cases, numbers = block
+            (cases, numbers), nodes = block, unroll(network).nodes
 
             def cell(row: int, column: int) -> Cell:
                 at = cases[row, column]
                 if column in numbers and at != MISSING and not isnan(numbers[column][row]):
                     return Cell(f"{numbers[column][row]:.5g}")
-                return Cell("" if at == MISSING else network.nodes[column].states[at].label)
+                return Cell("" if at == MISSING else nodes[column].states[at].label)
 
-            headings = [Heading(node.label, width=120, stretches=True) for node in network.nodes]
+            headings = [Heading(node.label, width=120, stretches=True) for node in nodes]
             self.grid.fill(headings, len(cases), cell)
             self.show_body()
             self.say(f"The first {len(cases)} of {count:,} cases." if count > len(cases) else "")
@@ -112,7 +113,7 @@ class SimulateTab(DataTab):
         def write(network: Network, progress: Progress) -> int:
             from jtdesk.analysis.data.result_files import write_cases
 
-            write_cases(network, count, draw(network, progress), path, [model])
+            write_cases(unroll(network), count, draw(network, progress), path, [model])
             return count
 
         def saved() -> None:

@@ -91,20 +91,25 @@ class CaseSource:
         self._changed()
 
     def target_in(self, network: Network, usual: NodeKey | None = None) -> Node | None:
-        """The chosen node, or else the `usual`, the first with a cause, or the first decision."""
+        """The chosen node, or else the `usual`, the first with a cause, or the first decision.
+
+        In a model with time, its key is an address.
+        """
         for key in (self.target, usual):
-            if key is not None and key in network.index:
+            if key is not None and network.has(key):
                 return network.node(key)
-        return next(iter(network.cause_nodes or network.decisions), None)
+        last = network.timeline.steps - 1 if network.timeline else 0
+        nodes = network.cause_nodes or network.decisions
+        return network.node(network.address(nodes[0].key, last)) if nodes else None
 
 
 def is_read_alike(old: Network, new: Network) -> bool:
     """Whether a file gives the same cases in both."""
 
     def names(node: Node) -> object:
-        return node.key, node.name, node.title, node.unit, node.states
+        return node.key, node.name, node.title, node.unit, node.states, node.is_static
 
-    return len(old.nodes) == len(new.nodes) and all(
+    return (len(old.nodes), old.timeline) == (len(new.nodes), new.timeline) and all(
         a is b or names(a) == names(b) for a, b in zip(old.nodes, new.nodes, strict=True)
     )
 

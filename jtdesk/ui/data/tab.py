@@ -17,6 +17,7 @@ from jtdesk.model.findings import Evidence
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKind
 from jtdesk.model.progress import Progress
+from jtdesk.model.unrolling import unroll
 from jtdesk.text.phrases import counted
 from jtdesk.ui.context import Context
 from jtdesk.ui.data.controls import Chooser, strip
@@ -208,6 +209,7 @@ class FileTab(DataTab):
     def __init__(self, page: TabHost) -> None:
         super().__init__(page)
         self._entered: Evidence = {}
+        self._unrolled = Network()
         self.reminder, self._reminding = label("", "strong", wraps=True), QWidget()
         clear = button("Clear the findings", self.document.clear_findings, "link")
         hbox((self.reminder, 1), clear, on=self._reminding, margins=0, spacing=8)
@@ -218,6 +220,13 @@ class FileTab(DataTab):
         findings = self.document.network.findings
         self._reminding.setVisible(any(findings.get(k) == it for k, it in self._entered.items()))
         super().refresh()
+
+    @property
+    def unrolled(self) -> Network:
+        """The network that the cases are of. Quick once a file has been read."""
+        if self._unrolled.template is not self.network:
+            self._unrolled = unroll(self.network)
+        return self._unrolled
 
     def question(self) -> object:
         """The settings that the results depend on."""
@@ -236,7 +245,7 @@ class FileTab(DataTab):
 
     def inputs(self) -> object:
         model = NetworkInput(self.document.network, self.is_alike)
-        return self.source.reading, self.question(), model
+        return self.source.reading, self.question(), model, self.document.network.timeline
 
     def prepare(self) -> TabJob | None:
         self.forget()
@@ -259,14 +268,14 @@ class FileTab(DataTab):
 
     def target_chooser(self, name: str) -> Chooser:
         def choices() -> list[Choice]:
-            nodes = self.document.network.nodes
+            nodes = unroll(self.document.network).nodes
             return [Choice(n.label, n.key) for n in nodes if n.kind is not NodeKind.UTILITY]
 
         return Chooser(name, choices, self.source.set_target)
 
     def enter(self, number: int, case: States, uncertain: Evidence) -> None:
         """Make a row of the file the only findings."""
-        self._entered = findings = findings_of(self.network, case, uncertain)
+        self._entered = findings = findings_of(self.unrolled, case, uncertain)
         self.reminder.setText(
             f"The values of row {number} are now findings. Saving the model saves them with it."
         )

@@ -1,5 +1,6 @@
 """Choosing what to validate: the state to call, the columns to leave out, and a rival model."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
@@ -122,10 +123,11 @@ class ValidateTab(FileTab):
                 lambda cause: self._start_on(cause, reading),
             )
         folds, settings = self._way.value, self.source.settings(self.document.settings.memory_mb)
-        position, without, other = node.state_positions[self._called[1]], self._without, self._rival
+        position, left, other = node.state_positions[self._called[1]], self._without, self._rival
 
         def work(network: Network, progress: Progress) -> tuple[Assessment, WrongCalls]:
             file, stage = reading.open(network), progress.stage(0, 0.8)
+            without = {key for key in file.network.index if network.locate(key)[0] in left}
             rival = Rival.of(other, file, progress.silent) if other else None
             found = assess(file, node.key, position, None, without, rival, folds, settings, stage)
             return found, WrongCalls.of(found, file, progress.stage(0.8, 1))
@@ -138,7 +140,7 @@ class ValidateTab(FileTab):
         self.refresh()
 
     def _show(self, found: Assessment, wrong: WrongCalls) -> None:
-        self._columns = [column.use for column in wrong.columns if column.node]
+        self._columns = [column.subject for column in wrong.columns if column.node]
         self.show_body()
         self.view.present(found, wrong)
         self._save.setEnabled(True)
@@ -159,8 +161,11 @@ class ValidateTab(FileTab):
     def _offer_columns(self) -> None:
         network = self.document.network
         # Until there are results, any node may have a column.
-        keys = {*(self._columns if self.view.found else network.index), *self._without}
-        nodes = [node for node in network.nodes if node.key in keys and node is not self._node()]
+        is_known = self.view.found and not network.timeline
+        keys = {*(self._columns if is_known else network.index), *self._without}
+        nodes = [
+            n for n in network.nodes if n.key in keys and not n.clone and n is not self._node()
+        ]
 
         def choices(typed: str) -> list[Choice]:
             ticked = (Choice(n.label, n.key, icon=_TICKS[n.key in self._without]) for n in nodes)
@@ -191,8 +196,11 @@ class ValidateTab(FileTab):
         if (found := self.view.found) is None or self.view.wrong is None:
             return
         case, node = self.view.wrong.records[place].case, found.node
-        self.enter(int(case.numbers[0]), case.states[0], case.uncertain_findings(self.network, 0))
-        self.document.select([node.key])
+        self.enter(int(case.numbers[0]), case.states[0], case.uncertain_findings(self.unrolled, 0))
+        key, step = self.network.locate(node.key)
+        self.document.select([key])
+        if step is not None:
+            self.document.show(replace(self.document.moment, step=step))
         panel = self.page.context.show_panel(DiagnosisPanel)
         panel.overview.explain(Cause(node.key, node.state_keys[found.position]))
         self.view.cases.setFocus()

@@ -141,7 +141,9 @@ def unsettled_curves(fit: RecipeFit, cases: Iterable[CaseRows]) -> Iterator[str]
     nodes = [n for n in nodes if n.definition.uses_measurements and has_cut_points(n)]
     values = (each for block in (cases if nodes else ()) for each in block.values.items())
     measured = {key for key, ranges in values if (ranges[:, 0] == ranges[:, 1]).any()}
-    if labels := [quoted(node.label) for node in nodes if node.key not in measured]:
+    if labels := [
+        quoted(node.label) for node in nodes if measured.isdisjoint(fit.uses.get(node.key, ()))
+    ]:
         yield (
             f"Intervals alone cannot settle the curves of {joined(labels, 4)}, so the fitted "
             "numbers may be far from the truth. Give the measured values in the file."

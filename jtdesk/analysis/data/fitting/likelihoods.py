@@ -12,7 +12,8 @@ from jtdesk.lowering.measured_cases import measure_family
 from jtdesk.model.accumulator import Accumulator
 from jtdesk.model.arrays import Flags, Floats, Integers
 from jtdesk.model.case_rows import MISSING, CaseRows, States, distinct_rows
-from jtdesk.model.node import Family
+from jtdesk.model.network import Network
+from jtdesk.model.node import Family, NodeKey
 from jtdesk.model.progress import Progress
 from jtdesk.model.recipes.formula.formula import equation_of
 from jtdesk.model.recipes.noisy_max import NoisyMax
@@ -58,11 +59,13 @@ class FamilyCases:
         self._complete: list[CaseRows] = []
         self._incomplete: list[CaseRows] = []
 
-    def add(self, cases: CaseRows, columns: list[int], is_inferred: bool) -> None:
-        """Inferred cases come in the order in which EM will count them."""
-        node = self._family.node
+    def add(self, cases: CaseRows, network: Network, use: NodeKey, is_inferred: bool) -> None:
+        """For one use of the definition. Inferred cases come in the order of EM's counts."""
+        node, members = self._family.node, (*network.node(use).parents, use)
         keys = (*node.parents, node.key) if node.definition.uses_measurements else ()
-        values = {key: cases.values[key] for key in keys if key in cases.values}
+        pairs = zip(keys, members, strict=False)
+        values = {key: cases.values[member] for key, member in pairs if member in cases.values}
+        columns = [network.index[member] for member in members]
         own = CaseRows(cases.states[:, columns], cases.weights, cases.numbers, values=values)
         if is_inferred:
             self._incomplete += [own] if values or not self._has_table else []

@@ -18,7 +18,7 @@ from jtdesk.model.fit import FileLikelihood, FittedNumber
 from jtdesk.model.learned_counts import Fingerprint
 from jtdesk.model.named_parameter import NamedValues
 from jtdesk.model.network import Network
-from jtdesk.model.node import Family, Node, NodeKey
+from jtdesk.model.node import Family, NodeKey
 from jtdesk.model.progress import Progress
 from jtdesk.model.recipes.formula.arithmetic import names_in
 from jtdesk.model.recipes.noisy_max import NoisyMax
@@ -34,7 +34,6 @@ class NodeFit:
         self.node, self._named_values = network.node(key), network.named_values
         self.numbers = RecipeNumbers(network.family(key), network.named_values)
         self.cases = FamilyCases(self.numbers.family, progress)
-        self.columns = [network.index[each] for each in (*self.node.parents, key)]
         used = self.node.definition.free_names.union(
             *map(names_in, self.numbers.expressions.values())
         )
@@ -90,16 +89,16 @@ class NodeFit:
         assert found is not None
         return found
 
-    def node_in(self, network: Network, point: Floats) -> Node:
-        """A table keeps the other rows that it has there."""
+    def family_at(self, use: Family, point: Floats) -> Family:
+        """A table keeps the other rows that it has in this use."""
         if not isinstance(self.node.definition, Table):
-            return self.at(point)[0].node
+            return self.at(point)[0]
         values = dict(
             zip(
                 self.free.tolist(), self._estimates.values(point[self.free], self.free), strict=True
             )
         )
-        return self._with_values(network.family(self.node.key), values).node
+        return self._with_values(use, values)
 
     def _worked_out(self, values: tuple[tuple[int, float], ...]) -> tuple[Family, Floats] | None:
         try:

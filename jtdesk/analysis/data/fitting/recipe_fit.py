@@ -5,7 +5,7 @@ share a recipe form a block, whose step is damped until it gains (Levenberg and 
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -17,11 +17,13 @@ from jtdesk.analysis.data.fitting.estimates import EarlierFiles, Triplets, summe
 from jtdesk.analysis.data.fitting.likelihoods import AnyRecipe, Inferred, Quadratic
 from jtdesk.analysis.data.fitting.node_fit import Likelihood, NodeFit
 from jtdesk.analysis.data.fitting.unknowns import Unknowns
+from jtdesk.analysis.data.pooling import Uses
 from jtdesk.model.arrays import Flags, Floats, Integers
 from jtdesk.model.case_rows import CaseRows
 from jtdesk.model.learned_counts import Fingerprint
+from jtdesk.model.links import defined_like
 from jtdesk.model.network import Network
-from jtdesk.model.node import NodeKey
+from jtdesk.model.node import Family, NodeKey
 from jtdesk.model.recipes.formula.formula import Formula
 
 Counts = Mapping[NodeKey, Floats]
@@ -40,15 +42,15 @@ class NewtonStep(NamedTuple):
 
 
 class RecipeFit:
-    def __init__(self, unknowns: Unknowns, reached: Collection[NodeKey]) -> None:
-        """Numbers are held unless one of the `reached` nodes uses them."""
-        self.unknowns, self.estimates = unknowns, unknowns.estimates
+    def __init__(self, unknowns: Unknowns, uses: Uses) -> None:
+        """Numbers are held unless a node among the `uses` has them."""
+        self.unknowns, self.estimates, self.uses = unknowns, unknowns.estimates, uses
         self.redundant: set[int] = set()
         self.unsettled: set[NodeKey] = set()
         """The nodes with numbers that the cases tell only in combination."""
         self.is_stuck = False
         """Whether the last step could not gain, although the slopes promised much."""
-        used = [at for n in unknowns.nodes if n.node.key in reached for at in (*n.own, *n.named)]
+        used = [at for n in unknowns.nodes if n.node.key in uses for at in (*n.own, *n.named)]
         self._hold_all_but(np.isin(np.arange(len(unknowns.numbers)), used))
 
     def _hold_all_but(self, is_kept: Flags) -> None:
@@ -62,9 +64,14 @@ class RecipeFit:
         is_tied = np.isin(self._blocks, self._blocks[is_told])
         self._hold_all_but(is_told | (is_tied & (self._earlier.cases > 0)))
 
-    def add(self, cases: CaseRows, is_inferred: bool) -> None:
-        for each in self.active.values():
-            each.cases.add(cases, each.columns, is_inferred)
+    def uses_among(self, keys: Container[NodeKey]) -> Iterator[tuple[NodeKey, NodeKey]]:
+        """Each node that is being fitted, with each of its uses, always in the same order."""
+        return ((key, use) for key in self.active for use in self.uses.get(key, ()) if use in keys)
+
+    def add(self, network: Network, cases: CaseRows, is_inferred: bool) -> None:
+        """`network` is the unrolled one."""
+        for key, use in self.uses_among(network.index):
+            self.active[key].cases.add(cases, network, use, is_inferred)
 
     def allows(self, point: Floats) -> bool:
         """Whether every recipe is valid there."""
@@ -72,9 +79,12 @@ class RecipeFit:
         return is_near and all(n.varied(n.free, point[n.free]) for n in self.active.values())
 
     def put_into(self, network: Network, point: Floats) -> Network:
-        nodes = list(network.nodes)
-        for key in self.active.keys() & network.index.keys():
-            nodes[network.index[key]] = self.active[key].node_in(network, point)
+        nodes, fitted = list(network.nodes), dict[NodeKey, Family]()
+        for key, use in self.uses_among(network.index):
+            family = network.family(use)
+            source = fitted[key] = fitted.get(key) or self.active[key].family_at(family, point)
+            is_own = source.node.key == use
+            nodes[network.index[use]] = source.node if is_own else defined_like(source, family)
         return replace(network, nodes=tuple(nodes))
 
     def counts(

@@ -9,9 +9,9 @@ import numpy as np
 from jtdesk.analysis.data.fitting.estimates import Estimates
 from jtdesk.analysis.data.fitting.node_fit import NodeFit
 from jtdesk.analysis.data.fitting.recipe_numbers import RecipeNumbers, is_rule
+from jtdesk.analysis.data.pooling import first_member, with_learned
 from jtdesk.analysis.sensitivity.parameters import Parameters
 from jtdesk.model.arrays import Flags, Floats
-from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.edits.named_parameters import with_values
 from jtdesk.model.fit import FileLikelihood, Fit, FittedNumber
 from jtdesk.model.learned_counts import Fingerprint, citing, not_citing
@@ -38,7 +38,8 @@ class Unknowns:
         progress: Progress = UNWATCHED,
     ) -> None:
         """A parameter is free if all its users are. Free nodes forget the files `without`."""
-        every = (NodeFit(network, n.key, progress) for n in network.nodes if _may_have_numbers(n))
+        firsts = (n for n in network.nodes if first_member(network, n.key) == n.key)
+        every = (NodeFit(network, n.key, progress) for n in firsts if _may_have_numbers(n))
         self.nodes = [each for each in every if each.names or each.numbers.own]
         self.numbers: list[RecipeParameter] = [
             RecipeParameter(each.name, each.value, each.low, each.high, each.is_probability)
@@ -115,7 +116,7 @@ class Unknowns:
             for file in _telling(files, place):
                 source = citing(source, file.label)
             parameters.append(replace(it, source=source))
-        return replace(with_nodes(network, nodes), parameters=tuple(parameters))
+        return replace(with_learned(network, nodes), parameters=tuple(parameters))
 
     def _record(self, fit: NodeFit, values: Floats, files: list[FileLikelihood]) -> Fit | None:
         estimates, told = self.estimates, set[int]().union(*(each.told for each in files))

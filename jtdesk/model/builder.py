@@ -159,7 +159,11 @@ class Builder(TimedParts):
             if node.is_continuous:
                 validation.validate_continuous(Family(node, family.parents))
             named = self._start.named_values
-            start = None if first is None else lambda own: defined(own, named, **_arguments(first))
+            start = (
+                None
+                if first is None
+                else lambda own: defined(own, named, **_arguments(first, source))
+            )
             clones = self._clones(Family(node, family.parents), start)
             self._add(node, position, colour, compact, clones)
         self._has_chosen_checks |= bool(check or question)
@@ -219,7 +223,7 @@ class Builder(TimedParts):
             node = defined_utility(family, named, table, formula, weights, source)
 
             def start(own: Family) -> Node:
-                given = _arguments(first)
+                given = _arguments(first, source)
                 table, formula = given.get("table"), given.get("formula")
                 return defined_utility(own, named, table, formula, None, source)
 
@@ -308,10 +312,10 @@ class Builder(TimedParts):
         return with_complaint(node, state_named(node, as_text("complaint", state)))
 
 
-def _arguments(first: object) -> dict[str, Any]:
+def _arguments(first: object, source: str | None) -> dict[str, Any]:
     if isinstance(first, Mapping):
         return dict(first)
-    return {"formula" if isinstance(first, str) else "table": first}
+    return {"formula": first} if isinstance(first, str) else {"table": first, "source": source}
 
 
 def _check(check: object, cost: object, question: object, harm: object) -> Check | None:

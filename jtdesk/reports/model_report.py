@@ -209,7 +209,7 @@ def _sources(network: Network) -> list[tuple[str, str, int]]:
     """Each source with the nodes that cite it, and its count of rows. The uncited come last."""
     nodes: dict[str, list[str]] = defaultdict(list)
     rows: Counter[str] = Counter()
-    for node in network.defined_nodes:
+    for node in () if network.is_undirected else defining_nodes(network):
         if isinstance(table := node.definition, _TABLES):
             cited = Counter(table.shareable_sources if isinstance(table, Table) else table.sources)
             rows.update(cited)

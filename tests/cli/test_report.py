@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from tests.temporal import forward_backward, wear
 from tests.ui.report.samples import SECRETS, consulting_room, page, rows, svg_texts, traces
 
 pytestmark = pytest.mark.usefixtures("dispatcher")
@@ -61,3 +62,13 @@ for out in sys.argv[2:]:
     subprocess.run([sys.executable, "-c", program, room, html, svg], check=True, timeout=100)
     assert ["Xray", "yes"] in rows(page(html.read_bytes()))
     assert svg_texts(svg.read_bytes())[-1] == "Findings: Xray = yes."
+
+
+def test_with_time_a_report_shows_one_step_and_the_page_is_refused(terminal, saved, tmp_path):
+    model, out = saved(wear()), tmp_path / "out.html"
+    terminal.run("report", model, "-e", "Sign@2=yes", "-o", out)
+    worn = forward_backward(6, {2: 0})[1][2][0]
+    assert f"Wear (month 2) · {worn:.1%}" in out.read_text("utf-8")
+    terminal.run("report", model, "-o", out)
+    assert "Wear (first month)" in out.read_text("utf-8")
+    assert "steps of time" in terminal.refusal("page", model, "-o", out)

@@ -15,6 +15,7 @@ from jtdesk.files.errors import (
 from jtdesk.files.native import schema
 from jtdesk.files.native.database import (
     Database,
+    Patch,
     Records,
     amended,
     check_references,
@@ -47,7 +48,7 @@ def reencode(network: Network, more: Records, old: Network, old_data: bytes) -> 
     """As `encode`, given what that made of an earlier snapshot: only what changed is redone."""
     changed = [
         node
-        for node in network.nodes
+        for node in (() if network.nodes is old.nodes else network.nodes)
         if node.key not in old.index or node is not old.node(node.key)
     ]
     if Change.STRUCTURE in compare(old, network):
@@ -56,13 +57,19 @@ def reencode(network: Network, more: Records, old: Network, old_data: bytes) -> 
         for node in changed:
             node.definition.validate(network.family(node.key))
     owners = {node.key for node in changed} | (old.index.keys() - network.index.keys())
-    whole = {**_unowned(network), **more}
+    whole = {**_unowned(network, old), **more}
+    patch = evidence.entered_anew(network) if network.cases is old.cases else Patch((), {})
     if network.diagram is not old.diagram or network.index != old.index:
         whole |= diagram.write(network)
-    return _within_limit(amended(old_data, whole, nodes.write_owned(changed), owners))
+    return _within_limit(amended(old_data, whole, nodes.write_owned(changed), owners, patch))
 
 
-def _unowned(network: Network) -> Records:
+def _unowned(network: Network, old: Network | None = None) -> Records:
+    """Without the parts that are as in `old`."""
+
+    def differs(*names: str) -> bool:
+        return old is None or any(getattr(network, n) is not getattr(old, n) for n in names)
+
     timeline = network.timeline
     return {
         schema.model: [
@@ -80,10 +87,10 @@ def _unowned(network: Network) -> Records:
                 timeline is not None and timeline.has_past,
             )
         ],
-        **nodes.write(network),
-        **parameters.write(network),
-        **evidence.write(network),
-        **versions.write(network),
+        **(nodes.write(network) if differs("nodes", "factors") else {}),
+        **(parameters.write(network) if differs("nodes", "parameters") else {}),
+        **(evidence.write(network) if differs("cases") else {}),
+        **(versions.write(network) if differs("versions") else {}),
         **replies.write(network),
     }
 

@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from functools import cache
 from itertools import chain
 from operator import itemgetter
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
-from sqlalchemy import Column, Connection, Table, bindparam, create_engine, func, select
+from sqlalchemy import Column, Connection, Delete, Table, bindparam, create_engine, func, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.pool import NullPool
 from sqlalchemy.schema import CreateTable
@@ -76,7 +76,16 @@ def to_bytes(records: Records) -> bytes:
         return _memory(connection).serialize()
 
 
-def amended(data: bytes, whole: Records, owned: Records, owners: Collection[int]) -> bytes:
+class Patch(NamedTuple):
+    """Some records of tables that are otherwise kept."""
+
+    deletions: Sequence[Delete]
+    records: Records
+
+
+def amended(
+    data: bytes, whole: Records, owned: Records, owners: Collection[int], patch: Patch
+) -> bytes:
     """Our own file with some tables replaced whole, and others where `owners` are in column 0."""
     with _ENGINE.connect() as connection:
         _memory(connection).deserialize(data)
@@ -86,7 +95,9 @@ def amended(data: bytes, whole: Records, owned: Records, owners: Collection[int]
         for table in owned if owners else ():
             statement = table.delete().where(table.columns[0] == bindparam("owner"))
             connection.execute(statement, [{"owner": int(owner)} for owner in owners])
-        for table, rows in {**whole, **owned}.items():
+        for deletion in patch.deletions:
+            connection.execute(deletion)
+        for table, rows in {**whole, **owned, **patch.records}.items():
             _insert(connection, table, rows)
         connection.commit()
         return _memory(connection).serialize()

@@ -9,12 +9,14 @@ import pytest
 
 import jtdesk
 from jtdesk.files.app_folders import recovery_folder
+from jtdesk.files.native import codec
 from jtdesk.files.native.codec import decode, encode
 from jtdesk.files.native.recovery import RecoveryFile, abandoned
 from jtdesk.model.edits.diagram import move_nodes
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.edits.nodes import add_node, describe_node, remove_nodes
 from jtdesk.model.edits.states import add_state
+from jtdesk.model.findings import Is
 from jtdesk.model.network import Network
 from tests.edits import set_rows
 from tests.files.native.samples import bits, everything
@@ -136,3 +138,12 @@ def test_an_unsound_model_does_not_replace_a_sound_copy():
     with pytest.raises(jtdesk.ModelError):
         copy.write(with_nodes(network, [replace(network.node(0), definition=network.table(3))]))
     assert jtdesk.load(copy.path) == network
+
+
+def test_a_later_copy_has_the_new_findings_and_the_same_cases():
+    old = everything()
+    data = codec.encode(old)
+    for findings in ({41: Is(2)}, old.cases[-3].findings, {}, old.findings):
+        new = replace(old, findings=findings)
+        data, old = codec.reencode(new, {}, old, data), new
+        assert codec.decode(data, "copy") == new

@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from sqlalchemy import select
+
 from jtdesk.files.errors import ContentError
 from jtdesk.files.native import schema
-from jtdesk.files.native.database import Record, Records, by_owner
+from jtdesk.files.native.database import Patch, Record, Records, by_owner
 from jtdesk.model.address import address_of
 from jtdesk.model.expectations import Ahead, Expectation, Within
 from jtdesk.model.findings import (
@@ -30,26 +32,42 @@ _KINDS = {Is: "is", IsNot: "not", Likelihood: "likelihood", Hold: "hold", Force:
 
 
 def write(network: Network) -> Records:
-    findings: list[Record] = []
-    states: list[Record] = []
     in_cases = [(at, case.findings) for at, case in enumerate(network.cases)]
-    for case, evidence in [(None, network.findings), *in_cases]:
-        for address, finding, order in _flat(evidence):
-            at, (node, step) = len(findings), network.locate(address)
-            measured = finding.measured if isinstance(finding, Is) else None
-            kind = "repair" if repair_of(finding) else _KINDS[type(finding)]
-            findings.append((at, case, node, kind, measured, *_bounds(finding), order, step))
-            states += [(at, *pair) for pair in _named_states(finding).items()]
     return {
         schema.saved_case: [(at, case.name, case.note) for at, case in enumerate(network.cases)],
-        schema.finding: findings,
-        schema.finding_state: states,
+        **_findings(network, [(None, network.findings), *in_cases], 0),
         schema.expectation: [
             (owner, at, *_expectation_record(network, expectation))
             for owner, case in enumerate(network.cases)
             for at, expectation in enumerate(case.expectations)
         ],
     }
+
+
+def entered_anew(network: Network) -> Patch:
+    """Replaces only the entered findings. Their positions lie below those of the cases'."""
+    is_entered = schema.finding.c.saved_case.is_(None)
+    is_theirs = schema.finding_state.c.finding.in_(
+        select(schema.finding.c.position).where(is_entered)
+    )
+    start = -sum(1 for _ in _flat(network.findings))
+    return Patch(
+        [schema.finding_state.delete().where(is_theirs), schema.finding.delete().where(is_entered)],
+        _findings(network, [(None, network.findings)], start),
+    )
+
+
+def _findings(network: Network, cases: list[tuple[int | None, Evidence]], start: int) -> Records:
+    findings: list[Record] = []
+    states: list[Record] = []
+    for case, evidence in cases:
+        for address, finding, order in _flat(evidence):
+            at, (node, step) = start + len(findings), network.locate(address)
+            measured = finding.measured if isinstance(finding, Is) else None
+            kind = "repair" if repair_of(finding) else _KINDS[type(finding)]
+            findings.append((at, case, node, kind, measured, *_bounds(finding), order, step))
+            states += [(at, *pair) for pair in _named_states(finding).items()]
+    return {schema.finding: findings, schema.finding_state: states}
 
 
 def _flat(evidence: Evidence) -> Iterator[tuple[NodeKey, Finding, int | None]]:

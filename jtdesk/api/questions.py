@@ -10,7 +10,7 @@ from jtdesk.api.arguments import (
     opened_model,
     whole_number,
 )
-from jtdesk.api.results import command_result
+from jtdesk.api.results import command_result, warn
 from jtdesk.model.errors import JtdeskError
 
 if TYPE_CHECKING:
@@ -36,12 +36,14 @@ def diagnose(
     """
     from jtdesk.analysis.decisions.diagnosis import diagnosis_with_action
     from jtdesk.analysis.diagnosis.question import named_question
+    from jtdesk.analysis.far_values import far_value_notices
 
     if not (isinstance(cause, str | None) or (isinstance(cause, tuple) and len(cause) == 2)):
         raise JtdeskError("The cause must be a node's identifier, or a tuple (node, state).")
     node, state = cause if isinstance(cause, tuple) else (cause, None)
     engine, evidence = _asked(engine, findings, at, node)
     question = named_question(engine.network, node, state, per_cost)
+    warn(far_value_notices(engine.network, evidence))
     return diagnosis_with_action(engine, evidence, question)
 
 

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 
 import click
 
+from jtdesk.analysis.far_values import far_value_notices
 from jtdesk.cli import output
 from jtdesk.cli.findings import gather
 from jtdesk.files.open_and_save import open_model
@@ -49,7 +50,9 @@ class Invocation:
         return opened.network if self.steps is None else set_steps(opened.network, self.steps)
 
     def findings(self, network: Network) -> Evidence:
-        return gather(network, self.pairs, self.findings_file, self.case)
+        evidence = gather(network, self.pairs, self.findings_file, self.case)
+        self.notify(far_value_notices(network, evidence))
+        return evidence
 
     def interpret_small_work(self) -> None:
         """Until the command ends, so that a small model does not wait for numba."""

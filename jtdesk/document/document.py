@@ -19,7 +19,7 @@ from jtdesk.document.history import History
 from jtdesk.document.message import (
     Message,
     Tone,
-    explain_estimate,
+    explain_answer,
     explain_problem,
     explain_refusals,
 )
@@ -486,13 +486,11 @@ class Document:
 
     @property
     def messages(self) -> list[Message]:
-        """Why the beliefs are missing or not exact, if so; then what the user was last told."""
+        """Why the beliefs are missing or in doubt, if so; then what the user was last told."""
         told = [self._told] if self._told else []
         if self.problem is not None:
             return [explain_problem(self.problem, self.network, self.settings), *told]
-        if self.answer is not None and not self.answer.beliefs.exact:
-            return [*explain_estimate(self.answer), *told]
-        return told
+        return told if self.answer is None else [*explain_answer(self.answer), *told]
 
     def is_dismissible(self, message: Message) -> bool:
         return message is self._told

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from jtdesk.analysis.far_values import doubts
 from jtdesk.document.beliefs.answer import Answer, RefusedProposal
 from jtdesk.document.selection import Arc
 from jtdesk.engine.options import EXACT_METHODS, InferenceSettings, estimate_text, memory_budget
@@ -120,7 +121,12 @@ def _too_wide(problem: TooWideError, network: Network, budget: float) -> Message
     return Message(text, nodes=keys, remedy="estimate")
 
 
-def explain_estimate(answer: Answer) -> list[Message]:
+def explain_answer(answer: Answer) -> list[Message]:
+    far = [Message(text, Tone.WARNING) for text in doubts(answer.network, answer.far)]
+    return far if answer.beliefs.exact else far + _explain_estimate(answer)
+
+
+def _explain_estimate(answer: Answer) -> list[Message]:
     """An estimate that the user did not choose, and can trust, is left to the status bar."""
     warnings, is_chosen = answer.beliefs.warnings, answer.method not in EXACT_METHODS
     text, tone = estimate_text(answer.method, warnings), Tone.WARNING if warnings else Tone.NOTE

@@ -5,14 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from jtdesk.analysis.far_values import measured_cells
 from jtdesk.model.arrays import Floats
 from jtdesk.model.errors import FindingError, ModelError
-from jtdesk.model.measurements import MeasuredTable, Measurements
+from jtdesk.model.measurements import Measurements
 from jtdesk.model.node import Family
-from jtdesk.model.progress import UNWATCHED
 from jtdesk.model.recipe_parameter import RecipeParameter
-from jtdesk.model.recipes.formula.conditional import Conditional
-from jtdesk.model.recipes.formula.formula import equation_of
 from jtdesk.model.table import table_of
 
 _MOST_LOG = 600
@@ -65,12 +63,7 @@ class RecipeDependence:
 
     def _table(self, family: Family) -> Floats:
         """The cells that inference uses, with densities on the scale that they have now."""
-        now, varied = self._measured(self.family), self._measured(family)
+        now, varied = (measured_cells(f, self.measurements) for f in (self.family, family))
         if now is None or varied is None:
             return table_of(family).probabilities.ravel()
         return varied.cells * math.exp(min(varied.log_scale - now.log_scale, _MOST_LOG))
-
-    def _measured(self, family: Family) -> MeasuredTable | None:
-        if equation := equation_of(family):
-            return Conditional(family, equation, self.measurements).table()
-        return family.node.definition.measured(family, self.measurements, UNWATCHED)

@@ -77,6 +77,8 @@ class Answer:
     """Stays the same when they arrive."""
     prospects: Mapping[NodeKey, Prospect] = field(default_factory=dict)
     step: int = 0
+    far: Evidence = field(default_factory=dict)
+    """The measured values that are more likely slips."""
 
     def address(self, key: NodeKey) -> NodeKey:
         """What `beliefs` knows the node by."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from jtdesk.analysis.far_values import FarValues
 from jtdesk.document.beliefs.answer import Answer, Proposal, RefusedProposal, Reply
 from jtdesk.document.beliefs.engine_cache import EngineCache
 from jtdesk.document.moment import Moment
@@ -23,6 +24,7 @@ class BeliefWorker:
         self.usual = EngineCache(USUAL_METHOD, memory_mb)
         """Analyses use this one whatever the method, so none rests on an estimate unawares."""
         self._other = self.usual
+        self._far_values = FarValues()
 
     def _cache(self, method: str) -> EngineCache:
         if method == USUAL_METHOD:
@@ -59,6 +61,7 @@ class BeliefWorker:
                 is_partial=first is not None,
                 prospects=prospects(flat, beliefs.strategy),
                 step=moment.step,
+                far=self._far_values.among(flat, known),
             )
         except CancelledError:
             raise

@@ -91,9 +91,7 @@ def belief_shapes(
         box = Rect(left, size[1] - foot - _LINE + 1, room, _LINE - 1)
     shapes = [*_last_line_shapes(card, size, text_width, is_round)]
     if line and room >= _LEAST_BAR:
-        curve = [
-            *sparkline_shapes(line, box._replace(width=room), card.is_provisional or is_behind)
-        ]
+        curve = [*sparkline_shapes(line, box._replace(width=room), card.is_provisional, is_behind)]
         shapes = curve + shapes if is_behind else shapes + curve
     elif has_line:
         baseline = baseline_at(top + box.height / 2, _RANGE_FONT)

@@ -6,13 +6,14 @@ import numpy as np
 
 from jtdesk.layout.arc_paths import Paths
 from jtdesk.layout.arc_routing import curves_of, points_on
+from jtdesk.layout.card_sizes import estimated_width
+from jtdesk.layout.movable_items import Box
 from jtdesk.layout.shapes import Colour, Font, Rect, Shape, Text, TextWidth, baseline_at
 from jtdesk.model.arrays import Floats
 from jtdesk.model.network import Network
 from jtdesk.model.node import Clone, Node, NodeKey
 
-_FONT = Font(11)
-_HEIGHT = 14
+_BESIDE_LOOP = 14
 
 
 def arc_label(network: Network, parent: Node, child: Node) -> str:
@@ -39,21 +40,32 @@ def model_arc(network: Network, parent: NodeKey, child: NodeKey) -> tuple[NodeKe
     return clone.key if clone else parent, child
 
 
+def loop_box(card: Box, text: str) -> Box:
+    """The room that a card's loop and its label take."""
+    right, top = card[2], card[1]
+    return right, top - 24, right + _BESIDE_LOOP + estimated_width(text), top
+
+
 def label_shapes(
-    paths: Paths, texts: Iterable[str], are_loops: Iterable[bool], text_width: TextWidth
+    paths: Paths,
+    texts: Iterable[str],
+    are_loops: Iterable[bool],
+    text_width: TextWidth,
+    scale: float,
 ) -> Iterator[Shape]:
-    """On the middle of each arc, or beside a loop."""
+    """On the middle of each arc, or beside a loop. `scale` enlarges the text."""
+    font, height = Font(round(11 * scale)), 14 * scale
     for line, route, text, is_loop in zip(paths.lines, paths.routes, texts, are_loops, strict=True):
-        width = text_width(text, _FONT) + 6
-        if is_loop and route is None:
-            continue
-        if is_loop:
-            x, y = route[-1] + (width / 2 + 34, -_HEIGHT)
-        else:
+        width = text_width(text, font) + 6
+        if route is not None and is_loop:
+            left, y = route[0, 0] + _BESIDE_LOOP, route[-1, 1] - 7 - height / 2
+        elif not is_loop:
             x, y = line.mean(0) if route is None else _halfway(route)
-        left = x - width / 2
-        yield Rect(left, y - _HEIGHT / 2, width, _HEIGHT, 4, Colour("canvas", 0.9))
-        yield Text(left + 3, baseline_at(y, _FONT), text, _FONT, Colour("muted"))
+            left = x - width / 2
+        else:
+            continue
+        yield Rect(left, y - height / 2, width, height, 4, Colour("canvas", 0.9))
+        yield Text(left + 3, baseline_at(y, font), text, font, Colour("muted"))
 
 
 def _halfway(route: Floats) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from jtdesk.layout.arc_paths import ArcPaths, box_of
 from jtdesk.layout.card_sizes import CARD_SIZE, Size, note_size
-from jtdesk.layout.delayed_arcs import label_shapes, labelled_arcs, model_arc
+from jtdesk.layout.delayed_arcs import label_shapes, labelled_arcs, loop_box, model_arc
 from jtdesk.layout.geometry_arrays import arc_ends, card_centres
 from jtdesk.layout.movable_items import (
     Box,
@@ -138,13 +138,13 @@ class Geometry:
         is_dashed[list(self.labels)] = True
         return is_dashed
 
-    def label_shapes(self, box: Box, text_width: TextWidth) -> Iterator[Shape]:
+    def label_shapes(self, box: Box, text_width: TextWidth, scale: float = 1) -> Iterator[Shape]:
         """The labels of the arcs that pass through the box."""
         arcs, paths = self.arc_paths.through(box)
         is_labelled = np.isin(arcs, list(self.labels))
         texts = [self.labels[at] for at in arcs[is_labelled].tolist()]
         are_loops = np.equal(*self.ends[arcs[is_labelled]].T)
-        return label_shapes(paths.of(is_labelled), texts, are_loops, text_width)
+        return label_shapes(paths.of(is_labelled), texts, are_loops, text_width, scale)
 
     def _position(self, key: NodeKey) -> int:
         return self.network.index[self.network.original(key)]
@@ -160,6 +160,9 @@ class Geometry:
     def bounds(self, chosen: ItemKeys | None = None, groups: Iterable[int] = ()) -> Box:
         """Of everything, or of some items and groups."""
         boxes = [*self.groups.values(), *self.notes.values()]
+        for at, text in self.labels.items():
+            if (card := self.ends[at, 0]) == self.ends[at, 1] and self.shown[card]:
+                boxes.append(loop_box(self.box(self.network.nodes[card].key), text))
         centres, halves = self.centres, self.halves
         if chosen is not None:
             boxes = [*(self.groups[k] for k in groups), *(self.notes[k] for k in chosen.notes)]

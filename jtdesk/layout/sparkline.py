@@ -62,7 +62,8 @@ def _state_of_interest(series: Series, marked: StateKey | None) -> State | None:
     return max(states, key=lambda state: totals[node.state_positions[state.key]])
 
 
-def sparkline_shapes(line: Sparkline, box: Rect, is_pale: bool) -> Iterator[Shape]:
+def sparkline_shapes(line: Sparkline, box: Rect, is_pale: bool, is_behind: bool) -> Iterator[Shape]:
+    """Behind text, it has no line or dot, which would strike the letters through."""
     left, top, width, height = box[:4]
     name, foot = "cause" if line.state and line.state.is_cause else "accent", top + height
     gap = width / (len(line.heights) - 1)
@@ -71,9 +72,13 @@ def sparkline_shapes(line: Sparkline, box: Rect, is_pale: bool) -> Iterator[Shap
     yield Polygon((*points, (left + width, foot), (left, foot)), Colour(name, 0.16))
     straight = [point for a, b in pairwise(points) for point in (a, b, b)]
     colour = Colour(name, 0.4 if is_pale else 1)
-    yield Line([points[0], *straight, points[-1]], colour, 1, is_dashed=not line.is_firm)
+    if not is_behind:
+        yield Line([points[0], *straight, points[-1]], colour, 1, is_dashed=not line.is_firm)
     for x in (left + place * width for place in line.found):
         yield Polygon([(x - 2, top - 1), (x + 2, top - 1), (x, top + 3)], Colour("finding"))
     x, y = left + line.now[0] * width, foot - line.now[1] * height
-    yield Rect(x - 0.5, top, 1, height, 0, Colour("text", 0.35))
-    yield Rect(x - 2, y - 2, 4, 4, 2, Colour("text", colour.opacity))
+    if is_behind:
+        yield Rect(x - 1, foot, 2, 2.5, 0, Colour("text"))
+    else:
+        yield Rect(x - 0.5, top, 1, height, 0, Colour("text", 0.35))
+        yield Rect(x - 2, y - 2, 4, 4, 2, Colour("text", colour.opacity))

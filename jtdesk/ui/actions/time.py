@@ -75,7 +75,7 @@ TIME = (
         ("T",),
         is_enabled=_can_delay,
         is_checked=_is_delayed,
-        context_menus=("node", "arc"),
+        context_menus=("arc",),
         terms=f"{_TERMS}, delayed arc, lag, feedback loop",
     ),
     Action(

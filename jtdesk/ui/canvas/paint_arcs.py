@@ -78,7 +78,9 @@ def paint_arcs(painter: QPainter, canvas: DiagramView) -> None:
 def paint_arc_labels(painter: QPainter, canvas: DiagramView) -> None:
     if canvas.places.labels and canvas.camera.is_near:
         painter.setTransform(_transform_of(canvas.camera))
-        paint_shapes(painter, canvas.places.label_shapes(canvas.in_sight(), text_width), colours())
+        scale = canvas.camera.text_scale / canvas.camera.scale
+        shapes = canvas.places.label_shapes(canvas.in_sight(), text_width, scale)
+        paint_shapes(painter, shapes, colours())
         painter.resetTransform()
 
 

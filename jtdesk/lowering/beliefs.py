@@ -1,7 +1,7 @@
 """The engine's answers, by node and state. Importing this does not import numba."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,6 +26,24 @@ _WARNINGS = {
 }
 
 
+_Reader = Callable[[list[float]], dict[str, float]]
+
+
+def _reader(states: tuple[str, ...], span: slice) -> _Reader:
+    """Picks a node's beliefs out of all. That is most of a click on a small network."""
+    i, j, k, m, n = range(span.start, span.start + 5)
+    match states:
+        case (a, b):
+            return lambda values: {a: values[i], b: values[j]}
+        case (a, b, c):
+            return lambda values: {a: values[i], b: values[j], c: values[k]}
+        case (a, b, c, d):
+            return lambda values: {a: values[i], b: values[j], c: values[k], d: values[m]}
+        case (a, b, c, d, e):
+            return lambda v: {a: v[i], b: v[j], c: v[k], d: v[m], e: v[n]}
+    return lambda values: dict(zip(states, values[span]))  # noqa: B905  (a keyword slows zip)
+
+
 class Layout(NamedTuple):
     """Where each node's states lie in a solution's arrays."""
 
@@ -33,6 +51,8 @@ class Layout(NamedTuple):
     by_address: dict[int, slice]
     nodes: Sequence[Node] = ()
     """In the order of both."""
+    readers: dict[str, _Reader] | None = None
+    """Each is made when its node is first read."""
 
 
 class Beliefs(Mapping[str, dict[str, float]]):
@@ -43,6 +63,7 @@ class Beliefs(Mapping[str, dict[str, float]]):
         "_by_name",
         "_densities",
         "_nodes",
+        "_readers",
         "_solution",
         "_values",
         "asked",
@@ -65,20 +86,21 @@ class Beliefs(Mapping[str, dict[str, float]]):
         self._densities = densities
         self.is_density = is_density
         """Whether measured values make `log_evidence` the log of a density, which may pass 1."""
-        self._by_name, self._by_address, self._nodes = layout
+        self._by_name, self._by_address, self._nodes, readers = layout
+        self._readers = {} if readers is None else readers
         self._solution = solution
         self._values: list[float] = solution.marginals.tolist()
 
     def __getitem__(self, name: str) -> dict[str, float]:
-        states, span = self._by_name[name]
-        # Reading beliefs is most of a click on a small network, and these two sizes are common.
-        if len(states) == 2:
-            values, at = self._values, span.start
-            return {states[0]: values[at], states[1]: values[at + 1]}
-        if len(states) == 3:
-            values, at = self._values, span.start
-            return {states[0]: values[at], states[1]: values[at + 1], states[2]: values[at + 2]}
-        return dict(zip(states, self._values[span]))  # noqa: B905  (a keyword slows zip by half)
+        try:
+            return self._readers[name](self._values)
+        except KeyError:
+            pass
+        return self._readers.setdefault(name, _reader(*self._by_name[name]))(self._values)
+
+    def __getstate__(self) -> tuple[None, dict[str, object]]:
+        """A reader cannot be pickled, as for another process."""
+        return None, {name: getattr(self, name) for name in self.__slots__} | {"_readers": {}}
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._by_name)

@@ -83,7 +83,10 @@ class VariableMap:
             {node.name: (node.state_names, span) for node, span in zip(nodes, spans, strict=True)},
             dict(zip(variables, spans, strict=True)),
             nodes,
+            {},
         )
+        self._certain: dict[tuple[str, str], tuple[slice, memoryview]] = {}
+        """The weights of the findings that `encode_states` has met, and their place."""
 
     def variable(self, address: int) -> int:
         return self._variables[address]
@@ -153,16 +156,18 @@ class VariableMap:
 
     def encode_states(self, findings: NamedFindings) -> Floats | None:
         """A quicker way to the weights where each finding just names a state; otherwise None."""
-        weights, by_name = self._no_findings.copy(), self._layout.by_name
-        try:
-            for name, state in findings.items():
-                if type(state) is not str:
+        weights, known = self._no_findings.copy(), self._certain
+        cells = weights.data  # Slices of it are set in a third of NumPy's time.
+        for name, state in findings.items():
+            if type(state) is not str:
+                return None
+            if (found := known.get((name, state))) is None:
+                states, span = self._layout.by_name.get(name, ((), slice(0)))
+                if state not in states:
                     return None
-                states, span = by_name[name]
-                weights[span] = 0.0
-                weights[span.start + states.index(state)] = 1.0
-        except (KeyError, ValueError):
-            return None
+                own = np.array([float(each == state) for each in states])
+                found = known[name, state] = span, own.data
+            cells[found[0]] = found[1]
         return weights
 
     def encode_cases(self, states: States, likelihoods: Likelihoods | None = None) -> CaseEvidence:

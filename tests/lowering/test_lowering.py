@@ -1,5 +1,7 @@
+import pickle
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import jtdesk
@@ -46,3 +48,14 @@ def test_the_tree_is_kept_exactly_as_long_as_the_shapes_are():
     engine.reload(with_nodes(network, [replace(network.node(3), definition=network.table(3))]))
     assert engine.tree is not tree
     assert engine.infer()["Bell"]["yes"] == pytest.approx(1 - 0.91 * 0.95 * 0.98)
+
+
+@pytest.mark.parametrize("count", range(1, 8))
+def test_beliefs_of_any_number_of_states_are_read_and_pickled(count):
+    build, shares = jtdesk.Builder(), np.arange(1, count + 1) / sum(range(count + 1))
+    build.chance("Other", ["yes", "no"], table=[0.5, 0.5])
+    build.chance("Die", states := list("abcdefg")[:count], table=shares)
+    beliefs = jtdesk.compile(build.network()).infer({"Other": "no"})
+    beliefs["Die"].clear()
+    for each in (beliefs, pickle.loads(pickle.dumps(beliefs))):
+        assert each["Die"] == pytest.approx(dict(zip(states, shares, strict=True)))

@@ -8,6 +8,7 @@ from jtdesk.cli import options
 from jtdesk.cli.invocation import Invocation, pass_invocation
 from jtdesk.files.open_and_save import Opened, open_model, save_model
 from jtdesk.files.output_checks import check_output
+from jtdesk.model.edits.time import set_steps
 from jtdesk.text.phrases import counted
 
 
@@ -20,6 +21,7 @@ from jtdesk.text.phrases import counted
     type=options.ANY_PATH,
     help="Update this model from the fault sheet IN, and write the result to OUT.",
 )
+@options.steps
 @options.with_cases
 @options.encoding
 @options.as_json
@@ -40,8 +42,9 @@ def command(
         model = open_model(into)
         network, notices = read_sheet(source, run.encoding, into=model.network)
         opened = Opened(network, [*model.notices, *notices], is_native=False)
+    network = opened.network if run.steps is None else set_steps(opened.network, run.steps)
     losses = save_model(
-        opened.network,
+        network,
         target,
         made_from=[source, into],
         with_cases=with_cases,
@@ -49,7 +52,8 @@ def command(
     )
     # What the format loses is this command's result, so it goes to standard output.
     run.notices += [*opened.notices, *losses]
-    count = len(opened.network.nodes)
-    wrote = f"Wrote {counted(count, 'node')} to “{target}”."
+    count = sum(not node.clone for node in network.nodes)
+    over = f" over {counted(network.timeline.steps, 'step')}" if network.timeline else ""
+    wrote = f"Wrote {counted(count, 'node')}{over} to “{target}”."
     lines = [wrote, *(f"Notice: {notice}" for notice in run.notices)]
     run.print({"written": str(target), "nodes": count}, lines)

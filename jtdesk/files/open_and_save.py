@@ -10,6 +10,7 @@ from pathlib import Path
 from jtdesk.files.atomic_write import pending_changes, write_atomically
 from jtdesk.files.detection import SHEETS, SUFFIX, WRITTEN_SHEETS, read_database
 from jtdesk.files.errors import DamagedFileError
+from jtdesk.files.formats.notices import Notices
 from jtdesk.files.formats.side_files import with_side_files
 from jtdesk.model.errors import FileError
 from jtdesk.model.network import Network
@@ -103,7 +104,9 @@ def save_model(
 
     Another tool's format gets the cases only `with_cases`, which the user asks for by `option`.
     """
-    notices: list[str] = []
+    from jtdesk.files.formats.writing.unrolled import as_saved, for_export
+
+    network, notices = as_saved(network), list[str]()
     if _is_named_native(path):
         from jtdesk.files.native.codec import encode
         from jtdesk.files.native.version_content import settled
@@ -115,7 +118,9 @@ def save_model(
     elif path.suffix.lower() in WRITTEN_SHEETS:
         from jtdesk.files.sheets.writer import render_sheet
 
-        data, notices = render_sheet(network, path)
+        unrolling = Notices()
+        data, losses = render_sheet(for_export(network, unrolling), path)
+        notices = [*unrolling.sentences(), *losses]
     else:
         from jtdesk.files.formats.catalogue import exported_cases, render_foreign
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from jtdesk.files.formats.conventions import SAVED_FINDINGS
 from jtdesk.files.formats.notices import Notices
 from jtdesk.files.formats.reading.errors import ReadError
+from jtdesk.files.formats.unread import advice_by_content, advice_by_name
 from jtdesk.model.errors import FileError, JtdeskError, LimitError
 from jtdesk.model.findings import Case
 from jtdesk.model.network import Network
@@ -73,7 +74,7 @@ def read_foreign(
     source = None
     try:
         source = SourceText(path, encoding, progress)
-        module = _recognise(source.text).module
+        module = _recognise(source.text, advice_by_name(path)).module
         reader = importlib.import_module(f"jtdesk.files.formats.readers.{module}")
         builder = NetworkBuilder(source)
         reader.read(builder)
@@ -89,13 +90,16 @@ def read_foreign(
     return network, builder.notices.sentences()
 
 
-def _recognise(text: str) -> Format:
-
+def _recognise(text: str, otherwise: str = "") -> Format:
     comments = re.match(_COMMENTS, text)
     start = comments.end() if comments else 0
+    if advice := advice_by_content(text, start):
+        raise ReadError(0, advice)
     for each in FORMATS:
         if re.compile(each.opening, re.IGNORECASE).match(text, start):
             return each
+    if otherwise:
+        raise ReadError(0, otherwise)
     if start == len(text):
         raise ReadError(text.count("\n") + 1, "The file ends before any model starts.")
     names = ", ".join(each.name for each in FORMATS)

@@ -6,14 +6,11 @@ from jtdesk.files.decoding import Decoded, decode
 from jtdesk.files.decompression import DAMAGE, read_within_limit, unpacked
 from jtdesk.files.formats.notices import Notices
 from jtdesk.files.formats.reading.errors import ReadError
+from jtdesk.files.formats.unread import advice_by_name
 from jtdesk.model import limits
 from jtdesk.model.errors import LimitError
 from jtdesk.model.progress import Progress
 
-_BINARY_ADVICE = {
-    ".neta": "This is Netica's binary format. In Netica, save it as text (.dne), and open that.",
-    ".hkb": "This is HUGIN's binary format. In HUGIN, save it as text (.net), and open that.",
-}
 _ANY_BINARY_ADVICE = (
     "This file is not text. If it is Netica's .neta or HUGIN's .hkb, have that program save it "
     "as text (.dne or .net). If it is an archive, unpack it."
@@ -71,7 +68,7 @@ def read_text(path: Path, encoding: str | None = None) -> Decoded:
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise ReadError(line, f"The text is not in the encoding {encoding}.") from None
-    advice = _BINARY_ADVICE.get(path.suffix.lower())
+    advice = advice_by_name(path)
     if "\0" in text[:4096] or (advice and not "".join(text[:256].split()).isprintable()):
         raise ReadError(0, advice or _ANY_BINARY_ADVICE)
     if "\r" in text:

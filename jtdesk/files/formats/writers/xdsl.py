@@ -1,11 +1,18 @@
 """GeNIe's XDSL: the model itself. `xdsl_diagram` writes the rest."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from jtdesk.files.formats.conventions import FORMER_NAMES, RANGE_PROPERTY, VALUE_PROPERTY
+from jtdesk.files.formats.conventions import (
+    FORMER_NAMES,
+    RANGE_PROPERTY,
+    STEP_PROPERTY,
+    VALUE_PROPERTY,
+)
 from jtdesk.files.formats.expressions.exporting import genie_combination, genie_equation
 from jtdesk.files.formats.writers.xdsl_diagram import IDENTIFIERS, comment, write_diagram
 from jtdesk.files.formats.writers.xdsl_gates import gate_text, with_genies_definitions
+from jtdesk.files.formats.writers.xdsl_plate import by_order, obstacle, places_of, temporal_parents
 from jtdesk.files.formats.writing.export import Dialect, Export, has_named_states
 from jtdesk.files.formats.writing.losses import Holds
 from jtdesk.files.formats.writing.text import (
@@ -18,14 +25,15 @@ from jtdesk.model.decisions.utility import UtilityTable
 from jtdesk.model.errors import FileError
 from jtdesk.model.findings import Is, IsNot, Likelihood, state_weights
 from jtdesk.model.network import Network
-from jtdesk.model.node import Node, NodeKind
+from jtdesk.model.node import Node, NodeKey, NodeKind
 from jtdesk.model.numeric_states import WHOLE_LINE, has_cut_points, reaches
 from jtdesk.model.recipes.deterministic import Deterministic
 from jtdesk.model.recipes.noisy_max import NoisyMax
+from jtdesk.model.timeline import Timeline
 from jtdesk.text.phrases import quoted
 
 _LACKS = Holds.FACTORS | Holds.STATE_TITLES | Holds.UNITS | Holds.WORTH | Holds.FORBIDDEN
-DIALECT = Dialect(~_LACKS, IDENTIFIERS, IDENTIFIERS)
+DIALECT = Dialect(~_LACKS, IDENTIFIERS, IDENTIFIERS, why_unrolled=obstacle)
 
 
 def write(export: Export) -> Iterator[str]:
@@ -34,17 +42,33 @@ def write(export: Export) -> Iterator[str]:
     yield XML_DECLARATION
     rejects = any(node.bounds for node in network.nodes)
     outliers = ' rejectoutliers="true"' if rejects else ""
-    yield f'<smile version="1.0" id="{identifier}" numsamples="10000"{outliers}>\n<nodes>'
+    yield f'<smile version="1.0" id="{identifier}" numsamples="10000"{outliers}>'
+    places: dict[NodeKey, str] = {}
+    dynamic = []
+    if timeline := network.timeline:
+        unit = f'<property id="{STEP_PROPERTY}">{xml(export.text(timeline.unit))}</property>'
+        if timeline.unit != Timeline.unit:
+            yield f"<properties>{unit}</properties>"
+        places, (network, later) = places_of(network), by_order(network)
+        tables = (line for order, node in later for line in _temporal(export, node, order))
+        dynamic = [f'<dynamic numslices="{timeline.steps}">', *tables, "</dynamic>"]
+        shown = tuple([node for node in network.nodes if not node.clone])
+        diagram = network.diagram.without({node.key for node in network.clones.values()})
+        network = export.network = replace(network, nodes=shown, diagram=diagram)
+    yield "<nodes>"
     for node in export.parents_before_children("GeNIe"):
-        yield from _equation(export, node, rejects) if node.is_continuous else _node(export, node)
-    yield "</nodes>"
+        if node.is_continuous:
+            yield from _equation(export, node, rejects)
+        else:
+            yield from _node(export, node, places.get(node.key, ""))
+    yield from ("</nodes>", *dynamic)
     yield from _costs(network)
     yield from _cases(export)
-    yield from write_diagram(export)
+    yield from write_diagram(export, places)
     yield "</smile>"
 
 
-def _node(export: Export, node: Node) -> Iterator[str]:
+def _kind_and_numbers(export: Export, node: Node) -> tuple[str, str]:
     definition = node.definition
     if node.kind is NodeKind.DECISION:
         kind, body = "decision", ""
@@ -58,7 +82,21 @@ def _node(export: Export, node: Node) -> Iterator[str]:
     else:
         cells = " ".join(row_texts(export.rows(node)))
         kind, body = "cpt", f"<probabilities>{cells}</probabilities>"
-    yield f'  <{kind} id="{node.name}"{_role(export, node)}>'
+    return kind, body
+
+
+def _temporal(export: Export, node: Node, order: int) -> Iterator[str]:
+    kind, body = _kind_and_numbers(export, node)
+    yield f'  <{kind} id="{node.name}" order="{order}">'
+    if parents := temporal_parents(export.network, node, order):
+        yield f"    <parents>{' '.join(parent.name for parent in parents)}</parents>"
+    yield f"    {body}\n  </{kind}>"
+
+
+def _node(export: Export, node: Node, place: str) -> Iterator[str]:
+    kind, body = _kind_and_numbers(export, node)
+    dynamic = f' dynamic="{place}"' if place else ""
+    yield f'  <{kind} id="{node.name}"{_role(export, node)}{dynamic}>'
     for state in () if node.kind is NodeKind.UTILITY else node.states:
         fault = ' fault="true"' if state.is_cause else ""
         yield f'    <state id="{state.name}"{fault} />'

@@ -1,7 +1,9 @@
 """Gates as GeNIe holds them: a noisy-MAX, the most severe state first."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
+from jtdesk.files.formats.writers.xdsl_plate import definitions_of
 from jtdesk.files.formats.writing.export import Export
 from jtdesk.files.formats.writing.text import number_list
 from jtdesk.model.edits.families import with_nodes
@@ -20,13 +22,16 @@ def with_genies_definitions(export: Export) -> Network:
     # Recipes are expanded first, since some depend on the order of their parents' states.
     writable = [_as_writable(export, node) for node in export.network.nodes]
     network = with_nodes(export.network, writable)
+    if network.timeline:
+        network = with_nodes(network, _of_one_type(export, network))
     changed = []
     for node in network.nodes:
-        gate = node.definition
+        gate = network.node(node.clone.node).definition if node.clone else node.definition
         if isinstance(gate, NoisyMax) and gate.levels[::-1] != node.state_keys:
             changed.append(replace(node, states=tuple(map(node.state, gate.levels[::-1]))))
             heading = "States were reordered, the most severe first, in the gates"
-            export.notices.add(heading, quoted(node.label))
+            if not node.clone:
+                export.notices.add(heading, quoted(node.label))
         elif node.is_continuous and (rising := tuple(reaches(node))) != node.state_keys:
             changed.append(replace(node, states=tuple(map(node.state, rising))))
     draft = with_nodes(network, changed)
@@ -35,6 +40,17 @@ def with_genies_definitions(export: Export) -> Network:
     return with_nodes(
         draft, (replace(c.new.node, definition=c.old.node.definition.follow(c)) for c in changes)
     )
+
+
+def _of_one_type(export: Export, network: Network) -> Iterator[Node]:
+    """All definitions of a node on the plate are gates with the same levels, or else tables."""
+    for node in network.nodes:
+        holders = definitions_of(network, node)
+        levels = {getattr(each.definition, "levels", None) for each in holders}
+        if holders[1:] and (None in levels or len(levels) > 1):
+            for each in holders:
+                rows = export.rows(export.network.node(each.key))
+                yield replace(each, definition=Table.of(rows))
 
 
 def _as_writable(export: Export, node: Node) -> Node:

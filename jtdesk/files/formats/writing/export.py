@@ -1,6 +1,6 @@
 """A network as one format can hold it: renamed, with everything that is lost reported."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from jtdesk.files.formats.notices import Notices
@@ -8,6 +8,7 @@ from jtdesk.files.formats.writing.decisions import with_writable_decisions
 from jtdesk.files.formats.writing.identifiers import NameRule, former_names, renamed
 from jtdesk.files.formats.writing.losses import Holds, report_losses
 from jtdesk.files.formats.writing.text import UNPRINTABLE, string
+from jtdesk.files.formats.writing.unrolled import BYTES_PER_CELL, NO_TIME, for_export
 from jtdesk.model import limits
 from jtdesk.model.arrays import Floats
 from jtdesk.model.decisions.utility import UtilityTable
@@ -20,8 +21,6 @@ from jtdesk.model.table import Table
 from jtdesk.model.validation import parents_first
 from jtdesk.text.phrases import quoted
 
-_BYTES_PER_CELL = 20
-
 
 @dataclass(frozen=True)
 class Dialect:
@@ -33,6 +32,8 @@ class Dialect:
     """None if the format has no names."""
     substitutes: Mapping[int, str] = field(default_factory=dict)
     """For the characters that its texts cannot hold, beyond those that no format can."""
+    why_unrolled: Callable[[Network], str] = lambda _: NO_TIME
+    """For a model with time. Empty if the format holds it as it is."""
 
 
 class Export:
@@ -45,6 +46,8 @@ class Export:
                     f"{quoted(node.label)} is continuous, which this format cannot hold. "
                     "Give it intervals instead, or export the model as .xdsl."
                 )
+        why = dialect.why_unrolled(network) if network.timeline else ""
+        network = for_export(network, notices, why)
         report_losses(network, dialect.holds, notices)
         if network.is_influence_diagram:
             network = with_writable_decisions(network, dialect.holds, notices)
@@ -86,7 +89,7 @@ class Export:
                 "this format cannot hold. Give that parent intervals instead."
             )
         limits.check_cell_count(node.label, family.cell_count)
-        self._expanded_bytes += family.row_count * label_bytes + family.cell_count * _BYTES_PER_CELL
+        self._expanded_bytes += family.row_count * label_bytes + family.cell_count * BYTES_PER_CELL
         if self._expanded_bytes > limits.FILE_BYTES:
             raise LimitError(
                 f"With the full table of {quoted(node.label)}, the file would pass "
@@ -135,12 +138,14 @@ def _with_legal_names(network: Network, dialect: Dialect, notices: Notices) -> N
             for state, new in zip(node.states, known[node.state_names], strict=True):
                 if new != state.name:
                     change = f"{quoted(state.name)} to {quoted(new)} in {quoted(node.name)}"
-                    notices.add("States were renamed", change)
+                    if not node.clone:
+                        notices.add("States were renamed", change)
                     state = replace(state, name=new, title=state.label)
                 states.append(state)
             node = replace(node, states=tuple(states))
         if name != node.name:
-            notices.add("Nodes were renamed", f"{quoted(node.name)} to {quoted(name)}")
+            if not node.clone:
+                notices.add("Nodes were renamed", f"{quoted(node.name)} to {quoted(name)}")
             node = replace(node, name=name, title=node.label)
         nodes.append(node)
     return replace(network, nodes=tuple(nodes))

@@ -13,6 +13,7 @@ from jtdesk.model.findings import Case
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKind
 from jtdesk.model.table import RowStatus, Table
+from jtdesk.model.time_rules import lag_of
 from jtdesk.text.phrases import quoted
 
 
@@ -55,6 +56,7 @@ _ACCOUNTED_FOR = {
         "findings",
         "cases",
         "parameters",
+        "timeline",
     },
     Node: {
         "key",
@@ -70,6 +72,9 @@ _ACCOUNTED_FOR = {
         "is_continuous",
         "bounds",
         "repair_cost",
+        "link",
+        "is_static",
+        "clone",
     },
     Case: {"name", "findings", "note"},
 }
@@ -100,7 +105,7 @@ def report_losses(network: Network, holds: Holds, notices: Notices) -> None:
 def _contents(network: Network) -> Iterator[tuple[Holds, str, object]]:
     nodes, diagram = network.nodes, network.diagram
     states = [state for node in nodes for state in node.states]
-    tables = [node.definition for node in nodes if isinstance(node.definition, Table)]
+    tables = [n.definition for n in nodes if isinstance(n.definition, Table) and not lag_of(n)]
     plain = (RowStatus.UNFILLED, RowStatus.ESTIMATED)
     yield Holds.MODEL_TITLE, "the model's title", network.title
     yield Holds.MODEL_DESCRIPTION, "the model's description", network.description

@@ -61,7 +61,9 @@ def label_shapes(
             left, y = route[0, 0] + _BESIDE_LOOP, route[-1, 1] - 7 - height / 2
         elif not is_loop:
             x, y = line.mean(0) if route is None else _halfway(route)
-            left = x - width / 2
+            # Away from an arc within the step, which may run beside this one.
+            way = 0 if route is None else np.sign(route[-1, 1] - route[-2, 1])
+            left = x - width / 2 - way * (width / 2 - 4)
         else:
             continue
         yield Rect(left, y - height / 2, width, height, 4, Colour("canvas", 0.9))

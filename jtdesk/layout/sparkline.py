@@ -31,7 +31,7 @@ class Sparkline(NamedTuple):
 def sparkline_of(
     series: Series, marked: StateKey | None, step: int, found: Iterable[int], is_current: bool
 ) -> Sparkline | None:
-    """A belief is drawn on the scale from 0 to 100%, and a mean between its extremes."""
+    """A belief is drawn on the scale from 0 to 100%, and a mean on one that fits it."""
     state, last = _state_of_interest(series, marked), len(series.beliefs) - 1
     if not last or step > last:
         return None
@@ -39,8 +39,9 @@ def sparkline_of(
     if state is not None:
         values = series.beliefs[:, series.node.state_positions[state.key]]
     elif series.moments is not None and np.isfinite(means := series.moments[:, 0]).all():
-        is_flat = np.ptp(means) <= 1e-9 * np.abs(means).max()
-        values = np.full_like(means, 0.5) if is_flat else (means - means.min()) / np.ptp(means)
+        # A change that is small beside the spread must look small.
+        spread = np.nan_to_num(series.moments[:, 1]).mean() + 1e-6 * np.abs(means).max() or 1
+        values = (means - means.min() + spread / 2) / (np.ptp(means) + spread)
     else:
         return None
     starts = np.linspace(0, last + 1, min(last + 1, _MOST_POINTS), endpoint=False).astype(int)

@@ -47,8 +47,9 @@ class StepSlider(QSlider):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(palette.finding)
             corners = QPointF(), QPointF(-0.6, -1) * size, QPointF(0.6, -1) * size
-            for x in {round(self.x_of(step)) for step in self.marked}:
-                painter.drawPolygon(QPolygonF(corners).translated(x, y - size - 1))
+            triangle, gap = QPolygonF(corners), self.x_of(1) - left
+            for x in {round(left + step * gap) for step in self.marked}:
+                painter.drawPolygon(triangle.translated(x, y - size - 1))
             painter.setPen(QPen(palette.text if self.hasFocus() else palette.surface, 1.5))
             painter.setBrush(palette.accent)
             painter.drawEllipse(QPointF(self.x_of(self.value()), y), size, size)

@@ -93,7 +93,9 @@ class TablePanel(Panel):
         """In the place of the chance node's parts."""
         pages = self._chance, self.utility, self.policy
         self.steps = StepTabs(self.document)
-        vbox(self.steps, *pages, on=self.content, margins=(_MARGIN, 8, _MARGIN, 6))
+        column = vbox(*pages, margins=(_MARGIN, 8, _MARGIN, 6))
+        steps = hbox(self.steps, margins=(_MARGIN // 2, 0, _MARGIN, 0))
+        vbox(steps, (column, 1), on=self.content, margins=0, spacing=0)
 
     def go_to(
         self, key: NodeKey, row: int | None = None, column: int | None = None, *, number: int = 0

@@ -161,13 +161,10 @@ def _learned(
 
 
 def _never_selecting(unrolled: Network) -> set[NodeKey]:
-    """Decisions, and all steps but the last: that every machine starts sound is no selection."""
-    model, keys = unrolled.template, {node.key for node in unrolled.decisions}
-    if model is None or model.timeline is None:
-        return keys
-    return keys | {
-        k for k in unrolled.index if model.locate(k)[1] in range(model.timeline.steps - 1)
-    }
+    """Decisions, and steps but the complaint: all machines start sound, and only those run on."""
+    model = unrolled.template or unrolled
+    steps = {key for key in unrolled.index if model.locate(key)[1] is not None}
+    return {node.key for node in unrolled.decisions} | (steps - unrolled.complaint.keys())
 
 
 def _learned_tables(

@@ -100,6 +100,29 @@ def test_em_on_a_shuffled_long_file_with_gaps_is_baum_welch():
         assert table == pytest.approx(right, abs=1e-3)
 
 
+def test_machines_that_leave_once_worn_are_no_selection():
+    rows = [{"id": at, "month": t, "Wear": "no"} for at in range(40) for t in range(6)]
+    rows += [{"id": f"X{at}", "month": t, "Wear": YES_NO[1 - t]} for at in range(9) for t in (0, 1)]
+    found = jtdesk.learn(wear(), [row | {"Duty": "heavy"} for row in rows], keep=["Duty"])
+    assert (found["cases"], found["selected"].keys() - {"Duty"}) == (49, set())
+    assert tables(found.network)[2][0, 1, 0] == pytest.approx(9 / 209, abs=0.005)
+
+
+def test_a_parameter_in_a_table_is_fitted_to_all_steps():
+    def model(rate):
+        build = jtdesk.Builder(steps=20)
+        build.parameter("Rate", rate)
+        table = [[0.5, 0.5], ["Rate", "1 - Rate"]]
+        build.chance("Wear", YES_NO, ["Wear@-1"], table=table, first=[0.5, 0.5])
+        return build.network()
+
+    rows = jtdesk.simulate(model(0.3), 100, missing=0.2).rows
+    learned = jtdesk.learn(model(0.1), rows).network
+    rate = learned.parameters[0].value
+    assert rate == pytest.approx(0.3, abs=0.04)
+    assert learned.by_name["Wear"].definition.probabilities[1, 0] == pytest.approx(rate)
+
+
 def with_recipes(rate, strength, mean):
     build = jtdesk.Builder(steps=8)
     build.chance("Load", YES_NO, table=[0.5, 0.5])

@@ -28,11 +28,15 @@ class SensitivitySummary:
     """The target's, then its closest rivals'. None at all if no row has a worth."""
 
     def name(self, cause: Cause) -> str:
-        """The cause's label, or only its state's if all causes are states of one node."""
+        """The cause's label, or only its state's if all causes are states of one node.
+
+        It leaves out the step, which they all share.
+        """
         node = self.network.node(cause.node)
         if len(node.states) > 2 and all(e.node == node.key for e in (self.target, *self.causes)):
             return node.states[cause.position(self.network)].label
-        return cause.label(self.network)
+        model = self.network.template or self.network
+        return cause.timeless(model).label(model)
 
 
 def study(

@@ -254,7 +254,7 @@ class ExpectationsPanel(Panel):
             self.document.edit(f"Set {row.parameter.label} to {row.value_text}", row.applied_to)
             parameter = row.parameter
             # The suggestions go, so say what changed, and lead to where its source belongs.
-            self.document.select([parameter.node])
+            self.document.select([source_of(self.document.network, parameter.node).key])
             text = f"Changed {parameter.label}: {change_text(row)}."
             if parameter.cell is not None:
                 text += " Give a source for it in the table."

@@ -1,3 +1,5 @@
+import pytest
+
 from jtdesk.document.moment import Moment
 from tests.temporal import forward_backward, wear
 from tests.ui.sensitivity.test_sensitivity_panel import opened
@@ -29,3 +31,21 @@ def test_an_expectation_at_the_shown_step_is_mended_in_the_shared_table(user):
     user.press("Down", "Return")
     assert user.node("Wear").definition is not before
     assert panel.tab_text == "Expectations ✓"
+
+
+def test_a_number_of_the_first_step_leads_to_its_own_table(user):
+    user.start_with(wear())
+    _, foot = opened(user)
+    user.settle()
+    assert foot.lines[0] == "Wear (first month) = yes when Duty = heavy"
+    foot.click("Go to this number")
+    assert user.table_row(0)[:2] == ["heavy", "10%"]
+
+
+def test_a_delayed_arc_has_a_strength(user):
+    user.start_with(wear())
+    strengths = user.canvas.strengths
+    strengths.query.want(True)
+    user.settle()
+    node = user.node("Wear")
+    assert strengths.of((node.parents[1], node.key)) == pytest.approx(0.3 * 0.75 + 0.7 * 0.85)

@@ -90,6 +90,7 @@ def test_wrong_rows_are_refused_with_their_line(tmp_path, suffix, cells, cause):
         (".net", "node Noise", "discrete function Noise", "“Noise” is a function node"),
         (".net", "node Noise", "continuous node Noise", "“Noise” is continuous, but lists states"),
         (".net", "node Noise", "instance Noise : C (a=b; c=d)", "The class “C” is missing"),
+        (".dne", "node Alarm", "see node Alarm", "Expected a node, but found “see”"),
         (".dne", "(off, #1)", "(off, #2)", "“Alarm” has no state “#2”"),
         (".dne", "(off, #1)", "(off)", "lists 1 results, but needs one for each of its 2 rows"),
         (".dne", "Alarm (Chance) {", "Alarm { kind = ADVERSARY;", "“Alarm” is an adversary node"),

@@ -6,8 +6,18 @@ import re
 
 import pytest
 
+from jtdesk.files.formats.catalogue import read_foreign
 from jtdesk.model.errors import FileError, LimitError
-from tests.files.formats.files import READ, SAMPLES, WRITTEN, read_text, round_trip, sample_text
+from jtdesk.model.unrolling import unroll
+from tests.files.formats.files import (
+    READ,
+    SAMPLES,
+    WRITTEN,
+    export,
+    read_text,
+    round_trip,
+    sample_text,
+)
 
 COUNT = int(os.environ.get("JTDESK_MUTATIONS", "200"))
 ODD = [
@@ -82,3 +92,19 @@ def test_mutated_equations(tmp_path, suffix):
             assert re.match(r"(model\.txt|out\.\w+: )", str(error))
         else:
             assert len(back.nodes) == len(network.nodes), notices
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["plate.xdsl", "delays.dne", "bank.oobn"])
+def test_mutated_time_and_classes(tmp_path, name):
+    rng = random.Random(name + os.environ.get("JTDESK_SEED", ""))
+    text = (SAMPLES / "time" / name).read_text()
+    for _ in range(COUNT // 4):
+        try:
+            network, _ = read_text(tmp_path, mutated(text, rng))
+            path, _ = export(tmp_path, network, rng.choice([".xdsl", ".net"]))
+        except (FileError, LimitError) as error:
+            assert re.match(r"(model\.txt|out\.\w+: )", str(error))
+        else:
+            back, _ = read_foreign(path)
+            assert len(unroll(back).nodes) == len(unroll(network).nodes)

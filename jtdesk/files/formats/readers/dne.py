@@ -90,6 +90,8 @@ def _nodes(builder: NetworkBuilder, sections: list[Section]) -> list[Section]:
                 defined[name] = section
             else:
                 nodes.append(section)
+        elif "node" in words[:-1]:
+            raise ReadError(section.line, f"Expected a node, but found {quoted(section.kind)}.")
     return nodes
 
 

@@ -69,8 +69,13 @@ def read_with_instances(
             builder.add_group(scope.title, members)
     builder.linked = [each for each in copies.values() if len(each) > 1]
     if any(draft.centre for draft in copies):
-        for draft, centre in _picture(scopes[0])[0].items():
-            draft.centre = centre
+        at = _picture(scopes[0])[0]
+        # Files with classes differ on which way y runs. Parents belong above their children.
+        rise = sum(
+            at[each][1] - at[draft][1] for draft in at for each in draft.parents if each in at
+        )
+        for draft, (x, y) in at.items():
+            draft.centre = x, y if rise >= 0 else -y
 
 
 @dataclass(eq=False)
@@ -287,7 +292,7 @@ _Picture = tuple[dict[DraftNode, Point], Point]
 
 
 def _picture(scope: _Scope) -> _Picture:
-    """The file's rows and order, with room for each instance's own picture. As there, y rises."""
+    """The file's rows and order, with room for each instance's own picture."""
     middle = _CELL[0] / 2, _CELL[1] / 2
     parts: list[tuple[Point, _Picture]] = [
         (source.centre or (0, 0), ({copy: middle}, _CELL))

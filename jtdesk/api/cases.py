@@ -248,6 +248,8 @@ def _case_file(cases: Any, network: Network, matching: Mapping[str, Any]) -> Ite
         yield corrected_file(source, network, **as_options(**matching))
     except MismatchError as error:
         advice = "Correct the cases, or pass columns, ignore, values, missing or decimal."
+        if network.template:
+            advice += " For the steps, there are steps, step, sequence and first_step."
         raise MismatchError(f"{error}\n{advice}") from None
 
 

@@ -20,6 +20,7 @@ _ADVICE = (
     "Correct the file, or use --column, --ignore, --value, --fault-value, --missing, --decimal "
     "or --cases-encoding. Or match the file once in the window, and save the model."
 )
+_IN_TIME = " For the steps, there are --steps, --step, --sequence and --first-step."
 
 output = click.option(
     "-o", "--output", metavar="OUT", required=True, type=options.ANY_PATH, help="The file to write."
@@ -87,7 +88,7 @@ def opened_cases(path: Path, network: Network, **corrections: Any) -> Iterator[C
     try:
         yield file
     except MismatchError as error:
-        raise Refusal(f"{error}\n{_ADVICE}") from error
+        raise Refusal(f"{error}\n{_ADVICE}{_IN_TIME * bool(file.model.timeline)}") from error
 
 
 @contextmanager

@@ -104,6 +104,14 @@ class Assessment:
         return self.calls.headline(self.what)
 
     @property
+    def _left_out(self) -> list[str]:
+        """The labels. A node that is left out at all its steps is named once."""
+        model, nodes = self.network.template or self.network, self.network.nodes
+        used = {model.locate(node.key)[0] for node in nodes if node.key not in self.without}
+        left = ((node, model.locate(node.key)[0]) for node in nodes if node.key in self.without)
+        return list(dict.fromkeys((n if key in used else model.node(key)).label for n, key in left))
+
+    @property
     def basis(self) -> str:
         """What was tested, and how."""
         folds, cases = self.validation.folds, round(self.validation.scores.case_count)
@@ -114,7 +122,7 @@ class Assessment:
                 if self.rival[1].folds
                 else "is tested as it is."
             )
-        labels = joined([f"“{n.label}”" for n in self.network.nodes if n.key in self.without], 8)
+        labels = joined([f"“{label}”" for label in self._left_out], 8)
         how += f", without {labels}" if labels else ""
         return f"Tested on {counted(cases, 'case')}{how}.{rest}"
 

@@ -302,6 +302,12 @@ class CaseFile:
         """What the last reading left out or took for granted."""
         summary, told = self.summary, list(self.header.sheet.doubts)
         told += summary.sequences.notices if summary.sequences else []
+        steps = [self.model.locate(c.use)[1] or 0 for c in self.columns if c.use != c.subject]
+        if (timeline := self.model.timeline) and (start := min(steps, default=0)):
+            told.append(
+                f"The columns start at {timeline.text(start)}, and the model at 0. If they are "
+                "meant to start together, say which is the file's first step."
+            )
         if self._rival_sheets:
             others = ", ".join(map(excerpt, self._rival_sheets))
             told.append(f"The sheet {excerpt(self.header.sheet.name)} was read, and not {others}.")

@@ -83,10 +83,9 @@ class Sequences:
         self._steps = self._given - self._origins(first_step)
         self._refuse(self._steps < 0, "comes before the first step")
         longest = int(self._steps.max()) + 1
-        problem = (
-            f"is past the model's {counted(count, 'step')}. To use all rows, give it {longest:,}"
-        )
-        self._refuse((self._steps >= count) & (not self._wrong), problem)
+        problem = f"is past the model's {counted(count, 'step')}. All rows need {longest:,} steps"
+        if longest > count and not self._wrong:
+            self._refuse(self._steps == longest - 1, problem)
         for column in self._columns.values():
             if column.use == WEIGHTS or column.use in self._unrolled.index:
                 self._check_constant(column)

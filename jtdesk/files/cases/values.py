@@ -30,7 +30,6 @@ _MISSING_OR_NO = {"none", "-", "--", "—"}
 _YES, _NO = {"yes", "true", "y", "t"}, {"no", "false", "n", "f"}
 _ABSENT = {"no", "false", "absent", "negative", "neg", "never", "nil"}
 _LISTED_STATES = 12
-_WHOLE = re.compile(r"(\d{1,9})([.,]00?)?")
 _INDEX = re.compile(r"#(\d{1,5})")
 
 
@@ -87,8 +86,9 @@ class StepParser(CellParser):
     def meaning(self, cell: Cell) -> Meaning:
         """Such as 3, 2019 or "month 3"."""
         text = loose(text_of(cell)).removeprefix(loose(self._unit)).strip()
-        if match := _WHOLE.fullmatch(text):
-            return Meaning(int(match[1]))
+        number, *others = set(readings(text).values()) or {-1.0}
+        if 0 <= number < 1e9 and number.is_integer() and not others:
+            return Meaning(number)
         return Meaning(UNMATCHED, f"is not the number of a {self._unit}, such as 0, 1 or 2")
 
 

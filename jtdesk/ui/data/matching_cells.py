@@ -22,7 +22,7 @@ USES = {
     FAULT: "The fault found",
     WEIGHTS: "How often the case occurred",
     IDENTITY: "Model that saved it",
-    SEQUENCE: "Which machine or patient",
+    SEQUENCE: "Whose row it is",
     STEP: "The step of time",
 }
 
@@ -91,7 +91,7 @@ def value_cell(network: Network, preview: CasePreview, position: int, row: int, 
         return Cell(value.text) if value.text else Cell("(blank)", "muted")
     if at == 1:
         return Cell(f"{value.count:,}", "muted")
-    if value.meaning is None:
+    if value.meaning is None or (column.use == STEP and not value.place):
         return Cell()
     code = value.meaning.code
     if value.text in (proposals := preview.proposals(column)):

@@ -63,7 +63,7 @@ def test_the_ways_of_keeping_sequences(tmp_path, text, options):
         ("Sign@0,Wear\nyes,no", "does not say which month"),
         ("Sign@3,Sign@4\nyes,no", "is for month 4, but the model runs from month 0 to 3"),
         ("Sign@9\nyes", "is for month 9"),
-        (LONG.format(0, 1, 6), "past the model's 4 steps. To use all rows, give it 7"),
+        (LONG.format(0, 1, 6), "past the model's 4 steps. All rows need 7 steps"),
         (LONG.format(0, 1, 0), "“0” is there twice, for the same “machine”"),
         (LONG.format(0, 1.5, 2), "“1.5” is not the number of a month"),
         (LONG.format(0, "2020-01-01", 2), "is not the number of a month"),

@@ -37,6 +37,15 @@ def test_a_long_file_is_matched_answered_and_learned_from(user, tmp_path):
     tab = turn_to(user, page, "Validate")
     user.settle()
     assert "Tested on 2 cases" in tab.news.text
+    user.push("Columns to leave out")
+    user.type("sign\n")
+    user.press("Escape", "Escape")
+    user.settle()
+    assert tab.news.text == "Tested on 2 cases, without “Sign”."
+    user.push("Save a report…")
+    user.choose_file(tmp_path / "report.html")
+    user.settle()
+    assert "Wear (month 2)" in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "model with time" in turn_to(user, page, "Arcs").hint.text()
     tab = turn_to(user, page, "Simulate")
     user.settle()

@@ -8,6 +8,7 @@ from typing import TypeVar
 from jtdesk.model.diagram import Group
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
+from jtdesk.model.time_rules import definers
 
 Arc = tuple[NodeKey, NodeKey]
 """(parent, child)"""
@@ -48,9 +49,10 @@ class Selection:
     def of(network: Network, keys: tuple[NodeKey, ...], arcs: tuple[Arc, ...] = ()) -> Selection:
         """An address or a clone's key selects the node that it stands for."""
         nodes = tuple(dict.fromkeys(map(network.original, keys)))
-        last = network.locate(keys[-1])[0] if keys else None
-        is_clone = last is not None and last not in nodes and network.original(last) == nodes[-1]
-        return Selection(nodes, arcs, clone=last if is_clone else None)
+        if not (nodes and network.clones and nodes[-1] in network.index):
+            return Selection(nodes, arcs)
+        clones = definers(network, network.node(nodes[-1]))[:-1]
+        return Selection(nodes, arcs, clone=next((n.key for n in clones if n.key in keys), None))
 
     @staticmethod
     def of_group(group: Group) -> Selection:

@@ -138,10 +138,13 @@ class Geometry:
         is_dashed[list(self.labels)] = True
         return is_dashed
 
+    def is_labelled(self, arcs: Integers) -> Flags:
+        return np.isin(arcs, list(self.labels)) if self.labels else np.zeros(len(arcs), bool)
+
     def label_shapes(self, box: Box, text_width: TextWidth, scale: float = 1) -> Iterator[Shape]:
         """The labels of the arcs that pass through the box."""
         arcs, paths = self.arc_paths.through(box)
-        is_labelled = np.isin(arcs, list(self.labels))
+        is_labelled = self.is_labelled(arcs)
         texts = [self.labels[at] for at in arcs[is_labelled].tolist()]
         are_loops = np.equal(*self.ends[arcs[is_labelled]].T)
         return label_shapes(paths.of(is_labelled), texts, are_loops, text_width, scale)

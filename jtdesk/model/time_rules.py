@@ -35,7 +35,11 @@ def first_steps(network: Network, node: Node) -> list[int]:
 def definers(network: Network, node: Node) -> list[Node]:
     """The nodes that hold its definitions, in order of time: any of its clones, and then itself."""
     has_past = network.timeline is not None and network.timeline.has_past
-    own = (c for c in network.clones if c.node == node.key and (has_past or c.step >= 0))
+    own = (
+        clone
+        for clone, each in network.clones.items()
+        if clone.node == node.key and (clone.step >= 0 or (has_past and network.children[each.key]))
+    )
     return [*(network.clones[c] for c in sorted(own, key=lambda clone: clone.step)), node]
 
 

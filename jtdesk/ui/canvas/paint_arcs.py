@@ -127,6 +127,7 @@ def _styles(canvas: DiagramView, visible: Integers) -> list[_ArcStyle]:
         _ArcStyle(pointed[a] | pointed[b], Colour("text", 0.8), 1.4),
         _ArcStyle(emphasis.dimmed_arcs[visible], Colour("arc", min(usual / 2, 0.16)), 0),
         _ArcStyle(selected[a] | selected[b], Colour("accent"), 1.4),
+        _ArcStyle(places.is_labelled(visible), Colour("arc", 0.9), 1),
         _ArcStyle(~(in_sight[a] | in_sight[b]) & is_busy, Colour("arc", _FAINTEST), 0),
         _ArcStyle(~(is_near[a] & is_near[b]) & is_busy, Colour("arc", usual / 2), 0),
         _ArcStyle(is_long, Colour("arc", 0.14), 0),

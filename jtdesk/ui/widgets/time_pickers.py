@@ -20,6 +20,7 @@ from jtdesk.ui.widgets.picker import Choice, Picker
 
 _PROMPT = "How many steps? Such as: 24 months"
 _USUAL = Timeline(12, "month"), Timeline(30, "day"), Timeline(24, "hour"), Timeline(10, "year")
+_PLURAL = re.compile(r"((?<=ch|sh|ss)es|(?<=\w[^\Wsui])s)$")
 _TYPED = re.compile(r"(\d{1,3}(?:,\d{3}){1,3}|\d{1,12})\s*([^\W\d][^\d]{0,29})?")
 
 
@@ -34,9 +35,7 @@ def timeline_choices(old: Timeline | None, typed: str) -> list[Choice]:
         limits.check_step_count(new.steps)
     except JtdeskError as error:
         return [Choice(str(error), None)]
-    name = found[2] or new.unit
-    singular = re.sub(r"(?<=\w[^\Ws])s$", "", name)
-    return [_choice(replace(new, unit=unit)) for unit in dict.fromkeys([singular, name])]
+    return [_choice(replace(new, unit=_PLURAL.sub("", found[2])) if found[2] else new)]
 
 
 def _choice(timeline: Timeline) -> Choice:

@@ -140,6 +140,7 @@ def test_removing_time_says_what_it_drops(user):
         ("24 months", Timeline(24, "month")),
         ("1,000 engine hours", Timeline(1000, "engine hour")),
         ("3 pass", Timeline(3, "pass")),
+        ("5 batches", Timeline(5, "batch")),
         ("8", Timeline(8, "week")),
         ("0", None),
         ("10001 days", None),
@@ -149,3 +150,17 @@ def test_removing_time_says_what_it_drops(user):
 )
 def test_typed_steps(typed, expected):
     assert timeline_choices(Timeline(4, "week"), typed)[0].value == expected
+
+
+def test_focus_groups_and_pictures_cope_with_clones(user):
+    user.start_with(wear())
+    user.select("Wear")
+    user.press("Z")
+    assert len(user.canvas.focus.part.keys) == 3
+    user.press("Escape", "Ctrl+Shift+L", "Ctrl+A", "Ctrl+G", "Return", "G")
+    network = user.document.network
+    assert len(network.diagram.positions) == len(network.diagram.groups[0].nodes) == 3
+    assert network.diagram.groups[0].collapsed
+    assert not len(user.canvas.places.arc_paths.through(user.canvas.in_sight())[0])
+    picture = wear()._repr_svg_()
+    assert "month before" in picture and "outside time" in picture and "(first" not in picture

@@ -47,6 +47,7 @@ from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, StateKey
 from jtdesk.model.repairs import without_repair
 from jtdesk.model.unrolling import findings_at
+from jtdesk.text.linked_nodes import link_effects
 from jtdesk.text.listed_findings import listed
 from jtdesk.text.typed_numbers import unlinked_numbers
 
@@ -172,8 +173,8 @@ class Document:
             self.report(error)
             return False
         self._follow(change)
-        for clause in unlinked_numbers(old, self.network):
-            self.tell(Message(f"{label}: {clause}.", Tone.NOTE, remedy="undo"))
+        if clauses := [*link_effects(old, self.network), *unlinked_numbers(old, self.network)]:
+            self.tell(Message(f"{label}: {'; '.join(clauses)}.", Tone.NOTE, remedy="undo"))
         return True
 
     @property

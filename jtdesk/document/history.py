@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from jtdesk.model.change import Change, compare
-from jtdesk.model.edits.clones import with_clones_fitted
+from jtdesk.model.edits.linking import settled
 from jtdesk.model.findings import Evidence
 from jtdesk.model.identity import with_identity_of
 from jtdesk.model.network import Network
@@ -64,7 +64,7 @@ class History:
     def record(self, label: str, network: Network, merge: Hashable = None) -> Change:
         """Add a step, unless nothing changed. One with the last step's `merge` key joins it."""
         last = self.current
-        network = with_clones_fitted(network, last.network)
+        network = settled(network, last.network)
         change = compare(last.network, network)
         if not change:
             return change

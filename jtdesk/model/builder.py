@@ -32,10 +32,13 @@ from jtdesk.model.decisions.rules import validate_kind
 from jtdesk.model.decisions.utility import UTILITY_STATES, UtilityTable
 from jtdesk.model.diagram import Diagram, Point
 from jtdesk.model.edits.causes_and_checks import with_complaint, with_repair_cost
+from jtdesk.model.edits.clones import first_step_clones
 from jtdesk.model.edits.named_parameters import add_parameter, change_parameter
 from jtdesk.model.errors import ModelError
+from jtdesk.model.links import can_share, defined_like
 from jtdesk.model.named_findings import state_named
 from jtdesk.model.named_parameter import NamedParameter
+from jtdesk.model.network import Network
 from jtdesk.model.node import Check, Definition, Family, Node, NodeKey, State
 from jtdesk.model.table import Table
 from jtdesk.model.trends import trend_of_more
@@ -249,6 +252,49 @@ class Builder(TimedParts):
             states: Any = _Continuous(continuous_states(cut_points), read_bounds(bounds))
         self.chance(name, states, parents, formula=formula, **others)
 
+    def linked(
+        self,
+        name: str,
+        original: str,
+        parents: Iterable[str] | None = None,
+        *,
+        title: str = "",
+        description: str = "",
+        position: Point | None = None,
+    ) -> None:
+        """Add a node that shares the original's states and definition, and copies its marks.
+
+        `parents` take the places of the original's, in order and state by state.
+        """
+        with naming("Node", name):
+            known = Network(tuple(self._nodes.values()), timeline=self._start.timeline)
+            source = known.family(known.original(self._node(original).key))
+            new = self._new_node(name, _NOT_YET, title, description, source.node.is_static)
+            node = with_complaint(replace(source.node, key=new.key, name=new.name), None)
+            node = replace(node, title=new.title, description=new.description)
+            if parents is None:
+                own = {source.node.key: new.name}
+                parents = [
+                    f"{own.get(p.clone.node) or known.node(p.clone.node).name}@-1"
+                    if p.clone
+                    else p.name
+                    for p in source.parents
+                ]
+            family = _linked(source, _family(node, self._parents(node, parents), None))
+            firsts = first_step_clones(known, source.node.key)
+
+            def start(own: Family) -> Node:
+                return _linked(known.family(firsts[0].key), own).node
+
+            clones = self._clones(family, start if firsts else None)
+            self._add(family.node, position, None, False, clones)
+        pairs = [(source.node, family.node), *zip(firsts, clones[::-1], strict=False)]
+        for one, other in pairs:
+            link = self._node_key if one.link is None else one.link
+            self._nodes.update({each.name: replace(each, link=link) for each in (one, other)})
+            self._node_key += 1
+        self._start = replace(self._start, next_key=self._node_key)
+
     def parameter(
         self, name: str, value: float, *, unit: str | None = None, source: str | None = None
     ) -> None:
@@ -310,6 +356,14 @@ class Builder(TimedParts):
             if any(each.is_complaint for each in other.states):
                 raise ModelError(f"A model has one complaint, and “{other.name}” has it already.")
         return with_complaint(node, state_named(node, as_text("complaint", state)))
+
+
+def _linked(source: Family, family: Family) -> Family:
+    if not can_share(source, family):
+        sizes = ", ".join(map(str, source.parent_sizes))
+        needs = f"parents like its own, with {sizes} states" if sizes else "no parents"
+        raise ModelError(f"To be linked to “{source.node.name}”, it needs {needs}.")
+    return replace(family, node=defined_like(source, family))
 
 
 def _arguments(first: object, source: str | None) -> dict[str, Any]:

@@ -1,11 +1,13 @@
 """Linked nodes, which share one definition. `edits/linking.py` keeps them so after an edit."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from jtdesk.model.errors import ModelError
 from jtdesk.model.network import Network
-from jtdesk.model.node import Family, KeyMap, Node, NodeKey, NodeKind
+from jtdesk.model.node import Family, KeyMap, Node, NodeKey, NodeKind, State, StateKey
+from jtdesk.model.recipes.formula.formula_text import FormulaText
+from jtdesk.model.recipes.formula.of_family import scales_of
 
 
 def linked_sets(network: Network) -> dict[int, list[Node]]:
@@ -62,23 +64,36 @@ def state_meanings(node: Node) -> list[object]:
     return [node.kind, node.is_continuous, node.bounds, node.unit, states]
 
 
+def states_like(
+    before: Node, states: Iterable[State], node: Node, fresh: Iterator[StateKey]
+) -> tuple[State, ...]:
+    """For `node`, what these states are for `before`. It keeps its own keys and marks."""
+    own = dict(zip(before.state_keys, node.states, strict=True))
+    pairs = ((new, own.get(new.key) or State(next(fresh), "")) for new in states)
+    return tuple(
+        replace(new, key=old.key, is_cause=old.is_cause, is_complaint=old.is_complaint)
+        for new, old in pairs
+    )
+
+
 def can_share(source: Family, target: Family) -> bool:
     """Whether the source's definition says the same in the target's family."""
     if state_meanings(source.node) != state_meanings(target.node):
         return False
     if source.parent_sizes != target.parent_sizes:
         return False
+    if [*map(_role, source.parents)] != [*map(_role, target.parents)]:
+        return False
+    if not isinstance(source.node.definition, FormulaText):
+        return True
     # A formula holds the numbers that its parents' states stand for.
-    scaled = getattr(source.node.definition, "scales", ())
-    return all(
-        _role(a, a.key in scaled) == _role(b, a.key in scaled)
-        for a, b in zip(source.parents, target.parents, strict=True)
-    )
+    formula = defined_like(source, target).definition
+    assert isinstance(formula, FormulaText)
+    return formula.scales == scales_of(formula.tokens, target, formula.ones)
 
 
-def _role(parent: Node, uses_numbers: bool) -> list[object]:
-    numbers = [(s.value, s.interval) for s in parent.states] if uses_numbers else []
-    return [parent.kind is NodeKind.UTILITY, parent.is_continuous, numbers]
+def _role(parent: Node) -> tuple[bool, bool]:
+    return parent.kind is NodeKind.UTILITY, parent.is_continuous
 
 
 def is_shared(source: Family, target: Family) -> bool:
@@ -86,9 +101,11 @@ def is_shared(source: Family, target: Family) -> bool:
     if not can_share(source, target):
         return False
     wanted, node = defined_like(source, target), target.node
-    is_same = type(wanted.definition) is type(node.definition)
-    is_same = is_same and wanted.definition.reads_like(node.definition)
-    return is_same and (wanted.expressions, wanted.fit) == (node.expressions, node.fit)
+    one, other = wanted.definition, node.definition
+    if isinstance(one, FormulaText) and isinstance(other, FormulaText) and one.reads_like(other):
+        # Each spells its own parents' names.
+        one = replace(one, tokens=other.tokens)
+    return (one, wanted.expressions, wanted.fit) == (other, node.expressions, node.fit)
 
 
 def validate_links(network: Network) -> None:

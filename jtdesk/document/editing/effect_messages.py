@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 
 from jtdesk.model.decisions.utility import UtilityTable
+from jtdesk.model.edits.linking import holds_table
 from jtdesk.model.edits.replace_states import Lineage
 from jtdesk.model.findings import describe
 from jtdesk.model.network import Network
@@ -16,17 +17,25 @@ from jtdesk.text.phrases import counted, joined, plural
 
 def effects(old: Network, new: Network) -> list[str]:
     """What an edit that keeps all nodes did besides its purpose, in clauses."""
-    pairs = [(a, b) for a, b in zip(old.nodes, new.nodes, strict=False) if a is not b]
+    pairs = _changed(old, new)
     found = []
     for before, after in pairs:
-        if (renamed := _renamed(before, after)) and (places := _places(new, before, after)):
+        if (
+            not after.clone
+            and (renamed := _renamed(before, after))
+            and (places := _places(new, before, after))
+        ):
             found.append(f"{joined(renamed)} in {joined(places, 6)}")
         if marks := _moved_marks(before, after):
             found.append(marks)
         if before.key in old.complaint and not new.complaint:
             found.append("the model no longer has a complaint")
         gained = [key for key in after.parents if key not in before.parents]
-        if labels := [_quoted(new.node(k)) for k in gained if after.key not in old.node(k).parents]:
+        if labels := [
+            _quoted(new.node(k))
+            for k in gained
+            if k not in old.index or after.key not in old.node(k).parents
+        ]:
             found.append(f"{_quoted(after)} now also depends on {joined(labels)}")
     recipes = [(a, b) for a, b in pairs if not isinstance(a.definition, Table | UtilityTable)]
     plain = [b for _, b in recipes if isinstance(b.definition, Table)]
@@ -58,11 +67,16 @@ def effects(old: Network, new: Network) -> list[str]:
     return found
 
 
+def _changed(old: Network, new: Network) -> list[tuple[Node, Node]]:
+    pairs = ((node, new.node(node.key)) for node in old.nodes if node.key in new.index)
+    return [(a, b) for a, b in pairs if a is not b and holds_table(new, b)]
+
+
 def dropped_trends(old: Network, new: Network) -> str:
     """A clause that names the declared trends which an edit dropped, or nothing."""
     arcs = [
         f"“{old.node(key).label} → {before.label}”"
-        for before, after in zip(old.nodes, new.nodes, strict=False)
+        for before, after in _changed(old, new)
         for key in before.trends
         if key not in after.trends
     ]
@@ -115,9 +129,10 @@ def _places(network: Network, before: Node, after: Node) -> list[str]:
         for each in (before, *map(network.node, network.children[key]))
         if _has_numbers(each)
     ]
-    if key in network.findings:
+    if key in map(network.original, network.findings):
         places.append("the finding")
-    return places + [f"the case “{case.name}”" for case in network.cases if key in case.findings]
+    cases = (case for case in network.cases if key in map(network.original, case.findings))
+    return places + [f"the case “{case.name}”" for case in cases]
 
 
 def _moved_marks(before: Node, after: Node) -> str:

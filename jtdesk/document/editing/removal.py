@@ -10,11 +10,14 @@ from jtdesk.document.message import Message, Tone
 from jtdesk.document.picking import named
 from jtdesk.document.selection import Selection
 from jtdesk.engine.engine import Engine
+from jtdesk.model.arrays import Floats
 from jtdesk.model.decisions.utility import UtilityTable
+from jtdesk.model.edits.clones import first_step_clones
 from jtdesk.model.edits.diagram import remove_notes
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.edits.nodes import ParentJoint, remove_nodes, without_parents
 from jtdesk.model.edits.states import remove_state
+from jtdesk.model.edits.weighing_step import weighed_at
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey, NodeKind, StateKey
@@ -40,7 +43,7 @@ def delete(document: Document, chosen: Selection) -> None:
     unweighed = partial(children, None)
 
     def weigh(engine: Engine, _: Network, progress: Progress) -> list[Node]:
-        return children(lambda key: engine.row_probabilities(key, progress))
+        return children(partial(row_weights, engine, network, progress))
 
     def finish(make: Callable[[], list[Node]], caution: str = "") -> None:
         old = document.network
@@ -71,12 +74,22 @@ def delete(document: Document, chosen: Selection) -> None:
 def _lost_parents(network: Network, chosen: Selection) -> dict[NodeKey, set[NodeKey]]:
     """For each node that stays, the parents that it loses."""
     gone = set(chosen.nodes)
+    gone.update([node.key for clone, node in network.clones.items() if clone.node in gone])
     lost: dict[NodeKey, set[NodeKey]] = {}
     outgoing = ((key, child) for key in gone for child in network.children[key])
     for parent, child in (*chosen.arcs, *outgoing):
         if child not in gone:
             lost.setdefault(child, set()).add(parent)
+    for child, parents in tuple(lost.items()):
+        for first in first_step_clones(network, child):
+            if shared := parents.intersection(first.parents):
+                lost.setdefault(first.key, set()).update(shared)
     return lost
+
+
+def row_weights(engine: Engine, network: Network, progress: Progress, key: NodeKey) -> Floats:
+    """The probability of each row of a node's table. The engine is of the network unrolled."""
+    return engine.joint_table(weighed_at(network, key, network.node(key).parents), {}, progress)
 
 
 def needs_weights(network: Network, key: NodeKey) -> bool:
@@ -106,10 +119,17 @@ def delete_state(document: Document, key: NodeKey, state: StateKey) -> None:
         effects.append("its factors lost their values for it")
     elif rows := int((node.definition.probabilities[:, node.state_positions[state]] > 0).sum()):
         effects.append(f"its share went to the other states in {counted(rows, 'row')}")
-    if children := [f"“{old.node(child).label}”" for child in old.children[key]]:
+    sources = (key, *(each.key for clone, each in old.clones.items() if clone.node == key))
+    users = dict.fromkeys(old.original(child) for each in sources for child in old.children[each])
+    if children := [f"“{old.node(child).label}”" for child in users]:
         effects.append(f"its rows were removed from {joined(children)}")
-    if old.findings.get(key) != new.findings.get(key):
-        effects.append(f"the finding was {'changed' if key in new.findings else 'retracted'}")
+    if hit := [at for at, each in old.findings.items() if new.findings.get(at) != each]:
+        outcome = "changed" if new.findings.keys() >= {*hit} else "retracted"
+        effects.append(
+            f"the finding was {outcome}"
+            if not hit[1:]
+            else f"{len(hit)} findings were changed or retracted"
+        )
     pairs = zip(old.cases, new.cases, strict=True)
     if cases := [f"“{a.name}”" for a, b in pairs if a.findings != b.findings]:
         effects.append(f"it was taken out of the {plural(len(cases), 'case')} {joined(cases)}")

@@ -12,10 +12,12 @@ from jtdesk.model.arrays import Floats
 from jtdesk.model.edits.arcs import reverse_arc
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.expectation_text import describe
+from jtdesk.model.links import members
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.model.progress import Progress
 from jtdesk.model.regrouping import Joint
+from jtdesk.text.linked_nodes import link_effects
 from jtdesk.text.phrases import first_few, joined
 from jtdesk.text.typed_numbers import unlinked_numbers
 
@@ -60,7 +62,9 @@ def rework(document: Document, task: Rework) -> None:
             else:
                 document.tell(Message(f"“{task.label}” was not done: the node changed meanwhile."))
         elif document.edit(task.label, lambda _: new):
-            if task.nodes and (found := [*effects(old, new), *lost_work(old, new)]):
+            if task.nodes and (
+                found := [*effects(old, document.network), *lost_work(old, document.network)]
+            ):
                 text = f"{task.said}: {first_few(found, _MOST_EFFECTS, '; ')}.{caution}"
                 document.tell(Message(text, Tone.WARNING if caution else Tone.NOTE, remedy="undo"))
             task.then()
@@ -99,7 +103,8 @@ def rework(document: Document, task: Rework) -> None:
             failed,
         )
 
-    families = {each for key in task.nodes for each in (key, *old.children[key])}
+    linked = (each.key for key in task.nodes for each in members(old, key))
+    families = {each for key in linked for each in (key, *old.children[key])}
     if task.is_large or sum(old.family(key).cell_count for key in families) > _QUICK_CELLS:
         without_engine(_no_joint)
         return
@@ -114,8 +119,8 @@ def rework(document: Document, task: Rework) -> None:
 
 
 def lost_work(old: Network, new: Network) -> list[str]:
-    """Clauses on the links to parameters and the expectations that an edit could not keep."""
-    return [*unlinked_numbers(old, new), *expectation_effects(old, new)]
+    """Clauses on the links, uses of parameters and expectations that an edit could not keep."""
+    return [*link_effects(old, new), *unlinked_numbers(old, new), *expectation_effects(old, new)]
 
 
 def expectation_effects(old: Network, new: Network) -> list[str]:

@@ -12,6 +12,7 @@ from jtdesk.model.continuous import refuse_continuous
 from jtdesk.model.decisions.rules import check_arc, need_chance_node
 from jtdesk.model.decisions.utility import UtilityTable
 from jtdesk.model.decisions.utility_formula import UtilityFormula
+from jtdesk.model.edits.clones import first_step_clones
 from jtdesk.model.edits.families import with_nodes, with_reshaped
 from jtdesk.model.errors import ModelError
 from jtdesk.model.network import Network
@@ -64,6 +65,7 @@ def reverse_arc(network: Network, parent: NodeKey, child: NodeKey) -> Network:
     upper, lower = network.node(parent), network.node(child)
     if parent not in lower.parents:
         raise ModelError(f"There is no arc from “{upper.label}” to “{lower.label}”.")
+    _refuse_across_time(network, upper, lower)
     others = tuple(key for key in lower.parents if key != parent)
     if path := directed_path(with_nodes(network, [replace(lower, parents=others)]), parent, child):
         raise cycle_error(network, [child, *path], "Reversing that arc would close a loop")
@@ -94,6 +96,24 @@ def reverse_arc(network: Network, parent: NodeKey, child: NodeKey) -> Network:
             replace(upper, parents=(*shared, child), definition=below, trends={}),
         ],
     )
+
+
+def _refuse_across_time(network: Network, upper: Node, lower: Node) -> None:
+    """Bayes' rule needs one table at each end, the same at every step."""
+    if upper.clone:
+        label = network.node(upper.clone.node).label
+        raise ModelError(f"The arc from “{label}” leads to a later step, so it cannot be reversed.")
+    if upper.is_static != lower.is_static:
+        label = (upper if upper.is_static else lower).label
+        raise ModelError(
+            f"“{label}” is outside time, so its arc with the steps cannot be reversed."
+        )
+    for node in (upper, lower) if upper.kind is NodeKind.CHANCE else ():
+        if node.clone or first_step_clones(network, node.key):
+            raise ModelError(
+                f"“{node.label}” has another table for the first step, so this arc cannot be "
+                "reversed. Delete it and draw it anew."
+            )
 
 
 def _reversed_status(nodes: tuple[Node, Node], tables: tuple[Table, Table]) -> RowStatus:

@@ -53,7 +53,7 @@ def clone_node(
     """That of a first step keeps the source's definition and parents."""
     name, title = timeline.clone_names(source, clone.step)
     if clone.step < 0:
-        source = _as_root(source, timeline.has_past)
+        source = as_root(source, timeline.has_past)
     return replace(
         source,
         key=key,
@@ -69,7 +69,11 @@ def clone_node(
     )
 
 
-def _as_root(node: Node, is_used: bool) -> Node:
+def first_step_clones(network: Network, key: NodeKey) -> list[Node]:
+    return [node for clone, node in network.clones.items() if clone.node == key and clone.step >= 0]
+
+
+def as_root(node: Node, is_used: bool) -> Node:
     definition = _placeholder(node, is_used)
     return replace(node, parents=(), definition=definition, trends={}, expressions={})
 
@@ -94,7 +98,9 @@ def _is_stray(network: Network, node: Node) -> bool:
     if node.clone.node not in network.index:
         return True
     original = network.node(node.clone.node)
-    is_alike = (node.kind, node.is_continuous) == (original.kind, original.is_continuous)
+    is_alike = node.kind is original.kind and not (
+        original.is_continuous and node.definition.as_formula(network.family(node.key)) is None
+    )
     return not network.is_timed(original) or not (is_alike or node.clone.step < 0)
 
 
@@ -113,12 +119,12 @@ def _following(network: Network, clone: Clone) -> Network:
     )
     if new == node:
         return network
-    if new.is_continuous != node.is_continuous:
-        new = _as_root(new, timeline.has_past)
-        network = with_nodes(network, [replace(_as_root(node, False), definition=new.definition)])
+    if new.is_continuous != node.is_continuous and clone.step < 0:
+        new = as_root(new, timeline.has_past)
+        network = with_nodes(network, [replace(as_root(node, False), definition=new.definition)])
     network = with_reshaped(network, new)
     if clone.step < 0 and not timeline.has_past:
-        network = with_nodes(network, [_as_root(network.node(new.key), is_used=False)])
+        network = with_nodes(network, [as_root(network.node(new.key), is_used=False)])
     return network
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from jtdesk.model.decisions.decision import Decision
 from jtdesk.model.decisions.rules import validate_kind
 from jtdesk.model.decisions.utility import UNFILLED, UTILITY_STATES, UtilityTable
+from jtdesk.model.edits.clones import first_step_clones
 from jtdesk.model.edits.families import with_findings_mapped, with_nodes
 from jtdesk.model.errors import ModelError
 from jtdesk.model.findings import Finding, Force, Is
@@ -29,18 +30,22 @@ def change_kind(network: Network, key: NodeKey, kind: NodeKind) -> Network:
     if old.is_continuous:
         raise ModelError(f"“{old.label}” is continuous. Give it states first.")
     changes_states = NodeKind.UTILITY in (old.kind, kind)
-    if changes_states and network.children[key]:
-        child = network.node(network.children[key][0]).label
+    sources = (key, *(node.key for clone, node in network.clones.items() if clone.node == key))
+    for first in (
+        each for source in sources if changes_states for each in network.children[source]
+    ):
+        child = network.node(network.original(first)).label
         raise ModelError(f"Delete the arc from “{old.label}” to “{child}” first.")
     node = _of_kind(network, key, kind)
     validate_kind(Family(node, network.family(key).parents))
+    firsts = [_of_kind(network, each.key, kind) for each in first_step_clones(network, key)]
 
     def kept(at: NodeKey, finding: Finding) -> Finding | None:
         if at != key:
             return finding
         return Is(finding.state) if isinstance(finding, Is | Force) and not changes_states else None
 
-    return with_findings_mapped(with_nodes(network, [node]).following(network), kept)
+    return with_findings_mapped(with_nodes(network, [node, *firsts]).following(network), kept)
 
 
 def with_even_choices(network: Network) -> Network:

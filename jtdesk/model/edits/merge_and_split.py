@@ -1,7 +1,7 @@
 """Merging and splitting states."""
 
 import itertools
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,36 +13,79 @@ from jtdesk.model.edits.causes_and_checks import with_complaint
 from jtdesk.model.edits.families import with_findings_mapped, with_nodes, with_trends_turned
 from jtdesk.model.edits.regrouped_definitions import regrouped
 from jtdesk.model.edits.states import with_states
+from jtdesk.model.edits.weighing_step import weighed_at
 from jtdesk.model.errors import ModelError
 from jtdesk.model.findings import Finding
+from jtdesk.model.links import members, states_like
 from jtdesk.model.names import unused
 from jtdesk.model.network import Network
 from jtdesk.model.node import FamilyChange, NodeKey, NodeKind, State, StateKey
 from jtdesk.model.numeric_states import is_named_by_numbers, number_text, numbers_text, share_of
 from jtdesk.model.regrouping import Joint, Regrouping
+from jtdesk.model.timeline import unmarked
 
 
 def regroup(
     network: Network, key: NodeKey, states: Sequence[State], shares: Floats, joint: Joint | None
 ) -> Network:
-    """Give a node other states, which take these shares of the old ones. All else follows."""
+    """Give a node other states, which take these shares of the old ones. All else follows.
+
+    That includes the nodes linked to it and their clones, which could not tell the shares later.
+    """
+    old, linked = network.node(key), [node.key for node in members(network, key)]
+    clones = [node.key for clone, node in network.clones.items() if clone.node in linked]
+    done: set[NodeKey] = set()
+
+    def joint_of(table: NodeKey) -> Joint | None:
+        def joint_now(keys: Sequence[NodeKey]) -> Floats:
+            assert joint is not None
+            sizes = [len(network.node(each).states) for each in keys]
+            chances = joint(weighed_at(network, table, keys)).reshape(sizes)
+            for axis in (axis for axis, each in enumerate(keys) if each in done):
+                chances = np.moveaxis(np.tensordot(chances, shares, (axis, 0)), -1, axis)
+            return chances.ravel()
+
+        # Options weigh the same, or the best policy would erase the numbers of the others.
+        return None if joint is None or old.kind is NodeKind.DECISION else joint_now
+
+    result = _regrouped(network, key, states, shares, joint_of)
+    done.add(key)
+    for node in (network.node(each) for each in (*linked, *clones) if each != key):
+        if node.clone:
+            like = unmarked(result.node(node.clone.node).states)
+        else:
+            causes = np.array([state.is_cause for state in node.states]) @ shares
+            like = states_like(old, states, node, result.new_state_keys(node.key))
+            like = tuple(replace(s, is_cause=bool(c)) for s, c in zip(like, causes, strict=True))
+        result = _regrouped(result, node.key, like, shares, joint_of)
+        done.add(node.key)
+    return result
+
+
+def _regrouped(
+    network: Network,
+    key: NodeKey,
+    states: Sequence[State],
+    shares: Floats,
+    joint_of: Callable[[NodeKey], Joint | None],
+) -> Network:
     if not network.can_regroup_states:
         raise ModelError("The states of a Markov random field cannot be merged or split.")
     old = network.node(key)
     if old.kind is NodeKind.UTILITY:
         need_chance_node(old, "it has no states")
-    if old.kind is NodeKind.DECISION:
-        # Options weigh the same, or the best policy would erase the numbers of the others.
-        joint = None
     new = with_states(old, states)
     # A complaint is one state, so it does not outlast a split.
     (heirs,) = np.nonzero(np.array([state.is_complaint for state in old.states]) @ shares)
     new = with_complaint(new, new.state_keys[heirs[0]] if len(heirs) == 1 else None)
-    regrouping = Regrouping(old, new, shares, joint)
+    regrouping = Regrouping(old, new, shares, joint_of(key))
     draft = with_nodes(network, [regrouping.new])
     keys = (key, *network.children[key])
     changes = (FamilyChange(network.family(k), draft.family(k)) for k in keys)
-    nodes = (followed(c, regrouped(c, regrouping)) for c in changes)
+    nodes = (
+        followed(c, regrouped(c, replace(regrouping, joint=joint_of(c.old.node.key))))
+        for c in changes
+    )
     result = with_trends_turned(with_nodes(network, nodes).following(network), key, regrouping.sign)
 
     def carried(at: NodeKey, finding: Finding) -> Finding | None:
@@ -72,7 +115,8 @@ def merge_states(
             raise ModelError("Only intervals that lie next to each other can be merged.")
         whole = replace(whole, interval=(intervals[0][0], intervals[-1][1]))
     if len(values := [p.value for p in parts if p.value is not None]) == len(parts):
-        chances = joint([key])[[node.state_positions[p.key] for p in parts]] if joint else None
+        asked = weighed_at(network, key, [key])
+        chances = joint(asked)[[node.state_positions[p.key] for p in parts]] if joint else None
         weights = chances if chances is not None and chances.any() else None
         whole = replace(whole, value=float(np.average(values, weights=weights)))
     if whole.interval and all(map(is_named_by_numbers, parts)):

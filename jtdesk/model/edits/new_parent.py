@@ -7,6 +7,7 @@ import numpy as np
 
 from jtdesk.model.carried_expressions import followed
 from jtdesk.model.edits.arcs import check_new_arc
+from jtdesk.model.edits.clones import first_step_clones, with_clone
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.errors import ModelError
 from jtdesk.model.names import loose
@@ -20,7 +21,19 @@ _MOST_NAMED = 6
 
 
 def move_arc(network: Network, parent: NodeKey, child: NodeKey, new_parent: NodeKey) -> Network:
-    """Let the arc start at another node. The child keeps its table or recipe."""
+    """Let the arc start at another node. The child keeps its tables or recipe, and any delay."""
+    if (clone := network.node(parent).clone) and not (new := network.node(new_parent)).clone:
+        if new.is_static:
+            raise ModelError(f"“{new.label}” is outside time, so it has no step before.")
+        network = with_clone(network, clone := replace(clone, node=new_parent))
+        new_parent = network.clones[clone].key
+    firsts = [each.key for each in first_step_clones(network, child) if parent in each.parents]
+    for key in (child, *firsts):
+        network = _moved(network, parent, key, new_parent)
+    return network
+
+
+def _moved(network: Network, parent: NodeKey, child: NodeKey, new_parent: NodeKey) -> Network:
     family, old, new = network.family(child), network.node(parent), network.node(new_parent)
     if parent not in family.node.parents:
         raise ModelError(f"There is no arc from “{old.label}” to “{family.node.label}”.")

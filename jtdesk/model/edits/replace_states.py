@@ -12,6 +12,7 @@ from jtdesk.model.edits.families import with_reshaped
 from jtdesk.model.edits.merge_and_split import regroup
 from jtdesk.model.edits.states import with_states
 from jtdesk.model.errors import ModelError
+from jtdesk.model.links import linked_sets
 from jtdesk.model.names import loose
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey, State, StateKey
@@ -83,10 +84,19 @@ def set_many_states(
     def unchanged_joint(keys: Sequence[NodeKey]) -> Floats:
         assert joint is not None
         chances = joint(keys)
-        if any(nodes[key].state_keys != network.node(key).state_keys for key in keys):
+        if any(
+            nodes[key].state_keys != network.node(key).state_keys
+            for key in map(network.original, keys)
+        ):
             raise ModelError("For exact weights, merge the states of one node at a time.")
         return chances
 
+    if network.clones or linked_sets(network):
+        # These reach beyond the neighbours.
+        for key, names in wanted.items():
+            result = set_states(result, key, names, joint and unchanged_joint)
+            nodes.update({node.key: node for node in result.nodes})
+        return result
     for key, names in wanted.items():
         inner = {each: nodes[each] for each in (key, *network.children[key])}
         parents = {parent for node in inner.values() for parent in node.parents} - inner.keys()

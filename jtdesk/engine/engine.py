@@ -300,10 +300,6 @@ class Engine:
                 solver.graph, probe.weights, variables, solver.compiler, progress
             )
 
-    def row_probabilities(self, key: NodeKey, progress: Progress = UNWATCHED) -> Floats:
-        """The probability of each row of a node's table, without findings."""
-        return self.joint_table(self.network.node(key).parents, {}, progress)
-
     def explanation(
         self, nodes: Sequence[NodeKey], evidence: Evidence, progress: Progress = UNWATCHED
     ) -> Explanation:

@@ -21,6 +21,7 @@ from jtdesk.model.findings import (
     state_weights,
 )
 from jtdesk.model.findings import summary as summary_of
+from jtdesk.model.links import members
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKind, StateKey
 from jtdesk.model.numeric_states import is_numeric, range_text, spread_text, with_unit
@@ -150,6 +151,7 @@ _UNFINISHED = Badge("progress-pencil", "warning", "Its table is not finished.")
 _NO_FORMULA = _UNFINISHED._replace(meaning="Its formula is not finished.")
 _CAUSE = Badge("target", "cause", "A cause to be diagnosed.")
 _CHECK = Badge("eye-outline", "muted", "Something that can be checked.")
+LINKED = Badge("link-variant", "muted", "Linked: it shares its states and numbers with others.")
 _RECIPE = Badge("function-variant", "muted", "Its table comes from a recipe.")
 
 
@@ -313,6 +315,7 @@ def _face(network: Network, node: Node, finding: Finding | None) -> CardFace:
     )
     weights = state_weights(finding, node) if finding else []
     most = max(weights) if isinstance(finding, Likelihood) else 1
+    linked = [LINKED] if members(network, node.key)[1:] else []
     return CardFace(
         node.label,
         tuple([state.label for state in node.states]),
@@ -320,7 +323,7 @@ def _face(network: Network, node: Node, finding: Finding | None) -> CardFace:
         is_numeric(node) and node.kind is NodeKind.CHANCE,
         is_unfinished,
         network.diagram.colours.get(node.key),
-        tuple(badges or [badge for applies, badge in roles if applies][:1]),
+        (*linked, *(badges or [badge for applies, badge in roles if applies][:1])),
         type(finding) if finding else None,
         tuple(weight / (most or 1) for weight in weights),
         group=group.title if (group := network.diagram.group_of.get(node.key)) else "",

@@ -5,7 +5,7 @@ When zoomed out, the text keeps its size, so the card is given a size smaller th
 
 from collections.abc import Iterator
 
-from jtdesk.layout.card import Badge, Card, CardFace
+from jtdesk.layout.card import LINKED, Badge, Card, CardFace
 from jtdesk.layout.card_sizes import Size
 from jtdesk.layout.curve import Curve, density_shapes
 from jtdesk.layout.shapes import (
@@ -175,8 +175,10 @@ def _curve_shapes(card: Card, curve: Curve, size: Size, text_width: TextWidth) -
 
 
 def _badges(face: CardFace) -> tuple[Badge, ...]:
-    """A small card has badges only for an unfinished table or an uncertain finding."""
-    return () if face.kind in (None, Is, Force) and not face.is_unfinished else face.badges
+    """A small card has badges only for a link, an unfinished table or an uncertain finding."""
+    if face.kind in (None, Is, Force) and not face.is_unfinished:
+        return (LINKED,) if LINKED in face.badges else ()
+    return face.badges
 
 
 def _has_free_line(card: Card, size: Size, text_width: TextWidth) -> bool:

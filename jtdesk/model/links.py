@@ -113,7 +113,12 @@ def validate_links(network: Network) -> None:
     for first, *others in linked_sets(network).values() if network.template is None else ():
         source = network.family(first.key)
         for node in others:
-            if network.is_undirected or not is_shared(source, network.family(node.key)):
+            if node.kind is NodeKind.DECISION:
+                # Once unrolled, it knows more at each step.
+                is_true = state_meanings(node) == state_meanings(first)
+            else:
+                is_true = is_shared(source, network.family(node.key))
+            if network.is_undirected or not is_true:
                 raise ModelError(
                     f"“{first.label}” and “{node.label}” are linked, but their states, parents "
                     "or numbers differ."

@@ -9,9 +9,9 @@ from jtdesk.text.phrases import joined
 
 
 def shared_with(network: Network, key: NodeKey) -> str:
-    """Such as "shared with “Battery B”", or nothing."""
+    """A sentence for a linked node, or nothing."""
     others = [node for node in members(network, key) if node.key != key]
-    return f"shared with {_labels(others)}" if others else ""
+    return f"Shared with {_labels(others)}: a change here is made there too." if others else ""
 
 
 def link_effects(old: Network, new: Network) -> list[str]:

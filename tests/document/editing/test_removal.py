@@ -58,7 +58,7 @@ def test_an_arc_can_be_deleted_from_a_network_too_wide_to_weigh(bench, monkeypat
     def refuse(*_):
         raise TooWideError("It needs 90 GB.")
 
-    monkeypatch.setattr(Engine, "row_probabilities", refuse)
+    monkeypatch.setattr(Engine, "joint_table", refuse)
     delete(bench.open(pair()), ARC)
     assert bench.settle().network.node(1).parents == ()
     assert "equal weights" in bench.document.messages[0].text

@@ -19,7 +19,7 @@ def torch(weather="Cold"):
 def test_a_linked_copy_follows_until_it_is_unlinked(user):
     user.start_with(torch())
     user.select("Flat")
-    user.press("Shift+D")
+    user.press("Shift+L")
     user.fill_table("Flat_2", 100, 0)
     assert "20" in user.reads("Flat")
     assert "Shared with “Flat”" in user.panel("Table").shared.text

@@ -17,6 +17,7 @@ from jtdesk.ui.actions import (
     help,
     nodes,
     problems,
+    repeated_parts,
     replies,
     sharing,
     tables,
@@ -38,7 +39,7 @@ MENUS: dict[str, tuple[Section, ...]] = {
         editing.HISTORY,
         (*clipboard.CLIPBOARD, editing.DELETE),
         (Submenu("S&elect", editing.SELECTION), editing.FIND),
-        diagram.GROUPING,
+        (*diagram.GROUPING, Submenu("Repeated &parts", repeated_parts.REPEATED_PARTS)),
         (Submenu("T&ime", time.TIME), Submenu("Co&mments", replies.COMMENTS)),
     ),
     "&View": (

@@ -44,7 +44,7 @@ def _insert(context: Context) -> None:
     dialog.open()
 
 
-_on_nodes = partial(node_action, context_menus=("node", "nodes", "group"))
+_on_nodes = partial(node_action, context_menus=("nodes", "group"))
 _on_links = partial(_on_nodes, is_enabled=lambda c: repeated_parts.linked_to_selection(c.document))
 
 REPEATED_PARTS = (
@@ -52,7 +52,7 @@ REPEATED_PARTS = (
         "duplicate_linked",
         "&Duplicate, linked",
         lambda c: duplicate(c.document, c.canvas.reveal_selection, is_linked=True),
-        ("Shift+D",),
+        ("Shift+L",),
         is_enabled=lambda c: has_node(c) and c.document.network.can_edit_arcs,
         terms="instance, class, object-oriented, shared table, parameter tying",
     ),
@@ -62,6 +62,6 @@ REPEATED_PARTS = (
         lambda c: repeated_parts.point_out_links(c.document),
     ),
     _on_links("unlink", "&Unlink", lambda c: repeated_parts.unlink(c.document)),
-    _on_nodes("save_fragment", "&Save as a fragment…", _save, context_menus=("nodes", "group")),
+    _on_nodes("save_fragment", "&Save as a fragment…", _save),
     Action("insert_fragment", "&Insert a fragment…", _insert, terms="library, submodel, template"),
 )

@@ -20,6 +20,7 @@ from jtdesk.model.recipes.formula.formula import Formula, equation_of
 from jtdesk.model.recipes.noisy_max import NoisyMax
 from jtdesk.model.recipes.published.published import Published
 from jtdesk.model.table import Table, table_of
+from jtdesk.text.linked_nodes import shared_with
 from jtdesk.text.phrases import counted, joined
 from jtdesk.ui.panel import Panel, Side
 from jtdesk.ui.recipes.density_view import DensityView
@@ -36,9 +37,10 @@ from jtdesk.ui.tables.step_tabs import StepTabs
 from jtdesk.ui.tables.top_bar import TopBar
 from jtdesk.ui.tables.view import TableView
 from jtdesk.ui.widgets.layouts import below, hbox, vbox
-from jtdesk.ui.widgets.plain_text import centred_hint
+from jtdesk.ui.widgets.plain_text import Line, centred_hint
 from jtdesk.ui.widgets.text_size import scaled
 
+_LINK = "link-variant", "muted"
 _MOST_PREVIEWED_CELLS = 1_000_000
 _TYPED_INTO = Table, NoisyMax, Published, UtilityTable
 _MARGIN, _GAP, _LEAST_PREVIEW = 16, 14, 120
@@ -93,7 +95,8 @@ class TablePanel(Panel):
         """In the place of the chance node's parts."""
         pages = self._chance, self.utility, self.policy
         self.steps = StepTabs(self.document)
-        column = vbox(*pages, margins=(_MARGIN, 8, _MARGIN, 6))
+        self.shared = Line(colour="muted")
+        column = vbox(*pages, self.shared, margins=(_MARGIN, 8, _MARGIN, 6))
         steps = hbox(self.steps, margins=(_MARGIN // 2, 0, _MARGIN, 0))
         vbox(steps, (column, 1), on=self.content, margins=0, spacing=0)
 
@@ -147,6 +150,8 @@ class TablePanel(Panel):
 
     def refresh(self, update: Update) -> str | None:
         network, family = self.document.network, selected_family(self.document)
+        self.shared.set(shared_with(network, family.node.key) if family else "", sign=_LINK)
+        self.shared.setVisible(bool(self.shared.text))
         if Update.REPLACED in update:
             self.view.editing.locks, self._family, self._meaning = Locks(), None, None
         self.steps.follow()

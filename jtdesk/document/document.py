@@ -497,6 +497,11 @@ class Document:
         return message is self._told
 
     def tell(self, message: Message | None) -> None:
+        if message and message.remedy == "undo" and (at := self.history.position):
+            # Whatever else is said of an edit, what it did to links must not be lost.
+            clauses = link_effects(self.history.steps[at - 1].network, self.network)
+            if unsaid := "; ".join(each for each in clauses if each not in message.text):
+                message = replace(message, text=f"{message.text} Also, {unsaid}.")
         self._told = message
         self.notify(Update.MESSAGE)
 

@@ -1,6 +1,7 @@
 import pytest
 
 import jtdesk
+from jtdesk.document.editing.continuous import make_continuous
 from jtdesk.model.edits.evidence import set_findings
 from jtdesk.model.findings import Is
 from jtdesk.ui.files.fragment_dialog import FragmentDialog
@@ -28,6 +29,16 @@ def test_a_linked_copy_follows_until_it_is_unlinked(user):
     user.fill_table("Flat_2", 50, 0)
     assert "20" in user.reads("Flat") and "10" in user.reads("Flat_2")
     assert not user.panel("Table").shared.isVisible()
+
+
+def test_an_edit_with_a_message_of_its_own_still_tells_of_the_link_that_it_ended(user):
+    build = jtdesk.Builder(torch())
+    build.chance("Frost", ["yes", "no"], table=[0.3, 0.7], position=(250, 0))
+    build.linked("Spare", "Flat", ["Frost"], position=(250, 150))
+    user.start_with(build.network())
+    make_continuous(user.document, user.node("Frost").key)
+    user.settle()
+    assert "continuous number" in user.told and "unlinked “Flat” from “Spare”" in user.told
 
 
 def test_a_fragment_goes_into_another_model_without_findings(user, tmp_path):

@@ -9,6 +9,7 @@ import pytest
 import jtdesk
 from jtdesk.model.edits import continuous, linking, states
 from jtdesk.model.edits.arcs import add_arc, reverse_arc
+from jtdesk.model.edits.diagram import group_nodes
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.edits.fragments import fragment_of, with_inputs_placed
 from jtdesk.model.edits.kinds import change_kind
@@ -24,7 +25,7 @@ from jtdesk.model.edits.time import add_delayed_arc, set_static
 from jtdesk.model.errors import ModelError
 from jtdesk.model.links import linked_sets, members
 from jtdesk.model.network import Network
-from jtdesk.model.node import NodeKind
+from jtdesk.model.node import Family, NodeKind
 from jtdesk.model.recipes.formula.formula import Formula
 from jtdesk.model.recipes.noisy_max import NoisyMax
 from jtdesk.model.table import Table
@@ -126,6 +127,25 @@ def test_arcs_follow_where_they_have_one_counterpart():
     turned = edited(old, reverse_arc, "A", "LampA")
     assert (parents(turned, "B"), links(turned)) == (["Cold", "LampB"], BOTH)
     assert beliefs(turned, "Power") == pytest.approx(beliefs(old, "Power"))
+
+
+def test_a_new_arc_within_a_group_is_drawn_within_its_copy():
+    old = batteries()
+    old = duplicated(group_nodes(old, [key(old, "Damp"), key(old, "Cold")]), ["Cold", "Damp"], True)
+    assert parents(edited(old, add_arc, "Cold", "Damp"), "Damp_2") == ["Cold_2"]
+    timed = duplicated(temporal.wear(), ["Wear", "Sign"], True)
+    new = edited(timed, add_delayed_arc, "Sign", "Sign")
+    assert parents(new, "Sign_2") == ["Wear_2", "Sign_2_before"]
+    assert ["Sign_first", "Sign_2_first"] in links(new)
+
+
+def test_the_first_formula_outlasts_cutting_into_intervals():
+    build = jtdesk.Builder(steps=2)
+    build.number("X", "normal(X_before, 1)", ["X@-1"], first="normal(5, 1)")
+    new = edited(build.network(), continuous.make_discrete, "X", [-99, 5, 99])
+    assert beliefs(new, "X@0") == pytest.approx([0.5, 0.5])
+    first = edited(new, continuous.make_continuous, "X").by_name["X_first"]
+    assert first.definition.text(Family(first, ())) == "normal(5, 1)"
 
 
 def test_an_input_can_be_moved_for_one_member():

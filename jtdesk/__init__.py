@@ -11,7 +11,15 @@ from typing import TYPE_CHECKING
 
 from jtdesk.api.cases import batch, learn, simulate, suggest, validate
 from jtdesk.api.models import compile, load, save
-from jtdesk.api.questions import check, decide, diagnose, importance, sensitivity, troubleshoot
+from jtdesk.api.questions import (
+    check,
+    decide,
+    diagnose,
+    importance,
+    sensitivity,
+    series,
+    troubleshoot,
+)
 from jtdesk.api.results import Result, show_as_diagram
 from jtdesk.files.errors import (
     DamagedFileError,
@@ -73,6 +81,7 @@ __all__ = [
     "load",
     "save",
     "sensitivity",
+    "series",
     "simulate",
     "suggest",
     "troubleshoot",

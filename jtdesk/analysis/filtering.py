@@ -50,6 +50,7 @@ def filtered_beliefs(
     found: dict[int, dict[NodeKey, Finding]] = {0: {}}
     for address, finding in evidence.items():
         found.setdefault(_step(address), {})[address] = finding
+    last_uses = {key: _step(max(later, default=0)) for key, later in whole.children.items()}
     can_split = _looks_only_back(engine, evidence) and final.isdisjoint(evidence)
 
     nodes, interface, waiting = list[Node](), list[Node](), list[range]()
@@ -65,11 +66,7 @@ def filtered_beliefs(
             )
         groups = None
         if can_split:
-            interface = [
-                node
-                for node in interface + new
-                if max(map(_step, whole.children[node.key]), default=0) >= stop
-            ]
+            interface = [node for node in interface + new if last_uses[node.key] >= stop]
             if len(waiting) % _QUESTIONS_PER_PART == 0 and stop < steps:
                 groups = _independent_groups(Network(tuple(nodes)), interface, evidence)
         if groups is None and stop < steps:

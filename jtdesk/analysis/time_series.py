@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from jtdesk.analysis.diagnosis.causes import Cause
+from jtdesk.analysis.diagnosis.causes import Cause, in_sentence
 from jtdesk.analysis.filtering import YES_NO, filtered_beliefs, yes_table
 from jtdesk.engine.engine import Engine, compile_network
 from jtdesk.lowering.beliefs import Beliefs
@@ -16,8 +16,11 @@ from jtdesk.model.errors import ModelError
 from jtdesk.model.findings import Evidence
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey, NodeKind
-from jtdesk.model.numeric_states import mean_and_spread, spans
+from jtdesk.model.numeric_states import mean_and_spread, moments_text, spans
 from jtdesk.model.progress import UNWATCHED, Progress
+from jtdesk.model.timeline import Timeline
+from jtdesk.text.phrases import percent, precise_percent, share_at
+from jtdesk.text.utilities import utility_text
 
 USUAL_THRESHOLD = 0.5
 
@@ -32,14 +35,28 @@ class Series:
     """The mean and standard deviation at each step, or NaN. A utility has only a mean."""
     is_exact: bool
 
+    def figure(self, step: int, state: int | None) -> str:
+        """The belief in the state at this position as text, or without one the mean."""
+        if state is not None or self.moments is None:
+            text = percent(share_at(self.beliefs[step].tolist(), state or 0), exact=self.is_exact)
+        elif self.node.kind is NodeKind.UTILITY:
+            text = utility_text(float(self.moments[step, 0]), "", 4)
+        else:
+            mean, spread = self.moments[step].tolist()
+            text = moments_text(mean, spread, "") if math.isfinite(mean + spread) else "?"
+        return text if self.is_exact else f"≈{text}"
+
 
 AllSeries = dict[NodeKey, Series]
 """By the keys of the model's nodes."""
 
 
 def read_series(flat: Network, beliefs: Beliefs) -> AllSeries:
-    """From the beliefs of all nodes of an unrolled network."""
+    """From the beliefs of an unrolled network. A node that lacks a step is left out."""
     nodes, steps = _timed(flat)
+    if len(beliefs) < len(flat.nodes):
+        names = set(beliefs)
+        nodes = [n for n in nodes if all(f"{n.name}@{step}" in names for step in range(steps))]
     return _gathered(nodes, [(range(steps), beliefs, True)])
 
 
@@ -90,6 +107,24 @@ def first_above(chances: Floats, threshold: float) -> int | None:
     return int(above[0]) if len(above) else None
 
 
+def happened_text(
+    label: str, happened: Series, timeline: Timeline, threshold: float, is_filtered: bool
+) -> str:
+    name, limit = in_sentence(label), precise_percent(threshold, 6)
+    step, last = first_above(happened.beliefs[:, 0], threshold), timeline.steps - 1
+    chance = f"The {'' if happened.is_exact else 'estimated '}chance that {name} has happened"
+    if step is None:
+        figure = happened.figure(last, 0)
+        return f"{chance} by {timeline.text(last)} is {figure}. It never passes {limit}."
+    if is_filtered or not happened.is_exact:
+        return f"{chance} first passes {limit} at {timeline.text(step)}."
+    return f"{name} has happened by {timeline.text(step)}, with a chance above {limit}."
+
+
+def has_mean(node: Node) -> bool:
+    return node.is_continuous or node.kind is NodeKind.UTILITY or bool(spans(node))
+
+
 def _timed(flat: Network) -> tuple[list[Node], int]:
     if (model := flat.template) is None or model.timeline is None:
         raise ModelError("The model has no steps of time.")
@@ -98,9 +133,7 @@ def _timed(flat: Network) -> tuple[list[Node], int]:
 
 def _gathered(nodes: list[Node], runs: Iterable[tuple[range, Beliefs, bool]]) -> AllSeries:
     rows: dict[NodeKey, list[list[float]]] = {node.key: [] for node in nodes}
-    moments: dict[NodeKey, list[tuple[float, float]]] = {
-        n.key: [] for n in nodes if n.is_continuous or n.kind is NodeKind.UTILITY or spans(n)
-    }
+    moments: dict[NodeKey, list[tuple[float, float]]] = {n.key: [] for n in nodes if has_mean(n)}
     estimated = set()
     for steps, beliefs, is_exact in runs:
         for node in nodes:

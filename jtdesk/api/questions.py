@@ -92,6 +92,30 @@ def _asked(
     return engine, evidence
 
 
+def series(
+    engine: Engine,
+    findings: NamedFindings | None = None,
+    *,
+    as_known_then: bool = False,
+    threshold: float = 0.5,
+) -> dict[str, Any]:
+    """The beliefs at every step, and when each cause has happened, as in `jtdesk query --json`.
+
+    With `as_known_then`, each step rests only on the findings up to it.
+    """
+    from jtdesk.analysis.time_series import filtered_series, read_series
+    from jtdesk.analysis.time_summary import summarise
+    from jtdesk.model.named_findings import number_or_nan, read_findings
+
+    evidence = read_findings(engine.network, {} if findings is None else findings)
+    if as_known_then:
+        steps = filtered_series(engine, evidence)
+    else:
+        steps = read_series(engine.network, engine.beliefs(evidence))
+    found = summarise(engine, evidence, steps, bool(as_known_then), number_or_nan(threshold))
+    return command_result(found.as_dict(), found.notices)
+
+
 def importance(engine: Engine, failure: tuple[str, str] | None = None) -> dict[str, Any]:
     """Cut sets and importance measures, as `jtdesk importance --json` prints them.
 

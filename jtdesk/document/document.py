@@ -284,6 +284,10 @@ class Document:
             return self.findings
         return findings_at(self.findings, self.moment.step)
 
+    def finding_on(self, key: NodeKey) -> Finding | None:
+        """At the step that is shown, or at an address."""
+        return self.findings.get(self.address(key))
+
     def propose(
         self,
         label: str,

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from jtdesk.model.diagram import Point
@@ -77,6 +78,11 @@ class Icon(NamedTuple):
 Shape = Rect | Line | Polygon | Text | Icon
 TextWidth = Callable[[str, Font], float]
 """Qt measures text in the real font. Without Qt, the width is estimated."""
+
+
+def straight_through(points: Sequence[Point]) -> list[Point]:
+    """The points of a `Line` that has no bends between these."""
+    return [points[0], *(end for a, b in pairwise(points) for end in (a, b, b)), points[-1]]
 
 
 def baseline_at(middle: float, font: Font) -> float:

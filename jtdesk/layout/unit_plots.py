@@ -3,10 +3,9 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 from jtdesk.analysis.data.assessment import Assessment
-from jtdesk.layout.shapes import Colour, Font, Line, Polygon, Rect, Shape, Text
+from jtdesk.layout.shapes import Colour, Font, Line, Polygon, Rect, Shape, Text, straight_through
 from jtdesk.model.diagram import Point
 
 _LEFT, _TOP, _RIGHT, _BOTTOM = 40, 24, 16, 36
@@ -49,8 +48,7 @@ class UnitPlot:
         for side in reversed(range(len(self.lines))):
             colour = Colour(_COLOURS[side])
             if points := [at(*point) for point in self.lines[side]]:
-                straight = (end for a, b in pairwise(points) for end in (a, b, b))
-                yield Line([points[0], *straight, points[-1]], colour, 1.2 if side else 2)
+                yield Line(straight_through(points), colour, 1.2 if side else 2)
             for point, radius in self.dots[side]:
                 (x, y), size = at(*point), 2 * radius
                 bend = 0 if side else radius

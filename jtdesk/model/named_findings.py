@@ -37,11 +37,23 @@ def node_named(network: Network, name: str) -> Node:
         return node
     if (at := _same_letters(name, network.by_name)) is not None:
         return network.nodes[at]
+    _refuse_wrong_step(network, str(name))
     known = {node.label.casefold(): node.name for node in network.nodes}
     known |= {node.name.casefold(): node.name for node in network.nodes}
     close = difflib.get_close_matches(str(name).casefold(), known, n=1)
     hint = f" Did you mean “{known[close[0]]}”?" if close else ""
     raise FindingError(f"No node has the identifier “{name}”.{hint}")
+
+
+def _refuse_wrong_step(network: Network, name: str) -> None:
+    model, own = network.template, name.partition("@")[0]
+    if model is None or model.timeline is None or (node := model.by_name.get(own)) is None:
+        return
+    if node.is_static:
+        raise FindingError(f"“{own}” is outside time, so it takes no step. Write “{own}”.")
+    if node.clone is None:
+        problem = f"“{own}” needs a step" if own == name else f"“{name}” is at no step of the model"
+        raise FindingError(f"{problem}: write “{own}@0” to “{own}@{model.timeline.steps - 1}”.")
 
 
 def nodes_named(network: Network, name: str) -> list[Node]:

@@ -80,7 +80,6 @@ class FindingReader:
     """Made once for a model's nodes, since it indexes their names."""
 
     def __init__(self, nodes: Sequence[Node]) -> None:
-        self.all_nodes = nodes
         self.nodes = nodes = [node for node in nodes if node.kind is not NodeKind.UTILITY]
         self._exact: dict[str, list[Node]] = defaultdict(list)
         self._names: list[str] = []

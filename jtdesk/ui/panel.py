@@ -34,6 +34,7 @@ class Panel(QWidget):
     """A dock beside the canvas grows to this while the panel is in front."""
     replaces_in_markov_field: ClassVar[str] = ""
     """The title of the panel whose tab this one takes for a Markov random field."""
+    needs_time: ClassVar[bool] = False
 
     tab_text_changed = Signal()
     hint_changed = Signal()

@@ -14,6 +14,7 @@ from jtdesk.ui.replies.comments_panel import CommentsPanel
 from jtdesk.ui.sensitivity.panel import SensitivityPanel
 from jtdesk.ui.tables.factors_panel import FactorsPanel
 from jtdesk.ui.tables.panel import TablePanel
+from jtdesk.ui.time_chart.panel import TimeChartPanel
 from jtdesk.ui.versions.history_panel import HistoryPanel
 
 PANELS: dict[type[Panel], str] = {
@@ -28,6 +29,7 @@ PANELS: dict[type[Panel], str] = {
     ProblemsPanel: "problems.md",
     ExpectationsPanel: "expectations.md",
     HistoryPanel: "versions.md",
+    TimeChartPanel: "findings-and-cases.md",
     DiagnosisPanel: "diagnosis.md",
     SensitivityPanel: "sensitivity.md",
     ComparePanel: "findings-and-cases.md",

@@ -116,5 +116,6 @@ def toggle_complaint(document: Document, key: NodeKey, state: StateKey) -> None:
 
 
 def observe(document: Document, key: NodeKey, finding: Finding) -> None:
+    key = document.address(key)
     if document.findings.get(key) != finding:
         document.propose(f"Enter {describe(finding, document.network.node(key))}", {key: finding})

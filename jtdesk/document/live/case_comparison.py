@@ -156,7 +156,8 @@ class CaseComparison:
         self.nodes: list[NodeKey] = []
         """Those chosen. With none, the causes are compared, or else the selected nodes."""
         self.cases = set(range(len(self._network.cases))[-_CASES_AT_FIRST:])
-        self._causes = _cause_rows(self._network)
+        self._moment = self._document.moment
+        self._causes = _cause_rows(self._network, self._moment.step)
         self.rows: list[ComparisonRow] = []
         self.columns: list[ComparisonColumn] = []
 
@@ -197,11 +198,15 @@ class CaseComparison:
         self._network, keys = network, self._keys
         self._follow_cases(old, network)
         self.nodes = [key for key in self.nodes if key in network.index]
-        if old.nodes is not network.nodes:
-            self._causes = _cause_rows(network)
-        self.rows = [*_action_rows(network), *self._rows(network)]
+        moment, self._moment = self._moment, self._document.moment
+        if not is_same_model(old, network) or moment != self._moment:
+            self._causes = _cause_rows(network, self._moment.step)
+        self.rows = [*_action_rows(network, self._moment.step), *self._rows(network)]
         budget, self._memory_mb = self._memory_mb, self._document.settings.memory_mb
-        is_same = is_same_model(old, network) and budget == self._memory_mb
+        is_same = is_same_model(old, network) and (budget, moment) == (
+            self._memory_mb,
+            self._moment,
+        )
         kept = self.columns if is_same and set(self._keys) <= set(keys) else []
         known = {id(column.findings): column.outcome for column in kept}
         chosen = ((at, network.cases[at]) for at in sorted(self.cases))
@@ -271,7 +276,8 @@ class CaseComparison:
         if self._causes and not self.nodes:
             return self._causes
         rows = []
-        for node in map(network.node, self.nodes or self._document.selection.nodes[:MOST_SELECTED]):
+        keys = self.nodes or self._document.selection.nodes[:MOST_SELECTED]
+        for node in map(network.node, map(self._document.address, keys)):
             rows.append(
                 ComparisonRow(
                     f"{node.label} ({node.unit})" if node.unit else node.label, node, None
@@ -284,9 +290,11 @@ class CaseComparison:
         return NetworkInput(self._document.network), self._waiting
 
     def _plan(self) -> EngineWork[list[Outcome]] | None:
-        if not is_same_model(self._network, self._document.network):
+        document = self._document
+        if not is_same_model(self._network, document.network) or self._moment != document.moment:
             return None  # The owner has yet to call `refresh`.
-        work = partial(_outcomes, [column.findings for column in self._waiting], self._keys)
+        cases = [self._moment.known(column.findings) for column in self._waiting]
+        work = partial(_outcomes, cases, self._keys)
         return lambda engine, network, progress: in_turns(work(engine, network, progress))
 
     def _take(self) -> None:
@@ -297,18 +305,18 @@ class CaseComparison:
             self._on_change()
 
 
-def _action_rows(network: Network) -> list[ComparisonRow]:
+def _action_rows(network: Network, step: int) -> list[ComparisonRow]:
     if not (network.decisions and network.utilities):
         return []
-    unit, node = network.utility_unit, network.utilities[0]
+    unit, node = network.utility_unit, network.node(network.address(network.utilities[0].key, step))
     return [
         ComparisonRow(best_action_title(network), node, None, "action"),
         ComparisonRow(f"Expected utility{unit and f' ({unit})'}", node, None, "total"),
     ]
 
 
-def _cause_rows(network: Network) -> list[ComparisonRow]:
-    causes = marked_causes(network)
+def _cause_rows(network: Network, step: int) -> list[ComparisonRow]:
+    causes = [c._replace(node=network.address(c.node, step)) for c in marked_causes(network)]
     return [
         ComparisonRow(c.label(network), network.node(c.node), c.position(network)) for c in causes
     ]

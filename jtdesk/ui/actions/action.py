@@ -72,6 +72,10 @@ def has_nodes(context: Context) -> bool:
     return bool(context.document.network.nodes)
 
 
+def has_time(context: Context) -> bool:
+    return context.document.network.timeline is not None
+
+
 def selected_nodes(context: Context) -> list[Node]:
     return [*map(context.document.network.node, context.document.selection.nodes)]
 

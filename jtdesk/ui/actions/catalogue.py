@@ -66,7 +66,10 @@ MENUS: dict[str, tuple[Section, ...]] = {
         (Submenu("Co&lleagues", replies.COLLEAGUES),),
     ),
     "&Case": (
-        (Submenu("&Finding", evidence.FINDINGS, is_spread=True),),
+        (
+            Submenu("&Finding", evidence.FINDINGS, is_spread=True),
+            Submenu("Ser&ies", evidence.SERIES),
+        ),
         cases.CASES,
     ),
     "&Analyse": (

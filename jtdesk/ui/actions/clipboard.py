@@ -41,7 +41,11 @@ def _paste(context: Context) -> None:
     canvas = context.canvas
     # While a copy is under way, the clipboard still holds what was there before.
     is_copying = context.document.scheduler.jobs(Priority.FILE)
-    if not (is_copying or _on_clipboard()) and "\t" in QApplication.clipboard().text():
+    text = "" if is_copying or _on_clipboard() else QApplication.clipboard().text()
+    if text and context.document.network.timeline:
+        context.action("paste_series").trigger()
+        return
+    if "\t" in text:
         context.action("paste_sheet").trigger()
         return
     paste_from(context.document, _on_clipboard, canvas.attention(), canvas.reveal_selection)

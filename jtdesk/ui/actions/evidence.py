@@ -3,8 +3,10 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication
 
 from jtdesk.analysis.impossible_findings import Zero
+from jtdesk.document.evidence.pasted_series import paste_series
 from jtdesk.document.evidence.show_zeros import impossible_findings, lead_to_zero
 from jtdesk.model.findings import Finding
 from jtdesk.model.node import NodeKey, NodeKind
@@ -13,11 +15,12 @@ from jtdesk.ui.actions.action import (
     Action,
     Keys,
     has_nodes,
+    has_time,
     network_action,
     node_action,
 )
 from jtdesk.ui.context import Context
-from jtdesk.ui.findings.ask_finding import ask_finding
+from jtdesk.ui.findings.ask_finding import ask_finding, findings_on
 from jtdesk.ui.findings.panel import EvidencePanel
 from jtdesk.ui.tables.panel import TablePanel
 from jtdesk.ui.widgets.finding_kinds import KINDS, ON_DECISIONS, kinds_for
@@ -48,8 +51,8 @@ def _ask(kind: type[Finding], context: Context) -> None:
     if document.selection.nodes:
         about(document.selection.nodes[-1])
     else:
-        network = document.network
-        nodes = [Choice(n.label, n.key) for n in network.nodes if n.kind in _node_kinds(kind)]
+        shown = document.network.originals
+        nodes = [Choice(n.label, n.key) for n in shown if n.kind in _node_kinds(kind)]
         Picker(context.widget, canvas.mapToGlobal(QPoint(12, 12)), "Which node?", nodes, about)
 
 
@@ -72,6 +75,38 @@ def _show_zero(context: Context, zero: Zero) -> None:
     context.canvas.reveal(zero.node)
 
 
+def _paste(context: Context, adds_steps: bool = False) -> None:
+    paste_series(context.document, QApplication.clipboard().text(), adds_steps)
+
+
+def _retract_series(context: Context) -> None:
+    context.document.retract(findings_on(context.document, context.document.selection.nodes))
+
+
+SERIES = (
+    Action(
+        "paste_series",
+        "&Paste a series",
+        _paste,
+        ("Ctrl+Shift+V",),
+        is_enabled=has_time,
+        terms="time series, temporal evidence, measurements from a spreadsheet",
+    ),
+    Action(
+        "paste_longer_series",
+        "&Add steps and paste a series",
+        partial(_paste, adds_steps=True),
+        is_enabled=has_time,
+    ),
+    Action(
+        "retract_series",
+        "&Retract at every step",
+        _retract_series,
+        is_enabled=lambda c: has_time(c) and c.document.findings and c.document.selection.nodes,
+    ),
+)
+
+
 FINDINGS = (
     network_action(
         "type_finding",
@@ -87,7 +122,7 @@ FINDINGS = (
         lambda c: c.document.retract(c.document.selection.nodes),
         ("R",),
         kinds=WITH_STATES,
-        is_enabled=lambda c: c.document.findings.keys() & c.document.selection.nodes,
+        is_enabled=lambda c: c.document.shown_findings.keys() & c.document.selection.nodes,
         terms="remove evidence, unobserve",
     ),
     Action(

@@ -7,16 +7,12 @@ from PySide6.QtCore import QPoint
 
 from jtdesk.document.editing.time import toggle_delay, toggle_static
 from jtdesk.model.time_rules import definers
-from jtdesk.ui.actions.action import Action, has_node, node_action, selected_nodes
+from jtdesk.ui.actions.action import Action, has_node, has_time, node_action, selected_nodes
 from jtdesk.ui.context import Context
 from jtdesk.ui.tables.panel import TablePanel
 from jtdesk.ui.widgets.time_pickers import pick_delayed_arc, pick_steps, with_timeline
 
 _TERMS = "time, temporal, dynamic Bayesian network, DBN, time slices"
-
-
-def _has_time(context: Context) -> bool:
-    return context.document.network.timeline is not None
 
 
 def _from_before(context: Context) -> None:
@@ -65,7 +61,7 @@ def _toggle_filter(context: Context) -> None:
     context.document.show(replace(moment, is_filtered=not moment.is_filtered))
 
 
-_time_action = partial(Action, is_enabled=_has_time, on_canvas=True)
+_time_action = partial(Action, is_enabled=has_time, on_canvas=True)
 
 TIME = (
     node_action(
@@ -89,7 +85,7 @@ TIME = (
         "outside_time",
         "&Outside time",
         lambda c: toggle_static(c.document, c.document.selection.nodes),
-        is_enabled=lambda c: _has_time(c) and has_node(c),
+        is_enabled=lambda c: has_time(c) and has_node(c),
         is_checked=lambda c: has_node(c) and all(node.is_static for node in selected_nodes(c)),
         terms="static, constant, contemporal",
     ),

@@ -27,6 +27,7 @@ _PANEL_TERMS = {
         "mutual information, information gain, entropy, next test, troubleshooting, conflict"
     ),
     "Sensitivity": "tornado, tornado diagram, sensitivity analysis, credible interval, error bars",
+    "Over time": "time series, trend, chart, filtering, smoothing, forecast",
     "Compare": "what-if, scenarios",
 }
 
@@ -36,6 +37,8 @@ def _show_panel(kind: type[Panel], context: ActionContext) -> None:
 
 
 def _suits_model(kind: type[Panel], context: ActionContext) -> bool:
+    if kind.needs_time:
+        return context.document.network.timeline is not None
     return not kind.replaces_in_markov_field or context.document.network.is_undirected
 
 

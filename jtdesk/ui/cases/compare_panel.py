@@ -23,10 +23,9 @@ from jtdesk.ui.cases.comparison_views import ComparisonChart, ComparisonTable
 from jtdesk.ui.panel import Panel, Side
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.layouts import below, hbox, vbox
-from jtdesk.ui.widgets.picker import Choice, Picker, fitting
+from jtdesk.ui.widgets.picker import TICKS, Choice, Picker, fitting
 from jtdesk.ui.widgets.plain_text import IconButton, button, label
 
-_TICKS = "checkbox-blank-outline", "checkbox-marked"
 _LONGEST_REMARK = 300
 _NO_NODE = -1
 
@@ -102,6 +101,8 @@ class ComparePanel(Panel):
         text = shortened(" ".join(faults), _LONGEST_REMARK)
         if comparison.rows[0].about == "action" and has_checks(self.document.network):
             text += f" Each action is the best {NOW}."
+        if (time := self.document.network.timeline) and self.document.moment.is_filtered:
+            text += f" Findings after {time.text(self.document.moment.step)} do not count."
         if comparison.is_cut_short:
             text += f" Only the first {MOST_SELECTED} selected nodes are shown."
         if comparison.is_provisional:
@@ -113,7 +114,7 @@ class ComparePanel(Panel):
 
         def choices() -> list[Choice]:
             cases, chosen = self.document.network.cases, comparison.cases
-            return [Choice(c.name, at, icon=_TICKS[at in chosen]) for at, c in enumerate(cases)]
+            return [Choice(c.name, at, icon=TICKS[at in chosen]) for at, c in enumerate(cases)]
 
         def toggle(position: int) -> None:
             comparison.choose_cases(comparison.cases ^ {position})
@@ -128,7 +129,7 @@ class ComparePanel(Panel):
             usual = "The causes" if marked_causes(network) else "The selected nodes"
             return [
                 Choice(usual, _NO_NODE, icon="radiobox-blank" if chosen else "radiobox-marked"),
-                *(Choice(n.label, n.key, icon=_TICKS[n.key in chosen]) for n in network.nodes),
+                *(Choice(n.label, n.key, icon=TICKS[n.key in chosen]) for n in network.originals),
             ]
 
         def toggle(key: NodeKey) -> None:

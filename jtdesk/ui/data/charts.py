@@ -1,4 +1,4 @@
-"""The charts of a validation. On the ROC curve, the threshold can be dragged."""
+"""A view of shapes, and the charts of a validation. The ROC curve's threshold can be dragged."""
 
 import math
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from jtdesk.layout.shapes import Colour, Rect
+from jtdesk.layout.shapes import Colour, Rect, Shape
 from jtdesk.layout.unit_plots import UnitPlot
 from jtdesk.model.diagram import Point
 from jtdesk.ui.canvas.paint_shapes import paint_shapes
@@ -18,14 +18,27 @@ from jtdesk.ui.widgets.theme import colours
 _STEPS = {Qt.Key.Key_Right: 1, Qt.Key.Key_Up: 1, Qt.Key.Key_Left: -1, Qt.Key.Key_Down: -1}
 
 
-class Chart(QWidget):
+class ShapeView(QWidget):
     def __init__(self, name: str, tip: str) -> None:
         super().__init__()
-        self.plot: UnitPlot | None = None
         self.setAccessibleName(name)
         self.setToolTip(plain_tip(tip))
         self.setMinimumSize(150, 120)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def shapes(self, width: float, height: float) -> list[Shape]:
+        raise NotImplementedError
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shapes = self.shapes(self.width() / text_scale(), self.height() / text_scale())
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(text_scale(), text_scale())
+            paint_shapes(painter, shapes, colours())
+
+
+class Chart(ShapeView):
+    plot: UnitPlot | None = None
 
     def present(self, plot: UnitPlot) -> None:
         self.plot = plot
@@ -35,16 +48,12 @@ class Chart(QWidget):
         scale = text_scale()
         return QPointF(*UnitPlot.place(point, self.width() / scale, self.height() / scale)) * scale
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        size = self.width() / text_scale(), self.height() / text_scale()
-        shapes = [*self.plot.shapes(*size)] if self.plot else []
+    def shapes(self, width: float, height: float) -> list[Shape]:
+        shapes = [*self.plot.shapes(width, height)] if self.plot else []
         if self.plot and self.plot.dots[0] and self.hasFocus():
-            x, y = UnitPlot.place(self.plot.dots[0][0][0], *size)
+            x, y = UnitPlot.place(self.plot.dots[0][0][0], width, height)
             shapes.append(Rect(x - 11, y - 11, 22, 22, 11, edge=Colour("accent"), edge_width=1.5))
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.scale(text_scale(), text_scale())
-            paint_shapes(painter, shapes, colours())
+        return shapes
 
 
 class RocChart(Chart):

@@ -1,5 +1,6 @@
 """Opening the right popup for a finding of any kind."""
 
+from collections.abc import Collection
 from functools import partial
 
 from PySide6.QtCore import QPoint
@@ -43,12 +44,21 @@ def offer_kinds(parent: QWidget, at: QPoint, document: Document, key: NodeKey) -
     if node.kind is NodeKind.DECISION:
         offered = [*ON_DECISIONS]
     kinds = {f"{KINDS[kind].title}…": partial(ask, kind) for kind in offered}
-    retract = partial(document.retract, [key]) if key in document.findings else None
-    popup_menu(parent, at, {**kinds, "Retract finding": retract})
+    retract = partial(document.retract, [key]) if document.finding_on(key) else None
+    entries = {**kinds, "Retract finding": retract}
+    if document.network.is_timed(node):
+        series = findings_on(document, [document.network.locate(key)[0]])
+        entries["Retract at every step"] = partial(document.retract, series) if series else None
+    popup_menu(parent, at, entries)
+
+
+def findings_on(document: Document, keys: Collection[NodeKey]) -> list[NodeKey]:
+    """The addresses of these nodes' findings."""
+    return [at for at in document.findings if document.network.locate(at)[0] in keys]
 
 
 def _pick_forced(parent: QWidget, at: QPoint, document: Document, key: NodeKey) -> None:
-    node, old = document.network.node(key), document.findings.get(key)
+    node, old = document.network.node(key), document.finding_on(key)
     choices = [
         Choice(state.label, Force(state.key), icon=KINDS[Force].icon) for state in node.states
     ]

@@ -87,7 +87,7 @@ class EvidenceList(EvidenceRowList):
 
     def choose(self, row: NodeRow, typed: str = "") -> None:
         """Open the number field or the popup of the current row."""
-        node, finding = row.node, self._document.findings.get(row.node.key)
+        node, finding = row.node, self._document.finding_on(row.node.key)
         known = finding and measurement(finding)
         if not (
             node.is_continuous or known or (is_numeric(node) and isinstance(finding, Is | None))
@@ -170,8 +170,9 @@ class EvidenceList(EvidenceRowList):
         self._document.retract([row.node.key])
 
     def _show_on_canvas(self, row: NodeRow) -> None:
-        self._document.select([row.node.key])
-        self._context.canvas.reveal(row.node.key, least_scale=0.4)
+        key, _ = self._document.network.locate(row.node.key)
+        self._document.select([key])
+        self._context.canvas.reveal(key, least_scale=0.4)
 
     # The mouse and the keyboard
 

@@ -32,7 +32,7 @@ class FindingForm(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setObjectName("picker")
         self.document, self.node, self._at = document, document.network.node(key), at
-        self.old = document.findings.get(key)
+        self.old = document.finding_on(key)
         self.beliefs = document.answer.of(self.node) if document.answer else None
         kind = KINDS[self.kind]
         self.setAccessibleName(f"{self.node.label}: {kind.title}")
@@ -87,7 +87,11 @@ class FindingForm(QFrame):
             return
         self.close()
         # An edit that was waiting for the engine may have landed meanwhile.
-        now = document.network.node(node.key) if node.key in document.network.index else None
+        now = (
+            document.network.node(node.key)
+            if document.network.has(document.address(node.key))
+            else None
+        )
         if now is None or now.state_keys != node.state_keys:
             document.report(JtdeskError(f"Nothing was entered: “{node.label}” changed meanwhile."))
         else:

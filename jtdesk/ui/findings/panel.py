@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QWidget
 
 from jtdesk.document.document import Update
 from jtdesk.model.findings import Evidence
@@ -14,9 +14,17 @@ from jtdesk.text.listed_findings import listed
 from jtdesk.text.phrases import counted
 from jtdesk.ui.findings.evidence_list import EvidenceList
 from jtdesk.ui.findings.row_list import MARGIN, SMALL
-from jtdesk.ui.findings.rows import EvidenceRow, ListHeading, NodeRow, Remark, typed_rows
+from jtdesk.ui.findings.rows import (
+    EvidenceRow,
+    ListHeading,
+    NodeRow,
+    Remark,
+    other_steps,
+    typed_rows,
+)
 from jtdesk.ui.findings.sections import sections
 from jtdesk.ui.panel import Panel, Side
+from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.layouts import hbox, vbox
 from jtdesk.ui.widgets.plain_text import IconButton, Line, button
 from jtdesk.ui.widgets.text_fields import ENTER_KEYS, SearchBox
@@ -27,7 +35,7 @@ from jtdesk.ui.widgets.theme import resized
 class EvidencePanel(Panel):
     title = "Evidence"
     side = Side.LEFT
-    follows = Update.MODEL | Update.FINDINGS | Update.SELECTION
+    follows = Update.MODEL | Update.FINDINGS | Update.SELECTION | Update.STEP
     shortcut = "Ctrl+E"
 
     def build(self) -> None:
@@ -41,6 +49,8 @@ class EvidencePanel(Panel):
         self.list.released.connect(self._fill)
         self.list.answered.connect(self._answered)
         self.setFocusProxy(self.search)
+        for each in (self.search, self.list):
+            Intercept(each, QEvent.Type.KeyPress, self._paste_series)
         self._network: Network | None = None
         self._sections: list[tuple[str, list[NodeRow]]] = []
         self._reader: FindingReader | None = None
@@ -94,9 +104,13 @@ class EvidencePanel(Panel):
         if Update.REPLACED in update:
             self._waiting = self._asked = None
         is_edited = old is None or old.nodes is not network.nodes
+        if is_edited:
+            self._reader = None
         if is_edited or (old and old.diagram.groups is not network.diagram.groups):
             self._sections = [(title, [*map(NodeRow, each)]) for title, each in sections(network)]
             self._read()
+            self._release()
+        elif Update.STEP in update:
             self._release()
         elif Update.FINDINGS in update and not self.list.is_held:
             self._fill()
@@ -111,10 +125,12 @@ class EvidencePanel(Panel):
         return None if network.nodes else "Nodes that you add are listed here, ready for findings."
 
     def _entered(self) -> str:
-        return f"Entered ({len(self.document.findings):,})"
+        document, timeline = self.document, self.document.network.timeline
+        title = timeline.text(document.moment.step) if timeline else "Entered"
+        return f"{title[0].upper()}{title[1:]} ({len(document.shown_findings):,})"
 
     def _fill(self) -> None:
-        findings, network = self.document.findings, self.document.network
+        findings, network = self.document.shown_findings, self.document.network
         rows: list[EvidenceRow] = [ListHeading(self._entered())]
         if self._pieces:
             rows += [Remark(self._refusal, "error")] if self._refusal else []
@@ -125,21 +141,32 @@ class EvidencePanel(Panel):
                 rows.append(ListHeading(self._entered()))
                 rows += [NodeRow(network.node(key)) for key in findings]
         else:
-            rows += [NodeRow(network.node(key)) for key in findings]
+            remark, others = other_steps(self.document)
+            rows += [*(NodeRow(network.node(key)) for key in findings), *remark]
             for title, members in self._sections:
                 if unknown := [row for row in members if row.node.key not in findings]:
                     rows += [ListHeading(title), *unknown]
+            rows += others
         self.list.show_rows(rows)
         self.list.setRowHidden(0, bool(self._pieces))
         preview = map(self.list.spoken, rows[1:20] if self._pieces else ())
         self.search.setAccessibleDescription("\n".join(preview))
 
+    def _paste_series(self, event: QKeyEvent) -> bool:
+        """A single line is left to the box."""
+        if not (event.matches(QKeySequence.StandardKey.Paste) and self.document.network.timeline):
+            return False
+        text = QApplication.clipboard().text().strip()
+        if is_series := "\t" in text or "\n" in text or self.list.hasFocus():
+            self.context.action("paste_series").trigger()
+        return is_series
+
     # Typing
 
     def _read(self) -> None:
-        nodes, text = self.document.network.nodes, self.search.text()
-        if text and (self._reader is None or self._reader.all_nodes is not nodes):
-            self._reader = FindingReader(nodes)
+        text = self.search.text()
+        if text and self._reader is None:
+            self._reader = FindingReader(self.document.network.originals)
         self._pieces = self._reader.read(text) if self._reader else []
 
     def _typed(self) -> None:
@@ -177,18 +204,21 @@ class EvidencePanel(Panel):
 
     def _finding(self, reading: Reading) -> object:
         node, value, _ = reading
-        return value and value.finding(node, self.document.findings.get(node.key))
+        return value and value.finding(node, self.document.finding_on(node.key))
 
     def _enter(self, pieces: Sequence[Piece]) -> None:
         """The pieces that can be read are one step. The others stay, to be typed over."""
-        network, findings, line = self.document.network, self.document.findings, self.search.text()
+        document, line = self.document, self.search.text()
+        network, findings = document.network, document.shown_findings
         values = combined(piece.readings[0] for piece in pieces if not piece.problem)
         if not all(value.states for value in values.values()):
             pieces, values = self._pieces, {}
         typed = {k: value.finding(network.node(k), findings.get(k)) for k, value in values.items()}
-        if changes := {key: each for key, each in typed.items() if findings.get(key) != each}:
+        if changes := {
+            document.address(key): each for key, each in typed.items() if findings.get(key) != each
+        }:
             self._waiting = line, changes
-            self.document.propose(f"Enter {listed(changes, network)}", changes)
+            document.propose(f"Enter {listed(changes, network)}", changes)
         self._keep(piece for piece in pieces if piece.problem or not values)
         if len(pieces) == 1 and pieces[0].is_name_alone:
             self.list.go_to(2)
@@ -219,7 +249,7 @@ class EvidencePanel(Panel):
         self.search.setSelection(start, length)
 
     def _ask(self, row: NodeRow) -> None:
-        self._asked = row, self.document.findings.get(row.node.key)
+        self._asked = row, self.document.finding_on(row.node.key)
         self.list.choose(row)
 
     def _answered(self, piece: Piece) -> None:
@@ -232,17 +262,20 @@ class EvidencePanel(Panel):
         document = self.document
         if self._asked is not None:
             row, before = self._asked
-            if row.piece is not None and document.findings.get(row.node.key) != before:
+            if row.piece is not None and document.finding_on(row.node.key) != before:
                 self._answered(row.piece)
         if self._waiting is None or document.is_answering:
             return
         (line, changes), self._waiting = self._waiting, None
         blamed = {key for message in document.messages for key in message.nodes} & changes.keys()
-        if blamed and any(document.findings.get(key) != each for key, each in changes.items()):
+        if blamed and any(document.finding_on(key) != each for key, each in changes.items()):
             newer = "" if self._has_failed else self.search.text()
             self.search.setText("; ".join(filter(None, (line, newer))))
             self._refusal = "Not entered: the model rules out what is selected above."
             for piece in self._pieces:
-                if not (piece.problem or newer) and piece.readings[0].node.key in blamed:
+                if (
+                    not (piece.problem or newer)
+                    and document.address(piece.readings[0].node.key) in blamed
+                ):
                     self._select(piece)
             self._fill()

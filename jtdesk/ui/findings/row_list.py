@@ -50,7 +50,7 @@ class EvidenceRowList(VirtualList[EvidenceRow]):
 
     def _shown(self, row: NodeRow) -> tuple[Finding | None, bool]:
         """The finding on the row's control, and whether it is entered or only typed."""
-        finding = self._document.findings.get(row.node.key)
+        finding = self._document.finding_on(row.node.key)
         is_unchosen = row.piece and row.piece.problem and row is not self.current
         if row.typed in (None, finding) or is_unchosen or (finding and self.is_held):
             return finding, True

@@ -1,15 +1,20 @@
 """The rows of the evidence panel, for the whole model or for what is being typed."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from dataclasses import astuple
 from typing import NamedTuple
 
+from jtdesk.document.document import Document
+from jtdesk.model.address import address_of
 from jtdesk.model.findings import Evidence, Finding, Is, IsNot, describe, measurement, summary
 from jtdesk.model.node import Node
 from jtdesk.text.finding_reader import Piece
-from jtdesk.text.phrases import excerpt
+from jtdesk.text.phrases import and_more, excerpt
 from jtdesk.text.typed_findings import gist
 from jtdesk.ui.widgets.finding_kinds import KINDS
 
+_NEAREST = 8
 _SHORT = 10
 """So many letters fit in any field."""
 
@@ -43,6 +48,32 @@ def in_words(finding: Finding | None, node: Node) -> str:
     if finding is None or isinstance(finding, Is) or measurement(finding):
         return describe(finding, node) if finding else node.label
     return f"{node.label}: {gist(finding, node)}. {KINDS[type(finding)].meaning}"
+
+
+def other_steps(document: Document) -> tuple[list[Remark], list[EvidenceRow]]:
+    """A remark on the findings at other steps than the shown one, and the nearest of them."""
+    network, (now, is_filtered) = document.network, astuple(document.moment)
+    if network.timeline is None:
+        return [], []
+    # Addresses sort by step.
+    addresses = sorted(document.findings)
+    first, start, stop = (bisect_left(addresses, address_of(0, at)) for at in (0, now, now + 1))
+    earlier, later = addresses[first:start][::-1], addresses[stop:]
+    rows: list[EvidenceRow] = []
+    for title, some in (
+        ("Earlier", earlier),
+        ("Later, not counted" if is_filtered else "Later", later),
+    ):
+        rows += [ListHeading(f"{title} ({len(some):,})")] if some else []
+        rows += [NodeRow(network.node(address)) for address in some[:_NEAREST]]
+        if len(some) > _NEAREST:
+            rows.append(Remark(f"… {and_more(len(some) - _NEAREST)}. Move the slider to see them."))
+    counts = [
+        f"{len(some):,} {word}" for some, word in ((earlier, "earlier"), (later, "later")) if some
+    ]
+    text = f"Below: {' and '.join(counts)}."
+    text += " Later ones do not count." if is_filtered and later else ""
+    return [Remark(text)] if counts else [], rows
 
 
 def typed_rows(pieces: Iterable[Piece], findings: Evidence, failed: bool) -> Iterator[EvidenceRow]:

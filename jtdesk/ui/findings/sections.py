@@ -16,10 +16,12 @@ _MANY = 1000
 
 def sections(network: Network) -> list[Section]:
     """Decisions come last, and a utility takes no finding."""
+    nodes = network.originals
     if not network.is_influence_diagram:
-        return _of_chance_nodes(network, network.nodes)
-    chance = [node for node in network.nodes if node.kind is NodeKind.CHANCE]
-    return [*_of_chance_nodes(network, chance), ("Decisions", network.decisions)]
+        return _of_chance_nodes(network, nodes)
+    chance = [node for node in nodes if node.kind is NodeKind.CHANCE]
+    decisions = [node for node in network.decisions if not node.clone]
+    return [*_of_chance_nodes(network, chance), ("Decisions", decisions)]
 
 
 def _of_chance_nodes(network: Network, nodes: Sequence[Node]) -> list[Section]:

@@ -96,6 +96,8 @@ class StatusBar(QStatusBar):
                 parts.append(f"Provisional: missing numbers affect {counted(count, 'node')}")
             findings = len(document.network.findings)
             parts.append(counted(findings, "finding") if findings else "no findings")
+            if later := findings - len(document.moment.known(document.network.findings)):
+                parts.append(f"{counted(later, 'later one')} not counted")
             if findings and answer.beliefs.log_evidence is not None:
                 relation = "=" if answer.beliefs.exact else "≈"
                 name = "Density of the findings" if answer.beliefs.is_density else "P(findings)"

@@ -17,6 +17,8 @@ from jtdesk.ui.widgets.text_size import scaled
 from jtdesk.ui.widgets.theme import colours
 from jtdesk.ui.widgets.views import Index
 
+TICKS = "checkbox-blank-outline", "checkbox-marked"
+
 
 class Choice(NamedTuple):
     text: str

@@ -1,0 +1,1 @@
+"""The chart of beliefs over the steps of time."""

@@ -29,7 +29,7 @@ PANELS: dict[type[Panel], str] = {
     ProblemsPanel: "problems.md",
     ExpectationsPanel: "expectations.md",
     HistoryPanel: "versions.md",
-    TimeChartPanel: "findings-and-cases.md",
+    TimeChartPanel: "time.md",
     DiagnosisPanel: "diagnosis.md",
     SensitivityPanel: "sensitivity.md",
     ComparePanel: "findings-and-cases.md",

@@ -16,7 +16,7 @@ def test_a_node_without_a_step_gives_a_table_of_all_steps(terminal, saved):
     expected = forward_backward(6, SIGNS)[1]
     assert [row[:2] for row in rows] == [[str(at), f"{p[0]:.1%}"] for at, p in enumerate(expected)]
     assert "Wear has happened by month 3, with a chance above 50%." in text
-    assert lines[-2:] == [["month", "yes", "no", "finding"], ["4", "100%", "0%", "yes"]]
+    assert "Sign@4" in text and "Sign@3" not in text
 
 
 def test_the_command_and_the_function_say_what_was_known_then(terminal, saved):

@@ -7,11 +7,9 @@ from jtdesk.document.background.scheduler import Priority
 from jtdesk.document.document import Document, Edit
 from jtdesk.document.selection import Arc
 from jtdesk.model.edits.arcs import add_arc, directed_path
-from jtdesk.model.edits.clones import with_clone
 from jtdesk.model.edits.new_parent import move_arc
-from jtdesk.model.errors import ModelError
 from jtdesk.model.network import Network
-from jtdesk.model.node import Clone, NodeKey
+from jtdesk.model.node import NodeKey
 from jtdesk.model.table import Table
 
 _QUICK_ROWS = 100_000
@@ -31,22 +29,13 @@ def connect(
 
 def reconnect(document: Document, arc: Arc, parent: NodeKey) -> None:
     """Let the arc start at another parent, and select it. A delayed arc stays delayed."""
-    old = document.network.node(arc[0]).clone
-    clone = old and Clone(parent, old.step)
-
-    def start(network: Network) -> NodeKey:
-        return network.clones[clone].key if clone else parent
-
-    def edit(network: Network) -> Network:
-        if clone and (node := network.node(parent)).is_static:
-            raise ModelError(f"“{node.label}” is outside time, so it has no step before.")
-        network = with_clone(network, clone) if clone else network
-        return move_arc(network, *arc, start(network))
+    clone = document.network.node(arc[0]).clone if arc[0] in document.network.index else None
 
     def select() -> None:
-        document.select(arcs=[(start(document.network), arc[1])])
+        start = document.network.clones[replace(clone, node=parent)].key if clone else parent
+        document.select(arcs=[(start, arc[1])])
 
-    _edit(document, "Move arc", (parent, *arc), edit, select)
+    _edit(document, "Move arc", (parent, *arc), lambda now: move_arc(now, *arc, parent), select)
 
 
 def _edit(

@@ -38,7 +38,9 @@ def toggle_delay(document: Document, arc: Arc, timeline: Timeline) -> None:
 
     if clone := parent.clone:
         label = f"Start the arc in the same {timeline.unit}"
-        if _edit(document, label, lambda network: move_arc(network, *arc, clone.node)):
+        if _edit(
+            document, label, lambda network: move_arc(network, *arc, clone.node, keeps_delay=False)
+        ):
             document.select(arcs=[(clone.node, child.key)])
     elif document.edit(f"Start the arc in the {timeline.when(-1)}", delayed):
         document.select(arcs=[(document.network.clones[start].key, child.key)])

@@ -20,9 +20,12 @@ from jtdesk.model.trends import order_sign
 _MOST_NAMED = 6
 
 
-def move_arc(network: Network, parent: NodeKey, child: NodeKey, new_parent: NodeKey) -> Network:
+def move_arc(
+    network: Network, parent: NodeKey, child: NodeKey, new_parent: NodeKey, keeps_delay: bool = True
+) -> Network:
     """Let the arc start at another node. The child keeps its tables or recipe, and any delay."""
-    if (clone := network.node(parent).clone) and not (new := network.node(new_parent)).clone:
+    clone = network.node(parent).clone
+    if clone and keeps_delay and not (new := network.node(new_parent)).clone:
         if new.is_static:
             raise ModelError(f"“{new.label}” is outside time, so it has no step before.")
         network = with_clone(network, clone := replace(clone, node=new_parent))

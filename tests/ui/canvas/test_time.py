@@ -164,3 +164,10 @@ def test_focus_groups_and_pictures_cope_with_clones(user):
     assert not len(user.canvas.places.arc_paths.through(user.canvas.in_sight())[0])
     picture = wear()._repr_svg_()
     assert "month before" in picture and "outside time" in picture and "(first" not in picture
+
+
+def test_a_delayed_arc_that_is_moved_stays_delayed(user):
+    user.start_with(wear())
+    user.drag(user.canvas, on_arc(user, "Wear (month before)", "Wear"), user.title_at("Sign"))
+    assert parents(user, "Wear") == ["Duty", "Sign (month before)"]
+    assert user.document.selection.arcs[0][0] == user.node("Sign (month before)").key

@@ -24,20 +24,22 @@ class AimedHands(RandomHands):
             self._use_complaint: 2,
             self._use_strip: 2,
             self._use_focus_view: 3,
+            self._use_time: 0.5 + 8 * bool(self.document.network.timeline),
             self._use_decisions: 1 + 6 * self.document.network.is_influence_diagram,
         }
         if self.document.network.nodes and self.canvas.isVisible():
             self._rng.choices(list(weights), list(weights.values()))[0]()
 
     def _any_node(self):
-        if not self.document.network.nodes:
+        if not (nodes := [node for node in self.document.network.nodes if not node.clone]):
             raise OutOfBounds
-        return self._rng.choice(self.document.network.nodes)
+        return self._rng.choice(nodes)
 
     def _box_in_sight(self, among=None):
         """A node and its box on the screen, as long as no other card lies open over it."""
         canvas, shown = self.canvas, self.canvas.places.focus
         keys = [k for k in among or self.document.network.index if shown is None or k in shown]
+        keys = [key for key in keys if not self.document.network.node(key).clone]
         boxes = [(key, canvas.camera.rect(canvas.places.box(key))) for key in keys]
         boxes = [each for each in boxes if canvas.rect().contains(each[1].center().toPoint())]
         if not boxes:
@@ -135,6 +137,17 @@ class AimedHands(RandomHands):
             for text in rng.choices([*_UTILITIES, *TEXTS[:8]], k=rng.randint(1, 4)):
                 self._check_bounds()
                 rng.choice([self._keys, self._paste, *[lambda t=text: self.type(f"{t}\n")] * 4])()
+
+    def _use_time(self):
+        rng = self._rng
+        self.document.select([self._any_node().key])
+        turns = ["next_step"] * 4 + ["previous_step", "known_then"]
+        edits = ["from_before", "from_before", "set_steps", "outside_time", "first_table"]
+        for name in rng.choices(turns, k=rng.randint(0, 3)) + rng.choices(
+            edits, k=rng.randint(0, 1)
+        ):
+            self._note("time", name)
+            self._run(name)
 
     def _use_strip(self):
         dock = self.window.docks.lower

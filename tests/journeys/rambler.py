@@ -17,8 +17,9 @@ from shiboken6 import isValid
 from jtdesk.files.examples import EXAMPLES
 from jtdesk.files.open_and_save import save_model
 from jtdesk.ui.actions.catalogue import ACTIONS
+from tests.analysis.test_advice_over_time import managed
 from tests.diagrams import random_diagram
-from tests.files.native.samples import everything
+from tests.files.native.samples import everything, with_time
 from tests.journeys.aimed_hands import AimedHands
 from tests.journeys.random_hands import OutOfBounds
 from tests.networks import clinic, random_field, random_network
@@ -35,6 +36,8 @@ def lay_out_files(folder, large_nodes):
         "field.jtdesk": random_field(2, zeros=0.1),
         "too wide.jtdesk": random_field(4, nodes=90, factors=900),
         "decisions.jtdesk": random_diagram(5, zeros=0.1),
+        "past.jtdesk": with_time(),
+        "managed.jtdesk": managed(4),
         "large.jtdesk": random_network(3, large_nodes, (2, 3), parents=2),
     }
     for name, network in models.items():

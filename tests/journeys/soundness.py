@@ -8,7 +8,7 @@ import threading
 import time
 import traceback
 from contextlib import ExitStack, contextmanager
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from typing import NamedTuple
 from unittest import mock
 
@@ -89,22 +89,25 @@ def _difference(old, new, place):
 
 def check_beliefs(window):
     """Gives the place of each number that was compared."""
-    document, network = window.document, window.document.network
+    document, model = window.document, window.document.network
+    network = document.moment.unrolled(replace(model))  # Afresh, and not from a cache.
     if not window.has_model or isinstance(document.problem, CancelledError | TooWideError):
         return []
     if document.answer is not None:
-        stale = compare(document.answer.network, network) & (Change.TABLES | Change.STRUCTURE)
+        answered = document.answer.network
+        stale = compare(answered.template or answered, model) & (Change.TABLES | Change.STRUCTURE)
         assert not stale, "The beliefs are those of an earlier model."
     if document.settings.allows_estimates:
         return []
     try:
         engine = compile_network(network, triangulation="quick")
+        engine.beliefs(model.findings)
         expected = engine.beliefs(network.findings)
     except JtdeskError:
         expected = None
     assert not document.is_overdue, "The beliefs are still dimmed."
-    for node in network.nodes:
-        card = window.canvas.cards[node.key]
+    for node in network.present_nodes:
+        card = window.canvas.cards[model.locate(node.key)[0]]
         if expected is None:
             assert card.beliefs is card.curve is None, "Beliefs are shown where there are none."
         elif node.is_continuous and expected.density(node.key) is None:
@@ -123,7 +126,7 @@ def check_beliefs(window):
             assert is_right, f"“{node.label}” shows {card.beliefs}, not {true}."
     if expected is None:
         return []
-    return ["canvas"] * len(network.nodes) + check_panels(window, engine, expected)
+    return ["canvas"] * len(network.present_nodes) + check_panels(window, engine, expected)
 
 
 def _check_utilities(shown, node, strategy):

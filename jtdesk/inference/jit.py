@@ -6,7 +6,9 @@ interpreted instead. The code is the same either way.
 """
 
 import functools
+import math
 import threading
+import time
 from collections.abc import Callable
 from operator import itemgetter
 from typing import Any, ParamSpec, TypeVar, cast
@@ -33,6 +35,8 @@ on_compile: Callable[[], None] | None = None
 _declared: list[tuple[Any, dict[str, Any]]] = []
 _declaring = threading.RLock()
 _allowance = 0.0
+_last_interpreted = -math.inf
+_PAUSE_SECONDS, _LONGEST_WAIT = 0.2, 5.0
 
 
 class _Thread(threading.local):
@@ -65,7 +69,7 @@ def run(
     **named: _Arguments.kwargs,
 ) -> _Result:
     """Do work that calls kernels, and would take about `seconds` if they were interpreted."""
-    global _allowance
+    global _allowance, _last_interpreted
     if seconds > _allowance or seconds > LONGEST_INTERPRETATION or not may_interpret():
         return work(*arguments, **named)
     _allowance -= seconds
@@ -74,7 +78,7 @@ def run(
         with np.errstate(all="ignore"):
             return work(*arguments, **named)
     finally:
-        _thread.is_interpreting = was_interpreting
+        _thread.is_interpreting, _last_interpreted = was_interpreting, time.monotonic()
 
 
 def _compiled(function: Any) -> Any:
@@ -84,12 +88,16 @@ def _compiled(function: Any) -> Any:
 
     with _declaring:
         while _declared:
-            numba_setup.prepare(*_declared.pop(), _announce)
+            numba_setup.prepare(*_declared.pop(), _before_compiling)
     return function.dispatcher
 
 
-def _announce() -> None:
+def _before_compiling() -> None:
+    """Compiling holds the GIL for most of a minute, so interpreted work gets to finish first."""
     global on_compile
+    deadline = time.monotonic() + _LONGEST_WAIT
+    while _allowance == math.inf and time.monotonic() < min(_last_interpreted + _PAUSE_SECONDS, deadline):
+        time.sleep(_PAUSE_SECONDS)
     announce, on_compile = on_compile, None
     if announce is not None:
         announce()

@@ -134,8 +134,11 @@ class SeriesPlot:
             if (happened := _second_line(line)) is not None:
                 kept = np.linspace(0, last, min(last + 1, 300)).round().astype(int)
                 yield _line(xs[kept], ys(happened)[kept], colour, is_dashed=True)
-            is_dense = len(xs) > width / 2
-            yield _band(xs, own - 0.9, own + 0.9, colour) if is_dense else _line(xs, own, colour)
+                yield _marker(at, (float(xs[self.step]), float(ys(happened[self.step]))))
+            if len(xs) > width / 2:
+                yield _band(xs, own - 1, own + 1, colour._replace(opacity=0.55))
+            else:
+                yield _line(xs, own, colour)
             apart = max(round(last / 8), 1)
             for step in {*range(at * apart // MOST_LINES, last + 1, apart), self.step}:
                 yield _marker(at, (float(xs[step]), float(own[step])))

@@ -32,8 +32,8 @@ def test_findings_go_to_the_shown_step_and_others_can_be_retracted(user):
     user.push("As known then")
     rows = user.evidence_rows()
     assert rows[:2] == ["Month 0 (1)", "Sign"] and "1 later one not counted" in user.status
-    assert rows[-2:] == ["Later, not counted (1)", "Sign (month 4)"]
-    user.click_evidence("Sign (month 4)", 0)
+    assert rows[-2:] == ["Later, not counted (1)", "month 4: Sign"]
+    user.click_evidence("month 4: Sign", 0)
     assert entered(user) == {"Sign@0": "no"}
     user.press("Alt+Left")
     assert len(entered(user)) == 2
@@ -58,6 +58,31 @@ def test_a_series_is_pasted_whole_or_not_at_all(user):
     assert user.document.network.timeline.steps == 3
     user.press("Ctrl+Z")
     assert not entered(user)
+
+
+def test_an_impossible_series_changes_nothing(user):
+    build = jtdesk.Builder(steps=3)
+    build.chance("Worn", ["yes", "no"], ["Worn@-1"], table=[[1, 0], [0.1, 0.9]], first=[0.1, 0.9])
+    user.start_with(build.network())
+    user.press("Ctrl+F")
+    paste(user, "Worn\nno\nyes\nno")
+    assert "impossible" in user.told and "Pasted" not in user.told and not entered(user)
+
+
+def test_a_utility_is_charted_and_compared(user):
+    build = jtdesk.Builder(wear(3))
+    build.decision("Insure", ["yes", "no"], static=True)
+    build.utility("Loss", ["Insure", "Wear"], [[-3, -3], [-10, 0]])
+    build.case("Early", {"Sign@0": "yes"})
+    user.start_with(build.network())
+    panel = user.panel("Over time")
+    user.push("Choose the states")
+    user.type("loss\n")
+    user.press("Escape")
+    (line,) = panel.chart.plot.lines
+    assert line.values == pytest.approx([-10 * each[0] for each in forward_backward(3, {})[1]])
+    comparison = user.panel("Compare").comparison
+    assert [each.figure(comparison.rows[0]).text for each in comparison.columns] == ["no", "yes"]
 
 
 def test_the_chart_says_when_and_copies_its_numbers(user):

@@ -48,6 +48,7 @@ def paste_series(document: Document, text: str, adds_steps: bool = False) -> Non
             document.tell(Message("Nothing was pasted, because the model changed meanwhile."))
             return
         changes = {at: each for at, each in found.changes.items() if each != old.get(at)}
+        document.tell(None)
         if found.steps.stop <= timeline.steps:
             document.propose(_LABEL, changes)
         elif adds_steps:
@@ -61,7 +62,7 @@ def paste_series(document: Document, text: str, adds_steps: bool = False) -> Non
             )
             document.tell(Message(problem, remedy="paste_longer_series"))
             return
-        # A finding that proves impossible replaces this.
+        # A refusal comes before this, or later in its place.
         if not any(map(document.is_dismissible, document.messages)):
             document.tell(Message(_summary(found, changes, timeline), Tone.NOTE))
 

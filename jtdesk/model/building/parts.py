@@ -1,8 +1,9 @@
 """What a `Builder` has gathered, and its calls that add no node."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from numbers import Integral
 
 from jtdesk.model import validation
@@ -175,10 +176,10 @@ class NetworkParts:
             nodes = tuple(map(_kept_in_ranking, nodes))
         return with_clones_fitted(replace(self._start, nodes=nodes, diagram=diagram, cases=cases))
 
-    def _node(self, name: object) -> Node:
+    def _node(self, name: object, unrolled: Callable[[], Network] | None = None) -> Node:
         text = as_text("A node's identifier", name)
         if self._start.timeline is not None and "@" in text:
-            return node_named(unroll(self.network()), text)
+            return node_named(unrolled() if unrolled else unroll(self.network()), text)
         return self._nodes.get(text) or node_named(Network(tuple(self._nodes.values())), text)
 
     def _need_steps(self, nodes: Iterable[Node]) -> None:
@@ -187,7 +188,8 @@ class NetworkParts:
                 raise ModelError(f"“{node.name}” needs a step, as in “{node.name}@0”.")
 
     def _listed(self, what: str, names: object) -> tuple[Node, ...]:
-        nodes = tuple(self._node(name) for name in as_list(what, names))
+        unrolled = cache(lambda: unroll(self.network()))  # Once for a long series.
+        nodes = tuple(self._node(name, unrolled) for name in as_list(what, names))
         if (name := validation.repeated(node.name for node in nodes)) is not None:
             raise ModelError(f"Its {what} list “{name}” twice.")
         return nodes

@@ -2,13 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from typing import NamedTuple
 
 from jtdesk.document.document import Document
 from jtdesk.model.address import address_of
 from jtdesk.model.findings import Evidence, Finding, Is, IsNot, describe, measurement, summary
-from jtdesk.model.node import Node
+from jtdesk.model.node import Node, NodeKey
 from jtdesk.text.finding_reader import Piece
 from jtdesk.text.phrases import and_more, excerpt
 from jtdesk.text.typed_findings import gist
@@ -53,8 +53,15 @@ def in_words(finding: Finding | None, node: Node) -> str:
 def other_steps(document: Document) -> tuple[list[Remark], list[EvidenceRow]]:
     """A remark on the findings at other steps than the shown one, and the nearest of them."""
     network, (now, is_filtered) = document.network, astuple(document.moment)
-    if network.timeline is None:
+    if (timeline := network.timeline) is None:
         return [], []
+
+    def dated(address: NodeKey) -> Node:
+        """The step goes first, where a long name cannot push it out."""
+        key, step = network.locate(address)
+        node = network.node(key)
+        return replace(node, key=address, title=f"{timeline.text(step or 0)}: {node.label}")
+
     # Addresses sort by step.
     addresses = sorted(document.findings)
     first, start, stop = (bisect_left(addresses, address_of(0, at)) for at in (0, now, now + 1))
@@ -65,13 +72,13 @@ def other_steps(document: Document) -> tuple[list[Remark], list[EvidenceRow]]:
         ("Later, not counted" if is_filtered else "Later", later),
     ):
         rows += [ListHeading(f"{title} ({len(some):,})")] if some else []
-        rows += [NodeRow(network.node(address)) for address in some[:_NEAREST]]
+        rows += [NodeRow(dated(address)) for address in some[:_NEAREST]]
         if len(some) > _NEAREST:
             rows.append(Remark(f"… {and_more(len(some) - _NEAREST)}. Move the slider to see them."))
     counts = [
         f"{len(some):,} {word}" for some, word in ((earlier, "earlier"), (later, "later")) if some
     ]
-    text = f"Below: {' and '.join(counts)}."
+    text = f"More findings are listed below: {' and '.join(counts)}."
     text += " Later ones do not count." if is_filtered and later else ""
     return [Remark(text)] if counts else [], rows
 

@@ -57,8 +57,8 @@ class TimeChartPanel(Panel):
         self.remark = label("", wraps=True)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.remark.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._above = label("Above", "muted")
-        tools = hbox(self._states, None, self._above, self.threshold, self._copy, spacing=5)
+        self._caption = label("Threshold", "muted")
+        tools = hbox(self._states, None, self._caption, self.threshold, self._copy, spacing=5)
         beside = QWidget()
         beside.setFixedWidth(scaled(280))
         vbox(tools, (scrolling(self.remark), 1), on=beside, margins=0)
@@ -91,7 +91,7 @@ class TimeChartPanel(Panel):
         chart.update()
         self._states.setText(f"{followed.wanted[0]}  ▾")
         self.threshold.show_value(Scale.PERCENT.shown(followed.threshold, 6))
-        for each in (self._above, self.threshold):
+        for each in (self._caption, self.threshold):
             each.setVisible(plot is not None and plot.threshold is not None)
         self._copy.setEnabled(self._is_complete)
         self.remark.setText("\n\n".join(self._remarks(plot)))

@@ -78,7 +78,7 @@ def test_a_utility_is_charted_and_compared(user):
     panel = user.panel("Over time")
     user.push("Choose the states")
     user.type("loss\n")
-    user.press("Escape")
+    user.press("Escape", "Escape")
     (line,) = panel.chart.plot.lines
     assert line.values == pytest.approx([-10 * each[0] for each in forward_backward(3, {})[1]])
     comparison = user.panel("Compare").comparison
@@ -107,7 +107,7 @@ def test_the_chart_says_when_and_copies_its_numbers(user):
     user.type("heavy")
     user.press("Ctrl+A")
     user.type("sign: no\n")
-    user.press("Escape")
+    user.press("Escape", "Escape")
     assert [line.label for line in panel.chart.plot.lines] == ["Wear", "Sign: no"]
     user.start_with(clinic())
     tabs = user.window.docks.lower.tabs

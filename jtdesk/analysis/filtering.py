@@ -5,7 +5,7 @@ goes into the next with its joint distribution. So the time is linear in the ste
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count, pairwise
 
@@ -15,7 +15,7 @@ from jtdesk.engine.engine import Engine, compile_network
 from jtdesk.engine.options import EXACT_METHODS
 from jtdesk.inference.joint import log_joint_weights
 from jtdesk.lowering.beliefs import Beliefs
-from jtdesk.model.address import key_and_step
+from jtdesk.model.address import address_of, key_and_step
 from jtdesk.model.arrays import Floats
 from jtdesk.model.errors import LimitError
 from jtdesk.model.findings import Evidence, Finding, Hold, Is, measurement, repairs_in
@@ -37,9 +37,12 @@ YES_NO = State(0, "yes"), State(1, "no")
 
 
 def filtered_beliefs(
-    engine: Engine, evidence: Evidence, steps: int, progress: Progress
+    engine: Engine, evidence: Evidence, asked: Sequence[Node], steps: int, progress: Progress
 ) -> Iterator[tuple[range, Beliefs, bool]]:
-    """Each run of steps with the same findings, its beliefs, and whether its past was exact."""
+    """Each run of steps with the same findings, its beliefs, and whether its past was exact.
+
+    `asked` are timed nodes of the model.
+    """
     whole = engine.network
     layers: list[list[Node]] = [[] for _ in range(steps)]
     for node in whole.nodes:
@@ -78,7 +81,8 @@ def filtered_beliefs(
         for run in waiting:
             progress.advance(run.start / steps)
             known = known | found[run.start]
-            yield run, part.beliefs(known, progress.silent), is_exact
+            addresses = [address_of(node.key, step) for step in run for node in asked]
+            yield run, part.beliefs(known, progress.silent, addresses), is_exact
         if groups is not None:
             nodes, known, is_sure = _carried(part, groups, known, progress.silent)
             waiting, is_exact = [], is_exact and is_sure

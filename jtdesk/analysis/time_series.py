@@ -65,7 +65,7 @@ def filtered_series(
 ) -> AllSeries:
     """Each step from the findings up to it."""
     nodes, steps = _timed(engine.network)
-    return _gathered(nodes, filtered_beliefs(engine, evidence, steps, progress))
+    return _gathered(nodes, filtered_beliefs(engine, evidence, nodes, steps, progress))
 
 
 def happened_by(
@@ -93,12 +93,11 @@ def happened_by(
     ]
     network = Network((*flat.nodes, *running_or), parameters=flat.parameters)
     engine = compile_network(network, engine.method, "quick", engine.memory_mb, 0, progress.silent)
-    runs: Iterable[tuple[range, Beliefs, bool]]
+    asked = [replace(running_or[0], key=key)]
     if is_filtered:
-        runs = filtered_beliefs(engine, evidence, steps, progress)
-    else:
-        runs = [(range(steps), engine.beliefs(evidence, progress), True)]
-    return _gathered([replace(running_or[0], key=key)], runs)[key]
+        return _gathered(asked, filtered_beliefs(engine, evidence, asked, steps, progress))[key]
+    beliefs = engine.beliefs(evidence, progress, [each.key for each in running_or])
+    return _gathered(asked, [(range(steps), beliefs, True)])[key]
 
 
 def first_above(chances: Floats, threshold: float) -> int | None:

@@ -96,7 +96,9 @@ def _before_compiling() -> None:
     """Compiling holds the GIL for most of a minute, so interpreted work gets to finish first."""
     global on_compile
     deadline = time.monotonic() + _LONGEST_WAIT
-    while _allowance == math.inf and time.monotonic() < min(_last_interpreted + _PAUSE_SECONDS, deadline):
+    while _allowance == math.inf and time.monotonic() < min(
+        _last_interpreted + _PAUSE_SECONDS, deadline
+    ):
         time.sleep(_PAUSE_SECONDS)
     announce, on_compile = on_compile, None
     if announce is not None:

@@ -379,7 +379,7 @@ class Document:
         """Go back (-1) or forward (1) through the findings, and leave every edit as it is."""
         if self.can_step(by):
             findings = self.network.findings if self._proposals else self.evidence_history.go(by)
-            self.recall(f"Step {'back' if by < 0 else 'forward'} in the findings", findings)
+            self.recall(f"Go {'back' if by < 0 else 'forward'} in the findings", findings)
 
     @property
     def provisional(self) -> set[NodeKey]:

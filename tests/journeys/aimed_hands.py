@@ -142,7 +142,14 @@ class AimedHands(RandomHands):
         rng = self._rng
         self.document.select([self._any_node().key])
         turns = ["next_step"] * 4 + ["previous_step", "known_then"]
-        edits = ["from_before", "from_before", "set_steps", "outside_time", "first_table"]
+        edits = [
+            "from_before",
+            "from_before",
+            "add_time",
+            "set_steps",
+            "outside_time",
+            "first_table",
+        ]
         for name in rng.choices(turns, k=rng.randint(0, 3)) + rng.choices(
             edits, k=rng.randint(0, 1)
         ):

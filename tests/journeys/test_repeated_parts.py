@@ -24,7 +24,7 @@ def test_a_linked_copy_follows_until_it_is_unlinked(user):
     user.fill_table("Flat_2", 100, 0)
     assert "20" in user.reads("Flat")
     assert "Shared with “Flat”" in user.panel("Table").shared.text
-    user.menu("Edit", "Repeated parts", "Unlink")
+    user.menu("Network", "More", "Unlink")
     assert "unlinked" in user.told
     user.fill_table("Flat_2", 50, 0)
     assert "20" in user.reads("Flat") and "10" in user.reads("Flat_2")
@@ -45,11 +45,11 @@ def test_a_fragment_goes_into_another_model_without_findings(user, tmp_path):
     path = tmp_path / "battery.jtfragment"
     user.start_with(set_findings(torch(), {1: Is(0)}))
     user.select("Flat")
-    user.menu("Edit", "Repeated parts", "Save as a fragment…")
+    user.menu("Network", "More", "Save as a fragment…")
     user.choose_file(path)
     assert not jtdesk.load(path).findings
     user.start_with(torch("Winter"))
-    user.menu("Edit", "Repeated parts", "Insert a fragment…")
+    user.menu("Network", "More", "Insert a fragment…")
     user.choose_file(path)
     dialog = user.dialog(FragmentDialog)
     user.press("Down")

@@ -155,7 +155,8 @@ class User:
         """Choose from the menu that is open, or else from one of its submenus."""
 
         def find(menu):
-            return [a for a in menu.actions() if a.text().replace("&", "").startswith(text)]
+            shown = (a for a in menu.actions() if a.isVisible())
+            return [a for a in shown if a.text().replace("&", "").startswith(text)]
 
         menu = QApplication.activePopupWidget()
         if not find(menu):

@@ -104,7 +104,7 @@ def test_findings_step_back_and_forward_past_an_edit(user):
     user.fill_table("Smoker", 50)
     user.press("F6", "Alt+Left")
     assert not user.document.findings and user.reads("Smoker") == "50.0%"
-    user.push("Step forward in the findings")
+    user.push("Go forward in the findings")
     assert user.reads("Xray") == "100%"
 
 

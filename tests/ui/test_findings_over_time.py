@@ -38,7 +38,7 @@ def test_findings_go_to_the_shown_step_and_others_can_be_retracted(user):
     user.press("Alt+Left")
     assert len(entered(user)) == 2
     user.select("Sign")
-    user.menu("Case", "Retract at every step")
+    user.menu("Time", "Retract at every step")
     assert not entered(user)
 
 

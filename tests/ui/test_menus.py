@@ -55,8 +55,38 @@ def test_every_menu_fits_a_small_screen_and_has_a_letter_for_each_entry(window):
         for menu in filled(top):
             check(menu)
         listed = {plain(each) for menu in filled(top) for each in menu.actions()}
-        assert {a.title.replace("&", "") for a in ACTIONS if context in a.context_menus} <= listed
+        usual = [a for a in ACTIONS if not a.is_occasional and a.in_context(window)]
+        assert {a.title.replace("&", "") for a in usual if context in a.context_menus} <= listed
         top.close()
+
+
+def in_sight(menu):
+    menu.aboutToShow.emit()
+    return [plain(each) for each in menu.actions() if each.isVisible() and each.text()]
+
+
+def test_a_plain_model_meets_no_time_decisions_links_or_pooling_until_asked(window):
+    bar = [each for each in window.menuBar().actions() if each.isVisible()]
+    texts = [*map(plain, bar), *(text for each in bar for text in in_sight(each.menu()))]
+    for context in ("node", "nodes", "arc", "canvas"):
+        window.menus.show_context(context, QPoint(9, 9))
+        top = QApplication.activePopupWidget()
+        texts += [text for menu in filled(top) for text in in_sight(menu)]
+        top.close()
+    assert "Add node" in texts
+    words = r"(?i)\b(time$|step|series|decision|utilit|link|unlink|pool)"
+    assert [text for text in texts if re.search(words, text) and "three steps" not in text] == [
+        "Failure rate: a rate or MTBF, and a time"
+    ]
+
+
+def test_the_time_menu_comes_and_goes_with_time(user, window):
+    user.menu("Network", "More", "Add time")
+    user.type("6\n")
+    user.menu("Time", "Next step")
+    assert user.document.moment.step == 1
+    user.press("Ctrl+Z")
+    assert "Time" not in [plain(each) for each in window.menuBar().actions() if each.isVisible()]
 
 
 def test_a_letter_that_is_taken_gives_way_to_another():

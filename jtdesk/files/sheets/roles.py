@@ -293,7 +293,7 @@ def _check_is_sheet(
         raise NotASheetError(f"{cells.name}: This is neither a model nor a fault sheet. {hint}")
     raise CaseFileError(
         f"{cells.name}: This looks like a file of cases, with a row for each, and not a model. "
-        "Open their model first, then use Analyse ▸ Open a case file, or the commands batch, "
-        "learn and validate. To make a model of it, use Analyse ▸ Start a model from a case file, "
-        f"or the command start. {hint}"
+        "Open their model first, then use Analyse ▸ Case files ▸ Open a case file, or the "
+        "commands batch, learn and validate. To make a model of it, use File ▸ Start from a case "
+        f"file, or the command start. {hint}"
     )

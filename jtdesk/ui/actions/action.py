@@ -1,7 +1,7 @@
 """The description of a command, from which menus, shortcuts and the search box are made."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from PySide6.QtGui import QKeySequence
@@ -35,6 +35,8 @@ class Action:
     entry_terms: Mapping[str, str] = field(default_factory=dict, compare=False)
     """The same for single entries, by how their titles begin."""
     needs_model: bool = True
+    is_occasional: bool = False
+    """While it is not enabled, menus leave it out instead of greying it. Ctrl+K still finds it."""
     kinds: Collection[NodeKind] = ()
     """If given, it is offered only while all the selected nodes are of these kinds."""
     on_canvas: bool = False
@@ -45,6 +47,8 @@ class Action:
     "node": one node. "nodes": several nodes or notes. "group": a group. "note": one note.
     "arc": arcs alone. "canvas": nothing.
     """
+    in_context: Callable[[ActionContext], object] = lambda _: True
+    """Whether those list it for the model at hand."""
 
     def suits(self, selected: set[NodeKind]) -> bool:
         return not self.kinds or selected.issubset(self.kinds)
@@ -56,8 +60,6 @@ class Submenu:
 
     title: str
     actions: tuple[Action, ...]
-    is_spread: bool = False
-    """The menu bar lists them directly, and only context menus fold them away."""
 
 
 WITH_STATES = NodeKind.CHANCE, NodeKind.DECISION
@@ -74,6 +76,10 @@ def has_nodes(context: Context) -> bool:
 
 def has_time(context: Context) -> bool:
     return context.document.network.timeline is not None
+
+
+def occasional(*actions: Action) -> tuple[Action, ...]:
+    return tuple(replace(each, is_occasional=True) for each in actions)
 
 
 def selected_nodes(context: Context) -> list[Node]:

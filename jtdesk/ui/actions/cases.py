@@ -41,6 +41,7 @@ def _on_case(name: str, title: str, run: Callable[[CaseList], object]) -> Action
         title,
         lambda c: run(c.show_panel(CasesPanel).list),
         is_enabled=lambda c: c.document.network.cases,
+        is_occasional=True,
     )
 
 
@@ -60,8 +61,15 @@ CASES = (
         _update,
         is_enabled=lambda c: _case_to_update(c) is not None,
         detail=_case_to_update,
+        is_occasional=True,
     ),
-    Action("switch_case", "S&witch to", entries=_switches),
+    Action(
+        "switch_case",
+        "S&witch to",
+        entries=_switches,
+        is_enabled=lambda c: c.document.network.cases,
+        is_occasional=True,
+    ),
     _on_case("rename_case", "R&ename case", CaseList.rename),
     _on_case("duplicate_case", "Dup&licate case", CaseList.duplicate),
     _on_case("delete_case", "&Delete case", CaseList.delete),

@@ -25,65 +25,68 @@ from jtdesk.ui.actions import (
     versions,
     view,
 )
-from jtdesk.ui.actions.action import Action, Section, Submenu
+from jtdesk.ui.actions.action import Action, Section, Submenu, occasional
+
+_BEYOND_THE_BASICS = (
+    *nodes.KINDS,
+    gates.UTILITY_CHILD,
+    *time.MAKING_TIME,
+    *repeated_parts.REPEATED_PARTS,
+    nodes.GRID_CELLS,
+)
 
 MENUS: dict[str, tuple[Section, ...]] = {
     "&File": (
-        files.OPENING,
+        (*files.OPENING, data.START),
         (*files.SAVING, Submenu("&Versions", versions.VERSIONS)),
         sharing.SHARING,
-        (Submenu("&Fault sheet", files.FAULT_SHEET), *files.IMPORT_EXPORT),
+        (Submenu("Fault sheet", files.FAULT_SHEET), *files.IMPORT_EXPORT),
         files.CLOSING,
     ),
     "&Edit": (
         editing.HISTORY,
         (*clipboard.CLIPBOARD, editing.DELETE),
         (Submenu("S&elect", editing.SELECTION), editing.FIND),
-        (*diagram.GROUPING, Submenu("Repeated &parts", repeated_parts.REPEATED_PARTS)),
-        (Submenu("T&ime", time.TIME), Submenu("Co&mments", replies.COMMENTS)),
+        diagram.GROUPING,
+        (Submenu("Co&mments", occasional(*replies.COMMENTS)),),
     ),
     "&View": (
         view.ZOOM,
         (Submenu("F&ocus and highlight", (*focus.FOCUS, *diagram.HIGHLIGHTS)), *diagram.OVERLAYS),
-        view.RARE_STYLES,
-        (Submenu("&Theme", view.THEME_CHOICES), Submenu("Text &size", view.TEXT_SIZE)),
+        (
+            Submenu("&Theme", view.THEME_CHOICES),
+            Submenu("Text si&ze", view.TEXT_SIZE),
+            Submenu("&Rare beliefs", view.RARE_STYLES),
+        ),
     ),
     "&Network": (
-        (
-            *nodes.NODES,
-            Submenu("Add child or gate", gates.CHILDREN),
-            Submenu("Number, decision or utilit&y", nodes.KINDS),
-        ),
-        (Submenu("&Arcs", arcs.ARCS, is_spread=True),),
+        (*nodes.NODES, Submenu("Add child or gate", gates.CHILDREN), Submenu("&Arcs", arcs.ARCS)),
         diagnosis.CAUSES_AND_CHECKS,
-        diagram.ANNOTATING,
-        nodes.LAYOUT,
+        (*diagram.ANNOTATING, *nodes.LAYOUT),
+        (Submenu("&More", _BEYOND_THE_BASICS),),
     ),
     "&Table": (
         tables.TABLES,
-        tables.REVIEWING,
-        tables.RECIPES,
-        (Submenu("Co&lleagues", replies.COLLEAGUES),),
+        occasional(*tables.REVIEWING),
+        (*tables.RECIPES, Submenu("Co&lleagues", replies.COLLEAGUES)),
     ),
     "&Case": (
-        (
-            Submenu("&Finding", evidence.FINDINGS, is_spread=True),
-            Submenu("Ser&ies", evidence.SERIES),
-        ),
+        (evidence.TYPING, Submenu("&Finding", evidence.ENTERING), *evidence.RETRACTING),
         cases.CASES,
     ),
+    "T&ime": (occasional(*time.TIME), occasional(*evidence.SERIES)),
     "&Analyse": (
         diagnosis.DIAGNOSIS,
         (
-            *problems.PROBLEMS,
-            Submenu("E&xpectations", expectations.EXPECTATIONS),
+            Submenu("C&heck the model", (*problems.PROBLEMS, *expectations.EXPECTATIONS)),
+            Submenu("Case &files", data.DATA),
+            Submenu("&Engine", (engine.TREE, *engine.ENGINE)),
         ),
-        data.DATA,
-        (engine.TREE, Submenu("&Engine", engine.ENGINE)),
     ),
     "&Panels": view.PANEL_SECTIONS,
     "&Help": (help.HELP,),
 }
+"""A menu or submenu is out of sight while all its actions are."""
 
 
 def actions_in(title: str) -> list[Action]:

@@ -74,10 +74,10 @@ DATA = (
         partial(_show_page, "Simulate"),
         terms="generate data, forward sampling, synthetic data",
     ),
-    app_action(
-        "start_from_cases",
-        "&Start a model from a case file…",
-        _start_model,
-        terms="new model from data, learn a network from data, discretise, discretize",
-    ),
+)
+START = app_action(
+    "start_from_cases",
+    "Start from a case &file…",
+    _start_model,
+    terms="new model from data, learn a network from data, discretise columns, discretize columns",
 )

@@ -113,15 +113,8 @@ GROUPING = (
         _ungroup,
         ("Ctrl+Shift+G",),
         is_enabled=lambda c: has_node(c) and groups_in_play(c.document),
+        is_occasional=True,
         context_menus=("group",),
-    ),
-    node_action(
-        "compact",
-        "Hide or s&how bars",
-        _switch_bars,
-        ("B",),
-        is_enabled=has_nodes,
-        context_menus=("node", "nodes", "group", "canvas"),
     ),
     Action(
         "fold",
@@ -131,8 +124,8 @@ GROUPING = (
         is_enabled=lambda c: groups_in_play(c.document),
         on_canvas=True,
         context_menus=("group",),
+        is_occasional=True,
     ),
-    _view_option("grid", "&Snap to grid", ViewOption.GRID, "Shift+M"),
 )
 HIGHLIGHTS = (
     _highlight("ancestors", "Highlight a&ncestors", highlight_relatives.ancestors, "Shift+Up"),
@@ -149,6 +142,15 @@ HIGHLIGHTS = (
     ),
 )
 OVERLAYS = (
+    node_action(
+        "compact",
+        "Hide or s&how bars",
+        _switch_bars,
+        ("B",),
+        is_enabled=has_nodes,
+        context_menus=("node", "nodes", "group", "canvas"),
+    ),
     _view_option("strengths", "Arc &width by influence", ViewOption.STRENGTHS, "W"),
     _view_option("overview", "Overview &map", ViewOption.OVERVIEW, "M"),
+    _view_option("grid", "&Snap to grid", ViewOption.GRID, "Shift+M"),
 )

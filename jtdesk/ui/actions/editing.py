@@ -70,6 +70,7 @@ SELECTION = (
         ("Shift+G",),
         is_enabled=lambda c: c.document.network.diagram.groups or c.document.network.diagram.notes,
         on_canvas=True,
+        is_occasional=True,
     ),
 )
 FIND = app_action("find", "&Find a node or command…", lambda c: c.search(), ("Ctrl+K",))

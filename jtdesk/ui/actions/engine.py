@@ -82,12 +82,14 @@ ENGINE = (
         lambda c: _use_method(c, c.document.settings.method, may_estimate=True),
         is_enabled=lambda c: isinstance(c.document.problem, TooWideError),
         terms="approximate inference",
+        is_occasional=True,
     ),
     Action(
         "exact_beliefs",
         "Back to exact beliefs",
         lambda c: _use_method(c, USUAL_METHOD),
         is_enabled=lambda c: c.document.settings.allows_estimates,
+        is_occasional=True,
     ),
     Action(
         "recalculate",
@@ -95,5 +97,6 @@ ENGINE = (
         lambda c: c.document.recalculate(c.document.settings),
         is_enabled=lambda c: c.document.problem,
         terms="propagate, update beliefs, compile",
+        is_occasional=True,
     ),
 )

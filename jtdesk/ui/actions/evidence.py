@@ -75,6 +75,10 @@ def _show_zero(context: Context, zero: Zero) -> None:
     context.canvas.reveal(zero.node)
 
 
+def _has_finding(context: Context) -> object:
+    return context.document.shown_findings.keys() & context.document.selection.nodes
+
+
 def _paste(context: Context, adds_steps: bool = False) -> None:
     paste_series(context.document, QApplication.clipboard().text(), adds_steps)
 
@@ -107,22 +111,23 @@ SERIES = (
 )
 
 
-FINDINGS = (
-    network_action(
-        "type_finding",
-        "&Type a finding",
-        lambda c: c.show_panel(EvidencePanel),
-        (Keys.Find,),
-        terms="enter evidence",
-    ),
-    *map(_entering, KINDS),
+TYPING = network_action(
+    "type_finding",
+    "&Type a finding",
+    lambda c: c.show_panel(EvidencePanel),
+    (Keys.Find,),
+    terms="enter evidence",
+)
+ENTERING = tuple(map(_entering, KINDS))
+RETRACTING = (
     node_action(
         "retract",
         "&Retract finding",
         lambda c: c.document.retract(c.document.selection.nodes),
         ("R",),
         kinds=WITH_STATES,
-        is_enabled=lambda c: c.document.shown_findings.keys() & c.document.selection.nodes,
+        is_enabled=_has_finding,
+        in_context=_has_finding,
         terms="remove evidence, unobserve",
     ),
     Action(
@@ -138,14 +143,14 @@ FINDINGS = (
     ),
     Action(
         "findings_back",
-        "Step &back in the findings",
+        "Go &back in the findings",
         lambda c: c.document.step(-1),
         ("Alt+Left",),
         is_enabled=lambda c: c.document.can_step(-1),
     ),
     Action(
         "findings_forward",
-        "Step f&orward in the findings",
+        "Go f&orward in the findings",
         lambda c: c.document.step(1),
         ("Alt+Right",),
         is_enabled=lambda c: c.document.can_step(1),
@@ -156,5 +161,6 @@ FINDINGS = (
         lambda c: lead_to_zero(c.document, partial(_show_zero, c)),
         is_enabled=lambda c: impossible_findings(c.document),
         terms="inconsistent evidence, impossible evidence",
+        is_occasional=True,
     ),
 )

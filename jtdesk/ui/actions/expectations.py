@@ -20,6 +20,7 @@ def _on_expectation(
         lambda c: run(c.show_panel(ExpectationsPanel)),
         keys,
         is_enabled=_has_expectations,
+        is_occasional=True,
     )
 
 

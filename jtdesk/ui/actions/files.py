@@ -106,12 +106,19 @@ IMPORT_EXPORT = (
         entries=_exports,
         terms="export, convert, BIF, XDSL, Hugin, GeNIe",
     ),
-    Action("encoding", "Reopen with enco&ding", entries=_encodings, is_enabled=_is_imported),
+    Action(
+        "encoding",
+        "Reopen with enco&ding",
+        entries=_encodings,
+        is_enabled=_is_imported,
+        is_occasional=True,
+    ),
     Action(
         "transfers",
         "Import and export notes…",
         show_transfers,
         is_enabled=lambda c: c.file.transfers,
+        is_occasional=True,
     ),
 )
 FAULT_SHEET = (
@@ -127,6 +134,7 @@ FAULT_SHEET = (
         export_sheet,
         is_enabled=lambda c: c.document.network.cause_nodes,
         terms="FMEA, fault-symptom matrix, spreadsheet, Excel, CSV",
+        is_occasional=True,
     ),
     Action(
         "fault_matrix",

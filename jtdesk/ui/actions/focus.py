@@ -24,11 +24,13 @@ FOCUS = (
         ("PgDown",),
         is_enabled=lambda c: c.canvas.focus.has_pages,
         on_canvas=True,
+        is_occasional=True,
     ),
     Action(
         "leave_focus",
         "Show a&ll nodes",
         lambda c: c.canvas.focus.leave(),
         is_enabled=lambda c: c.canvas.focus.is_on,
+        is_occasional=True,
     ),
 )

@@ -74,5 +74,8 @@ CHILDREN = (
     _action("or_gate", "&OR gate: any of these", _OR, "Ctrl+Alt+O"),
     _action("voting_gate", "&Voting gate: at least k of these n…", _ask_count, "Ctrl+Alt+V"),
     _action("noisy_gate", "&Noisy-OR: each of these may cause it", _NOISY_OR, "Ctrl+Alt+N"),
-    _action("utility_child", "&Utility: how good each outcome is", _UTILITY, "Ctrl+Alt+U", ()),
+)
+UTILITY_CHILD = replace(
+    _action("utility_child", "Add a utility of t&hese nodes", _UTILITY, "Ctrl+Alt+U", ()),
+    in_context=lambda c: any(n.kind is not NodeKind.CHANCE for n in c.document.network.nodes),
 )

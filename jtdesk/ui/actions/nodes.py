@@ -133,12 +133,12 @@ NODES = (
         kinds=WITH_STATES,
         entry_terms={"Type intervals": "discretise, discretize, discretisation, cut-points, bins"},
     ),
-    Action(
-        "grid_cells",
-        "In the All nodes grid",
-        entries=_grid_commands,
-        entry_terms={"Paste": "spreadsheet, Excel, parts list"},
-    ),
+)
+GRID_CELLS = Action(
+    "grid_cells",
+    "In the All nodes grid",
+    entries=_grid_commands,
+    entry_terms={"Paste": "spreadsheet, Excel, parts list"},
 )
 KINDS = (
     Action(
@@ -167,6 +167,7 @@ LAYOUT = (
         entries=_alignments,
         is_enabled=lambda c: len(c.document.selection.nodes + c.document.selection.notes) > 1,
         context_menus=("nodes",),
+        is_occasional=True,
     ),
     Action(
         "arrange_selection",
@@ -175,6 +176,7 @@ LAYOUT = (
         ("Ctrl+Shift+L",),
         is_enabled=lambda c: len(c.document.selection.nodes) > 1,
         context_menus=("nodes", "group"),
+        is_occasional=True,
     ),
     network_action(
         "arrange",

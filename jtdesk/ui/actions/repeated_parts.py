@@ -44,8 +44,18 @@ def _insert(context: Context) -> None:
     dialog.open()
 
 
-_on_nodes = partial(node_action, context_menus=("nodes", "group"))
-_on_links = partial(_on_nodes, is_enabled=lambda c: repeated_parts.linked_to_selection(c.document))
+_on_nodes = partial(
+    node_action,
+    context_menus=("nodes", "group"),
+    in_context=lambda c: (
+        c.document.selection.groups or repeated_parts.linked_to_selection(c.document)
+    ),
+)
+_on_links = partial(
+    _on_nodes,
+    is_enabled=lambda c: repeated_parts.linked_to_selection(c.document),
+    is_occasional=True,
+)
 
 REPEATED_PARTS = (
     _on_nodes(

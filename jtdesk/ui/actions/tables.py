@@ -144,12 +144,14 @@ RECIPES = (
         lambda c: c.get(TablePanel).edit_recipe(),
         ("Ctrl+Alt+R",),
         is_enabled=_has_recipe,
+        is_occasional=True,
     ),
     Action(
         "make_plain",
         "Turn into a &plain table",
         partial(_on_node, make_plain),
         is_enabled=_has_recipe,
+        is_occasional=True,
     ),
     Action(
         "parameters",

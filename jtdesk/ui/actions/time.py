@@ -63,7 +63,15 @@ def _toggle_filter(context: Context) -> None:
 
 _time_action = partial(Action, is_enabled=has_time, on_canvas=True)
 
-TIME = (
+MAKING_TIME = (
+    Action(
+        "add_time",
+        "Add time…",
+        _set_steps,
+        is_enabled=lambda c: c.document.network.can_edit_arcs and not has_time(c),
+        is_occasional=True,
+        terms=f"{_TERMS}, steps of time, months, horizon",
+    ),
     node_action(
         "from_before",
         "From the step &before",
@@ -72,13 +80,16 @@ TIME = (
         is_enabled=_can_delay,
         is_checked=_is_delayed,
         context_menus=("arc",),
+        in_context=has_time,
         terms=f"{_TERMS}, delayed arc, lag, feedback loop",
     ),
+)
+TIME = (
     Action(
         "set_steps",
         "Number and name of &steps…",
         _set_steps,
-        is_enabled=lambda c: c.document.network.can_edit_arcs,
+        is_enabled=has_time,
         terms=f"{_TERMS}, steps of time, months, horizon, remove time",
     ),
     Action(

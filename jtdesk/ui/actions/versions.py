@@ -32,6 +32,7 @@ VERSIONS = (
         "Restore a vers&ion",
         entries=lambda c: _each_version(c, partial(restore, c.document)),
         is_enabled=_has_versions,
+        is_occasional=True,
     ),
     Action(
         "compare_version",
@@ -39,6 +40,7 @@ VERSIONS = (
         entries=lambda c: _each_version(c, partial(compare_with, c)),
         is_enabled=_has_versions,
         terms="diff",
+        is_occasional=True,
     ),
     Action("compare_file", "Compare with a &file…", choose_file, terms="diff"),
 )

@@ -8,6 +8,7 @@ from jtdesk.ui.actions.action import Action, Keys, app_action
 from jtdesk.ui.actions.context import ActionContext
 from jtdesk.ui.panel import Panel, Side
 from jtdesk.ui.panel_catalogue import PANELS
+from jtdesk.ui.replies.comments_panel import CommentsPanel
 from jtdesk.ui.settings import remember
 from jtdesk.ui.widgets.text_size import PERCENTS, chosen_percent, fixed_sizes_following
 from jtdesk.ui.widgets.theme import THEMES, apply_theme, chosen_theme
@@ -39,6 +40,8 @@ def _show_panel(kind: type[Panel], context: ActionContext) -> None:
 def _suits_model(kind: type[Panel], context: ActionContext) -> bool:
     if kind.needs_time:
         return context.document.network.timeline is not None
+    if kind is CommentsPanel:
+        return bool(context.document.network.comments)
     return not kind.replaces_in_markov_field or context.document.network.is_undirected
 
 
@@ -50,6 +53,7 @@ def _panels_on(side: Side) -> tuple[Action, ...]:
             partial(_show_panel, kind),
             (kind.shortcut,) if kind.shortcut else (),
             is_enabled=partial(_suits_model, kind),
+            is_occasional=True,
             terms=_PANEL_TERMS.get(kind.title, ""),
         )
         for kind in PANELS

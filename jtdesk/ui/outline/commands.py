@@ -52,6 +52,7 @@ class OutlineCommands:
                 KeyCommand("C", "Arc to", self._popup(pick_new_arc, key, False)),
                 KeyCommand("T", "Table", partial(self._open_table, item)),
             ]
+        if document.network.timeline is not None:
             shared.append(
                 KeyCommand("B", "From the step before", self._popup(pick_delayed_arc, key))
             )

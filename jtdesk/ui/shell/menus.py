@@ -33,16 +33,20 @@ class Menus:
         self.actions = {action.name: self._make(action) for action in ACTIONS}
         self._titles: dict[str, str] = {}
         """With the letter that picks each action in the menu bar."""
+        self._menus: list[QMenu] = []
+        """Those of the menu bar, each after its submenus."""
         for title, sections in MENUS.items():
             menu = QMenu(title, context.widget)
             menu.aboutToShow.connect(self._update_texts)
             context.widget.menuBar().addMenu(menu)
-            _populate(menu, [tuple(_menu_bar_items(each)) for each in sections], self._add_to_bar)
+            _populate(menu, sections, self._add_to_bar)
+            self._menus += [*menu.findChildren(QMenu), menu]
         self.toolbar = Toolbar(self.actions)
         context.widget.addToolBar(self.toolbar)
         self.toolbar.hide()
         self._refresh_soon = Deferred(context.widget, self.refresh)
-        self._enabled = dict.fromkeys(self.actions, True)
+        self._states = dict.fromkeys(self.actions, (True, True))
+        """Whether each action is enabled, and whether it is visible."""
         self._jobs: list[Job] = []
         self.refresh()
 
@@ -64,14 +68,20 @@ class Menus:
         has_model, selected = context.has_model, selected_kinds(context)
         self._jobs = self._labelled_jobs()
         answers: dict[object, bool] = {}
+        has_come_or_gone = False
         for action in ACTIONS:
             is_allowed, test = has_model or not action.needs_model, action.is_enabled
             if is_allowed and test not in answers:
                 answers[test] = bool(test(context))
             is_enabled = is_allowed and answers[test] and action.suits(selected)
-            if is_enabled != self._enabled[action.name]:
-                self._enabled[action.name] = is_enabled
-                self.actions[action.name].setEnabled(is_enabled)
+            is_visible = is_enabled or (is_allowed and not action.is_occasional)
+            if (is_enabled, is_visible) != (old := self._states[action.name]):
+                self._states[action.name] = is_enabled, is_visible
+                self[action.name].setVisible(is_visible)
+                self[action.name].setEnabled(is_enabled)
+                has_come_or_gone |= is_visible != old[1]
+        for menu in self._menus if has_come_or_gone else ():
+            menu.menuAction().setVisible(not menu.isEmpty())
 
     def commands(self) -> list[Choice]:
         """All that the menus offer now. Each value is a function that does it."""
@@ -194,11 +204,6 @@ def _keys(shortcuts: tuple[str | QKeySequence.StandardKey, ...]) -> list[QKeySeq
     return list({key.toString(): key for key in keys}.values())
 
 
-def _menu_bar_items(section: Section) -> Iterator[Action | Submenu]:
-    for item in section:
-        yield from item.actions if isinstance(item, Submenu) and item.is_spread else [item]
-
-
 def _context_items(
     sections: Sequence[Section], kind: str, context: ActionContext
 ) -> Iterator[Action | Submenu]:
@@ -206,7 +211,12 @@ def _context_items(
     for item in (item for section in sections for item in section):
         actions = item.actions if isinstance(item, Submenu) else (item,)
         fitting = tuple(
-            each for each in actions if kind in each.context_menus and each.suits(selected)
+            each
+            for each in actions
+            if kind in each.context_menus
+            and each.suits(selected)
+            and each.in_context(context)
+            and (each.is_enabled(context) or not each.is_occasional)
         )
         if isinstance(item, Submenu) and len(fitting) >= _FEWEST_FOLDED:
             yield replace(item, actions=fitting)

@@ -18,6 +18,8 @@ from jtdesk.ui.widgets.plain_text import Line, button, label
 from jtdesk.ui.widgets.text_size import scaled
 
 _MOTTO = "Draw what causes what, enter what you see, and read what is likely."
+_FIRST_EXAMPLES = 4
+"""The rest, with decisions and time, are only in the File menu."""
 
 
 class StartPage(QWidget):
@@ -45,7 +47,7 @@ class StartPage(QWidget):
 
         examples = [
             _tile(each.title, each.summary, partial(workspace.open_example, context, each), True)
-            for each in EXAMPLES
+            for each in EXAMPLES[:_FIRST_EXAMPLES]
         ]
         recent = [
             _tile(path.name, str(path.parent), partial(workspace.open_file, context, path), False)

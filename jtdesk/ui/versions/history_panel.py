@@ -27,7 +27,7 @@ class HistoryPanel(Panel):
         window = self.context
         self._listed: tuple[Version, ...] = ()
         self.steps = EntryList(
-            "Steps", lambda: versions.go_to_step(self.document, self.steps.current_row)
+            "Edits", lambda: versions.go_to_step(self.document, self.steps.current_row)
         )
         self.versions = EntryList("Versions", lambda: None)
         self.setFocusProxy(self.steps)
@@ -54,7 +54,7 @@ class HistoryPanel(Panel):
         grid.setContentsMargins(12, 6, 8, 4)
         grid.setHorizontalSpacing(16)
         grid.setVerticalSpacing(4)
-        grid.addWidget(label("Steps", "heading"), 0, 0)
+        grid.addWidget(label("Edits", "heading"), 0, 0)
         grid.addWidget(self.steps, 1, 0)
         grid.addLayout(tools, 0, 1)
         grid.addWidget(self._versions_or_hint, 1, 1)

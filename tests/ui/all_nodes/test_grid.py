@@ -170,6 +170,6 @@ def test_merging_typed_states_weighs_the_rows_of_children(user):
 def test_the_menu_bar_has_the_grids_commands(user):
     user.start_with(parts())
     QApplication.clipboard().setText("Part\nSeal\nValve")
-    user.menu("Network", "In the All nodes grid", "Paste (Ctrl+V)")
+    user.menu("Network", "More", "In the All nodes grid", "Paste (Ctrl+V)")
     assert [node.label for node in user.document.network.nodes] == [*"ABCDE", "Seal", "Valve"]
     assert user.window.docks.panels["All nodes"].view.hasFocus()

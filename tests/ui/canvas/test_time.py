@@ -123,10 +123,10 @@ def test_removing_time_says_what_it_drops(user):
     user.click_state("Sign", "yes")
     user.select("Sign")
     old = user.document.network
-    user.menu("Edit", "Outside time")
+    user.menu("Time", "Outside time")
     assert user.node("Sign").is_static and "1 finding of later steps" in user.told
     user.press("Ctrl+Z")
-    user.menu("Edit", "Number and name")
+    user.menu("Time", "Number and name")
     user.type("remove\n")
     assert user.document.network.timeline is None
     assert "1 finding of later steps, 1 arc from an earlier step" in user.told

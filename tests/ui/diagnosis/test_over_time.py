@@ -38,4 +38,4 @@ def test_every_panel_opens(user):
         for panel in list(user.window.docks.panels):
             user.window.docks.show(panel)
             user.settle()
-        assert user.document.answer is not None and not user.told()
+        assert user.document.answer is not None and not user.told

@@ -7,7 +7,7 @@ from jtdesk.analysis.diagnosis.question import Question
 from jtdesk.model.decisions.order import decision_order
 from jtdesk.model.findings import Evidence, Force, Is
 from jtdesk.model.network import Network
-from jtdesk.model.node import Node, NodeKey, NodeKind
+from jtdesk.model.node import Node, NodeKey
 
 
 def is_settled(key: NodeKey, evidence: Evidence) -> bool:
@@ -37,8 +37,7 @@ def possible_checks(network: Network, evidence: Evidence) -> list[NodeKey]:
         if not network.cause_nodes:
             return []
         closed.update(key for node in network.utilities for key in node.parents)
-    keys = (key for key in open_checks(network, evidence, ()) if key not in closed)
-    return [key for key in keys if network.node(key).kind is NodeKind.CHANCE]
+    return [key for key in open_checks(network, evidence, ()) if key not in closed]
 
 
 def best_action_title(network: Network) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from jtdesk.model.findings import Evidence, Is
 from jtdesk.model.network import Network
-from jtdesk.model.node import NodeKey, StateKey
+from jtdesk.model.node import NodeKey, NodeKind, StateKey
 from jtdesk.model.state_meanings import yes_state
 from jtdesk.text.phrases import share_at
 
@@ -92,6 +92,6 @@ def standing_complaint(network: Network, evidence: Evidence) -> set[NodeKey]:
 def open_checks(network: Network, evidence: Evidence, causes: Iterable[Cause]) -> list[NodeKey]:
     """The checks that have no finding yet. Where none is marked, any node but a cause is one."""
     closed = {cause.node for cause in (*causes, *marked_causes(network))} | evidence.keys()
-    nodes = network.present_nodes
+    nodes = [node for node in network.present_nodes if node.kind is NodeKind.CHANCE]
     checks = [node for node in nodes if node.check is not None] or nodes
     return [node.key for node in checks if node.key not in closed]

@@ -53,7 +53,10 @@ class Estimates:
         self.widths = np.select([self.is_odds, self.is_plain], [np.ones(len(own)), plain], log)
         self.longest_steps = np.where(self.is_plain, np.inf, _LONGEST_STEP / self.widths)
         self.reaches = self.longest_steps * (_REACH / _LONGEST_STEP)
-        self.start = (self._scaled(self.now) - self._origins) / self.widths
+        self.start = self.point_of(self.now)
+
+    def point_of(self, values: Floats) -> Floats:
+        return (self._scaled(values) - self._origins) / self.widths
 
     def _scaled(self, values: Floats) -> Floats:
         sizes = np.abs(values) + _NEAR_END * (values == 0)

@@ -33,6 +33,8 @@ _FEWEST_CASES = 1e-6
 _NO_GAIN = 1e-7
 _DAMPINGS = 1e-9, 1e-4, 1e-2, 0.3, 3, 30, 1e3, 1e5
 _MOST_STEPS = 200
+_ROUNDING_LOSS = 1.0
+"""In the log likelihood. Rounding a smooth fit costs a thousandth of that."""
 
 
 class NewtonStep(NamedTuple):
@@ -83,7 +85,7 @@ class RecipeFit:
         for key, use in self.uses_among(network.index):
             family = network.family(use)
             source = fitted[key] = fitted.get(key) or self.active[key].family_at(family, point)
-            is_own = source.node.key == use
+            is_own = (source.node.key, source.node.parents) == (use, family.node.parents)
             nodes[network.index[use]] = source.node if is_own else defined_like(source, family)
         return replace(network, nodes=tuple(nodes))
 
@@ -220,10 +222,18 @@ class RecipeFit:
         _, information, cases, _ = self.quadratic(point, counts)[0]
         information += summed([self._earlier.at(point)[2]], len(point)).diagonal()
         cases += self._earlier.cases
-        values = np.where(
-            cases > 0, self.estimates.rounded(point, information), self.estimates.before
-        )
+        values = self._rounded(point, information, counts)
+        values = np.where(cases > 0, values, self.estimates.before)
         new = {
             key: each.summary(file, point, counts[key]) for key, each in self.active.items() if file
         }
         return self.unknowns.written(network, values, cases, new)
+
+    def _rounded(self, point: Floats, information: Floats, counts: Counts) -> Floats:
+        """A fit can end just short of a jump, as where another curve takes over. It stays there."""
+        estimates = self.estimates
+        rounded = estimates.rounded(point, information)
+        is_end = estimates.is_odds & np.isin(rounded, (0, 1))
+        moved = np.where(is_end, point, estimates.point_of(rounded))
+        is_worse = self._by_block(moved, counts) < self._by_block(point, counts) - _ROUNDING_LOSS
+        return np.where(is_worse[self._blocks] & ~is_end, estimates.values(point), rounded)

@@ -9,7 +9,7 @@ from jtdesk.files.formats.reading.draft_node import DraftNode
 from jtdesk.files.formats.reading.errors import ReadError
 from jtdesk.files.formats.reading.network_builder import NetworkBuilder
 from jtdesk.model.arrays import Floats
-from jtdesk.model.findings import Is, Likelihood
+from jtdesk.model.findings import Is, IsNot, Likelihood
 from jtdesk.model.node import NodeKind
 from jtdesk.text.phrases import quoted
 
@@ -61,9 +61,12 @@ def state_finding(draft: DraftNode, position: int | None, measured: float | None
     return Is(position, measured if position == within else None)
 
 
-def likelihood(draft: DraftNode, weights: Floats) -> Likelihood | None:
-    """None unless there is a sound weight for each state of a chance node."""
-    if draft.kind is not NodeKind.CHANCE:
-        return None
+def likelihood(draft: DraftNode, weights: Floats) -> Likelihood | IsNot | None:
+    """None unless there is a sound weight for each state. A decision's only rule options out."""
     is_sound = weights.size == len(draft.states) and 0 <= weights.min() <= weights.max() < 1e300
-    return Likelihood(dict(enumerate(weights.tolist()))) if is_sound and weights.any() else None
+    if not (is_sound and weights.any()):
+        return None
+    if draft.kind is NodeKind.CHANCE:
+        return Likelihood(dict(enumerate(weights.tolist())))
+    ruled_out = frozenset(at for at, weight in enumerate(weights) if not weight)
+    return IsNot(ruled_out) if ruled_out and len(set(weights.tolist())) == 2 else None

@@ -136,6 +136,7 @@ def _saved_findings(export: Export) -> Evidence:
 
 
 def _finding(export: Export, node: Node, finding: Finding) -> Iterator[str]:
+    export.note_measurement(node, finding, holds_values=True)
     if isinstance(finding, Is):
         yield f"  evidence = {node.state(finding.state).name};"
         if finding.measured is not None:

@@ -196,12 +196,11 @@ def _cases(export: Export) -> Iterator[str]:
             node = export.network.node(key)
             if node.is_continuous:
                 export.leave_out_finding(node)
-            elif isinstance(finding, Is):
+                continue
+            export.note_measurement(node, finding, holds_values=False)
+            if isinstance(finding, Is):
                 state = node.state(finding.state).name
                 yield f'    <evidence node="{node.name}" state="{state}" />'
-                if finding.measured is not None:
-                    heading = "Measured numbers in cases were written as their states, on"
-                    export.notices.add(heading, quoted(node.label))
             elif isinstance(finding, IsNot | Likelihood):
                 weights = number_list(state_weights(finding, node))
                 soft.append(f'    <softevidence node="{node.name}">{weights}</softevidence>')

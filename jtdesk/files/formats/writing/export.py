@@ -11,8 +11,10 @@ from jtdesk.files.formats.writing.text import UNPRINTABLE, string
 from jtdesk.files.formats.writing.unrolled import BYTES_PER_CELL, NO_TIME, for_export
 from jtdesk.model import limits
 from jtdesk.model.arrays import Floats
+from jtdesk.model.case_rows import value_matters
 from jtdesk.model.decisions.utility import UtilityTable
 from jtdesk.model.errors import FileError, LimitError
+from jtdesk.model.findings import Finding, measurement
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKind
 from jtdesk.model.numeric_states import is_named_by_numbers
@@ -101,6 +103,14 @@ class Export:
     def leave_out_finding(self, node: Node) -> None:
         heading = "Findings of a kind that the format lacks were left out of cases, on"
         self.notices.add(heading, quoted(node.label))
+
+    def note_measurement(self, node: Node, finding: Finding, holds_values: bool) -> None:
+        """No format holds a range, and a recipe that became a table cannot use a value."""
+        if (known := measurement(finding)) is None:
+            return
+        if not (holds_values and known.is_value) or value_matters(self._original, node.key):
+            heading = "Measured numbers and ranges in cases count only as their states, on"
+            self.notices.add(heading, quoted(node.label))
 
     def text(self, text: str) -> str:
         """A user's text, without the characters that the format cannot hold."""

@@ -123,7 +123,9 @@ class Probe:
         The `log_evidence` of all its answers is on one scale.
         """
         entered, graph = self.encoded, self.solver.graph
-        rest = {key: each for key, each in self.evidence.items() if key not in keys}
+        rest: Evidence = {}
+        if entered.replaced or self.continuous is not None:
+            rest = {key: each for key, each in self.evidence.items() if key not in keys}
         if self.continuous is not None:
             return self._with_only(rest, list(nodes))
         encoded = self.map.encode(rest, self.progress) if entered.replaced else entered

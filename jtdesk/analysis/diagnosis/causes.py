@@ -84,8 +84,8 @@ def standing_complaint(network: Network, evidence: Evidence) -> set[NodeKey]:
     """The complaint's node, if the findings have it in that state."""
     return {
         key
-        for key, finding in evidence.items()
-        if isinstance(finding, Is) and network.node(key).state(finding.state).is_complaint
+        for key, complaint in network.complaint.items()
+        if isinstance(finding := evidence.get(key), Is) and finding.state == complaint.state
     }
 
 

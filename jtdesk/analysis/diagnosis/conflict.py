@@ -33,7 +33,7 @@ def conflict(probe: Probe, evidence: Evidence, given: Collection[NodeKey] = ()) 
         found = probe.without(without)
         return found.log_evidence or 0.0 if found else 0.0
 
-    together, nothing = log_weight(()), probe.without(keys, keys)
+    together, nothing = log_weight(()), probe.without(set(keys), keys)
     if nothing is None:
         return Conflict(0.0, None)
     alone = {}

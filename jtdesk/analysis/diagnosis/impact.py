@@ -1,15 +1,16 @@
 """Why a belief is what it is: what each finding does to it."""
 
 import math
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
+from itertools import pairwise
 
 from jtdesk.analysis.diagnosis.d_separation import ActivePaths
 from jtdesk.engine.engine import Engine
 from jtdesk.model.decisions.order import UndecidedError
 from jtdesk.model.errors import ImpossibleFindingsError
-from jtdesk.model.findings import Evidence
+from jtdesk.model.findings import Evidence, Force, Hold, measurement
 from jtdesk.model.node import NodeKey
 from jtdesk.model.progress import UNWATCHED, Progress
 
@@ -55,7 +56,7 @@ class StateImpacts:
 
 
 class FindingImpacts:
-    """What each finding does to one node's belief. Beliefs are cached by the findings dropped."""
+    """What each finding does to one node's belief."""
 
     def __init__(
         self, engine: Engine, evidence: Evidence, node: NodeKey, progress: Progress = UNWATCHED
@@ -63,25 +64,52 @@ class FindingImpacts:
         self._engine, self._evidence, self._node, self._progress = engine, evidence, node, progress
         self.belief = engine.beliefs(evidence, progress, [node]).of(node)
         self.irrelevant = self._separated(evidence)
-        self._known: dict[frozenset[NodeKey], Distribution | None] = {
-            frozenset(keys): self.belief for keys in ((), *([key] for key in self.irrelevant))
-        }
+        self._are_weights = not (
+            engine.network.is_influence_diagram
+            or any(node.is_continuous for node in engine.network.nodes)
+            or any(isinstance(it, Force | Hold) or measurement(it) for it in evidence.values())
+        )
+        """Whether dropping a finding changes nothing but the weights of its node's states."""
 
     def without(self, keys: Iterable[NodeKey]) -> Distribution | None:
         """The belief without these findings. None if the others are then impossible."""
-        dropped = frozenset(keys)
-        if dropped not in self._known:
-            rest = {key: each for key, each in self._evidence.items() if key not in dropped}
-            try:
-                beliefs = self._engine.beliefs(rest, self._progress, [self._node])
-                self._known[dropped] = beliefs.of(self._node)
-            except (ImpossibleFindingsError, UndecidedError):
-                self._known[dropped] = None
-        return self._known[dropped]
+        dropped = set(keys)
+        rest = {key: each for key, each in self._evidence.items() if key not in dropped}
+        try:
+            return self._engine.beliefs(rest, self._progress, [self._node]).of(self._node)
+        except (ImpossibleFindingsError, UndecidedError):
+            return None
+
+    def _in_turn(self, turns: Iterable[Collection[NodeKey]]) -> Iterator[Distribution | None]:
+        """The belief after each turn. A turn drops its findings, or puts back those now gone."""
+        gone: set[NodeKey] = set()
+        if not self._are_weights:
+            for keys in turns:
+                gone ^= set(keys)
+                yield self.without(gone)
+            return
+        # With many findings, entering them all again would take most of the time.
+        with self._engine.probe(self._evidence, self._progress) as probe:
+            now = replace(probe, weights=probe.weights.copy())
+            for keys in turns:
+                gone ^= set(keys)
+                for key in keys:
+                    span = probe.span(key)
+                    now.weights[span] = 1 if key in gone else probe.weights[span]
+                yield now.solve([self._node]).marginals[probe.span(self._node)].tolist()
+
+    def _each_alone(
+        self, keys: list[NodeKey], gone: Collection[NodeKey] = ()
+    ) -> dict[NodeKey, Distribution | None]:
+        """The belief with just this one dropped as well, or put back if it is among the `gone`."""
+        pairs = zip([gone, *([key] for key in keys)], keys, strict=False)
+        turns = ({*last} ^ {key} for last, key in pairs)
+        return dict(zip(keys, self._in_turn(turns), strict=True))
 
     def reasons(self, state: int) -> StateImpacts:
         """Weigh each finding for or against the state at this position."""
-        singly = {key: self.without([key]) for key in self._evidence}
+        singly: dict[NodeKey, Distribution | None] = dict.fromkeys(self._evidence, self.belief)
+        singly |= self._each_alone([key for key in singly if key not in self.irrelevant])
         shifts = {key: _shift(self.belief, each, state) for key, each in singly.items()}
         quiet = [
             key
@@ -97,7 +125,7 @@ class FindingImpacts:
                 return Effect.IRRELEVANT
             if singly[key] is None:
                 return Effect.NEEDED
-            if key in quiet:
+            if abs(shifts[key]) < _SLIGHT:
                 return Effect.SLIGHT
             return Effect.FOR if shifts[key] > 0 else Effect.AGAINST
 
@@ -113,8 +141,7 @@ class FindingImpacts:
     def _together(self, quiet: list[NodeKey], state: int) -> set[NodeKey]:
         """Among findings that change little one by one, those that do matter jointly."""
 
-        def moves(first: Collection[NodeKey], second: Collection[NodeKey]) -> bool:
-            old, new = (self.without([*self.irrelevant, *keys]) for keys in (first, second))
+        def differ(old: Distribution | None, new: Distribution | None) -> bool:
             return abs(_shift(old, new, state)) >= _SLIGHT
 
         if not quiet:
@@ -122,11 +149,15 @@ class FindingImpacts:
         together: set[NodeKey] = set()
         # Drop them one after another, from each end: whichever then moves the belief matters.
         for order in (quiet, quiet[::-1]):
-            together |= {key for at, key in enumerate(order) if moves(order[:at], order[: at + 1])}
+            beliefs = list(self._in_turn([self.irrelevant, *([key] for key in order)]))
+            steps = zip(order, pairwise(beliefs), strict=True)
+            together |= {key for key, step in steps if differ(*step)}
         if together:
             # One between two others in both orders shows only when it stands alone.
-            together |= {key for key in set(quiet) - together if moves(set(quiet) - {key}, quiet)}
-        elif moves((), quiet):
+            others = [key for key in quiet if key not in together]
+            alone = self._each_alone(others, [*self.irrelevant, *quiet])
+            together |= {key for key in others if differ(alone[key], beliefs[-1])}
+        elif differ(beliefs[0], beliefs[-1]):
             together = set(quiet)
         # A finding that lies behind one of these, and so seems irrelevant, may stand in for it.
         wider = set(together)

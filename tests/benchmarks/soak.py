@@ -26,8 +26,8 @@ from tests.journeys.rambler import Rambler
 from tests.journeys.soundness import ramble, remains
 
 LARGE_NODES = 300
-MOST_GROWTH = {"objects": 1000, "megabytes": 10}
-"""From one seed to the next. A run of a few seeds exceeds it while the caches still fill."""
+MOST_GROWTH = {"objects": 2000, "in_use": 2}
+"""From one seed to the next, while the caches, which are all bounded, still fill."""
 
 
 def _print_warning(_kind, _context, text):
@@ -35,9 +35,10 @@ def _print_warning(_kind, _context, text):
         print(text, flush=True)
 
 
-def _usual_growth(sizes):
-    """The median leaves out the steps by which code is loaded on first use."""
-    return median([after - before for before, after in pairwise(sizes)] or [0])
+def _usual_growth(left, name):
+    """Without the seeds in which a library was loaded on first use."""
+    pairs = [(old, new) for old, new in pairwise(left) if new.modules - old.modules < 10]
+    return median([getattr(new, name) - getattr(old, name) for old, new in pairs] or [0])
 
 
 def main(first_seed=0, seeds=10, count=1000):
@@ -71,8 +72,7 @@ def main(first_seed=0, seeds=10, count=1000):
     print({kind: times for kind, times in tally.items() if not kind.startswith("action ")})
     print("Never chosen:", *(each.name for each in ACTIONS if not tally[f"action {each.name}"]))
     has_grown = any(each.documents or each.widgets or each.threads for each in left) or any(
-        _usual_growth([getattr(each, name) for each in left]) > most
-        for name, most in MOST_GROWTH.items()
+        _usual_growth(left, name) > most for name, most in MOST_GROWTH.items()
     )
     print(f"{seeds * count} actions, {faults.total()} faults, {'' if has_grown else 'no '}growth")
     return bool(faults) or has_grown

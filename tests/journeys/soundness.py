@@ -1,5 +1,6 @@
 """What must hold whatever a user does, and a run of random actions that checks it."""
 
+import ctypes
 import faulthandler
 import gc
 import logging
@@ -145,6 +146,19 @@ class Remains(NamedTuple):
     threads: int
     objects: int
     megabytes: int
+    in_use: float
+    """The megabytes that malloc has handed out. The rest of its heap is free, but in fragments."""
+    modules: int
+
+
+class _Mallinfo(ctypes.Structure):
+    _fields_ = [(f"field{at}", ctypes.c_size_t) for at in range(10)]
+
+
+def _in_use():
+    (mallinfo := ctypes.CDLL(None).mallinfo2).restype = _Mallinfo
+    info = mallinfo()
+    return round((info.field4 + info.field7) / 1e6, 1)  # hblkhd and uordblks
 
 
 def remains(documents, seconds=10):
@@ -163,4 +177,6 @@ def remains(documents, seconds=10):
     megabytes = psutil.Process().memory_info().rss // 10**6
     widgets = len(QApplication.allWidgets())
     objects = len(gc.get_objects()) + gc.get_freeze_count()
-    return Remains(len(documents), widgets, threads(), objects, megabytes)
+    return Remains(
+        len(documents), widgets, threads(), objects, megabytes, _in_use(), len(sys.modules)
+    )

@@ -11,12 +11,14 @@ import numpy as np
 
 from jtdesk.files.native.version_content import pack
 from jtdesk.files.open_and_save import save_model
+from jtdesk.model.address import address_of
 from jtdesk.model.builder import Builder
 from jtdesk.model.diagram import Diagram, Group, Note
 from jtdesk.model.edits.causes_and_checks import set_complaint, set_repair_cost
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.edits.nodes import remove_nodes
 from jtdesk.model.edits.numbers import set_table
+from jtdesk.model.edits.time import add_delayed_arc
 from jtdesk.model.expectations import Ahead, Within
 from jtdesk.model.findings import Case, Force, Hold, Is, IsNot, Likelihood, Repair
 from jtdesk.model.fit import FileLikelihood, Fit, FittedNumber
@@ -48,7 +50,12 @@ _PACKED = pack(Network(title="Earlier", next_key=MIGRATED_KEY))
 
 
 def everything():
-    """`version_1()`, with what later format versions added."""
+    """`version_2()`, with what later format versions add."""
+    return version_2()
+
+
+def version_2():
+    """What a frozen file holds, so it never changes. Nor do the two samples with time."""
     network = dataclasses.replace(set_complaint(version_1(), (41, 5)), cost_unit="€", sheet="{}")
     network = set_repair_cost(network, 41, 12.5)
     bounded = (
@@ -118,8 +125,13 @@ def everything():
     return dataclasses.replace(set_table(network, 41, learned), next_key=2000)
 
 
+def with_first_steps():
+    network = add_delayed_arc(wear(), 1, 1, lag=2)
+    return dataclasses.replace(network, findings={address_of(1, 0): Is(0), 0: Is(1)})
+
+
 def with_time():
-    """The fields that `everything()` cannot have, since its findings have no step."""
+    """The fields that `version_2()` cannot have, since its findings have no step."""
     build = Builder(wear())
     build.case("Late", {"Sign@5": "yes", "Duty": "heavy"})
     build.expect("Late", "Wear@5", "yes", ahead_of=("Wear@0", "yes"))

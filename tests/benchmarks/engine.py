@@ -1,10 +1,11 @@
 """jtdesk beside pyAgrum, through each one's public Python interface.
 
-    uv run python -m tests.benchmarks.engine [NAME or BIF file ...]
+    uv run python -m tests.benchmarks.engine [--leaves] [NAME or BIF file ...]
 
 A click enters one more finding and reads every posterior. Each run draws a fresh case from the
 network and enters ten of its nodes one by one, inner nodes and leaves in turn. pyAgrum works
 incrementally, and gets the best median of its two engines on one and on two threads.
+With --leaves, the cases are others and only leaves are entered, which cut no clique.
 """
 
 import gzip
@@ -27,6 +28,7 @@ NAMES = "alarm insurance water barley hailfinder hepar2 pathfinder andes diabete
 BEYOND_PYAGRUM = ["link", "munin1"]
 RIVALS = list(itertools.product([pyagrum.LazyPropagation, pyagrum.ShaferShenoyInference], [1, 2]))
 FINDINGS, RUNS = 10, 5
+LEAVES = "--leaves" in sys.argv
 
 
 def seconds(work, *arguments):
@@ -43,7 +45,7 @@ def draw_findings(network, rng):
         row = np.ravel_multi_index(given, family.parent_sizes) if given else 0
         states[key] = rng.choice(len(family.node.states), p=network.table(key).probabilities[row])
     shuffled = [network.nodes[at] for at in rng.permutation(len(network.nodes))]
-    inner = [node for node in shuffled if network.children[node.key]]
+    inner = [node for node in shuffled if network.children[node.key] and not LEAVES]
     leaves = [node for node in shuffled if not network.children[node.key]]
     in_turn = filter(None, itertools.chain(*itertools.zip_longest(inner, leaves)))
     return [(n.name, n.state_names[states[n.key]]) for n in itertools.islice(in_turn, FINDINGS)]
@@ -105,7 +107,9 @@ def best_rival(short_trial, full_trial):
 def measure(path, with_rival):
     """Print one line; return pyAgrum's time over ours for a click and for the first beliefs."""
     network = jtdesk.load(path)
-    runs = [draw_findings(network, np.random.default_rng(seed)) for seed in range(RUNS)]
+    runs = [
+        draw_findings(network, np.random.default_rng(seed + 100 * LEAVES)) for seed in range(RUNS)
+    ]
     start = time.perf_counter()
     engine = jtdesk.compile(network)
     compiling = time.perf_counter() - start
@@ -155,4 +159,4 @@ def main(names):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or [*BEYOND_PYAGRUM, *NAMES.split()])
+    main(sys.argv[1 + LEAVES :] or [*BEYOND_PYAGRUM, *NAMES.split()])

@@ -1,16 +1,13 @@
 """Selecting any mix of things, and naming a selection."""
 
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
 from jtdesk.document.selection import Selection
 from jtdesk.model.network import Network
 from jtdesk.text.phrases import counted, joined
 
 
 def pick(document: Document, selection: Selection) -> None:
-    selection = selection.within(document.network)
-    if selection != document.selection:
-        document.selection = selection
-        document.notify(Update.SELECTION)
+    document.set_selection(selection.within(document.network))
 
 
 def named(chosen: Selection, network: Network) -> str:

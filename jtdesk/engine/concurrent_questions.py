@@ -28,7 +28,7 @@ def quick_nodes(engine: Engine, evidence: Evidence, progress: Progress) -> list[
     """The causes and what else one sweep answers, if all beliefs would take far longer."""
     if engine.tree is not None and not repairs_in(evidence):
         return None
-    solving, flat = engine.unrolled(evidence, progress)
+    solving, flat = engine.after_repairs(evidence, progress)
     # Whoever asks for the beliefs next is told of impossible findings.
     with solving.probe(flat, progress) as probe, suppress(Impossible):
         if probe.continuous is None and isinstance(probe.solver, GateSweeps):

@@ -45,7 +45,7 @@ from jtdesk.model.named_findings import NamedFindings, node_named, read_findings
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, NodeKind
 from jtdesk.model.progress import UNWATCHED, Progress
-from jtdesk.model.repairs import unrolled
+from jtdesk.model.repairs import after_repairs
 from jtdesk.model.strategy import Strategy
 from jtdesk.model.unrolling import has_same_steps
 
@@ -107,7 +107,7 @@ class Engine:
             if self._is_plain and not self._diagram.decider.prefers_summary(solver):
                 self._small_diagram = self._diagram
             self._is_plain = False
-        self._unrolled: tuple[object, Engine] | None = None
+        self._repaired: tuple[object, Engine] | None = None
         """The engine for the latest repairs."""
         self._has_log_total = self._graph.is_directed and not (
             self._hybrid and self._hybrid.has_bounds
@@ -195,21 +195,21 @@ class Engine:
             return self
         return compile_network(self.network, "hugin", "quick", self.memory_mb, 0, progress)
 
-    def unrolled(
+    def after_repairs(
         self, evidence: Evidence, progress: Progress = UNWATCHED
     ) -> tuple[Engine, Evidence]:
         """An engine and findings without repairs that stand for these. See `model/repairs.py`."""
         if not (repairs := repairs_in(evidence)):
             return self, evidence
-        network, flat = unrolled(self.network, evidence)
+        network, flat = after_repairs(self.network, evidence)
         shape = (
             [(node.key, node.name, node.parents) for node in network.nodes],
             [(key, evidence[key]) for key in repairs],
         )
-        if (kept := self._unrolled) is None or kept[0] != shape:
+        if (kept := self._repaired) is None or kept[0] != shape:
             seed = self._solver.seed
             engine = compile_network(network, self.method, "quick", self.memory_mb, seed, progress)
-            kept = self._unrolled = shape, engine
+            kept = self._repaired = shape, engine
         return kept[1], flat
 
     @contextmanager
@@ -222,7 +222,7 @@ class Engine:
     ) -> Iterator[Probe]:
         """Hold the engine with these findings entered. Ask it nothing else meanwhile.
 
-        It refuses repairs, which change the network: ask the `unrolled` engine. Name any
+        It refuses repairs, which change the network: ask the engine `after_repairs`. Name any
         continuous nodes whose intervals will be `asked` about. Unless it `follows_policies`, its
         solver takes the open decisions at random.
         """
@@ -267,7 +267,7 @@ class Engine:
         nodes: Sequence[NodeKey] | None = None,
     ) -> Beliefs:
         if repairs_in(evidence):
-            engine, flat = self.unrolled(evidence, progress)
+            engine, flat = self.after_repairs(evidence, progress)
             try:
                 return engine.beliefs(
                     flat, progress, list(self.network.index) if nodes is None else nodes
@@ -280,7 +280,7 @@ class Engine:
 
     def decide(self, evidence: Evidence, progress: Progress = UNWATCHED) -> Strategy:
         """The best policies of an influence diagram."""
-        engine, evidence = self.unrolled(evidence, progress)
+        engine, evidence = self.after_repairs(evidence, progress)
         with engine.probe(evidence, progress, follows_policies=False) as probe:
             if (strategy := probe.strategy()) is None:
                 raise ModelError("The model has no decision or utility.")
@@ -290,7 +290,7 @@ class Engine:
         self, nodes: Sequence[NodeKey], evidence: Evidence, progress: Progress = UNWATCHED
     ) -> Floats:
         """Flat, with the last node fastest."""
-        engine, evidence = self.unrolled(evidence, progress)
+        engine, evidence = self.after_repairs(evidence, progress)
         with engine.probe(evidence, progress, nodes) as probe:
             solver, variables = probe.solver, probe.map.variables(nodes)
             swept = joint_by_sweep(solver, probe.weights, variables, _JOINT_SWEEPS, progress)
@@ -304,7 +304,7 @@ class Engine:
         self, nodes: Sequence[NodeKey], evidence: Evidence, progress: Progress = UNWATCHED
     ) -> Explanation:
         if repairs_in(evidence):
-            engine, flat = self.unrolled(evidence, progress)
+            engine, flat = self.after_repairs(evidence, progress)
             return engine.explanation(nodes, flat, progress)
         if self.method not in EXACT_METHODS:
             return self.exact(progress).explanation(nodes, evidence, progress)
@@ -373,7 +373,7 @@ class Engine:
                 self.network = network
                 return
             if has_same_steps(self.network, network):
-                self.network, self._unrolled = network, None
+                self.network, self._repaired = network, None
                 return
             refusals.check_method(self.method, network)
             is_exact = self.method in EXACT_METHODS
@@ -403,6 +403,6 @@ class Engine:
         """An engine that shares this one's tree, for another thread."""
         with self._lock:
             twin = copy(self)
-            twin._lock, twin._solver, twin._unrolled = Lock(), self._solver.fork(), None
+            twin._lock, twin._solver, twin._repaired = Lock(), self._solver.fork(), None
             twin._solvers = self._solvers.fork(twin._solver)
             return twin

@@ -23,7 +23,7 @@ def neighbourhood(network: Network, key: NodeKey, room: int, page: int) -> Focus
     """A node with its parents and children, as many as there is room for."""
     node = network.node(key)
     if network.is_undirected:
-        near = sorted({other for link in network.links() if key in link for other in link} - {key})
+        near = sorted({other for edge in network.edges() if key in edge for other in edge} - {key})
     else:
         near = [*node.parents, *network.children[key]]
     if network.timeline is not None:

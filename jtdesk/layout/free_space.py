@@ -46,7 +46,7 @@ class FreeSpace:
     def between_arcs(network: Network) -> "FreeSpace":
         """Also clear of the straight line of every arc, so that what is added disturbs none."""
         space, at = FreeSpace.of(network), network.diagram.positions
-        ends = (at[a] + at[b] for a, b in network.links() if a in at and b in at)
+        ends = (at[a] + at[b] for a, b in network.arcs_or_edges() if a in at and b in at)
         space._arcs = np.fromiter(itertools.chain.from_iterable(ends), float).reshape(-1, 4)
         return space
 

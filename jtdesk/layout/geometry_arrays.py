@@ -22,7 +22,7 @@ def card_centres(network: Network) -> Floats:
 def arc_ends(network: Network) -> Integers:
     """The positions of each arc's two nodes."""
     nodes, is_field = network.nodes, network.is_undirected
-    groups = network.links() if is_field else [node.parents for node in nodes]
+    groups = network.arcs_or_edges() if is_field else [node.parents for node in nodes]
     keys = itertools.chain.from_iterable(groups)
     ends = np.fromiter(map(network.index.__getitem__, keys), np.int64)
     if is_field:

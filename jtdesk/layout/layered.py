@@ -37,7 +37,7 @@ _Links = dict[NodeKey, list[NodeKey]]
 
 
 class _Graph(NamedTuple):
-    """An undirected model's links point away from where a search began."""
+    """An undirected model's edges point away from where a search began."""
 
     parents: _Links
     """Its keys are in topological order."""
@@ -91,22 +91,22 @@ def arranged(
 
 
 def _graph(network: Network, keys: set[NodeKey]) -> _Graph:
-    links = [(a, b) for a, b in network.links() if a in keys and b in keys]
+    pairs = [(a, b) for a, b in network.arcs_or_edges() if a in keys and b in keys]
     neighbours: _Links = {key: [] for key in network.index if key in keys}
     delayed = ((network.original(a), network.original(b)) for a, b in labelled_arcs(network))
-    for a, b in (*links, *((a, b) for a, b in delayed if a != b and keys >= {a, b})):
+    for a, b in (*pairs, *((a, b) for a, b in delayed if a != b and keys >= {a, b})):
         neighbours[a].append(b)
         neighbours[b].append(a)
     if network.is_undirected:
         steps = _steps_from_first(neighbours)
         order = list(steps)
-        links = [
-            (a, b) if steps[a] < steps[b] else (b, a) for a, b in links if steps[a] != steps[b]
+        pairs = [
+            (a, b) if steps[a] < steps[b] else (b, a) for a, b in pairs if steps[a] != steps[b]
         ]
     else:
         order = [key for key in parents_first(network) if key in keys]
     graph = _Graph({key: [] for key in order}, {key: [] for key in order}, neighbours)
-    for a, b in links:
+    for a, b in pairs:
         graph.parents[b].append(a)
         graph.children[a].append(b)
     return graph

@@ -43,7 +43,7 @@ def with_expressions_carried(old: Family, new: Family) -> Node:
     return replace(new.node, expressions=kept)
 
 
-def unlinked(old: Family, new: Family) -> list[str]:
+def ended_expressions(old: Family, new: Family) -> list[str]:
     """The expressions that an edit ended somewhere, other than by deleting just a few rows."""
     was, now = old.node.expressions, new.node.expressions
     lost = set(was.values()) - set(now.values())

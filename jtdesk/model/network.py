@@ -257,7 +257,7 @@ class Network:
         scopes = (factor.nodes for factor in self.factors or ())
         return {(a, b) for scope in scopes for a in scope for b in scope if a < b}
 
-    def links(self) -> list[tuple[NodeKey, NodeKey]]:
+    def arcs_or_edges(self) -> list[tuple[NodeKey, NodeKey]]:
         """What is drawn between nodes: the arcs, or the edges of a Markov random field."""
         return sorted(self.edges()) if self.is_undirected else list(self.arcs())
 

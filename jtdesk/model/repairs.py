@@ -85,7 +85,7 @@ def earlier_readings(evidence: Evidence) -> Iterator[tuple[NodeKey, NodeKey, Fin
         yield from ((cause, key, finding) for key, finding in repair.earlier.items())
 
 
-def unrolled(network: Network, evidence: Evidence) -> tuple[Network, Evidence]:
+def after_repairs(network: Network, evidence: Evidence) -> tuple[Network, Evidence]:
     """The same question without repairs: the machine as it is now keeps its nodes' keys.
 
     A repaired cause is certain to be healthy. Each earlier reading is on a copy of its node, below

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from jtdesk.model.carried_expressions import unlinked
+from jtdesk.model.carried_expressions import ended_expressions
 from jtdesk.model.errors import ModelError
 from jtdesk.model.named_parameter import PERCENT, NamedParameter
 from jtdesk.model.names import loose
@@ -137,7 +137,7 @@ def read_parameter(name: str, value: str, unit: str, source: str) -> NamedParame
     return NamedParameter(" ".join(name.split()), number, unit, source.strip())
 
 
-def unlinked_numbers(old: Network, new: Network) -> list[str]:
+def expression_effects(old: Network, new: Network) -> list[str]:
     """A clause on the numbers that stopped following parameters, if there is any.
 
     It is left out for typing over the numbers of one node, which its editor tells in place.
@@ -148,7 +148,7 @@ def unlinked_numbers(old: Network, new: Network) -> list[str]:
     for node in old.nodes:
         if node.expressions and node.key in new.index and new.node(node.key) is not node:
             before, after = old.family(node.key), new.family(node.key)
-            if texts := unlinked(before, after):
+            if texts := ended_expressions(before, after):
                 lost.append(f"{joined(texts, 3)} in “{node.label}”")
                 is_reshaped |= _form(before) != _form(after)
     if not is_reshaped and len(lost) < 2:

@@ -81,17 +81,17 @@ def test_steps_pass_over_edits_and_follow_undo(bench):
     document = bench.open(clinic())
     enter(bench, (A, Is(YES)), (B, Is(NO)))
     document.edit("", lambda network: set_rows(network, A, {0: [0.4, 0.6]}))
-    document.step(-1)
-    document.step(-1)
-    assert bench.settle().findings == {} and not document.can_step(-1)
+    document.go_in_findings(-1)
+    document.go_in_findings(-1)
+    assert bench.settle().findings == {} and not document.can_go_in_findings(-1)
     assert bench.belief("Smoker") == pytest.approx(0.4)
     document.undo()
     assert document.findings == {A: Is(YES)}
-    document.step(1)
-    assert document.findings == {A: Is(YES), B: Is(NO)} and not document.can_step(1)
-    document.step(-1)
+    document.go_in_findings(1)
+    assert document.findings == {A: Is(YES), B: Is(NO)} and not document.can_go_in_findings(1)
+    document.go_in_findings(-1)
     enter(bench, (C, Is(YES)))
-    assert not document.can_step(1)
+    assert not document.can_go_in_findings(1)
 
 
 @pytest.mark.parametrize("is_undone", [True, False])
@@ -104,7 +104,7 @@ def test_an_old_finding_returns_to_its_node_and_never_to_a_new_one(bench, is_und
     else:
         document.edit("", lambda network: add_node(network, "New"))
     assert (C in document.network.index) == is_undone
-    document.step(-1)
+    document.go_in_findings(-1)
     assert document.findings == ({C: Is(YES), A: Is(YES)} if is_undone else {})
 
 
@@ -112,7 +112,7 @@ def test_an_old_measurement_finds_its_new_interval(bench):
     document = bench.open(set_intervals(copies(), A, [0, 10, 20]))
     enter(bench, (A, Is(YES, 8.0)), (A, None))
     document.edit("", lambda network: set_intervals(network, A, [0, 5, 20]))
-    document.step(-1)
+    document.go_in_findings(-1)
     assert document.findings == {A: Is(NO, 8.0)}
 
 
@@ -121,7 +121,7 @@ def test_a_step_back_withdraws_a_finding_that_still_waits(bench, spy):
     enter(bench, (A, Is(YES)))
     with spy.holding():
         document.toggle(B, YES)
-        document.step(-1)
+        document.go_in_findings(-1)
     assert bench.settle().findings == {A: Is(YES)}
 
 

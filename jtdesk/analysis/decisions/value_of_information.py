@@ -42,7 +42,7 @@ def check_values(
     engine: Engine, evidence: Evidence, checks: Sequence[NodeKey], progress: Progress = UNWATCHED
 ) -> Iterator["CheckValues"]:
     """Holds the engine as `probe` does. A decision must be open."""
-    engine, evidence = engine.unrolled(evidence, progress)
+    engine, evidence = engine.after_repairs(evidence, progress)
     with engine.probe(evidence, progress, checks, follows_policies=False) as probe:
         yield CheckValues(probe, checks)
 

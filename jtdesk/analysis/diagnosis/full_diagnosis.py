@@ -293,7 +293,7 @@ def judge_fit(
     engine: Engine, network: Network, evidence: Evidence, progress: Progress
 ) -> ConflictSummary:
     if repairs_in(evidence):
-        engine, evidence = engine.unrolled(evidence, progress)
+        engine, evidence = engine.after_repairs(evidence, progress)
         network = engine.network
     with engine.probe(evidence, progress) as probe:
         found = conflict(probe, evidence, standing_complaint(network, evidence))

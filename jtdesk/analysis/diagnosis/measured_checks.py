@@ -46,7 +46,7 @@ def check_rounds(
     if not numbers:
         return [CheckRound(keys, network)]
     beliefs = engine.beliefs(evidence, progress, numbers)
-    now, flat = engine.unrolled(evidence, progress)
+    now, flat = engine.after_repairs(evidence, progress)
     with now.probe(flat, progress) as probe:
         parts = probe.continuous.parts if probe.continuous else ()
     joined = {m.node.key for part in parts for m in part.members}

@@ -126,7 +126,7 @@ def _advise(
     progress: Progress,
 ) -> Advice:
     causes, targets = question.rivals(network), question.targets(network)
-    engine, evidence = engine.unrolled(evidence, progress)
+    engine, evidence = engine.after_repairs(evidence, progress)
     with engine.probe(evidence, progress, [*keys, *nodes_of(causes)]) as probe:
         found = check_joints(probe, causes, keys, are_joints_affordable(probe, causes))
         bits, errors = joint_information(probe, evidence, found, targets)

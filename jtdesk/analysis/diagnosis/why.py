@@ -100,7 +100,7 @@ def explain_belief(
 ) -> Why:
     """A `belief` without a state stands for the node's likeliest."""
     if repairs_in(evidence):
-        engine, evidence = engine.unrolled(evidence, progress)
+        engine, evidence = engine.after_repairs(evidence, progress)
         network = engine.network
     node, scales = (
         network.node(belief.node),

@@ -76,7 +76,7 @@ class WorldMaker:
     ) -> None:
         self._reaches = [redrawn(engine.network, evidence, node.key) for node in repairs]
         ((self._complaint, complaint),) = engine.network.complaint.items()
-        self._engine, self._evidence = engine.unrolled(evidence, progress)
+        self._engine, self._evidence = engine.after_repairs(evidence, progress)
         # A continuous check comes cut into intervals.
         self._network = network = with_nodes(self._engine.network, checks)
         self._complaint_at = network.node(self._complaint).state_positions[complaint.state]

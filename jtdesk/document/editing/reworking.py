@@ -19,7 +19,7 @@ from jtdesk.model.progress import Progress
 from jtdesk.model.regrouping import Joint
 from jtdesk.text.linked_nodes import link_effects
 from jtdesk.text.phrases import first_few, joined
-from jtdesk.text.typed_numbers import unlinked_numbers
+from jtdesk.text.typed_numbers import expression_effects
 
 _QUICK_CELLS = 20_000
 _MOST_EFFECTS = 12
@@ -120,7 +120,7 @@ def rework(document: Document, task: Rework) -> None:
 
 def lost_work(old: Network, new: Network) -> list[str]:
     """Clauses on the links, uses of parameters and expectations that an edit could not keep."""
-    return [*link_effects(old, new), *unlinked_numbers(old, new), *expectation_effects(old, new)]
+    return [*link_effects(old, new), *expression_effects(old, new), *expectation_effects(old, new)]
 
 
 def expectation_effects(old: Network, new: Network) -> list[str]:

@@ -83,7 +83,7 @@ def _explanation(engine: Engine, network: Network, progress: Progress) -> Highli
     whole = Highlight(
         f"Most probable explanation ({percent(probability)})",
         frozenset(network.index),
-        frozenset(network.links()),
+        frozenset(network.arcs_or_edges()),
         states={node: state for node, state in states if state is not None},
     )
     return _on_the_model(whole, network)

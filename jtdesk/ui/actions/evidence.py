@@ -144,16 +144,16 @@ RETRACTING = (
     Action(
         "findings_back",
         "Go &back in the findings",
-        lambda c: c.document.step(-1),
+        lambda c: c.document.go_in_findings(-1),
         ("Alt+Left",),
-        is_enabled=lambda c: c.document.can_step(-1),
+        is_enabled=lambda c: c.document.can_go_in_findings(-1),
     ),
     Action(
         "findings_forward",
         "Go f&orward in the findings",
-        lambda c: c.document.step(1),
+        lambda c: c.document.go_in_findings(1),
         ("Alt+Right",),
-        is_enabled=lambda c: c.document.can_step(1),
+        is_enabled=lambda c: c.document.can_go_in_findings(1),
     ),
     Action(
         "show_zero",

@@ -116,7 +116,7 @@ class EvidencePanel(Panel):
             self._fill()
         self._follow_typed()
         for by, tool in self._steps.items():
-            tool.setEnabled(document.can_step(by))
+            tool.setEnabled(document.can_go_in_findings(by))
         for each in (self._count, self._clear):
             each.setFont(resized(self.list.font(), SMALL))
         self._count.set(self._entered())

@@ -54,7 +54,7 @@ def test_stepping_between_cases_keeps_each_with_its_own_findings(user, page):
     assert is_apart(user)
     user.click_state("Xray", "no")
     for by, position, has_was in ((-1, 1, True), (-1, 0, False), (1, 1, False), (1, 1, True)):
-        document.step(by)
+        document.go_in_findings(by)
         user.settle()
         assert (document.current_case.position, document.previous is not None) == (
             position,

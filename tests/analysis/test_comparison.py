@@ -232,3 +232,14 @@ def test_a_moved_complaint_is_told_and_taken_in_place_of_the_old():
     assert "now the complaint" in told and "no longer the complaint" in told
     assert "Unit of cost" in told
     assert validate(take(mine, theirs, 4)).complaint == {4: Is(0)}
+
+
+def test_copies_of_one_file_share_their_renamed_nodes_but_not_their_new_ones():
+    mine = replace(clinic(), identity="5eed")
+    first, last = mine.nodes[0].key, mine.nodes[-1].key
+    theirs = rename_state(rename_node(rename_node(mine, first, "A"), last, "Z"), first, 0, "daily")
+    assert between(mine, theirs).nodes and all(c.old and c.new for c in between(mine, theirs).nodes)
+    assert aligned(mine, theirs, False).nodes == theirs.nodes
+    assert not all(c.old for c in between(mine, replace(theirs, identity="other")).nodes)
+    mine, theirs = (add_node(mine, name) for name in ("Fever", "Cough"))
+    assert sorted(change.fate for change in between(mine, theirs).nodes) == ["added", "removed"]

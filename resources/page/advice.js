@@ -172,7 +172,7 @@ export function stepCard({ node, isRepair, results, gain }, causes, place, title
       ending(false, "Repaired: still fails"),
     );
     return card(
-      `Repair ${label}`,
+      `Repair: ${label}`,
       repairOf(node).costText,
       el("p.muted", {}, `Chance that it is at fault: ${percent(faultChance(node))}`),
       endings,

@@ -55,7 +55,9 @@ function asked(advice) {
       step,
       causes,
       "consult",
-      isDecision ? "Which option was taken?" : nodes[node].check?.question,
+      isDecision
+        ? "Which option was taken?"
+        : nodes[node].check?.question || `Check: ${nodes[node].label}`,
     ),
     session.refusal?.node !== node && refusalAt(null, "consult"),
     el(
@@ -80,14 +82,16 @@ export function showConsultation() {
   if (session.advice) return;
   const { steps } = session.current;
   refresh(likely, null, causeList);
-  refresh(buttons, [session.earlier.length > 0], () => [
+  const isFixed = steps.some((step) => step.isFixed);
+  refresh(buttons, [session.earlier.length > 0, isFixed], () => [
+    isFixed && el("button.primary", { onclick: offerVisit }, "End the visit and record it…"),
     el(
       "button",
       { onclick: stepBack, disabled: !session.earlier.length, "data-key": "back" },
       "Step back",
     ),
     el("button", { onclick: startOver }, "Start over"),
-    el("button", { onclick: offerVisit }, "End the visit…"),
+    !isFixed && el("button", { onclick: offerVisit }, "End the visit…"),
   ]);
   refresh(
     answers,

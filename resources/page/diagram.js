@@ -7,7 +7,9 @@ import { openNode } from "./node_box.js";
 import { session } from "./session.js";
 import { findingText, percent, shareAt } from "./words.js";
 
-const SMALLEST_FIT = 0.6; // Below this, names could not be read, so the diagram scrolls.
+const READABLE = 0.6; // Below this, names could not be read, so a desktop's diagram scrolls.
+const NARROW = 600; // A phone would show too little of it that way, so it starts with the whole.
+const TOO_SMALL = 0.45; // Below this, a finger cannot pick a card.
 const [viewLeft, viewTop, viewWidth, viewHeight] = data.picture.view;
 
 function boxStyle([left, top, width, height]) {
@@ -49,7 +51,7 @@ const cards = nodes.map(({ kind, label, colour, states }, node) => {
     {
       title: label,
       style: boxStyle(data.picture.cards[node]),
-      onclick: () => openNode(node, card),
+      onclick: () => (zoom < TOO_SMALL ? zoomInOn(card) : openNode(node, card)),
       onpointerenter: () => lightArcs(node),
       onfocus: () => lightArcs(node),
       onpointerleave: () => lightArcs(null),
@@ -79,17 +81,25 @@ let [zoom, isFitted] = [1, true];
 
 function zoomTo(wanted) {
   const [width, height] = [scroller.clientWidth, scroller.clientHeight];
+  if (!width) return;
   const middle = [
     (scroller.scrollLeft + width / 2) / zoom,
     (scroller.scrollTop + height / 2) / zoom,
   ];
   const fitting = Math.min((width - 2) / viewWidth, (height - 2) / viewHeight, 1.2);
   isFitted = !wanted;
-  zoom = wanted ? Math.min(Math.max(wanted, 0.2), 2) : Math.max(fitting, SMALLEST_FIT);
+  const fitted = innerWidth < NARROW ? fitting : Math.max(fitting, READABLE);
+  zoom = wanted ? Math.min(Math.max(wanted, Math.min(fitting, 0.2)), 2) : fitted;
   sheet.style.setProperty("--zoom", zoom);
   Object.assign(scaled.style, { width: `${viewWidth * zoom}px`, height: `${viewHeight * zoom}px` });
   if (wanted) scroller.scrollTo(middle[0] * zoom - width / 2, middle[1] * zoom - height / 2);
 }
+
+function zoomInOn(card) {
+  zoomTo(READABLE);
+  card.scrollIntoView({ block: "center", inline: "center" });
+}
+
 new ResizeObserver(() => isFitted && zoomTo(null)).observe(scroller);
 
 export const diagram = el(

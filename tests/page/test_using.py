@@ -133,7 +133,7 @@ def test_a_consultation_with_repairs_on_a_phone(browser, name):
 
     def repair(ending):
         browser.find(".question > .actions button:last-child").click()
-        label = browser.text("dialog h3").removeprefix("Repair ")
+        label = browser.text("dialog h3").removeprefix("Repair: ")
         press(browser, f"Repaired: {ending}", "dialog")
         return with_repair(network, evidence, labels[label].key, ending == "fixed")
 
@@ -165,7 +165,7 @@ def test_two_decisions_are_advised_in_turn(browser):
     keys(browser, "1")
     findings[first.name] = first.state_names[0]
     assert "No advice yet" in browser.text(".question")
-    seen = network.by_name[browser.text(".step h3")]
+    seen = network.by_name[browser.text(".step h3").removeprefix("Check: ")]
     keys(browser, "1")
     findings[seen.name] = seen.state_names[0]
     assert best(second) in browser.text(".question")
@@ -191,6 +191,10 @@ def test_a_phone_by_touch_never_scrolls_sideways(browser):
 
     for view in ("Findings", "Diagnosis", "Diagram"):
         tap("nav button", view)
+    overflow = "const s = document.querySelector('.scroller'); return s.scrollWidth - s.clientWidth"
+    assert browser.run(overflow) == 0
+    browser.find(".card", "Smoker").click()
+    assert browser.run(overflow) > 0
     tap(".card", "Smoker")
     tap("dialog button", "yes")
     browser.wait(lambda: browser.run("return jtdesk.shown().Smoker.yes") == 1)

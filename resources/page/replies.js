@@ -97,8 +97,7 @@ export function offerVisit() {
     const named = ({ node, state }) =>
       nodes[node].name + (isOnly({ node }) ? "" : ` = ${nodes[node].states[state].name}`);
     const faults = causes.filter((_, at) => ticks[at].checked).map(named);
-    const failed = repairs.filter((step) => !step.isFixed).map(({ node }) => nodes[node].label);
-    failed.push(...later.map((step) => `after a repair, ${stepText(step)}`));
+    const failed = repairs.filter((step) => !step.isFixed).map(({ node }) => nodes[node].name);
     const cells = first.map(({ node, state, value }) => {
       const { cell, name } = nodes[node].states[state];
       return [nodes[node].cell, `${value ?? cell ?? name}`];
@@ -108,7 +107,8 @@ export function offerVisit() {
       ["jtdesk model", data.model.identity],
       ...cells,
       ["Fault found", quotedCell(faults.join(" + "))],
-      ["Repairs that failed", quotedCell(failed.join("; "))],
+      ["Repairs that failed", quotedCell(failed.join(" + "))],
+      ...(later.length ? [["After a repair", quotedCell(later.map(stepText).join("; "))]] : []),
     ]);
     startOver();
     session.earlier = []; // Step back must not bring the last visit into the next.
@@ -261,7 +261,7 @@ function offerReplies() {
     el(
       "p.muted",
       {},
-      "This page sends nothing. Save the file, send it to the model’s owner, and then delete what you have sent, so that it does not count twice.",
+      "This page sends nothing. Save the file, send it to the model’s owner, and then delete what you have sent. What is not saved or kept is lost with the page.",
     ),
     part(
       "visits",

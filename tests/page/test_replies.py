@@ -68,7 +68,7 @@ def test_visits_come_back_as_cases_from_before_any_repair(phone):
     )
     assert (second["Floor"], second["Current"], second["Fault found"]) == ("1-2, dry", "", "")
 
-    assert first["Repairs that failed"] == "Leak; after a repair, Floor: 1-2, dry"
+    assert (first["Repairs that failed"], first["After a repair"]) == ("Leak", "Floor: 1-2, dry")
 
     learned = jtdesk.learn(machine(), path, prior_weight=1)
     assert (learned["cases"], learned["selected"]) == (2, {"Stops": "yes"})

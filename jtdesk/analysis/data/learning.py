@@ -1,6 +1,6 @@
 """Learning tables and recipes from cases, with the expert's numbers as the starting point."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -57,8 +57,9 @@ def learn(
     settings: LearningSettings | None = None,
     path: Path | None = None,
     progress: Progress = UNWATCHED,
+    visits: Sequence[str] = (),
 ) -> LearningResult:
-    """`blocks` are read once, and not held in memory. `path` only helps to know the file again.
+    """`blocks` are read once, and not held in memory. `path` and `visits` help to know the file.
 
     The cases of a model with time are those of its unrolled network. The result is for the model.
     """
@@ -67,8 +68,8 @@ def learn(
     check_learnable(network, settings)
     with spooling() as spool:
         cases = SpooledCases(spool, unrolled, blocks)
-        file = fingerprint(unrolled, cases, path)
-        replaced = [] if settings.is_new else matching_files(unrolled, file, cases)
+        file = fingerprint(unrolled, cases, path, visits)
+        replaced = [] if settings.is_new else matching_files(unrolled, file, cases, visits)
         kept, narrowing = (
             settings.kept_in(network),
             (settings.kept_parameters, settings.only_base_rates),
@@ -93,7 +94,7 @@ def learn(
             f"The model knows this file as {earlier}. What it learned then is replaced{where}."
         )
         notices += changed_since(network, replaced, kept)
-    elif not settings.is_new and (similar := similar_files(network, file)):
+    elif not (settings.is_new or visits) and (similar := similar_files(network, file)):
         earlier = joined([f"“{each.label}”" for each in similar], 4)
         notices.append(
             f"The model has learned {earlier} from a file of this name or length. These look like "

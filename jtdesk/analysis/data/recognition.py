@@ -24,14 +24,20 @@ _SEARCHED_ROWS = 20_000
 _BASE = 0x9E3779B97F4A7C15
 
 
-def fingerprint(network: Network, cases: SpooledCases, path: Path | None) -> Fingerprint:
+def fingerprint(
+    network: Network, cases: SpooledCases, path: Path | None, visits: Sequence[str] = ()
+) -> Fingerprint:
+    """`visits` are times. A file of visits is known by those alone, and lists no nodes."""
     today, count, content = date.today(), 0, 0
+    label = f"{counted(round(cases.weight), 'case')}, {today.day} {today:%B %Y}"
+    if visits:
+        return Fingerprint(label, None, len(visits), (), 0, _of_first(visits, len(visits)), ())
     runs: tuple[tuple[int, int], ...] = ()
     for hashes in _row_hashes(network, cases, cases.seen):
         runs = runs or tuple(_runs(hashes[:_SEARCHED_ROWS]))
         count, content = count + len(hashes), content + int(hashes.sum())
     return Fingerprint(
-        f"{counted(round(cases.weight), 'case')}, {today.day} {today:%B %Y}",
+        label,
         None if path is None else zlib.crc32(bytes(path.resolve())) % 2**16,
         count,
         tuple(cases.seen),
@@ -41,8 +47,16 @@ def fingerprint(network: Network, cases: SpooledCases, path: Path | None) -> Fin
     )
 
 
-def is_same_file(old: Fingerprint, new: Fingerprint, network: Network, cases: SpooledCases) -> bool:
+def _of_first(visits: Sequence[str], count: int) -> int:
+    return zlib.crc32(repr(sorted(visits)[:count]).encode())
+
+
+def is_same_file(
+    old: Fingerprint, new: Fingerprint, network: Network, cases: SpooledCases, visits: Sequence[str]
+) -> bool:
     """Whether the `cases`, whose fingerprint is `new`, are a copy or a later form of the old."""
+    if visits or not old.nodes:
+        return old.content == _of_first(visits, old.row_count)
     is_same_path = old.path is not None and old.path == new.path
     if old.row_count == new.row_count and (is_same_path or old.content == new.content):
         return True

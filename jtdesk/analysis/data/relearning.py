@@ -1,6 +1,6 @@
 """Removing a case file's counts from a model, so that its cases never count twice."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,10 +20,12 @@ from jtdesk.model.table import Table, learned_files
 from jtdesk.text.phrases import joined, quoted
 
 
-def matching_files(network: Network, file: Fingerprint, cases: SpooledCases) -> list[Fingerprint]:
+def matching_files(
+    network: Network, file: Fingerprint, cases: SpooledCases, visits: Sequence[str]
+) -> list[Fingerprint]:
     """The files that the model has learned from, of which these cases are a copy or an update."""
     known = learned_files(network.nodes)
-    return [each for each in known if is_same_file(each, file, network, cases)]
+    return [each for each in known if is_same_file(each, file, network, cases, visits)]
 
 
 def similar_files(network: Network, file: Fingerprint) -> list[Fingerprint]:

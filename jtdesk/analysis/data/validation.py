@@ -1,6 +1,6 @@
 """Testing a model on cases whose answer is known, optionally with cross-validation."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -79,6 +79,7 @@ def validate(
     path: Path | None = None,
     without: Collection[NodeKey] = (),
     is_rival: bool = False,
+    visits: Sequence[str] = (),
 ) -> Validation:
     """With `folds`, each part of the cases is answered by tables learned from the other parts.
 
@@ -90,7 +91,9 @@ def validate(
         cases = SpooledCases(spool, network, blocks)
         known, notices = [], []
         if learned_files(network.nodes) and not settings.is_new:
-            known = matching_files(network, fingerprint(network, cases, path), cases)
+            known = matching_files(
+                network, fingerprint(network, cases, path, visits), cases, visits
+            )
         if folds := 0 if is_rival and not known else folds:
             check_learnable(network, settings)
         if is_cited_by_name(network, path):

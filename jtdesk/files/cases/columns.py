@@ -19,17 +19,18 @@ from jtdesk.text.phrases import excerpt
 if TYPE_CHECKING:
     from jtdesk.files.cases.header import Header
 
-UNUSED, WEIGHTS, FAULT, IDENTITY, SEQUENCE, STEP = -1, -2, -3, -4, -5, -6
+UNUSED, WEIGHTS, FAULT, IDENTITY, SEQUENCE, STEP, FAILED = -1, -2, -3, -4, -5, -6, -7
 """What a column can be in place of a node's."""
 USE_NAMES = {WEIGHTS: "the number of cases", FAULT: "the fault found", IDENTITY: "the model"}
-USE_NAMES |= {SEQUENCE: "whose row it is", STEP: "the step"}
+USE_NAMES |= {SEQUENCE: "whose row it is", STEP: "the step", FAILED: "the failed repairs"}
 
-IDENTITY_HEADING = "jtdesk model"
+IDENTITY_HEADING, VISIT_HEADING = "jtdesk model", "visit"
 _VISIT_HEADINGS = {
-    "visit": UNUSED,
+    VISIT_HEADING: UNUSED,
     IDENTITY_HEADING: IDENTITY,
     "fault found": FAULT,
-    "repairs that failed": UNUSED,
+    "repairs that failed": FAILED,
+    "after a repair": UNUSED,
 }
 """Those that the shared web page writes beside the nodes' identifiers."""
 _WEIGHTS_HEADING = "numcases"

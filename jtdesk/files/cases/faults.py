@@ -1,7 +1,8 @@
 """The column that names the fault found, and what it says of each cause."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -74,6 +75,9 @@ class FaultFindings:
     To leave them all unknown would record each cause only where it is present, and learning would
     take it to be ever more common. But a redundant part can have failed without a trace, and so can
     a cause that leads to or follows from the named one.
+
+    Work on a complaint stops when that is gone, and the last repair is named. A second fault may
+    have been repaired before it, or have nothing to do with the complaint.
     """
 
     def __init__(
@@ -86,16 +90,34 @@ class FaultFindings:
         if self._is_asked:
             self._nodes = [node for node in self._nodes if node.key == target]
         self._redundant = set() if self._is_asked else redundant_causes(network)
+        # A model's clones hide what leads to the complaint from an earlier step.
+        has_complaint = network.complaint and not (self._is_asked or network.clones)
+        causes = {node.key for node in self._nodes} if has_complaint else set()
+        self._unrelated = causes - network.with_ancestors(network.complaint)
+        self._repairable = {key for key in causes if network.node(key).repair_cost is not None}
         self._unnoticed: dict[Faults, set[NodeKey]] = {}
 
-    def enter(self, codes: Floats, cases: CaseRows, likelihoods: dict[NodeKey, Floats]) -> Flags:
-        """Fills in states and `likelihoods`. Returns where a cause's own column is overruled."""
+    def enter(
+        self,
+        codes: Floats,
+        failed: Sequence[Faults] | None,
+        cases: CaseRows,
+        likelihoods: dict[NodeKey, Floats],
+    ) -> Flags:
+        """Fills in states and `likelihoods`. Returns where a cause's own column is overruled.
+
+        `failed` has each row's repairs that did not help, if the file tells them.
+        """
         is_overruled = np.zeros(len(cases), bool)
         has_own = cases.has_finding(self._network)
-        for code in np.unique(codes[codes >= 0]).tolist():
-            rows = np.flatnonzero(codes == code)
-            for key, is_named, possible in self._possible(self._parser.named[int(code)]):
-                at = self._network.index[key]
+        self._drop_reported()
+        alike = defaultdict[tuple[int, Faults | None], list[int]](list)
+        for row in np.flatnonzero(codes >= 0).tolist():
+            alike[int(codes[row]), None if failed is None else failed[row]].append(row)
+        for (code, tried), listed in alike.items():
+            rows = np.array(listed)
+            for key, is_named, weights in self._weights(self._parser.named[code], tried):
+                at, possible = self._network.index[key], weights > 0
                 column, told = cases.states[:, at], rows[~has_own[rows, at]]
                 if is_named:
                     told = rows[~np.append(possible, False)[column[rows]]]
@@ -105,20 +127,37 @@ class FaultFindings:
                 is_certain = possible.sum() == 1
                 column[told] = possible.argmax() if is_certain else MISSING
                 if key in likelihoods or not is_certain:
-                    weights = likelihoods.setdefault(key, np.ones((len(cases), len(possible))))
-                    weights[told] = 1 if is_certain else possible
+                    own = likelihoods.setdefault(key, np.ones((len(cases), len(possible))))
+                    own[told] = 1 if is_certain else weights
         return is_overruled
 
-    def _possible(self, faults: Faults) -> Iterator[tuple[NodeKey, bool, Flags]]:
-        """Each node that is told of, whether it is named, and which of its states are left."""
+    def _drop_reported(self) -> None:
+        """A file that names a cause as a second fault would have named it wherever it was."""
+        for faults in self._parser.named:
+            keys = {key for key, _ in faults}
+            self._unrelated -= keys
+            self._repairable -= keys if len(keys) > 1 else set()
+
+    def _weights(
+        self, faults: Faults, failed: Faults | None
+    ) -> Iterator[tuple[NodeKey, bool, Floats]]:
+        """Each node that is told of, whether it is named, and the likelihoods of its states."""
         network, named = self._network, {key for key, _ in faults}
         if faults not in self._unnoticed:
             related = network.with_ancestors(named) | network.with_descendants(named)
             self._unnoticed[faults] = set() if self._is_asked else related | self._redundant
+        tried = {key for key, _ in failed or ()}
+        unknown = self._unnoticed[faults] | self._unrelated | (tried & self._repairable)
+        is_unsolved = bool(named) and named <= tried and not self._is_asked
         for node in self._nodes:
             if node.key in named:
-                yield node.key, True, np.array([(node.key, s.key) in faults for s in node.states])
-            elif node.key not in self._unnoticed[faults]:
-                possible = np.array([not state.is_cause for state in node.states])
-                if possible.any():
-                    yield node.key, False, possible
+                is_named = [(node.key, state.key) in faults for state in node.states]
+                yield node.key, True, np.array(is_named, float)
+            elif not (is_unsolved or node.key in unknown):
+                # Of two faults, either is as likely to have been repaired last.
+                is_untold = failed is None and named and node.key in self._repairable
+                weights = np.array(
+                    [0.5 * bool(is_untold) if s.is_cause else 1.0 for s in node.states]
+                )
+                if weights.any():
+                    yield node.key, False, weights

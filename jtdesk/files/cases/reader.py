@@ -1,6 +1,7 @@
 """A case file matched to a model, and read block by block in constant memory."""
 
 import itertools
+import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -11,11 +12,13 @@ import numpy as np
 
 from jtdesk.files.cases.cells import Cell, Row, filled_width, text_of
 from jtdesk.files.cases.columns import (
+    FAILED,
     FAULT,
     IDENTITY,
     SEQUENCE,
     STEP,
     UNUSED,
+    VISIT_HEADING,
     WEIGHTS,
     CaseColumn,
     Corrections,
@@ -27,7 +30,7 @@ from jtdesk.files.cases.frames import frame_table
 from jtdesk.files.cases.header import Header, find_header, named_sheet, sheets_of
 from jtdesk.files.cases.kept_matching import Matching, digest, heading_digest
 from jtdesk.files.cases.mismatches import MismatchError, Mismatches, Occurrences
-from jtdesk.files.cases.name_matching import state_names
+from jtdesk.files.cases.name_matching import loose, state_names
 from jtdesk.files.cases.non_data_rows import NonDataRows
 from jtdesk.files.cases.sequences import CaseBlock as CaseBlock
 from jtdesk.files.cases.sequences import Sequences
@@ -185,6 +188,16 @@ class CaseFile:
     ) -> Iterator[CaseRows]:
         return (block.cases for block in self.blocks(progress, target=target))
 
+    def visit_times(self, progress: Progress = UNWATCHED) -> list[str]:
+        """They tell visits apart, which often have the same findings. Other files have none."""
+        times = [c for c in self.columns if self.is_visits and loose(c.label) == VISIT_HEADING]
+        return [
+            re.sub(r"\D", "", text_of(row[column.position]))
+            for column in times
+            for _, rows in self._rows(progress, ReadingSummary())
+            for row in rows
+        ]
+
     def all_blocks(
         self, progress: Progress, unread: Collection[int] = (), target: NodeKey | None = None
     ) -> Iterator[CaseBlock]:
@@ -198,10 +211,11 @@ class CaseFile:
         room = _REMEMBERED_CELLS // (len(used) + 1) + 100
         parsers = [self.parser_for(column) for column in used]
         known = [_CellCodes(parser, summary, room) for parser in parsers]
+        places = {column.use: at for at, column in enumerate(used)}
         faults = {
             at: FaultFindings(network, parser, unread, target and network.locate(target)[0])
             for at, parser in enumerate(parsers)
-            if isinstance(parser, FaultParser)
+            if isinstance(parser, FaultParser) and used[at].use == FAULT
         }
         is_used = np.isin(range(len(self.columns)), [c.position for c in used]).tolist()
         unheaded = [c for c in self._unused() if not text_of(self.header.cells[c.position])]
@@ -237,12 +251,17 @@ class CaseFile:
                 if c.node and self._value_matters(c.use)
             }
             cases = CaseRows(states, weights, np.array(numbers), likelihoods, values)
+            failed = None
+            if FAILED in places:
+                at = places[FAILED]
+                failed = [known[at].meaning(row[used[at].position]).faults for row in rows]
             for at, findings in faults.items():
-                for number in cases.numbers[findings.enter(codes[:, at], cases, likelihoods)]:
+                is_overruled = findings.enter(codes[:, at], failed, cases, likelihoods)
+                for number in cases.numbers[is_overruled]:
                     summary.overruled.add(int(number))
             block = CaseBlock(cases, rows)
             if summary.sequences:
-                summary.sequences.add(block, codes[:, [c.use for c in used].index(STEP)].copy())
+                summary.sequences.add(block, codes[:, places[STEP]].copy())
             yield block
         if summary.sequences:
             summary.sequences.arrange(self.corrections.first_step)
@@ -277,7 +296,7 @@ class CaseFile:
     def parser_for(self, column: CaseColumn) -> CellParser:
         mark: Callable[[], str] = partial(self._decimal_mark, column)
         corrected = self.matching.values.get(column.subject, {})
-        if column.use == FAULT:
+        if column.use in (FAULT, FAILED):
             return FaultParser(self._of_rows, corrected, self.corrections.missing)
         if column.use == IDENTITY:
             return IdentityParser(identity_of(self.network))

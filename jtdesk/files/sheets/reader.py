@@ -107,7 +107,7 @@ class Reading(Filing):
         if scale := [f"{excerpt(w)} {n:.0%}" for w, n in words.items() if isinstance(n, float)]:
             yield f"Words were read as strengths: {joined(scale, 20)}. The window can change these."
         if TICK in words.values():
-            yield f"Links without a strength have an example number, {EXAMPLE_STRENGTH:.0%}."
+            yield f"Arcs without a strength have an example number, {EXAMPLE_STRENGTH:.0%}."
 
     def _read(self, role: Role, filed: list[FiledCell]) -> None:
         texts = Counter(cell.text for cell in filed)

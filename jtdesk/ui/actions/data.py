@@ -34,7 +34,7 @@ DATA = (
         "&Open a case file…",
         partial(_show_page, None),
         ("Ctrl+Shift+B",),
-        terms="data set, dataset, CSV, import data",
+        terms="data set, dataset, CSV, import data, visits, work orders",
     ),
     network_action(
         "batch",

@@ -136,7 +136,10 @@ class LearnTab(FileTab):
                 "Learning from it again replaces what it taught, so no case counts twice.\n"
                 "The model as it was is kept among the versions, in the History panel."
             )
-            self.show_hint(text, "Learn again", self._learn_again)
+            if waiting := next(iter(self.source.visits), None):
+                self.show_hint(text, "Next file of visits", lambda: self.source.use(waiting))
+            else:
+                self.show_hint(text, "Learn again", self._learn_again)
             return None
         if reading != self._repeated and is_cited_by_name(self.network, reading.path):
             self.show_hint(COUNTED_TWICE, "Learn again anyway", self._learn_again)
@@ -144,8 +147,9 @@ class LearnTab(FileTab):
         settings = self.source.settings(self.document.settings.memory_mb)
 
         def work(network: Network, progress: Progress) -> tuple[LearningResult, Network]:
-            cases = reading.open(network).cases(progress.stage(0, 0.2))
-            learned = learn(network, cases, settings, reading.path, progress.stage(0.2, 1))
+            file = reading.open(network)
+            cases, visits = file.cases(progress.stage(0, 0.2)), file.visit_times(progress.silent)
+            learned = learn(network, cases, settings, reading.path, progress.stage(0.2, 1), visits)
             return learned, planned(learned.applied_to(network))
 
         places = {subject: at for at, subject in enumerate(self._listed)}
@@ -182,7 +186,9 @@ class LearnTab(FileTab):
         self._show_doubts(learned)
         self._apply.setEnabled(bool(learned.changes or learned.fitted))
         tone = "warning" if len(learned.left_out) or learned.reversals else "good"
-        self.say(learned.summary, tone, learned.notices)
+        more = len(self.source.visits.keys() - {self.source.reading and self.source.reading.path})
+        waiting = [f"After this file: {counted(more, 'more file')} of visits."] * bool(more)
+        self.say(learned.summary, tone, [*waiting, *learned.notices])
 
     def _show_doubts(self, learned: LearningResult) -> None:
         sentences = learned.reversals[:_MOST_REVERSALS]
@@ -223,6 +229,7 @@ class LearnTab(FileTab):
                 return self.apply()
             self._repeated, self._last_applied = None, (reading, after)
             self.source.is_new = False
+            self.source.visits.pop(reading.path, None)
             # Or the keyboard would land on the button that learns again.
             self.page.bar.setFocus()
             self.document.edit("Learn from cases", lambda _: versioned)

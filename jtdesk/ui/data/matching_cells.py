@@ -5,7 +5,16 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from jtdesk.analysis.diagnosis.causes import Cause
-from jtdesk.files.cases.columns import FAULT, IDENTITY, SEQUENCE, STEP, UNUSED, WEIGHTS, CaseColumn
+from jtdesk.files.cases.columns import (
+    FAILED,
+    FAULT,
+    IDENTITY,
+    SEQUENCE,
+    STEP,
+    UNUSED,
+    WEIGHTS,
+    CaseColumn,
+)
 from jtdesk.files.cases.kept_matching import Answer
 from jtdesk.files.cases.values import UNCERTAIN, UNMATCHED
 from jtdesk.model.case_rows import MISSING, uncertain_finding, uncertain_text
@@ -20,6 +29,7 @@ if TYPE_CHECKING:
 USES = {
     UNUSED: "Do not use",
     FAULT: "The fault found",
+    FAILED: "Repairs that failed",
     WEIGHTS: "How often the case occurred",
     IDENTITY: "Model that saved it",
     SEQUENCE: "Whose row it is",
@@ -71,7 +81,7 @@ def column_cell(network: Network, preview: CasePreview, row: int, at: int) -> Ce
             text = "differs" if column.use == IDENTITY else f"{count:,} to mend"
             return Cell(text, "error", "alert-circle")
         proposals = preview.proposals(column).items()
-        if proposals and column.use == FAULT:
+        if proposals and column.use in (FAULT, FAILED):
             return _proposal(counted(len(proposals), "name"))
         pairs = [f"{text} → {answer_text(network, column, each)}" for text, each in proposals]
         return _proposal(first_few(pairs, 8)) if pairs else Cell()
@@ -102,7 +112,7 @@ def value_cell(network: Network, preview: CasePreview, position: int, row: int, 
         return Cell(text, "error", "alert-circle", tip=trouble(value))
     if code == MISSING:
         return Cell("missing", "muted")
-    if column.use == FAULT:
+    if column.use in (FAULT, FAILED):
         return Cell(answer_text(network, column, value.meaning.faults))
     if (known := value.meaning.value) and column.node:
         text = with_unit(number_text(known.low), column.node.unit)

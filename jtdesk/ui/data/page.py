@@ -94,6 +94,12 @@ class DataPage(QWidget):
         self.source.use(path)
         self.turn_to(MatchingTab.title)
 
+    def learn_from(self, visits: Path) -> None:
+        """They need no matching."""
+        self.source.visits[visits] = None
+        self.source.use(visits)
+        self.turn_to(LearnTab.title)
+
     def choose_output(self, what: str, write: Callable[[Path], None]) -> None:
         reading = self.source.reading
         is_workbook = reading is not None and reading.path.suffix.lower() in _WORKBOOKS

@@ -43,6 +43,8 @@ class CaseSource:
 
     def clear(self) -> None:
         self.reading: ChosenFile | None = None
+        self.visits: dict[Path, None] = {}
+        """The files of visits that were opened, often together, and not yet learned from."""
         self.target: NodeKey | None = None
         self.kept: frozenset[NodeKey] = frozenset()
         self.kept_parameters: frozenset[str] = frozenset()

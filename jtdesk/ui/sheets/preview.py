@@ -212,9 +212,9 @@ def _first_problem(shown: Preview) -> str:
 
 def _verdict(shown: Preview) -> str:
     sheet = shown.reading.sheet
-    links = sum(len(entry.strengths) for entry in sheet.entries.values())
+    arcs = sum(len(entry.strengths) for entry in sheet.entries.values())
     faults, symptoms = counted(len(sheet.faults), "fault"), counted(len(sheet.symptoms), "symptom")
-    text = f"{faults}, {symptoms} and {counted(links, 'link')}."
+    text = f"{faults}, {symptoms} and {counted(arcs, 'arc')}."
     if shown.updates and shown.merged:
         text += f" In the open model: {shown.merged.summary}."
     return text

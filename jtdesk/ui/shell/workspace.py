@@ -172,7 +172,7 @@ def _show_visits(window: ActionContext, path: Path) -> None:
     from jtdesk.ui.data.page import DataPage
 
     if window.document.network.nodes:
-        window.get(DataPage).use(path)
+        window.get(DataPage).learn_from(path)
     else:
         text = f"“{path.name}” holds visits. Open their model first, and then this file."
         window.document.tell(Message(text, stays=True))

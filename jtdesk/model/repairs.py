@@ -95,6 +95,7 @@ def after_repairs(network: Network, evidence: Evidence) -> tuple[Network, Eviden
     then, flat = dict(evidence), {k: f for k, f in evidence.items() if k not in done}
     version = {key: key for key in network.index}
     copies: dict[NodeKey, Node] = {}
+    decisions: dict[NodeKey, Node] = {}
     has_stayed = bool(network.complaint) and network.complaint.items() <= evidence.items()
     for cause, repair in reversed(done.items()):
         del then[cause]
@@ -104,6 +105,8 @@ def after_repairs(network: Network, evidence: Evidence) -> tuple[Network, Eviden
         version |= dict(zip(reached, keys, strict=False))
         for node in map(network.node, reached):
             copies[version[node.key]] = _copy(node, version, network.node(cause))
+            if node.kind is NodeKind.DECISION:
+                decisions[version[node.key]] = node
         earlier = {key: each for key, each in repair.earlier.items() if key in starts}
         # Each wide gate that is true doubles the work, so one that says nothing new is left out.
         is_implied = has_stayed and can_only_help(network, evidence[cause], cause, reached)
@@ -114,9 +117,9 @@ def after_repairs(network: Network, evidence: Evidence) -> tuple[Network, Eviden
     read = reachable(
         flat.keys() & copies.keys(), lambda at: copies.keys() & set(copies[at].parents)
     )
-    for copied in (copies[key] for key in read if copies[key].kind is NodeKind.DECISION):
+    for decision in (decisions[key] for key in read & decisions.keys()):
         raise FindingError(
-            f"The decision “{copied.label}” would have to be made again. Remove its finding, "
+            f"The decision “{decision.label}” would have to be made again. Remove its finding, "
             "and those that follow from it, before the repair."
         )
     now = [_put_right(n, evidence[n.key]) if n.key in done else n for n in network.nodes]

@@ -56,7 +56,7 @@ class Estimates:
         self.start = self.point_of(self.now)
 
     def point_of(self, values: Floats) -> Floats:
-        return (self._scaled(values) - self._origins) / self.widths
+        return np.asarray((self._scaled(values) - self._origins) / self.widths)
 
     def _scaled(self, values: Floats) -> Floats:
         sizes = np.abs(values) + _NEAR_END * (values == 0)

@@ -78,7 +78,7 @@ class RecipeFit:
     def allows(self, point: Floats) -> bool:
         """Whether every recipe is valid there."""
         is_near = (np.abs(point) <= self.estimates.reaches + np.abs(self.estimates.start)).all()
-        return is_near and all(n.varied(n.free, point[n.free]) for n in self.active.values())
+        return bool(is_near) and all(n.varied(n.free, point[n.free]) for n in self.active.values())
 
     def put_into(self, network: Network, point: Floats) -> Network:
         nodes, fitted = list(network.nodes), dict[NodeKey, Family]()

@@ -141,7 +141,9 @@ def _finding(export: Export, node: Node, finding: Finding) -> Iterator[str]:
         yield f"  evidence = {node.state(finding.state).name};"
         if finding.measured is not None:
             yield f"  value = {number_list([finding.measured])};"
-    elif isinstance(finding, IsNot | Likelihood):
+    elif isinstance(finding, IsNot) or (
+        isinstance(finding, Likelihood) and node.kind is NodeKind.CHANCE
+    ):
         yield f"  likelihood = ({number_list(state_weights(finding, node), ', ')});"
     else:
         export.leave_out_finding(node)

@@ -142,6 +142,7 @@ class AnsweredModel(Notifier):
         label: str,
         changes: Mapping[NodeKey, Finding | None],
         origin: CaseOrigin | None = None,
+        merge: Hashable = None,
     ) -> None:
         """Enter findings, or retract them with None, as one step unless it proves impossible.
 
@@ -162,7 +163,7 @@ class AnsweredModel(Notifier):
                 name = self.network.node(key).label
                 self.tell(Message(f"“{name}” has been repaired. Retract the repair first."))
                 return
-        self._proposals.append(Proposal(label, changes, origin))
+        self._proposals.append(Proposal(label, changes, origin, merge))
         update = self._forget_message()
         # A quick answer is drawn in one go; `mark_overdue` shows the finding if it is slow.
         if self.is_overdue:
@@ -298,7 +299,9 @@ class AnsweredModel(Notifier):
         self._proposals, was_modified = [], self.history.is_modified
         for proposal in reply.accepted:
             findings = proposal.applied_to(self.network.findings)
-            self.history.record(proposal.label, set_findings(self.network, findings))
+            self.history.record(
+                proposal.label, set_findings(self.network, findings), proposal.merge
+            )
             self._has_changed = True
             self._keep_place()
             if proposal.origin is not None:

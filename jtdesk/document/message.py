@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from jtdesk.analysis.far_values import doubts
-from jtdesk.document.beliefs.answer import Answer, RefusedProposal
+from jtdesk.document.beliefs.answer import Answer, Proposal, RefusedProposal
 from jtdesk.document.selection import Arc
 from jtdesk.engine.options import EXACT_METHODS, InferenceSettings, estimate_text, memory_budget
+from jtdesk.model.address import key_and_step
 from jtdesk.model.decisions.order import UndecidedError, UnorderedDecisionsError
 from jtdesk.model.decisions.terms import UtilityFormulaError
 from jtdesk.model.errors import (
@@ -17,11 +18,12 @@ from jtdesk.model.errors import (
     TooManyStepsError,
     TooWideError,
 )
-from jtdesk.model.findings import Evidence, Force
+from jtdesk.model.findings import Evidence, Force, Is
 from jtdesk.model.network import Network
-from jtdesk.model.node import NodeKey, StateKey
+from jtdesk.model.node import NodeKey
 from jtdesk.text.listed_findings import ruled_out
 from jtdesk.text.phrases import counted, joined, memory_size, quoted
+from jtdesk.text.steps import steps_text
 
 _BEYOND_A_DESKTOP, _BEYOND_ANY_COMPUTER = 1e12, 1e18
 """Bytes."""
@@ -51,15 +53,41 @@ class Message:
     """Arcs that would each mend it, with the titles of their buttons."""
     loop: Arc | None = None
     """An arc that would close a loop, unless it came from the step before."""
-    options: tuple[tuple[str, NodeKey, StateKey], ...] = ()
+    options: tuple[Proposal, ...] = ()
     """Likewise, options of a decision to take."""
 
 
 def explain_refusals(refusals: Sequence[RefusedProposal], network: Network) -> Message:
+    if undecided := refusals[-1].undecided:
+        return _undecided(undecided, network, refusals[-1].proposal)
+    refusals = [each for each in refusals if not each.undecided]
     texts = dict.fromkeys(each.explain(network) for each in refusals)
     nodes = tuple(key for each in refusals for key in each.nodes)
     impossible = _with_forces(refusals[-1].trial, refusals[-1].nodes, network)
     return Message(" ".join(texts), nodes=nodes, impossible=impossible)
+
+
+def _undecided(error: UndecidedError, network: Network, held: Proposal | None = None) -> Message:
+    """Each button takes an option at all the steps that need one, and enters what was `held`."""
+    node = network.node(key_and_step(error.decisions[0])[0])
+    needed = [at for at in error.decisions if key_and_step(at)[0] == node.key]
+    text, several = str(error), len(needed) > 1
+    if held and (timeline := network.timeline):
+        steps = [step for at in needed if (step := key_and_step(at)[1]) is not None]
+        when = f" {steps_text(timeline, steps)}" if steps else ""
+        text = (
+            f"Not entered yet: “{network.node(error.node).label}” depends on the decision "
+            f"“{node.label}”. Which option was taken{when}?"
+        ) + " If they differed, choose the usual one and then correct the others." * several
+    options = tuple(
+        Proposal(
+            f"Take {quoted(state.label, 20)}" + " each time" * several,
+            {**(held.changes if held else {}), **dict.fromkeys(needed, Is(state.key))},
+        )
+        for state in (node.states if len(node.states) <= _MOST_BUTTONS else ())
+    )
+    tone = Tone.WARNING if held else Tone.ERROR
+    return Message(text, tone, nodes=(node.key,), options=options)
 
 
 def _with_forces(findings: Evidence, keys: Collection[NodeKey], network: Network) -> Evidence:
@@ -85,11 +113,8 @@ def explain_problem(problem: JtdeskError, network: Network, settings: InferenceS
         pairs = (one, other), (other, one)
         arcs = tuple((f"{quoted(a.label, 30)} comes first", (a.key, b.key)) for a, b in pairs)
         return Message(text, Tone.WARNING, problem.decisions, arcs=arcs)
-    if isinstance(problem, UndecidedError) and problem.decision in network.index:
-        node = network.node(problem.decision)
-        offered = node.states if len(node.states) <= _MOST_BUTTONS else ()
-        options = tuple((f"Take {quoted(s.label, 20)}", node.key, s.key) for s in offered)
-        return Message(str(problem), nodes=(node.key,), options=options)
+    if isinstance(problem, UndecidedError) and all(map(network.has, problem.decisions)):
+        return _undecided(problem, network)
     if isinstance(problem, UtilityFormulaError):
         return Message(str(problem), nodes=(problem.node,))
     if isinstance(problem, TooManyStepsError):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from jtdesk.engine.tree_size import tree_summary
 from jtdesk.model.errors import LimitError, TooManyStepsError
 from jtdesk.model.network import Network
+from jtdesk.model.node import NodeKey, NodeKind
 from jtdesk.model.progress import Progress
 from jtdesk.model.time_rules import lag_of
 from jtdesk.model.unrolling import unroll
@@ -13,6 +14,8 @@ from jtdesk.text.phrases import joined, memory_size
 
 _SPARE = 50
 """How many times a first guess must fit the budget, for pricing to be skipped."""
+_SOLUTIONS = 16
+"""Each solution of the decisions has a work space, and a window's panels hold many at once."""
 _SLACK = 1 / 16
 """The number of steps that is named may be this share below the most that fit."""
 
@@ -26,11 +29,13 @@ def check_steps(flat: Network, budget: float, progress: Progress) -> None:
     if not model.decisions and _SPARE * 8 * states * len(flat.nodes) < budget:
         return
 
+    copies = _SOLUTIONS if model.decisions else 1
+
     def needed(steps: int) -> float:
         shorter = replace(model, timeline=replace(timeline, steps=steps))
         try:
             network = flat if steps == timeline.steps else unroll(shorter)
-            return tree_summary(network, "quick", progress).bytes_needed
+            return copies * tree_summary(network, "quick", progress).bytes_needed
         except LimitError:
             return math.inf
 
@@ -50,7 +55,7 @@ def check_steps(flat: Network, budget: float, progress: Progress) -> None:
     advice = "Take fewer steps or fewer arcs between steps, or settle for an estimate."
     if model.decisions:
         reason = "Each decision has to weigh all that was seen and done before it."
-        advice = "Take fewer steps, or let each decision see all that passes to the next step."
+        advice = _advice_on_decisions(model, keys)
     raise TooManyStepsError(
         f"An exact answer for {timeline.steps:,} steps needs more than the budget of "
         f"{memory_size(budget, ' ')} of memory. {fit:,} {'steps fit' if fit > 1 else 'step fits'}.",
@@ -58,3 +63,16 @@ def check_steps(flat: Network, budget: float, progress: Progress) -> None:
         keys,
         f"{reason} {advice}",
     )
+
+
+def _advice_on_decisions(model: Network, carried: list[NodeKey]) -> str:
+    """A decision that sees all that passes on needs no history."""
+    chance = [node for node in map(model.node, carried) if node.kind is NodeKind.CHANCE]
+    for decision in (each for each in model.decisions if not each.is_static):
+        seen = {model.original(key) for key in decision.parents}
+        if unseen := [node.label for node in chance if node.key not in seen]:
+            return (
+                f"Take fewer steps or, if they are known when deciding, draw arcs to "
+                f"“{decision.label}” from {joined(unseen)}."
+            )
+    return "Take fewer steps."

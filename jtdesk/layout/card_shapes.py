@@ -188,11 +188,9 @@ def _has_free_line(card: Card, size: Size, text_width: TextWidth) -> bool:
 
 
 def _has_short_title(face: CardFace, size: Size, text_width: TextWidth) -> bool:
-    is_short = (
-        text_width(face.title[:60], TITLE_FONT) + mark_width(face)
-        <= size[0] - 2 * _margins(size)[0]
-    )
-    return is_short and size[1] >= _TWO_LINE_HEIGHT
+    room = size[0] - 2 * _margins(size)[0]
+    lines = title_lines(face.title, (room - mark_width(face), room), TITLE_FONT, text_width)
+    return len(lines) == 1 and size[1] >= _TWO_LINE_HEIGHT
 
 
 def _margins(size: Size) -> tuple[float, float]:

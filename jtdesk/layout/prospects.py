@@ -47,6 +47,8 @@ class Prospect(NamedTuple):
         """Two short lines that say how to read a decision's figures."""
         if not network.utilities:
             return "Add a utility to say", "which outcomes are good."
+        if all(each is None for each in self.utilities.values()):
+            return "Figures come once the earlier", "decisions are entered."
         if self.awaited:
             names = shortened(self._awaited_names(network), _LONGEST_IN_REMARK)
             return (

@@ -69,21 +69,22 @@ class DecisionMap:
                 plain[key] = Is(finding.state)
         found = self._bounded.union(k for k, each in plain.items() if not isinstance(each, Force))
         taken = self.settled(plain)
-        for turn, decision in enumerate(self.order):
-            if decision not in taken:
-                self._refuse_consequences(decision, found)
-                self._refuse_uncut(turn, plain)
+        undecided = [key for key in self.order if key not in taken]
+        self._refuse_consequences(undecided, found.difference(self.order))
+        for key in undecided:
+            self._refuse_uncut(self._turns[key], plain)
         return plain
 
-    def _refuse_consequences(self, decision: NodeKey, found: set[NodeKey]) -> None:
-        if early := (found & self.consequences[decision]) - {decision}:
-            node, label = self._network.node(min(early)), self._network.node(decision).label
+    def _refuse_consequences(self, undecided: list[NodeKey], found: set[NodeKey]) -> None:
+        if needed := [key for key in undecided if not found.isdisjoint(self.consequences[key])]:
+            node = self._network.node(min(found & self.consequences[needed[0]]))
+            label = self._network.node(needed[0]).label
             what = "have bounds" if node.bounds else "be known"
             message = (
                 f"“{node.label}” depends on the decision “{label}”, so it cannot {what} before "
                 f"that is taken. Choose an option of “{label}” first."
             )
-            raise UndecidedError(message, node.key, decision)
+            raise UndecidedError(message, node.key, needed)
 
     def _refuse_uncut(self, turn: int, evidence: Evidence) -> None:
         for node in map(self._network.node, self._observed[turn]):
@@ -156,6 +157,12 @@ class DecisionMap:
         span = solved.span(turn)
         allowed = np.flatnonzero(solved.weights[span]).tolist()
         taken = allowed[0] if key in settled else None
+        unknown = tuple(filterfalse(settled.__contains__, self._observed[turn]))
+        if key != upcoming and taken is None and self._network.template is not None:
+            # A solution for each option of each step would make the work quadratic in the steps.
+            chances, means = solved.rows(turn)
+            always = np.flatnonzero(are_best(means[chances > 0]).all(axis=0)).tolist()
+            return Options((None,) * means.shape[1], tuple(always), None, unknown)
         if key == upcoming:
             parts = solved.options(turn)
         else:
@@ -174,7 +181,7 @@ class DecisionMap:
             tuple([None if math.isnan(value) else value for value in values]),
             tuple(np.flatnonzero(are_best(parts)).tolist()) if is_compared else (),
             taken,
-            tuple(filterfalse(settled.__contains__, self._observed[turn])),
+            unknown,
         )
 
     def _expectation(self, joint: Callable[[int], Floats], key: NodeKey) -> float:

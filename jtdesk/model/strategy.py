@@ -45,7 +45,7 @@ class Options:
 
     utilities: tuple[float | None, ...]
     """-inf if forbidden. None if it is ruled out, or if the findings include a consequence of
-    another option."""
+    another option; and with time, for an open decision that is not the next."""
     best: tuple[int, ...]
     """The positions of the best, which are several where they tie."""
     taken: int | None

@@ -81,6 +81,11 @@ def test_a_refusal_names_a_number_of_steps_that_fits(network):
         jtdesk.compile(network, memory_mb=5, steps=fit + 1)
 
 
+def test_a_refusal_names_what_the_decision_would_have_to_see():
+    with pytest.raises(TooManyStepsError, match="draw arcs to “Act” from Healthy"):
+        jtdesk.compile(managed(100, "Survey"), memory_mb=5)
+
+
 def test_a_repair_holds_from_its_step_on():
     build = jtdesk.Builder(steps=4)
     for name, rate, cost in [("Belt", 0.1, 1), ("Motor", 0.05, 9)]:

@@ -190,7 +190,7 @@ def test_two_years_of_wear_take_under_25_actions(user, actions):
     user.select("Worn")
     user.type("100\n5\n")
     tabs = user.panel("Table").steps
-    assert [tabs.tabText(at) for at in (0, 1)] == ["First month (unfinished)", "Later months"]
+    assert [tabs.tabText(at) for at in (0, 1)] == ["First month (unfinished)", "Each later month"]
     assert user.card("Worn").face.is_unfinished
     user.click(tabs, tabs.tabRect(0).center())
     user.click_cell(0, 0)

@@ -1,12 +1,13 @@
 """Proposed findings, and the beliefs or refusals that answer them."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 
 from jtdesk.document.current_case import CaseOrigin
 from jtdesk.layout.curve import Curve, curve_of
 from jtdesk.layout.prospects import Prospect
 from jtdesk.lowering.beliefs import Beliefs
+from jtdesk.model.decisions.order import UndecidedError
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.findings import Evidence, Finding, Hold, Likelihood
 from jtdesk.model.network import Network
@@ -25,6 +26,8 @@ class Proposal:
     """None retracts."""
     origin: CaseOrigin | None = None
     """Given if the findings are then about another patient or machine."""
+    merge: Hashable = None
+    """Given if it completes an edit, with which it is one step to undo."""
 
     def applied_to(self, evidence: Evidence) -> Evidence:
         kept = {key: each for key, each in evidence.items() if key not in self.changes}
@@ -38,6 +41,8 @@ class RefusedProposal:
     """The findings as they would have been."""
     nodes: tuple[NodeKey, ...]
     """Those of the fewest findings that cannot hold together."""
+    undecided: UndecidedError | None = None
+    """Given instead, if options have to be entered first."""
 
     def explain(self, network: Network) -> str:
         conflict = {key: self.trial[key] for key in self.nodes}
@@ -57,7 +62,8 @@ class RefusedProposal:
             text = f"{listed(new, network)} is impossible: the tables rule it out"
         else:
             text = f"That is impossible: {ruled_out(new, network)}"
-        return f"{text}. Nothing was changed."
+        outcome = "No finding was entered" if self.proposal.merge else "Nothing was changed"
+        return f"{text}. {outcome}."
 
 
 @dataclass(frozen=True, eq=False)

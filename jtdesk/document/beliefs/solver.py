@@ -10,6 +10,7 @@ from jtdesk.document.moment import Moment
 from jtdesk.engine.concurrent_questions import quick_nodes
 from jtdesk.engine.options import OFFERED_ESTIMATE, USUAL_METHOD, InferenceSettings
 from jtdesk.layout.prospects import prospects
+from jtdesk.model.decisions.order import UndecidedError
 from jtdesk.model.errors import CancelledError, ImpossibleFindingsError, JtdeskError, TooWideError
 from jtdesk.model.findings import Evidence, Force, Hold
 from jtdesk.model.network import Network
@@ -86,7 +87,7 @@ class BeliefWorker:
         for proposal in proposals:
             trials.append(proposal.applied_to(trials[-1]))
         result = ask(trials[-1])
-        is_possible = not isinstance(result, ImpossibleFindingsError)
+        is_possible = not isinstance(result, ImpossibleFindingsError | UndecidedError)
         if not proposals or (
             is_possible and all(_implies_possible(trials[-1], t) for t in trials[1:-1])
         ):
@@ -103,6 +104,13 @@ class BeliefWorker:
                 was_possible = not isinstance(standing, ImpossibleFindingsError)
                 if was_possible or any(key in proposal.changes for key in outcome.nodes):
                     refusals.append(RefusedProposal(proposal, trial, outcome.nodes))
+                    continue
+            # With time, the options that are missing may lie many steps from the one shown.
+            is_entry = proposal.origin is None and any(proposal.changes.values())
+            if isinstance(outcome, UndecidedError) and network.timeline and is_entry:
+                standing = standing or ask(evidence)
+                if isinstance(standing, Answer):
+                    refusals.append(RefusedProposal(proposal, trial, (), outcome))
                     continue
             evidence, standing = trial, outcome
             accepted.append(proposal)

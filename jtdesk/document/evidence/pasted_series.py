@@ -7,13 +7,11 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from jtdesk.document.background.scheduler import Priority
-from jtdesk.document.beliefs.answer import Proposal
 from jtdesk.document.document import Document
 from jtdesk.document.message import Message, Tone
 from jtdesk.document.table_editing.pasted_text import NameIndex, PastedBlock, loosely, split_cells
 from jtdesk.files.cases.values import MISSING_TEXTS
 from jtdesk.model import limits
-from jtdesk.model.edits.evidence import set_findings
 from jtdesk.model.edits.time import set_steps
 from jtdesk.model.errors import FindingError, JtdeskError
 from jtdesk.model.findings import Finding, Is
@@ -22,6 +20,7 @@ from jtdesk.model.node import Node, NodeKey, NodeKind
 from jtdesk.model.numeric_states import is_numeric
 from jtdesk.model.timeline import Timeline
 from jtdesk.text.phrases import counted, excerpt, joined
+from jtdesk.text.steps import steps_text
 from jtdesk.text.typed_values import choices, is_quantity, plain, read_value, yes_and_no
 
 _LABEL = "Paste a series"
@@ -52,9 +51,8 @@ def paste_series(document: Document, text: str, adds_steps: bool = False) -> Non
         if found.steps.stop <= timeline.steps:
             document.propose(_LABEL, changes)
         elif adds_steps:
-            longer = set_steps(document.network, found.steps.stop)
-            findings = Proposal(_LABEL, changes).applied_to(old)
-            document.edit(_LABEL, lambda _: set_findings(longer, findings))
+            if document.edit(_LABEL, partial(set_steps, steps=found.steps.stop), both := object()):
+                document.propose(_LABEL, changes, merge=both)
         else:
             problem = (
                 f"Nothing was pasted: the series runs to {timeline.text(found.steps[-1])}, but "
@@ -72,10 +70,8 @@ def paste_series(document: Document, text: str, adds_steps: bool = False) -> Non
 
 
 def _summary(found: PastedSeries, changes: dict[NodeKey, Finding | None], time: Timeline) -> str:
-    first, last = time.text(found.steps[0]), time.text(found.steps[-1])
     count = sum(each is not None for each in found.changes.values())
-    text = f"Pasted {counted(count, 'finding')}, "
-    text += f"at {first}." if first == last else f"from {first} to {last}."
+    text = f"Pasted {counted(count, 'finding')}, {steps_text(time, found.steps)}."
     if blanks := sum(each is None for each in changes.values()):
         text += f" Blank cells retracted {counted(blanks, 'finding')}."
     if found.skipped:

@@ -19,11 +19,11 @@ class UnorderedDecisionsError(ModelError):
 
 
 class UndecidedError(FindingError):
-    """The finding on `node` comes after `decision` (keys), which is not yet taken."""
+    """Findings depend on `decisions` that are not yet taken; that on `node` on the first."""
 
-    def __init__(self, message: str, node: NodeKey, decision: NodeKey) -> None:
+    def __init__(self, message: str, node: NodeKey, decisions: list[NodeKey]) -> None:
         super().__init__(message)
-        self.node, self.decision = node, decision
+        self.node, self.decisions = node, decisions
 
 
 def decision_order(network: Network) -> list[NodeKey]:

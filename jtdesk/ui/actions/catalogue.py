@@ -97,7 +97,7 @@ def actions_in(title: str) -> list[Action]:
 
 ACTIONS = [action for title in MENUS for action in actions_in(title)]
 
-CONTEXT_ORDER = ("&Network", "&Table", "&Case", "&Analyse", "&Edit", "&View")
+CONTEXT_ORDER = ("&Network", "&Table", "&Case", "T&ime", "&Analyse", "&Edit", "&View")
 """The menus that context menus draw on. Each gives one section."""
 
 NEW_NODES = ("add_node", "add_number", "add_decision", "add_utility")

@@ -70,7 +70,7 @@ MAKING_TIME = (
         _set_steps,
         is_enabled=lambda c: c.document.network.can_edit_arcs and not has_time(c),
         is_occasional=True,
-        terms=f"{_TERMS}, steps of time, months, horizon",
+        terms=f"{_TERMS}, steps of time, years, months, weeks, days, seasons, horizon",
     ),
     node_action(
         "from_before",
@@ -81,7 +81,7 @@ MAKING_TIME = (
         is_checked=_is_delayed,
         context_menus=("arc",),
         in_context=has_time,
-        terms=f"{_TERMS}, delayed arc, lag, feedback loop",
+        terms=f"{_TERMS}, delayed arc, lag, feedback loop, previous year, month before",
     ),
 )
 TIME = (
@@ -90,7 +90,7 @@ TIME = (
         "Number and name of &steps…",
         _set_steps,
         is_enabled=has_time,
-        terms=f"{_TERMS}, steps of time, months, horizon, remove time",
+        terms=f"{_TERMS}, steps of time, years, months, horizon, remove time",
     ),
     Action(
         "outside_time",
@@ -98,7 +98,9 @@ TIME = (
         lambda c: toggle_static(c.document, c.document.selection.nodes),
         is_enabled=lambda c: has_time(c) and has_node(c),
         is_checked=lambda c: has_node(c) and all(node.is_static for node in selected_nodes(c)),
-        terms="static, constant, contemporal",
+        context_menus=("node", "nodes"),
+        in_context=has_time,
+        terms="static, constant, fixed, once, contemporal",
     ),
     Action(
         "first_table",

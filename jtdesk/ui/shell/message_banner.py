@@ -99,8 +99,9 @@ class MessageBanner(QScrollArea):
                 at, parent = self._context.canvas.below(loop[1]), self._context.widget
                 delay = partial(add_delayed, parent, at, document, loop)
                 remedies.addWidget(button("Draw it from the step before", delay))
-            for title, key, option in message.options:
-                remedies.addWidget(button(title, partial(document.toggle, key, option)))
+            for option in message.options:
+                take = partial(document.propose, option.label, option.changes)
+                remedies.addWidget(button(option.label, take))
             for action in (self._context.action(name) for name in names):
                 title = action.iconText().strip().partition(":")[0]
                 remedies.addWidget(button(title, action.trigger))

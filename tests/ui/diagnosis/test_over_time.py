@@ -1,6 +1,11 @@
+import numpy as np
+import pytest
+
+import jtdesk
+from jtdesk.document.evidence.pasted_series import paste_series
 from jtdesk.document.moment import Moment
 from jtdesk.model.address import address_of
-from tests.analysis.test_advice_over_time import managed
+from tests.analysis.test_advice_over_time import MOVE, managed
 from tests.temporal import forward_backward, wear
 from tests.ui.diagnosis.reader import Reader
 
@@ -28,6 +33,37 @@ def test_the_next_open_decision_is_advised_on(user):
     user.start_with(managed(10))
     user.click_state("Healthy", "no")
     assert "Act (year 0)" in Reader(user).text
+
+
+def test_a_finding_waits_for_the_options_taken_before_it(user):
+    user.start_with(managed(10))
+    turn_to(user, 3)
+    user.click_state("Survey", "no")
+    assert "Which option was taken from year 0 to year 2?" in user.told
+    assert user.document.answer is not None and not user.document.findings
+    user.push("Take “leave” each time", user.window.banner)
+    healthy = np.array([0.5, 0.5]) @ np.linalg.matrix_power(MOVE[:, 1], 3) * [0.2, 0.7]
+    assert user.document.answer.of(user.node("Healthy")) == pytest.approx(healthy / healthy.sum())
+    user.press("Ctrl+Z")
+    assert not user.document.findings
+
+
+def test_only_the_next_open_decision_has_figures(user):
+    user.start_with(managed(10))
+    assert "–" not in user.card("Act").figures
+    turn_to(user, 9)
+    assert user.card("Act").figures == ["–", "–"]
+    assert user.card("Act").best == (1,)
+
+
+def test_a_longer_series_is_refused_if_it_is_impossible(user):
+    build = jtdesk.Builder(steps=2)
+    build.chance("Dead", ["yes", "no"], ["Dead@-1"], table=[[1, 0], [0.1, 0.9]], first=[0.1, 0.9])
+    user.start_with(build.network())
+    user.select("Dead")
+    paste_series(user.document, "no\nyes\nno", adds_steps=True)
+    user.settle()
+    assert "impossible" in user.told and user.document.answer and not user.document.findings
 
 
 def test_every_panel_opens(user):

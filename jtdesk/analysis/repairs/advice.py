@@ -199,6 +199,8 @@ def _summary(found: Plan, unit: str) -> str:
     if not found.steps:
         return "No repair that is left can end the complaint."
     rounded = float(f"{found.cost:.{3 if found.is_optimal else 2}g}")
+    if found.is_optimal and rounded >= 1 and cost_text(rounded, unit).endswith(f"{rounded:.2f}"):
+        rounded = round(found.cost, 2)  # Or €70.69 would print as €70.70.
     price = cost_text(rounded, unit).removeprefix("cost ")
     price = price if found.is_optimal or not rounded else f"about {price}"
     if found.stays < _NOTABLE:

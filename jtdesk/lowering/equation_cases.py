@@ -6,6 +6,7 @@ import numpy as np
 
 from jtdesk.model.arrays import Flags, Floats, Integers
 from jtdesk.model.case_rows import MISSING, Likelihoods, States, Values, distinct_rows, range_in
+from jtdesk.model.measurements import from_logs
 from jtdesk.model.network import Network
 from jtdesk.model.node import Family, Node, NodeKey
 from jtdesk.model.recipes.formula.conditional import Conditional, Points
@@ -74,4 +75,4 @@ def equation_cells(
         logs[some] = found[np.arange(len(some)), states[some]]
     scales = np.maximum.reduceat(logs, np.searchsorted(cases, np.arange(count)))
     scales = np.where(~np.isnan(own[:, 0]) & (scales > -np.inf), scales, 0)
-    return np.exp(logs - scales[cases]), scales
+    return from_logs(logs - scales[cases]), scales

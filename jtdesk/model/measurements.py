@@ -4,7 +4,12 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from jtdesk.model.arrays import Floats
+
+_LEAST_LOG = -460
+"""About 1e-200, which leaves room below it for the weights of other findings."""
 
 
 class Range(NamedTuple):
@@ -43,3 +48,8 @@ class MeasuredTable(NamedTuple):
     log_scale: float = 0.0
     """The likelihoods were divided by the exponential of this."""
     is_density: bool = False
+
+
+def from_logs(logs: Floats) -> Floats:
+    """Scaled likelihoods. What is possible never rounds to 0, or its rival would be certain."""
+    return np.where(logs > -np.inf, np.exp(np.maximum(logs, _LEAST_LOG)), 0)

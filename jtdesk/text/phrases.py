@@ -11,8 +11,8 @@ _MEMORY_UNITS = ((1e12, "TB"), (1e9, "GB"), (1e6, "MB"))
 _LARGE_NUMBERS = ((1e12, " trillion"), (1e9, " billion"), (1e6, " million"), (1, ""))
 RARE = 0.00000995
 """Below this, a percentage has too many zeros to count."""
-_LEAST = 1e-300
-"""Near underflow, a double's digits cannot be trusted."""
+_LEAST = 1e-100
+"""Digits below this may come from the floor under a far measurement's likelihood."""
 
 
 class RareStyle(Enum):

@@ -71,8 +71,10 @@ export function measuredTable(node, parentSizes, values, own) {
   }
   const isInTail = ({ shift, scale, kind, parts }) =>
     kind.tails && Math.min(...kind.tails((own - shift) / scale, ...parts)) < FAR_TAIL;
+  // What is possible never rounds to 0, or its rival would be certain.
+  const scaled = (log) => (log > -Infinity ? Math.exp(Math.max(log - top, -460)) : 0);
   return {
-    table: logs.flatMap((row) => node.states.map(() => sum(row.map((log) => Math.exp(log - top))))),
+    table: logs.flatMap((row) => node.states.map(() => sum(row.map(scaled)))),
     isFar: outcomes.flat().every(isInTail),
   };
 }

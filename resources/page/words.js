@@ -22,6 +22,7 @@ export function percent(chance) {
   }
   if (chance >= 0.00995) return `${(100 * chance).toFixed(1)}%`;
   if (chance >= 0.00000995) return `${(100 * chance).toPrecision(2)}%`;
+  if (chance < 1e-100) return "<1e-100";
   if (chance < 1e-14) return chance.toExponential(1);
   return `1 in ${(chance < 1.005e-6 ? IN_MILLIONS : TWO_DIGITS).format(1 / chance)}`;
 }

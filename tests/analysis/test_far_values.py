@@ -5,6 +5,7 @@ import pytest
 import jtdesk
 from jtdesk.analysis.far_values import far_value_notices
 from jtdesk.model.named_findings import read_findings
+from jtdesk.text.phrases import percents
 
 CURVES = 'normal(if Flu = "yes" then 39 else 37, 0.5)'
 
@@ -32,3 +33,9 @@ def test_a_value_is_doubted_past_a_millionth_of_every_curve(is_cut):
 def test_a_diagnosis_warns():
     with pytest.warns(jtdesk.Notice, match="101 °C.*far outside"):
         jtdesk.diagnose(jtdesk.compile(fever()), {"Temperature": {"value": 101}})
+
+
+@pytest.mark.parametrize("is_cut", [True, False])
+def test_a_far_value_proves_nothing(is_cut):
+    beliefs = jtdesk.compile(fever(is_cut)).infer({"Temperature": {"value": 1010}})
+    assert percents(beliefs["Flu"].values()) == [">99.9%", "<1e-100"]

@@ -17,7 +17,7 @@ from jtdesk.text.phrases import (
     ("probability", "text"),
     [
         (0.0, "0%"),
-        (5e-324, "<1e-300"),
+        (5e-324, "<1e-100"),
         (1.2e-8, "1.2e-8"),
         (9.96e-8, "1.0e-7"),
         (9.9e-6, "9.9e-6"),
@@ -46,7 +46,7 @@ def test_percent(probability, text):
         (3e-9, "1 in 330 million"),
         (4e-10, "1 in 2.5 billion"),
         (2e-20, "1 in 5.0e19"),
-        (5e-324, "<1e-300"),
+        (5e-324, "<1e-100"),
     ],
 )
 def test_one_in_so_many(probability, text):

@@ -73,6 +73,9 @@ def test_findings_by_list_card_and_value_then_the_action(browser):
     assert browser.text(".caution").startswith("“Pulse: 1120 /min”: far outside")
     press(browser, "Step back")
     assert browser.text(".caution") == ""
+    type_value(browser, "Temperature", Keys.CONTROL, "a", Keys.NULL, "101", Keys.ENTER)
+    assert ">99.9%" in browser.text(".diagnosis") and "100%" not in browser.text(".diagnosis")
+    press(browser, "Step back")
     choose(browser, "Clot on CT", "yes")
     assert "Anticoagulate? treat" in browser.text(".diagnosis")
     choose(browser, "Clot on CT", "yes")

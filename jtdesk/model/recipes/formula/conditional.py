@@ -9,7 +9,7 @@ import numpy as np
 
 from jtdesk.model.arrays import Floats, Integers
 from jtdesk.model.errors import FindingError, JtdeskError, ModelError
-from jtdesk.model.measurements import MeasuredTable, Measurements, Range
+from jtdesk.model.measurements import MeasuredTable, Measurements, Range, from_logs
 from jtdesk.model.node import Family, Node, NodeKey
 from jtdesk.model.numeric_states import reaches, spans, spans_within
 from jtdesk.model.recipes.formula.branches import ATOM, Branch
@@ -280,9 +280,7 @@ class Conditional:
 
 def scaled_table(logs: Floats, is_density: bool) -> MeasuredTable:
     top = float(logs.max()) if logs.max() > -np.inf else 0.0
-    # What is possible must not round to 0.
-    cells = np.where(logs > -np.inf, np.exp(np.maximum(logs - top, -690)), 0)
-    return MeasuredTable(np.ravel(cells), True, top, is_density)
+    return MeasuredTable(np.ravel(from_logs(logs - top)), True, top, is_density)
 
 
 def interval_of(node: Node, numbers: Floats) -> Integers:

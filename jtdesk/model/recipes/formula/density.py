@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jtdesk.model.arrays import Floats, Integers
+from jtdesk.model.measurements import from_logs
 from jtdesk.model.node import NodeKey, StateKey
 from jtdesk.model.progress import Progress
 from jtdesk.model.recipes.formula.averaging import Averaging
@@ -54,7 +55,7 @@ class Density(Evaluation):
         log_scale = float(self._log_scales[0])
         if chances.any():
             # A reading of exactly that number is all but sure to come from the probability.
-            rest = math.exp(min(log_scale + math.log(_PRECISION * width), 0))
+            rest = from_logs(np.minimum(log_scale + np.log(_PRECISION * self._widths[:1]), 0))
             return Likelihoods(chances + rest * densities, 0.0, False)
         if densities.any():
             top = float(densities.max())
@@ -105,7 +106,7 @@ class Density(Evaluation):
             chance, logs = self._at_value(outcome, values, cases[:, None])
             logs = np.where((outcome.weight > 0) & ~np.isnan(logs), logs, -np.inf)
             np.maximum.at(self._highest, cases, logs.max(axis=1))
-            density = np.exp(np.minimum(logs - self._log_scales[cases, None], 60))
+            density = from_logs(np.minimum(logs - self._log_scales[cases, None], 60))
             for column, each in enumerate((chance, density)):
                 weighted = np.where(outcome.weight > 0, outcome.weight * each, 0)
                 result[:, column] += weighted.mean(axis=1)

@@ -245,7 +245,8 @@ class AnsweredModel(Notifier):
         told = [self._told] if self._told else []
         if self.problem is not None:
             return [explain_problem(self.problem, self.network, self.settings), *told]
-        return told if self.answer is None else [*explain_answer(self.answer), *told]
+        standing = explain_answer(self.answer) if self.answer else []
+        return [each for each in standing if each != self._dismissed] + told
 
     def analyse(
         self,
@@ -319,6 +320,8 @@ class AnsweredModel(Notifier):
             self.engines.tune()
             # The user allowed estimates only for as long as exact beliefs did not fit.
             self.engines.use(replace(self.settings, may_estimate=False))
+        if not (self.answer and self.answer.far):
+            self._dismissed = None
         if reply.refusals:
             self._told = explain_refusals(reply.refusals, self.network)
         if self.answer is not None and self.answer.is_partial:

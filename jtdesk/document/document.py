@@ -47,7 +47,7 @@ class Document(AnsweredModel):
         """Where Save writes: only ever a native file."""
         self.selection = Selection()
         self.highlight: Highlight | None = None
-        self._told = None
+        self._told = self._dismissed = None
 
     def replace(
         self, network: Network, name: str, source: Path | None = None, path: Path | None = None

@@ -47,6 +47,8 @@ class Message:
     """The name of an action to offer."""
     stays: bool = False
     """Whether it outlasts the next change."""
+    is_doubt: bool = False
+    """Of a far value. Once dismissed, it is not said again while that value stands."""
     impossible: Evidence = field(default_factory=dict)
     """Findings that cannot hold together, for which a responsible zero can be looked up."""
     arcs: tuple[tuple[str, Arc], ...] = ()
@@ -147,7 +149,8 @@ def _too_wide(problem: TooWideError, network: Network, budget: float) -> Message
 
 
 def explain_answer(answer: Answer) -> list[Message]:
-    far = [Message(text, Tone.WARNING) for text in doubts(answer.network, answer.far)]
+    texts = doubts(answer.network, answer.far)
+    far = [Message(text, Tone.WARNING, is_doubt=True) for text in texts]
     return far if answer.beliefs.exact else far + _explain_estimate(answer)
 
 

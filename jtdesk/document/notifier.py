@@ -21,6 +21,7 @@ class Notifier:
     def __init__(self, post: Post) -> None:
         self._listeners: list[Callable[[Update], None]] = []
         self._told: Message | None = None
+        self._dismissed: Message | None = None
         self.scheduler = Scheduler(post, partial(self.notify, Update.JOBS))
 
     def close(self) -> None:
@@ -42,8 +43,17 @@ class Notifier:
     def report(self, error: JtdeskError) -> None:
         self.tell(Message(str(error), nodes=error.cycle if isinstance(error, CycleError) else ()))
 
+    @property
+    def told(self) -> Message | None:
+        return self._told
+
     def is_dismissible(self, message: Message) -> bool:
-        return message is self._told
+        return message is self._told or message.is_doubt
+
+    def dismiss(self, message: Message) -> None:
+        if message.is_doubt:
+            self._dismissed = message
+        self.tell(self._told if message.is_doubt else None)
 
     def _forget_message(self) -> Update:
         if self._told is not None and not self._told.stays:

@@ -1,3 +1,5 @@
+from PySide6.QtCore import QRectF
+
 from tests.analysis.test_far_values import fever
 
 
@@ -10,3 +12,12 @@ def test_the_warning_lasts_as_long_as_the_value(user):
     assert "far outside what this model expects" in user.told
     user.press("Ctrl+Z", "Ctrl+Z")
     assert not user.document.messages
+
+    user.press("Ctrl+Shift+Z")
+    banner = QRectF(user.window.banner.geometry())
+    assert not any(banner.intersects(user.box(each)) for each in ("Flu", "Temperature"))
+    user.push("Dismiss")
+    user.click_state("Flu", "yes")
+    assert not user.told
+    user.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z")
+    assert "far outside" in user.told

@@ -61,7 +61,7 @@ def paste_series(document: Document, text: str, adds_steps: bool = False) -> Non
             document.tell(Message(problem, remedy="paste_longer_series"))
             return
         # A refusal comes before this, or later in its place.
-        if not any(map(document.is_dismissible, document.messages)):
+        if document.told is None:
             document.tell(Message(_summary(found, changes, timeline), Tone.NOTE))
 
     document.start(

@@ -230,8 +230,8 @@ class Canvas(DiagramView):
         if event.key() == Qt.Key.Key_Escape:
             if self._gesture is not None:
                 self._end_gesture()
-            elif any(map(document.is_dismissible, document.messages)):
-                document.tell(None)
+            elif messages := [*filter(document.is_dismissible, document.messages)]:
+                document.dismiss(messages[-1])
             elif document.highlight is not None:
                 document.light(None)
             elif self.focus.is_on:

@@ -47,9 +47,7 @@ class CrashHandler:
         replaced = tuple(
             each.text
             for each in document.messages
-            if document.is_dismissible(each)
-            and each.tone is Tone.ERROR
-            and not each.text.startswith(_LEAD)
+            if each is document.told and each.tone is Tone.ERROR and not each.text.startswith(_LEAD)
         )
         text, remedy = f"{_LEAD} {work}. {where}", "save" if is_unsaved else ""
         document.tell(Message(text, details=replaced, remedy=remedy, stays=True))

@@ -110,7 +110,7 @@ class MessageBanner(QScrollArea):
             place = (0, 2) if is_short and len(names) == 1 else (2, 1)
             grid.addLayout(remedies, *place, Qt.AlignmentFlag.AlignLeft)
         if document.is_dismissible(message):
-            dismiss = IconButton("close", "Dismiss", lambda: document.tell(None))
+            dismiss = IconButton("close", "Dismiss", partial(document.dismiss, message))
             grid.addWidget(dismiss, 0, 3, Qt.AlignmentFlag.AlignTop)
         if message.details:
             details = QPlainTextEdit("\n".join(f"•  {each}" for each in message.details))
@@ -135,9 +135,11 @@ class MessageBanner(QScrollArea):
             self.setGeometry(top)
             return
         bottom = top.translated(0, max(0, self._pages.height() - height - 2 * _MARGIN))
-        self.setGeometry(min(top, bottom, key=self._blamed_nodes_covered))
+        self.setGeometry(min(top, bottom, key=self._covered))
 
-    def _blamed_nodes_covered(self, rect: QRect) -> int:
+    def _covered(self, rect: QRect) -> tuple[int, int]:
+        """How many of the blamed cards it would hide, and how many of all."""
         canvas = self._context.canvas
         boxes = (canvas.camera.rect(canvas.places.box(key)) for key in canvas.blamed)
-        return sum(box.intersects(QRectF(rect)) for box in boxes)
+        cards = canvas.places.cards_in(canvas.camera.sees(QRectF(rect)))
+        return sum(box.intersects(QRectF(rect)) for box in boxes), len(cards)

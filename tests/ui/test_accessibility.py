@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QAbstractSlider,
     QAbstractSpinBox,
+    QCheckBox,
     QComboBox,
     QDialog,
     QHeaderView,
@@ -126,6 +127,19 @@ def test_the_theme_follows_the_system_unless_one_is_chosen(
         monkeypatch.setattr(QStyleHints, "colorScheme", lambda _, scheme=scheme: scheme)
         qapp.styleHints().colorSchemeChanged.emit(scheme)
         assert user.window.grab().toImage().pixelColor(5, 300) == palette.surface
+
+
+def test_a_ticked_box_keeps_its_frame_in_the_dark(user):
+    user.menu("View", "Dark theme")
+    box = QCheckBox(user.window)
+
+    def pixels(is_checked):
+        box.setChecked(is_checked)
+        image = box.grab().toImage()
+        return [image.pixelColor(x, y) for x in range(image.width()) for y in range(image.height())]
+
+    empty, ticked = pixels(False), pixels(True)
+    assert ticked != empty and ticked.count(DARK.muted) >= 0.9 * empty.count(DARK.muted) > 0
 
 
 def contrast(*colours):

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import Qt
@@ -75,9 +76,10 @@ def apply_theme() -> None:
     application.setFont(chosen_font())
     application.setPalette(_palette(_current))
     parts = sorted((files("jtdesk.resources") / "themes").iterdir(), key=lambda part: part.name)
-    sheet = Template("\n".join(part.read_text("utf-8") for part in parts))
+    sheet = Template(_grown("\n".join(part.read_text("utf-8") for part in parts)))
     names = {name: colour.name() for name, colour in vars(_current).items()}
-    application.setStyleSheet(_grown(sheet.substitute(names)))
+    tick = Path(str(files("jtdesk.resources") / "tick.svg")).as_posix()
+    application.setStyleSheet(sheet.substitute(names, tick=tick))
 
 
 def _grown(sheet: str) -> str:

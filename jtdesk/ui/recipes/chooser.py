@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton
 from jtdesk.document.document import EVERYTHING, Document, Update
 from jtdesk.model.node import Definition
 from jtdesk.ui.context import Context
-from jtdesk.ui.recipes.kinds import KINDS, choose, get_ready, selected_family
+from jtdesk.ui.recipes.kinds import KINDS, becomes_number, choose, get_ready, selected_family
 from jtdesk.ui.widgets.menus import Entry, offer
 
 
@@ -26,7 +26,7 @@ def kind_entries(document: Document, edit_recipe: Callable[[], None]) -> list[En
     return [
         (f"{kind.title(node)}: {each.purpose}", partial(take, kind), kind is type(node.definition))
         for kind, each in KINDS.items()
-        if kind.suits(family) or kind is type(node.definition)
+        if kind.suits(family) or kind is type(node.definition) or becomes_number(document, kind)
         if not node.is_continuous or kind.as_formula is not Definition.as_formula
     ]
 

@@ -77,7 +77,8 @@ class FormulaBox(Paragraphs):
             states = () if parent.kind is NodeKind.UTILITY else parent.states[:_LISTED_STATES]
             tests = [f"{name} = {quoted(state.label)}" for state in states]
             self._add(menu, parent.label, [name, *tests])
-        if has_chance := family.node.kind is NodeKind.CHANCE:
+        has_chance = family.node.kind is NodeKind.CHANCE
+        if has_chance and not family.node.is_continuous:
             own = [quoted(state.label) for state in family.node.states[:_LISTED_STATES]]
             self._add(menu, f"State of {family.node.label}", own)
         if parameters:

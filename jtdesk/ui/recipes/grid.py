@@ -217,7 +217,7 @@ class FormGrid(PaintedTable):
         return False
 
     def _move_on(self, event: QKeyEvent) -> None:
-        if event.key() in ENTER_KEYS:
+        if event.key() in ENTER_KEYS and not self.cells.form.reads_across:
             if not self._step(1, 0) and not self._next_line() and self.cells.row_count == 1:
                 self._step(0, 1)
         elif event.key() in _MOVES:

@@ -10,7 +10,9 @@ from jtdesk.document.message import Message, Tone
 from jtdesk.model.decisions.decision import Decision
 from jtdesk.model.decisions.utility import UtilityTable
 from jtdesk.model.decisions.utility_formula import UtilityFormula
+from jtdesk.model.edits.continuous import make_continuous
 from jtdesk.model.edits.numbers import define
+from jtdesk.model.network import Network
 from jtdesk.model.node import Definition, Family, NodeKind
 from jtdesk.model.recipes.deterministic import Deterministic
 from jtdesk.model.recipes.formula.distributions import special
@@ -66,6 +68,16 @@ def kind_of(family: Family) -> DefinitionKind:
     return KINDS[type(family.node.definition)]
 
 
+def becomes_number(document: Document, kind: type[Definition]) -> bool:
+    """Whether it makes the selected node continuous. Only a blank node loses nothing by that."""
+    family = selected_family(document)
+    if kind is not Measurement or family is None or kind.suits(family):
+        return False
+    table, network = family.node.definition, document.network
+    is_used = network.children[family.node.key] or family.node.cause_states
+    return isinstance(table, Table) and not (table.status.any() or is_used or network.timeline)
+
+
 def get_ready(document: Document) -> None:
     """Import in the background what some recipes need, while the user is choosing."""
     document.start(Priority.FILE, "", lambda _: special(), lambda _: None)
@@ -84,10 +96,13 @@ def choose(document: Document, kind: type[Definition]) -> None:
         make_plain(document, node.key)
         return
     title, old = kind.title(node), node.definition
-    is_made = document.edit(
-        f"Define {node.label} as {title}",
-        lambda now: define(now, node.key, kind.for_family(family)),
-    )
+    is_new_number = becomes_number(document, kind)
+
+    def edit(network: Network) -> Network:
+        network = make_continuous(network, node.key) if is_new_number else network
+        return define(network, node.key, kind.for_family(network.family(node.key)))
+
+    is_made = document.edit(f"Define {node.label} as {title}", edit)
     if is_made and (not isinstance(old, Table) or old.status.any()):
         what = "table" if isinstance(old, Table) else "earlier recipe"
         text = f"“{node.label}” is now worked out as {title}, in place of its {what}."

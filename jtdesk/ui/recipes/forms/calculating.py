@@ -22,6 +22,7 @@ class CalculatingForm(Form[Any]):
     def __init__(self, inner: Form[Any], network: Callable[[], Network]) -> None:
         super().__init__(inner.recipe, inner.family, inner.scale)
         self.inner, self._network = inner, network
+        self.reads_across = inner.reads_across
         self.entered: dict[int, str] = {}
         """The expression of the number that was last typed, by its position."""
 

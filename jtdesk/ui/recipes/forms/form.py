@@ -58,6 +58,9 @@ class FormCell:
 class Form(ABC, Generic[_Recipe]):
     """Made afresh after every change, so it never holds an old recipe."""
 
+    reads_across = False
+    """Whether Enter goes along a row, as the figures stand in a paper, and not down."""
+
     def __init__(self, recipe: _Recipe, family: Family, scale: Scale) -> None:
         self.recipe, self.family, self.node, self.scale = recipe, family, family.node, scale
 

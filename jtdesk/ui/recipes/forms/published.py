@@ -35,6 +35,8 @@ _TIPS = {
 
 
 class PublishedForm(Form[Published]):
+    reads_across = True
+
     @cached_property
     def _lines(self) -> list[Line]:
         return self.recipe.lines(self.family)

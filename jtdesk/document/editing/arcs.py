@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from jtdesk.document.background.scheduler import Priority
 from jtdesk.document.document import Document, Edit
+from jtdesk.document.editing.checks import with_new_check
 from jtdesk.document.selection import Arc
 from jtdesk.model.edits.arcs import add_arc, directed_path
 from jtdesk.model.edits.new_parent import move_arc
@@ -20,7 +21,12 @@ def connect(
 ) -> None:
     """`then` runs once the arc is there."""
     old = document.network
-    _edit(document, "Add arc", (parent, child), lambda now: add_arc(now, parent, child), then)
+
+    def edit(now: Network) -> Network:
+        result = add_arc(now, parent, child)
+        return result if now.node(child).parents else with_new_check(result, child)
+
+    _edit(document, "Add arc", (parent, child), edit, then)
     told = document.messages[-1] if document.network is old and document.messages else None
     if told and {parent, child} <= set(told.nodes) and directed_path(old, child, parent):
         is_static = old.node(parent).is_static or old.node(child).is_static

@@ -45,6 +45,17 @@ def with_others_marked(old: Network, new: Network) -> Network:
     return with_nodes(new, (replace(node, check=Check()) for node in others))
 
 
+def with_new_check(network: Network, key: NodeKey) -> Network:
+    """Where all else is a check, so is a new effect of a cause. It would be left unranked."""
+    node = network.node(key)
+    is_effect = any(network.node(parent).cause_states for parent in node.parents)
+    if not (is_effect and _has_marks(network)) or network.children[key]:
+        return network
+    chance = (each for each in network.nodes if each.kind is NodeKind.CHANCE)
+    unmarked = [each.key for each in chance if not (each.check or each.cause_states)]
+    return set_check(network, key, Check()) if unmarked == [key] else network
+
+
 def tell_of_first_marks(document: Document, old: Network, amended: int | None) -> None:
     """`amended` counts the nodes that got a cost or a question. None if marks were ticked."""
     count = sum(node.check is not None for node in document.network.nodes)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from jtdesk.document.document import Document, Update
+from jtdesk.document.editing.checks import with_new_check
 from jtdesk.document.editing.kinds import new_utility
 from jtdesk.document.history import History
 from jtdesk.document.picking import pick
@@ -91,6 +92,7 @@ def _add(
             node = replace(node, states=UTILITY_STATES, unit=network.utility_unit)
         node = replace(node, definition=definition)
         result = define(with_nodes(result, [node]), node.key, definition)
+        result = result if gate else with_new_check(result, node.key)
         at = place(FreeSpace.between_arcs(network))
         return move_nodes(result, {node.key: at})
 

@@ -26,7 +26,7 @@ from jtdesk.document.editing.checks import with_others_marked
 from jtdesk.document.editing.outcomes import Action, Outcomes, has_grid, outcomes_of, with_outcomes
 from jtdesk.model.errors import JtdeskError, ModelError
 from jtdesk.model.network import is_same_unit
-from jtdesk.model.node import NodeKey, StateKey
+from jtdesk.model.node import NodeKey, NodeKind, StateKey
 from jtdesk.model.numeric_states import number_text
 from jtdesk.text.phrases import quoted
 from jtdesk.text.typed_numbers import Typed
@@ -154,8 +154,9 @@ class OutcomesDialog(QDialog):
         self._refresh()
 
     def _pick_harm(self) -> None:
-        keys = open_checks(self._network, {}, self._causes)
-        choices = [Choice(self._network.node(key).label, key) for key in keys]
+        keys = open_checks(self._network, {}, [self._cause])
+        nodes = map(self._network.node, keys)
+        choices = [Choice(node.label, node.key) for node in nodes if node.kind is NodeKind.CHANCE]
 
         def add(key: NodeKey) -> None:
             if key not in self._harms:
@@ -255,7 +256,10 @@ class OutcomesDialog(QDialog):
         self._fit()
 
     def _fit(self) -> None:
-        fields = [widget for row in self._rows for widget in row[:4]]
+        # The first two actions come named, so Tab runs through their four outcomes unbroken.
+        fields: list[QWidget] = [row.name for row in self._rows[:2]]
+        for at, row in enumerate(self._rows):
+            fields += row[1:4] if at < 2 else row[:4]
         order = [self.unit, *fields, self._add_action, self.rate, *self._harms.values()]
         for first, second in zip(order, [*order[1:], self._add_harm], strict=True):
             self.setTabOrder(first, second)

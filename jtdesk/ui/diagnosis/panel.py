@@ -2,6 +2,7 @@
 
 from PySide6.QtGui import QHideEvent, QShowEvent
 
+from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.diagnosis.question import Question
 from jtdesk.analysis.diagnosis.why import Why
 from jtdesk.document.document import Update
@@ -10,6 +11,8 @@ from jtdesk.document.live.diagnosis import DiagnosisQueries
 from jtdesk.document.live.path_highlighter import PathHighlighter
 from jtdesk.document.message import Message, Tone
 from jtdesk.model.errors import TooWideError
+from jtdesk.model.node import NodeKind
+from jtdesk.model.numeric_states import named_states
 from jtdesk.ui.context import Context
 from jtdesk.ui.diagnosis.consultation import ConsultationView
 from jtdesk.ui.diagnosis.expert_overview import CHECKS_SHOWN, ExpertOverview
@@ -68,7 +71,7 @@ class DiagnosisPanel(Panel):
         network, ranked = document.network, queries.causes.result or []
         shown = [queries.question.chosen, *(each.cause(network) for each in ranked)]
         causes = list(dict.fromkeys([*filter(None, shown), *queries.candidates]))
-        if causes := causes_for_form(network, causes):
+        if causes := causes_for_form(network, causes or self._possible_causes()):
             form = OutcomesDialog(self, document, causes)
             if not network.utilities:
                 form.accepted.connect(self.context.action("fit").trigger)
@@ -77,8 +80,19 @@ class DiagnosisPanel(Panel):
             document.select([network.final_utilities[0].key])
             self.context.show_panel(TablePanel)
         else:
-            text = "Harms and benefits need a cause, and one decision at most."
-            document.tell(Message(text, Tone.NOTE, remedy="pick_cause"))
+            text = "Harms and benefits need a node to diagnose, which no decision affects."
+            if len(network.decisions) > 1:
+                text = "With several decisions, give harms and benefits in a utility node."
+            document.tell(Message(text, Tone.NOTE))
+
+    def _possible_causes(self) -> list[Cause]:
+        """For a model that marks none. The node with the most effects is the likeliest meant."""
+        network = self.document.network
+        if network.utilities:
+            return []
+        nodes = [n for n in network.nodes if n.kind is NodeKind.CHANCE and named_states(n)]
+        nodes.sort(key=lambda node: -len(network.children[node.key]))
+        return [cause for node in nodes for cause in Cause(node.key).followed(network)]
 
     def _follow_why(self) -> None:
         """Lit paths lead to the belief that is explained."""

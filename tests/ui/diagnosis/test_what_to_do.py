@@ -23,7 +23,7 @@ def test_the_form_builds_a_decision_in_one_step_and_reopens_it(user):
     panel = Reader(user)
     panel.click("Harms and benefits")
     form = user.dialog(OutcomesDialog)
-    user.type("90\t95\t\t50\t1oo\n")
+    user.type("90\t95\t50\t1oo\n")
     assert form.fault.text().startswith("Wait, without Ill: ")
     user.press("Ctrl+A")
     user.type("100")

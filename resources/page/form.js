@@ -68,7 +68,11 @@ class Question {
     );
     const unit = this.isMeasured ? section.unit : "of 100";
     this.words = (isSingle ? data.words : []).map(([cases, word]) =>
-      el("button", { value: cases, tabindex: -1, onclick: () => this.choose(cases) }, word),
+      el(
+        "button",
+        { value: cases, tabindex: -1, onclick: () => this.choose(cases) },
+        `${word} (${cases})`,
+      ),
     );
     this.verdict = el("p", { "aria-live": "polite" });
     this.note = el("input.note", { placeholder: "Source or remark (optional)" });

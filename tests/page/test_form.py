@@ -31,7 +31,7 @@ def test_answers_given_on_a_phone_come_back_to_their_rows(browser):
     assert f"Of 100 cases where {MARKUP} is yes, in how many is Fever yes?" in browser.text()
     assert browser.run("return document.documentElement.scrollWidth") <= PHONE[0]
     fields = browser.run("return [...document.querySelectorAll('label input')]")
-    browser.press("often")
+    browser.press("often (75)")
     fields[2].send_keys("1 in 2,000", Keys.TAB, "A guess")
     fields[3].send_keys("70", Keys.TAB, "40")
     fields[9].send_keys("37", Keys.TAB, "36,5", Keys.TAB, "37.5")

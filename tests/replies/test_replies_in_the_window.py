@@ -142,6 +142,16 @@ def test_asking_writes_a_form_for_the_ticked_nodes(user, tmp_path):
     assert (tmp_path / "form.html").read_bytes() == form_page(surgery(), "Test", [2, 3])
 
 
+def test_a_node_that_goes_while_asking_is_left_out_of_the_form(user, tmp_path):
+    user.start_with(surgery())
+    user.document.select([2, 3])
+    user.menu("Table", "Ask colleagues")
+    user.document.edit("Delete", lambda network: remove_nodes(network, [3]))
+    user.push("Save the form…", user.dialog(QDialog))
+    user.choose_file(tmp_path / "form.html")
+    assert (tmp_path / "form.html").read_bytes() == form_page(user.document.network, "Test", [2])
+
+
 def test_visits_go_to_the_data_page(user, tmp_path):
     path = tmp_path / "visits.csv"
     path.write_text("Fever;jtdesk model\r\nyes;5eed\r\n", "utf-8-sig")

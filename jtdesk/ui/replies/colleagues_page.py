@@ -121,7 +121,10 @@ class ColleaguesPage(QWidget):
         if not (network.cause_nodes or network.decisions):
             return "The widest disagreements come first. Mark some causes to see which ones matter."
         count = sum(bool(row.matters and row.poll) for row in self.list.rows)
-        cases = counted(len(trial_cases(network)), "case")
+        tried = trial_cases(network)
+        if not count and not any(findings for _, findings in tried):
+            return "Enter findings or save some cases, to see which disagreements matter."
+        cases = counted(len(tried), "case")
         some = f"On {count:,} of {counted(len(polls), 'question')}, someone's answer alone"
         return (
             f"{some if count else 'No single answer'} would "
@@ -198,7 +201,9 @@ class ColleaguesPage(QWidget):
         if (poll := self.current) is not None:
             own = [each for each in polls if each.about is poll.about]
             name = shortened(poll.about.node.label, 40)
-            scopes = {"This question": [poll], f"All questions on {name} ({len(own):,})": own}
+            scopes = {"This question": [poll]}
+            if 1 < len(own) < len(polls):
+                scopes[f"All questions on {name} ({len(own):,})"] = own
         scopes[f"All questions ({len(polls):,})"] = polls
         entries = {text: partial(self._pool, some) for text, some in scopes.items()}
         popup_menu(self, below(self.pool_button), entries)

@@ -100,7 +100,7 @@ def offer_copy(context: Context) -> None:
     dialog.add_buttons({"&Save the copy…": save})
     if network.nodes:
         dialog.rows.addSpacing(10)
-        dialog.rows.addWidget(label("For someone who has no jtdesk", "strong"))
+        dialog.rows.addWidget(label("For a reviewer, or anyone who has no jtdesk", "strong"))
         dialog.add_buttons(
             {"A &page that works in any browser…": partial(offer_page, context)}, False
         )

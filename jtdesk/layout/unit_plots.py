@@ -11,6 +11,8 @@ from jtdesk.model.diagram import Point
 _LEFT, _TOP, _RIGHT, _BOTTOM = 40, 24, 16, 36
 _SMALL, _MUTED = Font(11), Colour("muted")
 _COLOURS = "accent", "cause"
+_LEAST_JOINED = 10
+"""A line through fewer cases jumps between 0 and 100%, and makes any model look wild."""
 
 
 @dataclass(frozen=True)
@@ -74,4 +76,8 @@ def calibration_plot(found: Assessment) -> UnitPlot:
         [((each.predicted, each.observed), 3 + 5 * math.sqrt(each.cases / most)) for each in bins]
         for bins in sides
     ]
-    return UnitPlot("Predicted", "Observed", [[point for point, _ in own] for own in dots], dots)
+    lines = [
+        [(each.predicted, each.observed) for each in bins if each.cases >= _LEAST_JOINED]
+        for bins in sides
+    ]
+    return UnitPlot("Predicted", "Observed", lines, dots)

@@ -31,7 +31,7 @@ _TIPS = {
 }
 _CALIBRATION_TIP = (
     "Of the cases given a certain belief, how many were in this state. Trustworthy beliefs lie on "
-    "the diagonal. A larger dot stands for more cases."
+    "the diagonal. A larger dot stands for more cases; the line joins those of ten or more."
 )
 _EXPLAIN_TIP = (
     "See why, in the Diagnosis panel. The chosen case's values become the findings, and are saved "

@@ -11,7 +11,7 @@ from jtdesk.model.address import key_and_step
 from jtdesk.model.diagram import Diagram
 from jtdesk.model.findings import Evidence
 from jtdesk.model.network import Network
-from jtdesk.model.node import KeyMap, Node, NodeKey
+from jtdesk.model.node import NodeKey
 from jtdesk.model.steps import Steps
 from jtdesk.model.steps import source_of as source_of
 
@@ -71,26 +71,6 @@ def findings_at(evidence: Evidence, step: int) -> Evidence:
 
 def latest_step(addresses: Iterable[NodeKey]) -> int:
     return max((key_and_step(each)[1] or 0 for each in addresses), default=0)
-
-
-def with_definitions_of(template: Network, flat: Network) -> Network:
-    """The model with time, after definitions or named parameters were changed in `flat`.
-
-    That came from `unroll(template)`. Of the changed nodes with one source, the first counts.
-    """
-    before, changed = unroll(template), dict[NodeKey, Node]()
-    for node in flat.nodes:
-        old = before.node(node.key)
-        if node.definition is old.definition and node.fit is old.fit:
-            continue
-        if (source := source_of(template, node.key)).key not in changed:
-            keys = KeyMap(dict(zip(node.parents, source.parents, strict=True)))
-            definition = node.definition.remap(keys)
-            changed[source.key] = replace(
-                source, definition=definition, expressions=node.expressions, fit=node.fit
-            )
-    nodes = tuple([changed.get(node.key, node) for node in template.nodes])
-    return replace(template, nodes=nodes, parameters=flat.parameters)
 
 
 def _diagram(network: Network, flat: Network) -> Diagram:

@@ -82,7 +82,7 @@ def random_edit(network, rng):
         lambda: add_arc(network, other.key, key),
         lambda: add_arc(network, key, other.key),
         lambda: remove_arc(network, one_of(node.parents or [key]), key, parent_joint(network)),
-        lambda: remove_nodes(network, {key, other.key}, parent_joint(network)),
+        lambda: remove_nodes(network, {key, other.key}),
         lambda: add_state(network, key, one_of("abc")),
         lambda: remove_state(network, key, state),
         lambda: move_state(network, key, state, 0),

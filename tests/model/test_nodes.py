@@ -6,7 +6,14 @@ from hypothesis import given
 
 from jtdesk.model.diagram import Diagram, Group
 from jtdesk.model.edits.diagram import move_nodes
-from jtdesk.model.edits.nodes import add_node, remove_nodes, rename_node, retitle_node
+from jtdesk.model.edits.families import with_nodes
+from jtdesk.model.edits.nodes import (
+    add_node,
+    remove_nodes,
+    rename_node,
+    retitle_node,
+    without_parents,
+)
 from jtdesk.model.errors import ModelError
 from jtdesk.model.findings import Case, Is
 from jtdesk.model.network import Network
@@ -63,7 +70,8 @@ def test_a_removed_node_takes_its_findings_and_places_along():
 def test_each_orphan_gets_its_rows_given_the_parents_that_stay(seed):
     network = random_network(seed, nodes=7)
     gone = set(np.random.default_rng(seed).choice(7, 3, replace=False).tolist())
-    edited = validate(remove_nodes(network, gone, parent_joint(network)))
+    left = [without_parents(network, key, gone, parent_joint(network)) for key in network.index]
+    edited = validate(remove_nodes(with_nodes(network, left), gone))
     for node in edited.nodes:
         family = marginal(network, [*node.parents, node.key]).reshape(-1, len(node.states))
         expected = family / family.sum(axis=1, keepdims=True)

@@ -14,9 +14,8 @@ from jtdesk.model.edits.time import add_delayed_arc, set_static, set_steps, set_
 from jtdesk.model.errors import LimitError, ModelError
 from jtdesk.model.findings import Is
 from jtdesk.model.node import Clone
-from jtdesk.model.table import Table
 from jtdesk.model.timeline import Timeline
-from jtdesk.model.unrolling import source_of, unroll, with_definitions_of
+from jtdesk.model.unrolling import source_of, unroll
 from jtdesk.model.validation import validate
 from tests.temporal import DUTY, FIRST, LATER, SIGN, forward_backward, wear
 
@@ -136,15 +135,6 @@ def test_a_node_outside_time_reads_the_last_step_and_cannot_act_on_the_steps():
     build.chance("Alarm", ["yes", "no"], ["Sign"])
     with pytest.raises(ModelError, match="cannot both follow"):
         build.network()
-
-
-def test_numbers_changed_at_one_step_go_back_to_the_shared_table():
-    network = wear(4)
-    flat, table = unroll(network), Table.of([[0.5, 0.5], [0.25, 0.75]])
-    nodes = [replace(n, definition=table) if n.name == "Sign@2" else n for n in flat.nodes]
-    new = with_definitions_of(network, replace(flat, nodes=tuple(nodes)))
-    assert new.by_name["Sign"].definition == table
-    assert new.by_name["Wear"] is network.by_name["Wear"]
 
 
 def test_too_many_steps_are_refused():

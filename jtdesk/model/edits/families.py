@@ -34,14 +34,14 @@ def with_nodes(network: Network, changed: Iterable[Node]) -> Network:
     return replace(network, nodes=tuple(nodes))
 
 
-def with_reshaped(network: Network, node: Node, row_weights: Floats | None = None) -> Network:
+def with_reshaped(network: Network, node: Node) -> Network:
     """Swap in a node whose states, their numbers or its parents changed. All else follows."""
     draft, old = with_nodes(network, [node]), network.node(node.key)
     states_changed = _meanings(node) != _meanings(old)
     if states_changed and node.kind is NodeKind.UTILITY:
         need_chance_node(node, "it has no states")
     followers = [node.key, *(network.children[node.key] if states_changed else ())]
-    changes = (FamilyChange(network.family(k), draft.family(k), row_weights) for k in followers)
+    changes = (FamilyChange(network.family(k), draft.family(k)) for k in followers)
     result = with_nodes(network, map(followed, changes))
     validate_continuous(result.family(node.key))
     if not states_changed:

@@ -66,13 +66,11 @@ def describe_node(network: Network, key: NodeKey, description: str) -> Network:
     return with_nodes(network, [replace(network.node(key), description=description)])
 
 
-def remove_nodes(
-    network: Network, keys: Collection[NodeKey], parent_joint: ParentJoint | None = None
-) -> Network:
+def remove_nodes(network: Network, keys: Collection[NodeKey]) -> Network:
     """Remove nodes with their arcs, findings and places. Children's rows are averaged."""
     gone = set(keys)
     orphans = {child for key in gone for child in network.children[key]} - gone
-    changed = [without_parents(network, key, gone, parent_joint) for key in orphans]
+    changed = [without_parents(network, key, gone, None) for key in orphans]
     factors = network.factors
     if factors is not None:
         reduced = (_without(factor, network, gone) for factor in factors)

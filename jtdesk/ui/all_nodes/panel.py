@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QDockWidget
 
@@ -16,10 +16,8 @@ from jtdesk.ui.all_nodes.parameters import VALUE, ParameterGrid
 from jtdesk.ui.context import Context
 from jtdesk.ui.panel import Panel, Side
 from jtdesk.ui.tables.footer import TableFooter
-from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.layouts import stacked, tab_bar, vbox
 from jtdesk.ui.widgets.menus import new_menu
-from jtdesk.ui.widgets.text_fields import ENTER_KEYS
 
 _Key, _Modifier = Qt.Key, Qt.KeyboardModifier
 _Command = Callable[[NodesEditor], object]
@@ -40,13 +38,6 @@ def key_hint(title: str) -> str:
     return QKeySequence(COMMANDS[title][1][0]).toString(QKeySequence.SequenceFormat.NativeText)
 
 
-def _command(event: QKeyEvent) -> _Command | None:
-    pressed = QKeySequence(event.key() | (event.modifiers() & ~_Modifier.KeypadModifier).value)
-    return next(
-        (run for run, keys in COMMANDS.values() if pressed in map(QKeySequence, keys)), None
-    )
-
-
 class NodesView(NodesGrid):
     def __init__(self, context: Context, footer: TableFooter) -> None:
         super().__init__(context.document)
@@ -54,31 +45,18 @@ class NodesView(NodesGrid):
             self, footer, context.canvas.reveal_selection, context.action("paste_sheet").trigger
         )
         self._is_selecting = False
-        Intercept(self, QEvent.Type.ShortcutOverride, self._override_shortcut)
+        self.dismiss_note = footer.dismiss
 
-    def _override_shortcut(self, event: QKeyEvent) -> bool:
-        if _command(event) is None:
-            return False
-        event.accept()
-        return True
+    def start_typing(self, typed: str = "") -> None:
+        self.editing.start_typing(typed)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        line, column = self.cursor_cell
-        is_plain = not event.modifiers() & ~_Modifier.KeypadModifier
-        if self.editors:
-            event.ignore()
-        elif command := _command(event):
-            command(self.editing)
-        elif event.key() in ENTER_KEYS:
-            self.move_on(event)
-        elif event.key() in _SIDEWAYS and is_plain:
-            self.move_within((line, column + _SIDEWAYS[event.key()]))
-        elif event.key() == _Key.Key_Escape:
-            self.escape(event, self.editing.footer.dismiss())
-        elif event.text().isprintable() and event.text().strip():
-            self.editing.start_typing(event.text())
-        elif not self.navigate(event):
-            event.ignore()
+    def command_for(self, event: QKeyEvent) -> Callable[[], object] | None:
+        (line, column), held = self.cursor_cell, event.modifiers() & ~_Modifier.KeypadModifier
+        if event.key() in _SIDEWAYS and not held:
+            return partial(self.move_within, (line, column + _SIDEWAYS[event.key()]))
+        pressed = QKeySequence(event.key() | held.value)
+        found = (run for run, keys in COMMANDS.values() if pressed in map(QKeySequence, keys))
+        return next((partial(run, self.editing) for run in found), None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.tabbed_from = None

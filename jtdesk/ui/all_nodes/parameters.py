@@ -1,9 +1,10 @@
 """The list of named parameters, with where each is used."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
 
 from jtdesk.document.editing.reworking import Rework, rework
@@ -24,7 +25,6 @@ from jtdesk.ui.context import Context
 from jtdesk.ui.recipes.parameter_dialog import ParameterDialog
 from jtdesk.ui.tables.footer import TableFooter
 from jtdesk.ui.tables.panel import TablePanel
-from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.headings import HeadedCells, Heading, HeadingRow
 from jtdesk.ui.widgets.menus import menu_text, new_menu
 from jtdesk.ui.widgets.plain_text import LEFT, RIGHT, draw_line
@@ -92,7 +92,7 @@ class ParameterGrid(RangeGrid):
         self.setHorizontalHeader(HeadingRow(self.cells, _PADDING))
         self.setModel(self.cells)
         self.setAccessibleName("Named parameters")
-        Intercept(self, QEvent.Type.ShortcutOverride, self._override_shortcut)
+        self.dismiss_note = footer.dismiss
 
     def follow(self) -> None:
         network, old = self._document.network, self.cells.network
@@ -117,7 +117,7 @@ class ParameterGrid(RangeGrid):
 
     # Editing
 
-    def open_cell(self, typed: str = "") -> None:
+    def start_typing(self, typed: str = "") -> None:
         line, column = self.cursor_cell
         if (parameter := self.cells.parameter(line)) is None:
             dialog = ParameterDialog(self, self._document, "", partial(self.go_to, line, VALUE))
@@ -182,28 +182,17 @@ class ParameterGrid(RangeGrid):
 
     # The keyboard and the mouse
 
-    def _override_shortcut(self, event: QKeyEvent) -> bool:
-        """Del and F2 are not for the node that is selected on the canvas."""
-        event.setAccepted(event.key() in (*_DELETE_KEYS, Qt.Key.Key_F2))
-        return event.isAccepted()
+    def command_for(self, event: QKeyEvent) -> Callable[[], object] | None:
+        if event.key() in (*ENTER_KEYS, Qt.Key.Key_F2, Qt.Key.Key_Space):
+            return self.start_typing
+        return self._clear if event.key() in _DELETE_KEYS else None
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
+    def _clear(self) -> None:
         parameter, column = self.cells.parameter(self.cursor_cell[0]), self.cursor_cell[1]
-        if self.editors:
-            event.ignore()
-        elif event.key() in (*ENTER_KEYS, Qt.Key.Key_F2, Qt.Key.Key_Space):
-            self.open_cell()
-        elif event.key() in _DELETE_KEYS and parameter:
-            if column in (UNIT, SOURCE):
-                self._enter(parameter, column, "")
-            else:
-                self._delete(parameter)
-        elif event.key() == Qt.Key.Key_Escape:
-            self.escape(event, self._footer.dismiss())
-        elif event.text().isprintable() and event.text().strip():
-            self.open_cell(event.text())
-        elif not self.navigate(event):
-            event.ignore()
+        if parameter and column in (UNIT, SOURCE):
+            self._enter(parameter, column, "")
+        elif parameter:
+            self._delete(parameter)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (cell := self.cell_at(event.position())) is not None:
@@ -212,7 +201,7 @@ class ParameterGrid(RangeGrid):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         is_current = self.cell_at(event.position()) == self.cursor_cell
         if is_current and event.button() == Qt.MouseButton.LeftButton and not self.editors:
-            self.open_cell()
+            self.start_typing()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         """Nothing: there is no range to drag out."""

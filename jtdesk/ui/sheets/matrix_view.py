@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
@@ -22,10 +22,9 @@ from jtdesk.ui.recipes.parameter_dialog import ParameterOffer
 from jtdesk.ui.sheets.matrix_grid import MatrixGrid
 from jtdesk.ui.tables.clipboard import decimal_mark, put_on_clipboard
 from jtdesk.ui.tables.footer import TableFooter
-from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.menus import popup_menu
 from jtdesk.ui.widgets.range_grid import EXIT_KEYS, CellIndex
-from jtdesk.ui.widgets.text_fields import ENTER_KEYS, InlineEditor
+from jtdesk.ui.widgets.text_fields import InlineEditor
 from jtdesk.ui.widgets.text_size import scaled
 
 _Standard = QKeySequence.StandardKey
@@ -49,7 +48,7 @@ class MatrixView(MatrixGrid):
         self._offer = ParameterOffer(self, self._document)
         self.typed_scale: Scale | None = None
         """What the user said that a typed number such as 0.5 means."""
-        Intercept(self, QEvent.Type.ShortcutOverride, self._override_shortcut)
+        self.dismiss_note = footer.dismiss
         self.verticalHeader().sectionClicked.connect(partial(self._click_title, True))
         self.horizontalHeader().sectionClicked.connect(partial(self._click_title, False))
 
@@ -183,7 +182,7 @@ class MatrixView(MatrixGrid):
 
     # Events
 
-    def _command(self, event: QKeyEvent) -> Callable[[], object] | None:
+    def command_for(self, event: QKeyEvent) -> Callable[[], object] | None:
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             return self.clear
         if event.key() == Qt.Key.Key_F2:
@@ -194,24 +193,6 @@ class MatrixView(MatrixGrid):
             _Standard.SelectAll: self.select_all,
         }
         return next((run for key, run in keys.items() if event.matches(key)), None)
-
-    def _override_shortcut(self, event: QKeyEvent) -> bool:
-        event.setAccepted(self._command(event) is not None)
-        return event.isAccepted()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.editors:
-            event.ignore()
-        elif command := self._command(event):
-            command()
-        elif event.key() in ENTER_KEYS:
-            self.move_on(event)
-        elif event.key() == Qt.Key.Key_Escape:
-            self.escape(event, self._footer.dismiss())
-        elif event.text().isprintable() and event.text().strip():
-            self.start_typing(event.text())
-        elif not self.navigate(event):
-            event.ignore()
 
     def _click_title(self, is_row: bool, at: int) -> None:
         """A name selects its node on the canvas, and another title all its cells."""
@@ -229,21 +210,6 @@ class MatrixView(MatrixGrid):
         else:
             self.select((len(SYMPTOM_ROWS), at), (len(self.matrix.rows) - 1, at))
             self.reveal(self.cursor_cell)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.tabbed_from = None
-        if (cell := self.cell_at(event.position())) is None:
-            return
-        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.extend_to(*cell)
-        elif event.button() == Qt.MouseButton.LeftButton or not (
-            cell[0] in self.lines and cell[1] in self.columns
-        ):
-            self.go_to(*cell)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton:
-            self.drag_to(event.position())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         """Qt's own would move the cursor."""

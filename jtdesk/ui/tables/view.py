@@ -1,6 +1,7 @@
 """What the keyboard and the mouse do in the grid."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent
@@ -12,9 +13,7 @@ from jtdesk.ui.tables.editor import TableEditor
 from jtdesk.ui.tables.footer import TableFooter
 from jtdesk.ui.tables.grid import TableGrid
 from jtdesk.ui.tables.header import TableHeader
-from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.range_grid import CellIndex
-from jtdesk.ui.widgets.text_fields import ENTER_KEYS
 
 
 class TableView(TableGrid):
@@ -29,7 +28,7 @@ class TableView(TableGrid):
         self._is_selecting = False
         self.setHorizontalHeader(self.header)
         self.setMouseTracking(True)
-        Intercept(self, QEvent.Type.ShortcutOverride, self._override_shortcut)
+        self.dismiss_note = footer.dismiss
 
     def stop_editing(self) -> None:
         """Drop what is being typed or dragged."""
@@ -39,32 +38,19 @@ class TableView(TableGrid):
 
     # The keyboard
 
-    def _override_shortcut(self, event: QKeyEvent) -> bool:
-        """In the grid, Ctrl+C and the like act on cells, and override the menus' shortcuts."""
-        if commands.for_key(event) is None and not (
-            self._drag and event.key() == Qt.Key.Key_Escape
-        ):
-            return False
-        event.accept()
-        return True
+    def start_typing(self, typed: str = "") -> None:
+        self.editing.start_typing(typed)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
+    def command_for(self, event: QKeyEvent) -> Callable[[], object] | None:
         if self._drag is not None:
-            if event.key() == Qt.Key.Key_Escape:
-                self._drag.cancel()
-                self.stop_editing()
-        elif self.editors or not self.cells.rowCount():
-            event.ignore()
-        elif (command := commands.for_key(event)) is not None:
-            command.run_in(self.editing)
-        elif event.key() in ENTER_KEYS:
-            self.move_on(event)
-        elif event.key() == Qt.Key.Key_Escape:
-            self.escape(event, self.editing.footer.dismiss())
-        elif event.text().isprintable() and event.text().strip():
-            self.editing.start_typing(event.text())
-        elif not self.navigate(event):
-            event.ignore()
+            return partial(self._press_in_drag, self._drag, event.key())
+        command = commands.for_key(event)
+        return partial(command.run_in, self.editing) if command else None
+
+    def _press_in_drag(self, drag: BarDrag, key: int) -> None:
+        if key == Qt.Key.Key_Escape:
+            drag.cancel()
+            self.stop_editing()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._drag, self._is_selecting = None, False

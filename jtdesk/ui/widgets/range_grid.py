@@ -1,9 +1,9 @@
 """A grid with a spreadsheet's cursor, selected range and keys."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.headings import Heading
@@ -41,9 +41,12 @@ class RangeGrid(PaintedTable):
         self.corner: CellIndex = 0, 0
         self.tabbed_from: int | None = None
         """The column in which a run of Tab keys began, to which Enter returns."""
+        self.dismiss_note: Callable[[], bool] = lambda: False
+        """Drops the message below the grid, and says whether there was one."""
         self.setMinimumHeight(60)
         self.setAutoScroll(False)
         Intercept(self, QEvent.Type.KeyPress, lambda e: e.key() in _TAB_KEYS and self.move_on(e))
+        Intercept(self, QEvent.Type.ShortcutOverride, self._override_shortcut)
 
     @property
     def main_columns(self) -> range:
@@ -51,6 +54,13 @@ class RangeGrid(PaintedTable):
         return range(self.model().columnCount())
 
     def size_columns(self) -> None:
+        raise NotImplementedError
+
+    def start_typing(self, typed: str = "") -> None:
+        raise NotImplementedError
+
+    def command_for(self, event: QKeyEvent) -> Callable[[], object] | None:
+        """What a key such as Ctrl+C does to the cells, in place of what it does in the menus."""
         raise NotImplementedError
 
     def share_width(self, headings: Sequence[Heading]) -> None:
@@ -89,11 +99,6 @@ class RangeGrid(PaintedTable):
         self.setCurrentIndex(self.model().index(*self.cursor_cell))
         self.viewport().update()
 
-    def escape(self, event: QKeyEvent, has_dismissed: bool) -> None:
-        """Drop the range. An Escape that had nothing to end goes on to fold the dock."""
-        event.setAccepted(has_dismissed or self.corner != self.cursor_cell)
-        self.go_to(*self.cursor_cell)
-
     def select_all(self) -> None:
         self.select((0, 0), (self.model().rowCount(), self.model().columnCount()))
 
@@ -110,7 +115,41 @@ class RangeGrid(PaintedTable):
         first, last = sorted((self.cursor_cell[1], self.corner[1]))
         return range(first, last + 1)
 
-    # Moving by keys
+    # The mouse and the keyboard
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.tabbed_from = None
+        if (cell := self.cell_at(event.position())) is None:
+            return
+        is_in_range = cell[0] in self.lines and cell[1] in self.columns
+        if event.modifiers() & _Modifier.ShiftModifier:
+            self.extend_to(*cell)
+        elif event.button() == Qt.MouseButton.LeftButton or not is_in_range:
+            self.go_to(*cell)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            self.drag_to(event.position())
+
+    def _override_shortcut(self, event: QKeyEvent) -> bool:
+        event.setAccepted(self.command_for(event) is not None)
+        return event.isAccepted()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.editors or not self.model().rowCount():
+            event.ignore()
+        elif command := self.command_for(event):
+            command()
+        elif event.key() in ENTER_KEYS:
+            self.move_on(event)
+        elif event.key() == _Key.Key_Escape:
+            # An Escape that has nothing to end goes on to fold the dock.
+            event.setAccepted(self.dismiss_note() or self.corner != self.cursor_cell)
+            self.go_to(*self.cursor_cell)
+        elif event.text().isprintable() and event.text().strip():
+            self.start_typing(event.text())
+        elif not self.navigate(event):
+            event.ignore()
 
     def move_on(self, event: QKeyEvent) -> bool:
         """Move as a spreadsheet does. False if Tab has run off the table."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import ClassVar
 
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
@@ -24,12 +24,11 @@ from jtdesk.ui.recipes.grid import paint_expression
 from jtdesk.ui.recipes.parameter_dialog import ParameterOffer
 from jtdesk.ui.tables.clipboard import decimal_mark, put_on_clipboard
 from jtdesk.ui.tables.footer import TableFooter
-from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.headings import HeadedCells, Heading, HeadingRow
 from jtdesk.ui.widgets.menus import popup_menu
 from jtdesk.ui.widgets.plain_text import LEFT, RIGHT, draw_line
 from jtdesk.ui.widgets.range_grid import EXIT_KEYS, RangeGrid
-from jtdesk.ui.widgets.text_fields import ENTER_KEYS, InlineEditor
+from jtdesk.ui.widgets.text_fields import InlineEditor
 from jtdesk.ui.widgets.theme import colours, faded
 from jtdesk.ui.widgets.views import draw_rule
 from jtdesk.ui.widgets.virtual_list import key_name
@@ -71,7 +70,7 @@ class UtilityGrid(RangeGrid):
         self.setHorizontalHeader(HeadingRow(self.cells, _PADDING))
         self.setModel(self.cells)
         self.setAccessibleName("Utilities")
-        Intercept(self, QEvent.Type.ShortcutOverride, self._override_shortcut)
+        self.dismiss_note = footer.dismiss
 
     @property
     def main_columns(self) -> range:
@@ -229,35 +228,9 @@ class UtilityGrid(RangeGrid):
 
     # The keyboard and the mouse
 
-    def _override_shortcut(self, event: QKeyEvent) -> bool:
-        event.setAccepted(key_name(event) in self.commands)
-        return event.isAccepted()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.editors:
-            event.ignore()
-        elif command := self.commands.get(key_name(event).replace("Backspace", "Del")):
-            command[1](self)
-        elif event.key() in ENTER_KEYS:
-            self.move_on(event)
-        elif event.key() == Qt.Key.Key_Escape:
-            self.escape(event, self._footer.dismiss())
-        elif event.text().isprintable() and event.text().strip():
-            self.start_typing(event.text())
-        elif not self.navigate(event):
-            event.ignore()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if (cell := self.cell_at(event.position())) is None:
-            return
-        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.extend_to(*cell)
-        elif event.button() == Qt.MouseButton.LeftButton or cell[0] not in self.lines:
-            self.go_to(*cell)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton:
-            self.drag_to(event.position())
+    def command_for(self, event: QKeyEvent) -> Callable[[], object] | None:
+        command = self.commands.get(key_name(event).replace("Backspace", "Del"))
+        return command and partial(command[1], self)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self.cell_at(event.position()) == self.cursor_cell:

@@ -15,9 +15,8 @@ from jtdesk.analysis.data.scores import Scores, score
 from jtdesk.analysis.data.spool import SpooledCases, spooling
 from jtdesk.analysis.data.thresholds import Calls, is_called
 from jtdesk.model.arrays import Flags, Floats, Integers
-from jtdesk.model.case_rows import MISSING, CaseRows, States, listed_rows
+from jtdesk.model.case_rows import MISSING, CaseRows, listed_rows
 from jtdesk.model.errors import JtdeskError
-from jtdesk.model.findings import Evidence
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, NodeKind
 from jtdesk.model.progress import UNWATCHED, Progress
@@ -32,9 +31,6 @@ _TAKEN_BACK = "What the model had learned from this file was set aside for this 
 @dataclass(frozen=True)
 class Miss:
     row: int
-    findings: States
-    """The case without its answer."""
-    uncertain: Evidence
     truth: int
     said: int
     """The positions of the true state and of the most probable one."""
@@ -174,10 +170,9 @@ def _validated(
         raise JtdeskError(" ".join(["No case could be tested.", *notices]))
     if selection:
         notices.append(replace(selection, demands=settings.demands).notice(network))
-    is_wrong = is_scored & (beliefs.argmax(axis=1) != truths)
     arrays = beliefs[is_scored], truths[is_scored], known.weights[is_scored]
-    misses = _worst(network, cases, beliefs, truths, is_wrong, [target, *without])
     rows = known.numbers[is_scored]
+    misses = _worst(rows, *arrays[:2])
     return Validation(target, folds, score(*arrays), misses, notices, rows, *arrays)
 
 
@@ -227,22 +222,10 @@ def _parts(truths: Integers, count: int, seed: int) -> Integers:
     return np.where(truths == MISSING, -1, parts)
 
 
-def _worst(
-    network: Network,
-    cases: SpooledCases,
-    beliefs: Floats,
-    truths: Integers,
-    is_wrong: Flags,
-    hidden: Collection[NodeKey],
-) -> list[Miss]:
-    wrong, is_worst = np.flatnonzero(is_wrong), np.zeros(len(truths), bool)
-    is_worst[wrong[np.argsort(beliefs[wrong, truths[wrong]], kind="stable")[:_MISSES]]] = True
-    misses = []
-    for places, whole in _chosen(cases, is_worst):
-        block = blanked(network, whole, hidden)
-        for own, (at, row) in enumerate(zip(places, block.numbers.tolist(), strict=True)):
-            said, uncertain = int(beliefs[at].argmax()), block.uncertain_findings(network, own)
-            misses.append(
-                Miss(row, block.states[own], uncertain, int(truths[at]), said, beliefs[at].tolist())
-            )
-    return sorted(misses, key=lambda miss: miss.beliefs[miss.truth])
+def _worst(rows: Integers, beliefs: Floats, truths: Integers) -> list[Miss]:
+    said = beliefs.argmax(axis=1)
+    wrong = np.flatnonzero(said != truths)
+    worst = wrong[np.argsort(beliefs[wrong, truths[wrong]], kind="stable")[:_MISSES]]
+    return [
+        Miss(int(rows[at]), int(truths[at]), int(said[at]), beliefs[at].tolist()) for at in worst
+    ]

@@ -153,7 +153,7 @@ def test_many_blocks_on_disk_give_what_one_in_memory_does(monkeypatch):
     again = validation.validate(truth, iter(blocks), 0, 3)
     assert again.scores.brier == pytest.approx(checked.scores.brier, abs=1e-6)
     for miss in again.misses:
-        assert [miss.truth, *miss.findings[1:]] == cases.states[miss.row - 2].tolist()
+        assert miss.truth == cases.states[miss.row - 2, 0]
 
 
 def test_a_full_temporary_folder_is_named(monkeypatch):

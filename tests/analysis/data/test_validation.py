@@ -35,7 +35,7 @@ def test_scores_match_their_definitions(size):
         )
     worst = result.misses[0]
     assert worst.beliefs[worst.truth] == pytest.approx(given[beliefs.argmax(1) != truths].min())
-    assert (states[worst.row - 2, target], worst.findings[target]) == (worst.truth, -1)
+    assert states[worst.row - 2, target] == worst.truth
 
 
 def test_cross_validation_never_learns_from_the_case_that_it_answers():

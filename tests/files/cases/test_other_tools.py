@@ -24,7 +24,6 @@ from jtdesk.inference.queries.case_by_case import CaseByCase
 from jtdesk.lowering.lower import lower
 from jtdesk.model.case_rows import CaseRows
 from jtdesk.model.edits.families import with_nodes
-from jtdesk.model.findings import IsNot, Likelihood
 from tests.networks import build, joint, yes_no
 
 
@@ -181,9 +180,6 @@ def test_validation_weighs_them_and_leaves_out_an_uncertain_truth(opened):
     assert {miss.row: miss.beliefs[0] for miss in result.misses} == pytest.approx(
         {2: right[0, 0], 4: right[2, 0], 5: right[3, 0]}
     )
-    findings = {miss.row: miss.uncertain for miss in result.misses}
-    assert findings[2] == {0: IsNot(frozenset({2}))}
-    assert findings[5] == {1: Likelihood({0: 0.2, 1: 0, 2: 0.6})}
     assert result.notices == ["Left out, as “Sold” is missing or uncertain: row 6."]
 
 

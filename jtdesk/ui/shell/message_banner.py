@@ -141,5 +141,7 @@ class MessageBanner(QScrollArea):
         """How many of the blamed cards it would hide, and how many of all."""
         canvas = self._context.canvas
         boxes = (canvas.camera.rect(canvas.places.box(key)) for key in canvas.blamed)
-        cards = canvas.places.cards_in(canvas.camera.sees(QRectF(rect)))
+        # A card that only its edge touches can still be read.
+        middle = QRectF(rect).adjusted(0, rect.height() / 3, 0, -rect.height() / 3)
+        cards = canvas.places.cards_in(canvas.camera.sees(middle))
         return sum(box.intersects(QRectF(rect)) for box in boxes), len(cards)

@@ -108,3 +108,19 @@ def test_a_decision_stands_above_the_plan_of_repairs(user):
     assert "%: shut down." in panel.text
     panel.click("Repaired: still fails", "Repair: Leak")
     assert "Run: go on." in panel.lines
+
+
+def test_a_new_effect_of_a_cause_is_a_check_only_while_all_others_are(user):
+    build = jtdesk.Builder()
+    build.chance("Ill", YES_NO, table=[0.3, 0.7], cause="yes")
+    add_test(build, "Scan", 0.9, 0.8, cost=50)
+    user.start_with(build.network())
+    user.add_node("Rash", 90, 60)
+    user.draw_arc("Ill", "Rash")
+    assert user.node("Rash").check
+    user.select("Rash")
+    user.press("K")
+    user.select("Ill")
+    user.press("E", "Return")
+    assert [node.label for node in user.document.network.nodes if node.check] == ["Scan"]
+    assert len(user.document.network.children[user.node("Ill").key]) == 3

@@ -16,6 +16,7 @@ import { Refusal, withinWork } from "./inference.js";
 import { plannedSteps } from "./repairs.js";
 import { causeChance, stepText } from "./words.js";
 
+const CLEAR = 0.9;
 const STEPS_DETAILED = 3;
 const [CLICK_PRODUCTS, ADVICE_PRODUCTS] = [1e9, 3e8]; // A laptop does about 4e8 in a second.
 export const allNodes = [...nodes.keys()];
@@ -161,5 +162,9 @@ function whatNext() {
   if (!isPlanned) return { ...found, steps: ranked, isEstimate };
   const planned = plannedSteps(current, worlds, checks);
   const others = ranked.filter(({ node }) => !planned.some((step) => step.node === node));
-  return { ...found, steps: planned.length ? [...planned, ...others] : [], isPlanned };
+  // A plan that knows no checks would swap parts at random, so they come first.
+  const isBlind = !nodes.some(({ check }) => Number.isFinite(check?.cost));
+  const isOpen = isBlind && causeChance(beliefs, causes[0]) < CLEAR;
+  const steps = isOpen ? [...others, ...planned] : [...planned, ...others];
+  return { ...found, steps: planned.length ? steps : [], isPlanned };
 }

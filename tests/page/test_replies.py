@@ -77,6 +77,20 @@ def test_visits_come_back_as_cases_from_before_any_repair(phone):
         jtdesk.learn(machine("Another"), path)
 
 
+def test_checks_without_costs_come_before_repairs_until_a_cause_is_clear(browser):
+    build = jtdesk.Builder()
+    for name in ("Leak", "Jam"):
+        build.chance(name, YES_NO, table=[0.1, 0.9], cause="yes", repair_cost=50)
+    for name in ("Wet", "Drips"):
+        build.chance(name, YES_NO, ["Leak"], table=[[0.9, 0.1], [0.01, 0.99]], check=True)
+    build.chance("Stops", YES_NO, ["Leak", "Jam"], logic="any", complaint="yes")
+    browser.open(page_of(build.network()), PHONE)
+    settle(browser)
+    assert browser.text(".question h3").startswith("Check: ")
+    press(browser, "yes")
+    assert browser.text(".question h3") == "Repair: Leak"
+
+
 def test_visits_survive_a_reload_only_if_they_are_kept(phone):
     record(phone)
     assert phone.run("return localStorage.length") == 0

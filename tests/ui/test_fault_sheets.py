@@ -154,6 +154,7 @@ def test_a_sheet_without_a_complaint_leads_to_one_and_to_a_plan(user, tmp_path):
     # The belt first, and then the seal if that is split.
     cost = 10 + 50 * 0.01 / (1 - 0.98 * 0.99)
     assert f"{cost:.1f}." in reader.text and "Repair: Belt worn" in reader.text
+    assert reader.lines.index("What to check next") < reader.lines.index("What to do")
     user.press("Ctrl+Z", "Ctrl+Z")
     reader.click("Choose the complaint")
     user.type("smoke\n")

@@ -190,13 +190,14 @@ class CaseFile:
 
     def visit_times(self, progress: Progress = UNWATCHED) -> list[str]:
         """They tell visits apart, which often have the same findings. Other files have none."""
-        times = [c for c in self.columns if self.is_visits and loose(c.label) == VISIT_HEADING]
-        return [
+        columns = [c for c in self.columns if self.is_visits and loose(c.label) == VISIT_HEADING]
+        times = [
             re.sub(r"\D", "", text_of(row[column.position]))
-            for column in times
+            for column in columns
             for _, rows in self._rows(progress, ReadingSummary())
             for row in rows
         ]
+        return times if all(times) else []
 
     def all_blocks(
         self, progress: Progress, unread: Collection[int] = (), target: NodeKey | None = None

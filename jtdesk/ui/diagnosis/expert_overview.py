@@ -42,6 +42,7 @@ from jtdesk.ui.widgets.picker import Choice, Picker
 
 CHECKS_SHOWN = 4
 """At most, until more are asked for. Fewer are shown if they would not fit."""
+_CLEAR = 0.9
 _MORE_CHECKS = 20
 _MARKED = -1
 _NODES_OFFERED = 1000
@@ -99,11 +100,16 @@ class ExpertOverview(Overview):
             rows += self._why_section(self._why_tools())
         if queries.has_choice:
             rows += self._decision_section(self.list.height() - self.list.height_of(rows))
-        if queries.has_plan:
-            rows += self._plan_section(self.list.height() - self.list.height_of(rows))
-        yield from rows
+        sections = [self._plan_section] * queries.has_plan
         if queries.has_causes and queries.ranks_checks:
-            yield from self._check_section(self.list.height() - self.list.height_of(rows))
+            # A plan that knows no checks would swap parts at random, so they come first.
+            causes = queries.causes.value
+            is_clear = isinstance(causes, list) and any(c.probability >= _CLEAR for c in causes)
+            sections.insert(len(sections) if is_clear else 0, self._check_section)
+        for at, section in enumerate(sections):
+            room = self.list.height() - self.list.height_of(rows)
+            rows += section(room / (len(sections) - at))
+        yield from rows
 
     # Causes
 

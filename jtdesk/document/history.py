@@ -118,5 +118,6 @@ def _parts(network: Network) -> dict[int, object]:
 
 def _arrays(parts: list[object]) -> dict[int, int]:
     """The size of each array that the parts hold, by identity."""
-    values = (value for part in parts for value in vars(part).values())
+    # A copy, as a worker may fill in a cached property meanwhile.
+    values = (value for part in parts for value in vars(part).copy().values())
     return {id(value): value.nbytes for value in values if isinstance(value, np.ndarray)}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from jtdesk.analysis.diagnosis.causes import Cause, in_sentence
+from jtdesk.analysis.diagnosis.causes import Cause, in_sentence, marked_causes
 from jtdesk.analysis.filtering import YES_NO, filtered_beliefs, yes_table
 from jtdesk.engine.engine import Engine, compile_network
 from jtdesk.lowering.beliefs import Beliefs
@@ -18,6 +18,7 @@ from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey, NodeKind
 from jtdesk.model.numeric_states import mean_and_spread, moments_text, spans
 from jtdesk.model.progress import UNWATCHED, Progress
+from jtdesk.model.time_rules import lag_of
 from jtdesk.model.timeline import Timeline
 from jtdesk.text.phrases import percent, precise_percent, share_at
 from jtdesk.text.utilities import utility_text
@@ -115,9 +116,32 @@ def happened_text(
     if step is None:
         figure = happened.figure(last, 0)
         return f"{chance} by {timeline.text(last)} is {figure}. It never passes {limit}."
-    if is_filtered or not happened.is_exact:
+    if is_filtered:
         return f"{chance} first passes {limit} at {timeline.text(step)}."
-    return f"{name} has happened by {timeline.text(step)}, with a chance above {limit}."
+    return f"{chance} is above {limit} by {timeline.text(step)}."
+
+
+def usual_states(model: Network) -> list[Cause]:
+    """What a chart follows unasked: the causes, or else what passes to the next step."""
+    if causes := [each for each in marked_causes(model) if model.is_timed(model.node(each.node))]:
+        return causes
+    carried = {model.original(node.key) for node in model.nodes if lag_of(node)}
+    nodes = [node for node in model.nodes if node.key in carried and node.kind is NodeKind.CHANCE]
+    return [each for node in nodes for each in charted_states(model, node)]
+
+
+def charted_states(model: Network, node: Node) -> list[Cause]:
+    """A `Cause` without a state stands for the node's mean."""
+    return [Cause(node.key)] if has_mean(node) else Cause(node.key).followed(model)
+
+
+def on_scale_of(model: Network, first: Cause, states: Iterable[Cause]) -> list[Cause]:
+    """One chart shows probabilities, or means in one unit."""
+
+    def scale(cause: Cause) -> str | None:
+        return model.node(cause.node).unit if cause.state is None else None
+
+    return [each for each in states if scale(each) == scale(first)]
 
 
 def has_mean(node: Node) -> bool:

@@ -16,7 +16,7 @@ from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.model.strategy import Strategy
 from jtdesk.text.phrases import and_more, joined
-from jtdesk.text.policies import policy_sentences
+from jtdesk.text.policies import policy_sentences, told_policies
 from jtdesk.text.utilities import utility_text, utility_texts
 
 _MOST_CHECKS, _MOST_RULES = 8, 20
@@ -59,15 +59,17 @@ def _as_text(found: Recommendation, evidence: Evidence) -> Iterator[str]:
     if upcoming is None:
         yield "Every decision is taken." if strategy.order else "The model has no decision."
         return
-    for key in strategy.order[strategy.order.index(upcoming) :]:
-        yield from _decision(network, strategy, key)
+    yield from _next_decision(network, strategy, upcoming)
+    later = [strategy.policies[key] for key in strategy.order[strategy.order.index(upcoming) + 1 :]]
+    for label, sentences in told_policies(network, later, _MOST_RULES):
+        yield from ("", f"Later decision: {label}", *(f"  {each}" for each in sentences))
     yield from _checks(found, network.node(upcoming).label)
 
 
-def _decision(network: Network, strategy: Strategy, key: NodeKey) -> Iterator[str]:
-    node, is_next = network.node(key), key == strategy.next_decision
-    yield from ("", f"{'Next' if is_next else 'Later'} decision: {node.label}")
-    if is_next and not (found := strategy.options[key]).unknown:
+def _next_decision(network: Network, strategy: Strategy, key: NodeKey) -> Iterator[str]:
+    node, found = network.node(key), strategy.options[key]
+    yield from ("", f"Next decision: {node.label}")
+    if not found.unknown:
         known = [value for value in found.utilities if value is not None]
         texts = iter(utility_texts(known, network.utility_unit))
         figures = ["ruled out" if value is None else next(texts) for value in found.utilities]
@@ -76,9 +78,8 @@ def _decision(network: Network, strategy: Strategy, key: NodeKey) -> Iterator[st
             width = max(map(len, figures))
             yield f"  {figure:>{width}}  {state.label}{mark if at in found.best else ''}"
         return
-    if is_next:
-        unknown = joined([network.node(each).label for each in found.unknown])
-        yield f"  It is made knowing {unknown}, which the findings do not give."
+    unknown = joined([network.node(each).label for each in found.unknown])
+    yield f"  It is made knowing {unknown}, which the findings do not give."
     sentences = policy_sentences(network, strategy.policies[key], _MOST_RULES)
     yield from (f"  {sentence}" for sentence in sentences)
 

@@ -135,7 +135,7 @@ def _what_to_do(advice: WhatToDo) -> Iterator[str]:
     yield from filter(None, [advice.thresholds, *advice.caveats, advice.verdict])
     useful = [check for check in advice.checks if check.changes_action]
     for check in useful[:_LISTED_AT_MOST]:
-        yield f"  {check.label} ({', '.join(filter(None, [check.cost_text, check.note]))})"
+        yield f"  {' · '.join(filter(None, [check.label, check.cost_text, check.note]))}"
         yield from (f"{'':6}{each.label}: {each.text}" for each in check.results if each.text)
     yield from _more(len(useful) - _LISTED_AT_MOST)
     yield from filter(None, [advice.idle_text(_LISTED_AT_MOST)])
@@ -151,7 +151,7 @@ def _advice(advice: Advice) -> Iterator[str]:
         told = (
             information(check.bits) if check.bits_error is None else f"≈{information(check.bits)}"
         )
-        cost = f" ({check.cost_text})" if check.cost_text else ""
+        cost = f" · {check.cost_text}" if check.cost_text else ""
         yield f"{told:>13}  {check.label}{cost}"
         yield from (f"{'':17}{r.label}: {r.shift.text}" for r in check.results if r.shift)
     yield from _more(len(advice.checks) - _LISTED_AT_MOST)

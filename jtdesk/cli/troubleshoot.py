@@ -49,7 +49,7 @@ def _as_text(found: Troubleshooting) -> Iterator[str]:
     yield from _more(len(found.causes))
     yield from ("", "What to do, best first", found.summary)
     for step in found.steps[:_LISTED_AT_MOST]:
-        yield f"{step.kind:>8}  {step.label} ({step.cost_text})"
+        yield f"{step.kind:>8}  {step.label} · {step.cost_text}"
         yield from (f"{'':12}{r.label}: {r.shift.text}" for r in step.results if r.shift)
     yield from _more(len(found.steps))
     yield from found.notes

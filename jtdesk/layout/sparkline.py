@@ -41,6 +41,8 @@ def sparkline_of(
     elif series.moments is not None and np.isfinite(means := series.moments[:, 0]).all():
         # A change that is small beside the spread must look small.
         spread = np.nan_to_num(series.moments[:, 1]).mean() + 1e-6 * np.abs(means).max() or 1
+        if series.node.kind is NodeKind.UTILITY:
+            spread = np.abs(means).max() or 1
         values = (means - means.min() + spread / 2) / (np.ptp(means) + spread)
     else:
         return None

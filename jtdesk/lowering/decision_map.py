@@ -157,7 +157,11 @@ class DecisionMap:
         span = solved.span(turn)
         allowed = np.flatnonzero(solved.weights[span]).tolist()
         taken = allowed[0] if key in settled else None
-        unknown = tuple(filterfalse(settled.__contains__, self._observed[turn]))
+        known: Collection[NodeKey] = self._observed[turn]
+        if self._network.template is not None:
+            # A survey that was missed years ago is no obstacle once it cannot matter.
+            known = dict.fromkeys([*self._parents[turn], *self._network.node(key).parents])
+        unknown = tuple(filterfalse(settled.__contains__, known))
         if key != upcoming and taken is None and self._network.template is not None:
             # A solution for each option of each step would make the work quadratic in the steps.
             chances, means = solved.rows(turn)

@@ -29,6 +29,8 @@ from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKind
 from jtdesk.model.progress import Progress
 from jtdesk.model.repairs import earlier_readings
+from jtdesk.model.unrolling import latest_step
+from jtdesk.reports.over_time import over_time
 from jtdesk.reports.snapshot import Snapshot
 from jtdesk.reports.tables import share_text
 from jtdesk.reports.templating import Report
@@ -88,11 +90,16 @@ def case_report(
         )
     entries = listed(found.causes, found.totals, most_causes, found.causes[:1]) if found else []
     moved = _moved(snapshot, beliefs, prior, causes) if prior is not None else []
+    charts, happened = over_time(snapshot, progress)
     facts = {
         "case": case,
+        "happened": happened,
+        "has_chart": charts is not None,
         "findings": [
             (network.node(key).label, _in_full(finding, network.node(key)))
-            for key, finding in snapshot.findings.items()
+            for key, finding in sorted(
+                snapshot.findings.items(), key=lambda it: latest_step(it[:1])
+            )
         ]
         + [
             (
@@ -121,7 +128,7 @@ def case_report(
         "guides_checks": guides_checks(network, snapshot.findings, question),
         "has_checks": bool(network.decisions and possible_checks(network, snapshot.findings)),
     }
-    return Report("Case report", "case.html", snapshot, facts, is_brief=True)
+    return Report("Case report", "case.html", snapshot, facts, is_brief=True, charts=charts)
 
 
 def _decision(snapshot: Snapshot, beliefs: Beliefs) -> _DecisionFacts | None:

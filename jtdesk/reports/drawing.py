@@ -1,8 +1,9 @@
 """The whole diagram as shapes, for a picture or a report."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from typing import Protocol
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from jtdesk.model.diagram import Point
 from jtdesk.reports.snapshot import Snapshot
 
 _MARGIN = 20
+_GAP, _ABOVE = 60, 14
+"""Between charts, and above them."""
 _NARROWEST = 380
 _ARCS_AT_ONCE = 10
 MOST_ROUTED = 2000
@@ -99,6 +102,25 @@ class Drawing:
 
     def _place(self, point: Point) -> Point:
         return point[0] + self._origin[0], point[1] + self._origin[1]
+
+
+class Plot(Protocol):
+    def shapes(self, width: float, height: float) -> Iterator[Shape]: ...
+
+
+class Charts(Drawing):
+    """Side by side, each of this size."""
+
+    def __init__(self, snapshot: Snapshot, plots: Sequence[Plot], width: int, height: int) -> None:
+        self.snapshot, self._plots, self._size = snapshot, plots, (width, height)
+        self.width, self.height = len(plots) * (width + _GAP) - _GAP, _ABOVE + height
+
+    def items(
+        self, text_width: TextWidth, is_bare: bool = False
+    ) -> Iterator[tuple[float, Point, Iterable[Shape]]]:
+        for at, plot in enumerate(self._plots):
+            place = at * (self._size[0] + _GAP), _ABOVE
+            yield at / len(self._plots), place, plot.shapes(*self._size)
 
 
 def _batches(paths: Paths) -> Iterator[Paths]:

@@ -31,7 +31,7 @@ from jtdesk.reports.snapshot import Snapshot
 from jtdesk.reports.tables import DefinitionText, TableLimit, definition_text, factor_grid
 from jtdesk.reports.templating import Report
 from jtdesk.text.phrases import cost_text, counted, first_few, joined
-from jtdesk.text.policies import policy_sentences
+from jtdesk.text.policies import told_policies
 from jtdesk.text.unfinished_tables import unfinished_nodes
 from jtdesk.text.utilities import utility_text
 
@@ -99,10 +99,9 @@ def _policies(snapshot: Snapshot, most_rules: int) -> _Policies | None:
     if strategy is None or not network.utilities:
         return None
     rules = []
-    for number, key in enumerate(strategy.order, 1):
-        label = network.node(key).label
-        name = f"{number}. {label}" if len(strategy.order) > 1 else label
-        sentences = policy_sentences(network, strategy.policies[key], most_rules)
+    told = told_policies(network, strategy.policies.values(), most_rules)
+    for number, (label, sentences) in enumerate(told, 1):
+        name = f"{number}. {label}" if len(told) > 1 else label
         rules += [("" if at else name, each) for at, each in enumerate(sentences)]
     value = utility_text(strategy.expected_utility, network.utility_unit, 6)
     return _Policies(value if strategy.exact else f"about {value}", rules)

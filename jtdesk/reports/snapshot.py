@@ -5,11 +5,14 @@ from typing import TYPE_CHECKING
 
 from jtdesk.analysis.diagnosis.full_diagnosis import unavailable
 from jtdesk.analysis.provisional_beliefs import provisional_nodes
+from jtdesk.analysis.time_series import read_series
 from jtdesk.engine.options import OFFERED_ESTIMATE, USUAL_METHOD, InferenceSettings, estimate_text
 from jtdesk.layout.card import Card, NodeResult, make_card
 from jtdesk.layout.curve import curve_of
 from jtdesk.layout.prospects import prospects
+from jtdesk.layout.sparkline import Sparkline, sparkline_of
 from jtdesk.lowering.beliefs import Beliefs
+from jtdesk.model.address import address_of
 from jtdesk.model.errors import CancelledError, JtdeskError, TooWideError
 from jtdesk.model.findings import Evidence
 from jtdesk.model.network import Network
@@ -46,6 +49,7 @@ class Snapshot:
         self.method, result = self.solve(findings)
         self.beliefs = None if isinstance(result, JtdeskError) else result
         self.prospects = prospects(self.network, self.beliefs.strategy if self.beliefs else None)
+        self.series = read_series(flat, self.beliefs) if flat.template and self.beliefs else {}
         self.problem = result if isinstance(result, JtdeskError) else None
 
     def solve(self, findings: Evidence, method: str = "") -> tuple[str, Beliefs | JtdeskError]:
@@ -82,15 +86,24 @@ class Snapshot:
             has_failed=beliefs is None,
             curve=curve_of(self.network.node(key), beliefs),
             prospect=self.prospects.get(key),
+            sparkline=self._sparkline(node),
         )
         return make_card(self.model, node, result)
+
+    def _sparkline(self, node: Node) -> Sparkline | None:
+        if (series := self.series.get(node.key)) is None:
+            return None
+        found = [
+            at for at in range(len(series.beliefs)) if address_of(node.key, at) in self.findings
+        ]
+        return sparkline_of(series, None, self.network.now, found, True)
 
     @property
     def caption(self) -> str:
         """Which findings the diagram's bars rest on, and what its dashed arcs mean."""
         parts, timeline = [self._basis], self.model.timeline
         if timeline is not None:
-            parts.insert(0, f"Shown: {timeline.text(self.network.now)}.")
+            parts.insert(0, f"Shown: {timeline.text(self.network.now)}; curves run over all steps.")
         if any(node.parents for node in self.model.decisions):
             parts.append("Dashed arcs: known when deciding.")
         return " ".join(filter(None, parts))

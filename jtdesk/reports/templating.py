@@ -17,7 +17,7 @@ from jtdesk.text import phrases
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-_END_OF_BLOCK, _DIAGRAM = "<!--end-->", "<!--diagram-->"
+_END_OF_BLOCK, _DIAGRAM, _CHARTS = "<!--end-->", "<!--diagram-->", "<!--charts-->"
 """Marks in the templates. Users' text is escaped, so it cannot hold one."""
 
 
@@ -58,18 +58,25 @@ class Report:
     facts: Mapping[str, object]
     is_brief: bool = False
     """Whether it is set tightly on paper, to fit one page."""
+    charts: Drawing | None = None
 
     def as_html(self, progress: Progress) -> bytes:
         drawing = Drawing(self.snapshot, has_caption=False)
         page = self._render(progress, drawing, on_paper=False).encode(errors="replace")
-        return page.replace(_DIAGRAM.encode(), base64.b64encode(as_svg(drawing, progress)), 1)
+        for mark, each in self._pictures(drawing).items():
+            page = page.replace(mark.encode(), base64.b64encode(as_svg(each, progress)), 1)
+        return page
+
+    def _pictures(self, drawing: Drawing) -> dict[str, Drawing]:
+        return {_DIAGRAM: drawing} | ({_CHARTS: self.charts} if self.charts else {})
 
     def as_printout(self, progress: Progress) -> Printout:
         drawing = Drawing(self.snapshot, has_caption=False)
         blocks = self._render(progress, drawing, on_paper=True).split(_END_OF_BLOCK)
+        pictures = self._pictures(drawing).items()
         return Printout(
             f"{self.snapshot.title} · {self.kind}",
-            [drawing if _DIAGRAM in block else block for block in blocks if block.strip()],
+            [next((each for mark, each in pictures if mark in b), b) for b in blocks if b.strip()],
             _templates().get_template("report.css").render(on_paper=True, is_brief=self.is_brief),
             self.snapshot.cautions,
             self.is_brief,

@@ -1,15 +1,17 @@
 """A policy as a few rules and as sentences, the same in the window, the commands and reports."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from jtdesk.model.address import key_and_step
 from jtdesk.model.arrays import Flags
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey
 from jtdesk.model.strategy import Policy
+from jtdesk.text.steps import steps_text
 
 MOST_RULES = 200
 
@@ -36,7 +38,7 @@ def policy_sentences(network: Network, policy: Policy, most: int = MOST_RULES) -
     decision, sentences = network.node(policy.decision), []
     for given, options in islice(policy_rules(network, policy), most + 1):
         conditions = (
-            f"{network.node(key).label} is {either(network.node(key), states)}"
+            f"{_seen_from(network, policy.decision, key)} is {either(network.node(key), states)}"
             for key, states in given.items()
         )
         choice = either(decision, options) + (" (equally good)" if len(options) > 1 else "")
@@ -45,6 +47,37 @@ def policy_sentences(network: Network, policy: Policy, most: int = MOST_RULES) -
     if len(sentences) > most:
         sentences[most] = f"There are more rules than these {most:,}."
     return sentences
+
+
+def told_policies(
+    network: Network, policies: Iterable[Policy], most: int
+) -> list[tuple[str, list[str]]]:
+    """Each decision's name and sentences. Steps in a row that have the same are told once."""
+    runs: list[tuple[list[NodeKey], list[str]]] = []
+    latest: dict[NodeKey, int] = {}
+    for policy in policies:
+        key, sentences = key_and_step(policy.decision)[0], policy_sentences(network, policy, most)
+        if key not in latest or runs[latest[key]][1] != sentences:
+            latest[key] = len(runs)
+            runs.append(([], sentences))
+        runs[latest[key]][0].append(policy.decision)
+
+    def name(addresses: list[NodeKey]) -> str:
+        if len(addresses) == 1 or (model := network.template) is None or model.timeline is None:
+            return network.node(addresses[0]).label
+        steps = steps_text(model.timeline, [key_and_step(each)[1] or 0 for each in addresses])
+        return f"{model.node(model.original(addresses[0])).label}, {steps}"
+
+    return [(name(addresses), sentences) for addresses, sentences in runs]
+
+
+def _seen_from(network: Network, decision: NodeKey, address: NodeKey) -> str:
+    """A node's label, with its step only if that is not the decision's."""
+    (key, step), now = key_and_step(address), key_and_step(decision)[1]
+    if (model := network.template) and model.timeline and step is not None and now is not None:
+        label = model.node(key).label
+        return label if step == now else f"{label} ({model.timeline.when(step - now)})"
+    return network.node(address).label
 
 
 def either(node: Node, positions: list[int], marks: str = "“”") -> str:

@@ -12,6 +12,7 @@ from jtdesk.analysis.model_diff.matching import aligned
 from jtdesk.model.edits.time import set_steps
 from jtdesk.model.errors import TooManyStepsError
 from jtdesk.model.validation import validate
+from jtdesk.text.policies import told_policies
 from tests.temporal import forward_backward, wear
 
 YES_NO = ["yes", "no"]
@@ -53,6 +54,19 @@ def test_decisions_over_the_steps_agree_with_value_iteration(steps):
     found = jtdesk.decide(engine, {"Healthy@0": "no"})
     assert found["decision"] == "Act@0"
     assert list(found["options"].values()) == pytest.approx(options[1])
+
+
+def test_a_missed_survey_that_cannot_matter_is_not_asked_for():
+    found = jtdesk.decide(jtdesk.compile(managed(2)), {"Act@0": "leave", "Healthy@1": "no"})
+    first_year = np.average(REWARD[:, 1], weights=MOVE[:, 1, 1])
+    assert list(found["options"].values()) == pytest.approx(first_year + REWARD[1])
+
+
+def test_steps_with_the_same_policy_are_told_once():
+    engine = jtdesk.compile(managed(40))
+    told = told_policies(engine.network, engine.decide({}).policies.values(), 9)
+    assert len(told) <= 3 and told[0][0].startswith("Act, from year 0 to year 3")
+    assert told[-1] == ("Act (year 39)", ["Choose “leave”."])
 
 
 def test_a_decision_outside_time_comes_first():

@@ -15,7 +15,7 @@ def test_a_node_without_a_step_gives_a_table_of_all_steps(terminal, saved):
     rows = lines[lines.index(["Wear"]) + 2 :][:6]
     expected = forward_backward(6, SIGNS)[1]
     assert [row[:2] for row in rows] == [[str(at), f"{p[0]:.1%}"] for at, p in enumerate(expected)]
-    assert "Wear has happened by month 3, with a chance above 50%." in text
+    assert "that Wear has happened is above 50% by month 3." in text
     assert "Sign@4" in text and "Sign@3" not in text
 
 

@@ -90,7 +90,7 @@ def test_the_chart_says_when_and_copies_its_numbers(user):
     panel = user.panel("Over time")
     user.click(panel.chart)
     paste(user, "month\tSign\n1\tno\n4\tyes")
-    assert "Wear has happened by month 3, with a chance above 50%." in panel.remark.text()
+    assert "that Wear has happened is above 50% by month 3." in panel.remark.text()
     user.press("Ctrl+C")
     headings, *rows = [line.split("\t") for line in QApplication.clipboard().text().splitlines()]
     assert headings == ["month", "Wear", "Wear, at least once by then"]

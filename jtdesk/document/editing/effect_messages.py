@@ -9,7 +9,7 @@ from jtdesk.model.edits.linking import holds_table
 from jtdesk.model.edits.replace_states import Lineage
 from jtdesk.model.findings import describe
 from jtdesk.model.network import Network
-from jtdesk.model.node import Node, NodeKey
+from jtdesk.model.node import Node, NodeKey, NodeKind
 from jtdesk.model.numeric_states import is_named_by_numbers
 from jtdesk.model.table import RowStatus, Table
 from jtdesk.text.phrases import counted, joined, plural
@@ -127,7 +127,7 @@ def _places(network: Network, before: Node, after: Node) -> list[str]:
     places = [
         f"the {'table' if isinstance(each.definition, Table) else 'recipe'} of {_quoted(each)}"
         for each in (before, *map(network.node, network.children[key]))
-        if _has_numbers(each)
+        if _has_numbers(each) and each.kind is not NodeKind.DECISION
     ]
     if key in map(network.original, network.findings):
         places.append("the finding")

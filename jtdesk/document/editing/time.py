@@ -1,6 +1,7 @@
 """Giving the open model time, arcs from the step before, and nodes outside time."""
 
 from collections.abc import Collection
+from functools import partial
 
 from jtdesk.document.document import Document, Edit
 from jtdesk.document.message import Message, Tone
@@ -48,7 +49,13 @@ def toggle_delay(document: Document, arc: Arc, timeline: Timeline) -> None:
 
 def set_time(document: Document, timeline: Timeline | None) -> None:
     label = "Set the steps" if timeline else "Remove time"
-    _edit(document, label, lambda network: set_timeline(network, timeline))
+    is_first = document.network.timeline is None
+    if _edit(document, label, partial(set_timeline, timeline=timeline)) and timeline and is_first:
+        text = (
+            f"So far every {timeline.unit} starts afresh. Right-click a node that carries over, "
+            "and choose “From the step before”. For one that never changes, choose “Outside time”."
+        )
+        document.tell(Message(text, Tone.NOTE))
 
 
 def toggle_static(document: Document, keys: Collection[NodeKey]) -> None:

@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from jtdesk.analysis.diagnosis.causes import Cause, marked_causes
+from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.time_series import (
     USUAL_THRESHOLD,
     Series,
+    charted_states,
     happened_by,
     happened_text,
     has_mean,
+    on_scale_of,
+    usual_states,
 )
 from jtdesk.document.background.scheduler import Priority, Work
 from jtdesk.document.document import Document
@@ -44,7 +47,7 @@ class FollowedStates:
 
     def toggle(self, cause: Cause) -> None:
         """The chart has one scale, so a choice on another replaces the others."""
-        alike = [each for each in self.shown if self._scale(each) == self._scale(cause)]
+        alike = on_scale_of(self._document.network, cause, self.shown)
         others = [each for each in alike if each != cause]
         self.choose(others if cause in alike else [*others[1 - MOST_LINES :], cause])
 
@@ -57,24 +60,17 @@ class FollowedStates:
             c for c in self.chosen if c.node in timed and c in self.offered(timed[c.node])
         ]:
             return "Chosen states", chosen
-        causes = [cause for cause in marked_causes(network) if cause.node in timed]
+        usual = usual_states(network)
+        has_causes = any(each.is_marked(network) for each in usual)
         nodes = [timed[key] for key in self._document.selection.nodes if key in timed]
-        if causes and not (self.follows_selection and nodes):
-            return "Causes", causes
-        states = [
-            each
-            for node in nodes
-            for each in ([Cause(node.key)] if has_mean(node) else Cause(node.key).followed(network))
-        ]
-        return "Selected nodes", states
+        if nodes and (self.follows_selection or not has_causes):
+            return "Selected nodes", [c for node in nodes for c in charted_states(network, node)]
+        return "Causes" if has_causes else "Choose states", usual
 
     @property
     def shown(self) -> list[Cause]:
         wanted = self.wanted[1]
-        return [each for each in wanted if self._scale(each) == self._scale(wanted[0])][:MOST_LINES]
-
-    def _scale(self, cause: Cause) -> str | None:
-        return self._document.network.node(cause.node).unit if cause.state is None else None
+        return on_scale_of(self._document.network, wanted[0], wanted)[:MOST_LINES] if wanted else []
 
     def _causes(self) -> list[Cause]:
         return [each for each in self.shown if each.is_marked(self._document.network)]

@@ -79,7 +79,7 @@ MAKING_TIME = (
         ("T",),
         is_enabled=_can_delay,
         is_checked=_is_delayed,
-        context_menus=("arc",),
+        context_menus=("arc", "node"),
         in_context=has_time,
         terms=f"{_TERMS}, delayed arc, lag, feedback loop, previous year, month before",
     ),

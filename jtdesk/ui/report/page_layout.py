@@ -42,7 +42,7 @@ _WORTH_A_PAGE = 1.15
 """How much larger a diagram must get on a page of its own."""
 _SEE_LAST_PAGE = '<p class="small">The last page shows the diagram larger.</p>'
 _TOO_LARGE = '<p class="small">This diagram is too large to be read on a page.</p>'
-_SWATCHES = ("track", "text", "accent", "cause", "finding", "error")
+_SWATCHES = ("track", "muted", "text", "accent", "cause", "finding", "error")
 
 
 def paint_drawing(

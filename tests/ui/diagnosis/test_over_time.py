@@ -66,6 +66,15 @@ def test_a_longer_series_is_refused_if_it_is_impossible(user):
     assert "impossible" in user.told and user.document.answer and not user.document.findings
 
 
+def test_the_policy_and_the_chart_need_no_asking(user):
+    user.start_with(managed(10))
+    assert [line.label for line in user.panel("Over time").chart.plot.lines] == ["Healthy"]
+    turn_to(user, 4)
+    user.select("Act")
+    lines = user.panel("Table").policy.sentences.toPlainText().splitlines()
+    assert lines[:2] == ["Act (year 4):", "Choose “restore”."]
+
+
 def test_every_panel_opens(user):
     for network in (managed(4), wear()):
         user.start_with(network)

@@ -14,14 +14,19 @@ from jtdesk.files.native.version_content import pack
 from jtdesk.model.edits.diagram import move_nodes
 from jtdesk.model.expectations import Within
 from jtdesk.model.findings import Case, Hold, Is, Likelihood
+from jtdesk.model.named_findings import read_findings
 from jtdesk.model.network import Network
+from jtdesk.model.progress import UNWATCHED
 from jtdesk.model.recipes.noisy_max import NoisyMax
 from jtdesk.model.table import RowStatus, Table
+from jtdesk.model.unrolling import unroll
 from jtdesk.model.version import Version
 from jtdesk.reports.products import CaseReport, ModelReport
+from jtdesk.reports.snapshot import Snapshot
 from jtdesk.text.phrases import percent
 from jtdesk.ui.recipes.kinds import KINDS
 from tests.networks import build, clinic, enumerate_beliefs, random_field, yes_no
+from tests.temporal import forward_backward, wear
 from tests.ui.report.samples import (
     AWKWARD,
     SECRETS,
@@ -152,9 +157,9 @@ def test_a_case_report_agrees_with_enumeration():
         "Smoker: yes": chance("Cancer", Breath="yes"),
         "Breath: yes": chance("Cancer", Smoker="yes"),
     }
-    check = next(row for row in listed if row[0].startswith("Xray (cost 40)"))
+    check = next(row for row in listed if row[0].startswith("Xray · cost 40"))
     assert "yes (85.0%): changes little" in check[1]
-    check = next(row for row in rows(case_page(consulting_room(), {})) if "(cost 40)" in row[0])
+    check = next(row for row in rows(case_page(consulting_room(), {})) if "· cost 40" in row[0])
     assert f"raises Cancer to {chance('Cancer', Xray='yes')}" in check[1]
     assert traces(soup.encode()) == SECRETS[3:]  # The version that it was made from.
 
@@ -264,3 +269,16 @@ def test_a_verdict_on_unfilled_rows_is_marked_provisional():
 def test_paper_says_where_a_small_diagram_can_be_read(width, height, words):
     places = {key: (width * key / 4, height * (key % 2)) for key in range(5)}
     assert words in pdf_text(made(ModelReport, move_nodes(clinic(), places), ".pdf"))
+
+
+def test_a_case_report_with_time_has_a_chart_and_says_when():
+    network = wear()
+    findings = read_findings(unroll(network), {"Sign@4": "yes", "Sign@1": "no"})
+    soup = case_page(network, findings)
+    first = next(at for at, p in enumerate(forward_backward(6, {4: 0, 1: 1})[1]) if p[0] > 0.5)
+    assert f"Wear has happened is above 50% by month {first}." in soup.get_text()
+    assert [each["alt"] for each in soup("img")][:1] == ["The beliefs at every step"]
+    assert rows(soup).index(["Sign (month 1)", "no"]) < rows(soup).index(["Sign (month 4)", "yes"])
+    snapshot = Snapshot(network, findings, "", InferenceSettings(), UNWATCHED)
+    heights = snapshot.card(network.by_name["Wear"]).sparkline.heights
+    assert heights == pytest.approx([p[0] for p in forward_backward(6, {4: 0, 1: 1})[1]])

@@ -72,7 +72,7 @@ class PolicyPage(NodePage):
             self._show_policy(self.family)
 
     def _show_policy(self, family: Family) -> None:
-        document, key = self.document, family.node.key
+        document, key = self.document, self.document.address(family.node.key)
         answer = document.answer
         if self._shown == (shown := (answer, family, document.network.nodes)):
             return
@@ -94,9 +94,11 @@ class PolicyPage(NodePage):
             else:
                 option = either(network.node(key), [taken])
                 lines = [f"You have taken {option}. Retract it to see the best policy."]
+            if document.network.is_timed(family.node):
+                lines.insert(0, f"{network.node(key).label}:")
             total = utility_text(strategy.expected_utility, network.utility_unit)
             lines += ["", f"Expected utility in all: {'' if strategy.exact else '≈'}{total}."]
-            if key in document.provisional:
+            if family.node.key in document.provisional:
                 lines.append("This is provisional: some tables are not finished.")
         self.sentences.setPlainText("\n".join(lines))
         self._arrange()
@@ -145,5 +147,5 @@ class PolicyPage(NodePage):
 
 def _network_of(answer: Answer, now: Network) -> Network:
     """The one with the newest names, if its rows are those of the answer."""
-    is_alike = Change.STRUCTURE not in compare(answer.network, now)
+    is_alike = not now.timeline and Change.STRUCTURE not in compare(answer.network, now)
     return now if is_alike else answer.network

@@ -21,7 +21,7 @@ from jtdesk.engine.options import (
 )
 from jtdesk.engine.probe import Probe
 from jtdesk.engine.solver_cache import SolverCache
-from jtdesk.engine.step_budget import check_steps
+from jtdesk.engine.step_budget import lower_checked
 from jtdesk.inference.compiler import Compiler
 from jtdesk.inference.errors import Impossible, NoRoom, NoSampleFits
 from jtdesk.inference.holds import fit_holds
@@ -34,7 +34,6 @@ from jtdesk.inference.trees.junction_tree import JunctionTree
 from jtdesk.lowering.beliefs import Beliefs, Explanation, JointTable
 from jtdesk.lowering.continuous.hybrid import Entered, Hybrid
 from jtdesk.lowering.graph_builder import Lowered
-from jtdesk.lowering.lower import lower_with_placeholders
 from jtdesk.lowering.measured_tables import log_scale
 from jtdesk.model.arrays import Floats
 from jtdesk.model.change import Change, compare, is_same_model
@@ -65,9 +64,7 @@ def compile_network(
     check_choice("triangulation", triangulation, TRIANGULATIONS)
     compiler = Compiler(triangulation, memory_budget(memory_mb))
     refusals.check_method(method, network)
-    if method in EXACT_METHODS:
-        check_steps(network, compiler.budget, progress)
-    lowered = lower_with_placeholders(network, progress)
+    lowered = lower_checked(network, method in EXACT_METHODS, compiler.budget, progress)
     solver = make_solver(method, lowered.graph, compiler, seed, progress)
     return Engine(method, network, lowered, solver, seed)
 
@@ -376,10 +373,10 @@ class Engine:
                 self.network, self._repaired = network, None
                 return
             refusals.check_method(self.method, network)
-            is_exact = self.method in EXACT_METHODS
-            if is_exact and network.template and Change.STRUCTURE in compare(self.network, network):
-                check_steps(network, self._compiler.budget, progress)
-            lowered, solver = lower_with_placeholders(network, progress), self._solver
+            is_checked = self.method in EXACT_METHODS and network.template is not None
+            is_checked = is_checked and Change.STRUCTURE in compare(self.network, network)
+            lowered = lower_checked(network, is_checked, self._compiler.budget, progress)
+            solver = self._solver
             is_same = lowered.graph.has_shapes_of(self._graph)
             if is_same and self._hybrid is None:
                 solver = self._solvers.loaded(lowered.graph, progress)

@@ -1,9 +1,13 @@
 """Refusing a model with time whose steps entangle too much, and finding how many would fit."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache, partial
 
-from jtdesk.engine.tree_size import tree_summary
+from jtdesk.engine.tree_size import summary_of, tree_summary
+from jtdesk.lowering.graph_builder import Lowered
+from jtdesk.lowering.lower import lower_with_placeholders
 from jtdesk.model.errors import LimitError, TooManyStepsError
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, NodeKind
@@ -20,7 +24,17 @@ _SLACK = 1 / 16
 """The number of steps that is named may be this share below the most that fit."""
 
 
-def check_steps(flat: Network, budget: float, progress: Progress) -> None:
+def lower_checked(flat: Network, is_checked: bool, budget: float, progress: Progress) -> Lowered:
+    """If it `is_checked`, too many steps are refused before they are lowered."""
+    lowered = cache(partial(lower_with_placeholders, flat, progress))
+    if is_checked:
+        _check_steps(flat, lowered, budget, progress)
+    return lowered()
+
+
+def _check_steps(
+    flat: Network, lowered: Callable[[], Lowered], budget: float, progress: Progress
+) -> None:
     """Price ever more steps, so that a refusal costs little more than the steps that fit."""
     if (model := flat.template) is None or (timeline := model.timeline) is None:
         return
@@ -34,8 +48,9 @@ def check_steps(flat: Network, budget: float, progress: Progress) -> None:
     def needed(steps: int) -> float:
         shorter = replace(model, timeline=replace(timeline, steps=steps))
         try:
-            network = flat if steps == timeline.steps else unroll(shorter)
-            return copies * tree_summary(network, "quick", progress).bytes_needed
+            if steps == timeline.steps:
+                return copies * summary_of(lowered(), "quick", progress).bytes_needed
+            return copies * tree_summary(unroll(shorter), "quick", progress).bytes_needed
         except LimitError:
             return math.inf
 

@@ -10,6 +10,7 @@ from jtdesk.inference.decisions.schedule import priced
 from jtdesk.inference.trees.greedy_elimination import HOPELESS_CELLS
 from jtdesk.inference.trees.junction_tree import join_cliques
 from jtdesk.inference.trees.triangulation import triangulate
+from jtdesk.lowering.graph_builder import Lowered
 from jtdesk.lowering.lower import lower_with_placeholders
 from jtdesk.model.errors import LimitError
 from jtdesk.model.network import Network
@@ -31,7 +32,11 @@ def tree_summary(
     check_choice("triangulation", triangulation, TRIANGULATIONS)
     if not network.nodes:
         return TreeSummary(0, 0, 0, 0)
-    graph, variables = lower_with_placeholders(network, progress)
+    return summary_of(lower_with_placeholders(network, progress), triangulation, progress)
+
+
+def summary_of(lowered: Lowered, triangulation: str, progress: Progress) -> TreeSummary:
+    graph, variables = lowered
     if variables.decisions is None:
         elimination = triangulate(graph, triangulation, progress)
         needed = bytes_needed(elimination, planned(graph, elimination))

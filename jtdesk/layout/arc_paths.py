@@ -99,7 +99,9 @@ class ArcPaths:
         moved = (by[:, 0] != 0) | (by[:, 1] != 0)
         if moved.all() and np.allclose(by, by[0]):
             for arc in np.flatnonzero(self._has_route).tolist():
-                self._keep(arc, self._routes[arc] + by[0])
+                self._routes[arc] = self._routes[arc] + by[0]
+            self._bounds += np.tile(by[0], 2)
+            self._last_lines += np.tile(by[0], 2)
             return
         places = np.stack([old[moved], self._centres[moved]])
         stale = self._in(box_of(places, self._halves[moved] + _DRAG_REACH))

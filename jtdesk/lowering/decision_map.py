@@ -17,7 +17,7 @@ from jtdesk.model.decisions.order import UndecidedError
 from jtdesk.model.errors import FindingError
 from jtdesk.model.findings import Evidence, Force, Hold, Is, Likelihood, measurement, state_weights
 from jtdesk.model.network import Network
-from jtdesk.model.node import NodeKey, NodeKind
+from jtdesk.model.node import NodeKey
 from jtdesk.model.strategy import Options, Policy, PolicyRows, Strategy
 
 _Value = TypeVar("_Value")
@@ -46,12 +46,9 @@ class DecisionMap:
             self._observed.append(known | dict.fromkeys(network.node(key).parents))
             known = self._observed[-1] | {key: None}
         self._without_choice = {node.key for node in network.decisions if len(node.states) == 1}
-        self._unrestricted = {
-            node.name
-            for node in network.nodes
-            if node.kind is NodeKind.CHANCE
-            and not any(node.key in each for each in consequences.values())
-        }
+        later = set().union(*consequences.values(), utilities)
+        self._unrestricted = {node.name for node in network.nodes if node.key not in later}
+        self._uncut = [n.key for n in network.nodes if n.is_continuous and len(n.states) == 1]
 
     def checked(self, evidence: Evidence) -> Evidence:
         """With a force on a decision as the option taken. Refuses what has no sound meaning."""
@@ -87,9 +84,9 @@ class DecisionMap:
             raise UndecidedError(message, node.key, needed)
 
     def _refuse_uncut(self, turn: int, evidence: Evidence) -> None:
-        for node in map(self._network.node, self._observed[turn]):
+        for node in (self._network.node(k) for k in self._uncut if k in self._observed[turn]):
             known = node.key in evidence and measurement(evidence[node.key])
-            if node.is_continuous and len(node.states) == 1 and not (known and known.is_value):
+            if not (known and known.is_value):
                 label = self._network.node(self.order[turn]).label
                 raise FindingError(
                     f"The decision “{label}” observes the continuous node “{node.label}”. "

@@ -114,6 +114,11 @@ class Network:
         return children
 
     @cached_property
+    def chance_children(self) -> dict[NodeKey, list[NodeKey]]:
+        chance = {node.key for node in self._of_kind(NodeKind.CHANCE)}
+        return {key: [k for k in own if k in chance] for key, own in self.children.items()}
+
+    @cached_property
     def cause_nodes(self) -> list[Node]:
         return [*{n.key: n for n in self.nodes for state in n.states if state.is_cause}.values()]
 

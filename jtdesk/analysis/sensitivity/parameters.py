@@ -264,10 +264,13 @@ def with_value(network: Network, parameter: Parameter, value: float) -> Network:
         recipe = old.with_parameter(network.family(key), parameter.position, value)
         network = define(network, key, recipe)
     else:
-        (row, column), table = parameter.cell, network.table(key)
-        cells = with_share(table.probabilities[row].tolist(), column, value)
-        network = set_table(network, key, table.typed({row: cells}))
+        network = set_table(network, key, with_cell(network.table(key), parameter.cell, value))
     return network if node.link is None else with_shared(network, [network.node(key)])
+
+
+def with_cell(table: Table, cell: tuple[int, int], value: float) -> Table:
+    row, column = cell
+    return table.typed({row: with_share(table.probabilities[row].tolist(), column, value)})
 
 
 def log_odds(values: ArrayLike, is_probability: ArrayLike = True) -> Floats:

@@ -1,17 +1,18 @@
 """Beliefs at other values of a number, found by propagating again."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from jtdesk.analysis.diagnosis.causes import Cause
-from jtdesk.analysis.sensitivity.parameters import Parameter, Parameters, with_value
+from jtdesk.analysis.sensitivity.parameters import Parameter, Parameters, with_cell, with_value
 from jtdesk.engine.engine import Engine
 from jtdesk.model.arrays import Floats
 from jtdesk.model.errors import FindingError, ModelError
 from jtdesk.model.findings import Evidence, Hold, Likelihood
+from jtdesk.model.links import members
 from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress
 
@@ -45,6 +46,9 @@ class Trial:
                 pairs = zip(network.node(key).state_keys, weights, strict=True)
                 self._evidence[key] = Likelihood(dict(pairs))
             self._states = [probe.span(c.node).start + c.position(network) for c in shown]
+            self._has_own_tables = probe.solver.graph is probe.plain_graph and not (
+                probe.continuous or probe.diagram
+            )
             self.step = _STEP if probe.is_exact else _SAMPLED_STEP
             self.now: Floats = probe.solve(self._nodes).marginals[self._states]
 
@@ -59,14 +63,35 @@ class Trial:
         return self._tried[parameter, value]
 
     def _solved(self, parameter: Parameter, value: float) -> tuple[float, Floats]:
-        network = with_value(self._network, parameter, value)
-        if not parameter.name and (problem := network.node(parameter.node).definition.problem):
-            raise ModelError(problem)
-        self._engine.reload(network, self._progress)
-        with self._engine.probe(self._evidence, self._progress) as probe:
-            if (solution := probe.without((), self._nodes)) is None:
-                raise FindingError("The findings are ruled out.")
-            return solution.log_evidence or 0.0, solution.marginals[self._states]
+        network, progress = self._network, self._progress
+        if (
+            self._has_own_tables
+            and parameter.cell
+            and not parameter.name
+            and 0 <= value <= 1
+            and parameter.is_probability
+        ):
+            # Lowering every step again would take several times as long.
+            cells = with_cell(network.table(parameter.node), parameter.cell, value).probabilities
+            swapped = {node.key: cells.ravel() for node in members(network, parameter.node)}
+        else:
+            network, swapped = with_value(network, parameter, value), {}
+            if not parameter.name and (problem := network.node(parameter.node).definition.problem):
+                raise ModelError(problem)
+        self._engine.reload(network, progress)
+        with self._engine.probe(self._evidence, progress) as probe:
+            graph = probe.solver.graph
+            tables = list(graph.tables)
+            for key, cells in swapped.items():
+                tables[probe.map.variable(key)] = cells
+            probe.solver.reload(replace(graph, tables=tables))
+            try:
+                solution = probe.without((), self._nodes)
+            finally:
+                probe.solver.reload(graph)
+        if solution is None:
+            raise FindingError("The findings are ruled out.")
+        return solution.log_evidence or 0.0, solution.marginals[self._states]
 
 
 @dataclass(frozen=True)

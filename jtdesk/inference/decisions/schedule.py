@@ -8,6 +8,7 @@
 """
 
 import math
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -129,9 +130,11 @@ class _Scheduler:
         """The messages that carry utilities."""
         for link, term in zip(self._terms, diagram.terms, strict=True):
             self._places[link] = self._places[link]._replace(utility=self._take(term.size))
-            self._weighing.update(self._path(link))
+            self._weighing.update(self._path(link, self._weighing))
+        above: set[int] = set()
         for link in self._decisions:
-            self._weighing.update(~each for each in self._path(link))
+            above.update(self._path(link, above))
+        self._weighing.update(~each for each in above)
         self._valid = {link for link in self._places if link >= 0}
         self._valid_down = {~self._root}
 
@@ -165,7 +168,7 @@ class _Scheduler:
         best = self._take(rows := self._entries[link] // options)
         weights = self._places[self._variables[variable]]
         self._add(CHOOSE, policy.start, trial, weights, best, self._entries[link], options)
-        path = self._path(link)
+        path = self._path(link, ())
         self._valid.difference_update(path[1:])
         self._valid_down.intersection_update([~each for each in path])
         if turn:
@@ -174,9 +177,10 @@ class _Scheduler:
             del self._places[~link]
         return slice(best, best + rows), trial
 
-    def _path(self, link: int) -> list[int]:
+    def _path(self, link: int, ends: Container[int]) -> list[int]:
+        """From the link to the root, or until just before one of the `ends`."""
         path = [link]
-        while (link := self._above[link]) != _NONE:
+        while (link := self._above[link]) != _NONE and link not in ends:
             path.append(link)
         return path
 

@@ -1,6 +1,7 @@
 """The order in which decisions are made, which only directed paths can give."""
 
 import itertools
+from graphlib import TopologicalSorter
 
 from jtdesk.model.errors import FindingError, ModelError
 from jtdesk.model.network import Network
@@ -31,9 +32,13 @@ def decision_order(network: Network) -> list[NodeKey]:
     keys = {node.key for node in network.decisions}
     if len(keys) < 2:
         return list(keys)
-    earlier = {node.key: network.with_ancestors([node.key]) & keys for node in network.decisions}
-    order = sorted(earlier, key=lambda key: len(earlier[key]))
+    parents = {key: network.node(key).parents for key in network.with_ancestors(keys)}
+    turns: dict[NodeKey, int] = {}
+    """The most decisions on any one path to a node. No path joins two that have the same."""
+    for key in TopologicalSorter(parents).static_order():
+        turns[key] = max([turns[parent] for parent in parents[key]], default=0) + (key in keys)
+    order = sorted((node.key for node in network.decisions), key=turns.__getitem__)
     for first, second in itertools.pairwise(order):
-        if first not in earlier[second]:
+        if turns[first] == turns[second]:
             raise UnorderedDecisionsError(network.node(first), network.node(second))
     return order

@@ -16,6 +16,7 @@ from jtdesk.model.arrays import Floats
 from jtdesk.model.decisions.utility import FORBIDDEN, LARGEST, UtilityTable
 from jtdesk.model.decisions.utility_formula import UtilityFormula
 from jtdesk.model.errors import LimitError, ModelError
+from jtdesk.model.graphs import reachable
 from jtdesk.model.network import Network
 from jtdesk.model.node import Family, NodeKey, NodeKind
 from jtdesk.model.recipes.formula.functions import ARITHMETIC
@@ -60,7 +61,11 @@ def utility_terms(network: Network, keys: Iterable[NodeKey] | None = None) -> li
     Raises UtilityFormulaError.
     """
     wanted = [node.key for node in network.final_utilities] if keys is None else list(keys)
-    needed = {node.key for node in network.utilities} & network.with_ancestors(wanted)
+
+    def among(keys: Iterable[NodeKey]) -> set[NodeKey]:
+        return {key for key in keys if network.node(key).kind is NodeKind.UTILITY}
+
+    needed = reachable(among(wanted), lambda key: among(network.node(key).parents))
     order = TopologicalSorter(
         {key: needed.intersection(network.node(key).parents) for key in sorted(needed)}
     )

@@ -6,7 +6,7 @@ from jtdesk.model.errors import JtdeskError
 from jtdesk.model.findings import Evidence, state_weights
 from jtdesk.model.graphs import reachable
 from jtdesk.model.network import Network
-from jtdesk.model.node import Node, NodeKey, NodeKind
+from jtdesk.model.node import Node, NodeKey
 
 
 def open_decisions(network: Network, evidence: Evidence) -> list[Node]:
@@ -21,11 +21,7 @@ def open_decisions(network: Network, evidence: Evidence) -> list[Node]:
 
 def consequences(network: Network, decision: NodeKey) -> set[NodeKey]:
     """The chance nodes that an option bears on directly, and not by way of a later decision."""
-
-    def below(key: NodeKey) -> list[NodeKey]:
-        return [k for k in network.children[key] if network.node(k).kind is NodeKind.CHANCE]
-
-    return reachable(below(decision), below)
+    return reachable(network.chance_children[decision], network.chance_children.__getitem__)
 
 
 def refuse_undecided(

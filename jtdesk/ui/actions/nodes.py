@@ -17,10 +17,11 @@ from jtdesk.ui.actions.action import (
     node_action,
     selected_nodes,
 )
-from jtdesk.ui.all_nodes.panel import COMMANDS, AllNodesPanel, key_hint
+from jtdesk.ui.all_nodes.panel import COMMANDS, AllNodesPanel
 from jtdesk.ui.canvas.text_editors import add_and_name, retype
 from jtdesk.ui.context import Context
 from jtdesk.ui.node.panel import NodePanel
+from jtdesk.ui.widgets.cell_command import CellCommand
 
 _ALIGNMENTS = {
     "Left edges": (0, 0.0),
@@ -91,12 +92,11 @@ def _adding(kind: NodeKind, key: str, terms: str) -> Action:
     )
 
 
-def _grid_commands(context: Context) -> Iterator[Entry]:
-    def run(title: str) -> None:
-        context.show_panel(AllNodesPanel).run(title)
+def _grid_commands(context: Context) -> list[Entry]:
+    def run(command: CellCommand) -> None:
+        context.show_panel(AllNodesPanel).run(command)
 
-    for title in COMMANDS:
-        yield f"{title} ({key_hint(title)})", partial(run, title)
+    return [(each.title_with_hint, partial(run, each)) for each in COMMANDS]
 
 
 NODES = (

@@ -1,6 +1,6 @@
 """The Table menu: the selected node's table or recipe."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 from jtdesk.document.document import Document
@@ -14,25 +14,16 @@ from jtdesk.ui.all_nodes.panel import AllNodesPanel
 from jtdesk.ui.context import Context
 from jtdesk.ui.recipes.chooser import kind_entries
 from jtdesk.ui.recipes.kinds import selected_family
-from jtdesk.ui.tables.commands import COMMANDS, CellCommand
+from jtdesk.ui.tables.commands import COMMANDS
 from jtdesk.ui.tables.decisions.utility_grid import UtilityGrid
 from jtdesk.ui.tables.panel import TablePanel
+from jtdesk.ui.widgets.cell_command import CellCommand
 
 
 def _definition(context: Context) -> Definition | None:
     """That of a chance node."""
     family = selected_family(context.document)
     return family.node.definition if family and family.node.kind is NodeKind.CHANCE else None
-
-
-def _utility_commands(context: Context) -> Iterator[Entry]:
-    def run(key: str) -> None:
-        grid = _panel(context).utility.grid
-        grid.setFocus()
-        grid.commands[key][1](grid)
-
-    for key, (title, _) in UtilityGrid.commands.items():
-        yield f"{title} ({key})", partial(run, key)
 
 
 def _on_node(act: Callable[[Document, NodeKey], None], context: Context) -> None:
@@ -53,25 +44,22 @@ def _panel(context: Context) -> TablePanel:
     return context.show_panel(TablePanel)
 
 
-def _run(context: Context, command: CellCommand) -> None:
-    view = _panel(context).view
-    if view.isVisible():
-        view.setFocus()
-        command.run_in(view.editing)
-
-
 def _has_utilities(context: Context) -> bool:
     family = selected_family(context.document)
     return family is not None and isinstance(family.node.definition, UtilityTable)
 
 
-def _cell_commands(context: Context) -> Iterator[Entry]:
-    if _has_utilities(context):
-        yield from _utility_commands(context)
-        return
-    for command in COMMANDS:
-        hint = f" ({command.hint})" if command.keys else ""
-        yield command.title + hint, partial(_run, context, command)
+def _run(context: Context, command: CellCommand) -> None:
+    panel = _panel(context)
+    grid = panel.utility.grid if _has_utilities(context) else panel.view
+    if grid.isVisible():
+        grid.setFocus()
+        grid.run_command(command)
+
+
+def _cell_commands(context: Context) -> list[Entry]:
+    commands = UtilityGrid.commands if _has_utilities(context) else COMMANDS
+    return [(each.title_with_hint, partial(_run, context, each)) for each in commands]
 
 
 TABLES = (

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QDockWidget
 
 from jtdesk.document.all_nodes.cells import Column
@@ -16,29 +16,26 @@ from jtdesk.ui.all_nodes.parameters import VALUE, ParameterGrid
 from jtdesk.ui.context import Context
 from jtdesk.ui.panel import Panel, Side
 from jtdesk.ui.tables.footer import TableFooter
+from jtdesk.ui.widgets.cell_command import CellCommand
 from jtdesk.ui.widgets.layouts import stacked, tab_bar, vbox
-from jtdesk.ui.widgets.menus import new_menu
 
 _Key, _Modifier = Qt.Key, Qt.KeyboardModifier
-_Command = Callable[[NodesEditor], object]
-COMMANDS: dict[str, tuple[_Command, tuple[str, ...]]] = {
-    "Edit the cell": (NodesEditor.start_typing, ("F2",)),
-    "Tick or untick": (NodesEditor.tick, ("Space",)),
-    "Copy": (NodesEditor.copy, ("Ctrl+C", "Ctrl+Ins")),
-    "Paste": (NodesEditor.paste, ("Ctrl+V", "Shift+Ins")),
-    "Fill down": (NodesEditor.fill_down, ("Ctrl+D",)),
-    "Clear": (NodesEditor.clear, ("Del", "Backspace")),
-    "Delete the nodes": (NodesEditor.delete_nodes, ("Shift+Del",)),
-    "Select all": (lambda editor: editor.grid.select_all(), ("Ctrl+A",)),
-}
+COMMANDS = (
+    CellCommand("Edit the cell", NodesEditor.start_typing),
+    CellCommand("Tick or untick", NodesEditor.tick, ("Space",)),
+    CellCommand("Copy", NodesEditor.copy),
+    CellCommand("Paste", NodesEditor.paste),
+    CellCommand("Fill down", NodesEditor.fill_down),
+    CellCommand("Clear", NodesEditor.clear),
+    CellCommand("Delete the nodes", NodesEditor.delete_nodes, ("Shift+Del",)),
+    CellCommand("Select all", lambda editor: editor.grid.select_all()),
+)
 _SIDEWAYS: dict[int, int] = {_Key.Key_Left: -1, _Key.Key_Right: 1}
 
 
-def key_hint(title: str) -> str:
-    return QKeySequence(COMMANDS[title][1][0]).toString(QKeySequence.SequenceFormat.NativeText)
-
-
 class NodesView(NodesGrid):
+    commands = COMMANDS
+
     def __init__(self, context: Context, footer: TableFooter) -> None:
         super().__init__(context.document)
         self.editing = NodesEditor(
@@ -54,9 +51,10 @@ class NodesView(NodesGrid):
         (line, column), held = self.cursor_cell, event.modifiers() & ~_Modifier.KeypadModifier
         if event.key() in _SIDEWAYS and not held:
             return partial(self.move_within, (line, column + _SIDEWAYS[event.key()]))
-        pressed = QKeySequence(event.key() | held.value)
-        found = (run for run, keys in COMMANDS.values() if pressed in map(QKeySequence, keys))
-        return next((partial(run, self.editing) for run in found), None)
+        return super().command_for(event)
+
+    def run_command(self, command: CellCommand) -> None:
+        command.run(self.editing)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.tabbed_from = None
@@ -94,12 +92,6 @@ class NodesView(NodesGrid):
             cell, event.position().x()
         ):
             self.editing.start_typing()
-
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = new_menu(self)
-        for title, (run, _) in COMMANDS.items():
-            menu.addAction(f"{title}\t{key_hint(title)}", partial(run, self.editing))
-        menu.popup(event.globalPos())
 
 
 class AllNodesPanel(Panel):
@@ -149,10 +141,10 @@ class AllNodesPanel(Panel):
             if dock.isAncestorOf(self) and dock.height() < height:
                 window.resizeDocks([dock], [height], Qt.Orientation.Vertical)
 
-    def run(self, title: str) -> None:
+    def run(self, command: CellCommand) -> None:
         self.tabs.setCurrentIndex(0)
         self.view.setFocus()
-        COMMANDS[title][0](self.view.editing)
+        self.view.run_command(command)
 
     def refresh(self, update: Update) -> None:
         if Update.REPLACED in update:

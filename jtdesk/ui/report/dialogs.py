@@ -8,12 +8,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QHBoxLayout, QPushButton, QVBoxLayout
 
 from jtdesk.files.shared_copy import NOTHING, Private
+from jtdesk.reports.live_page.page import LivePage
 from jtdesk.reports.products import CaseReport, DiagramPicture, ModelReport, Product
 from jtdesk.text.phrases import counted, joined
 from jtdesk.ui.context import Context
 from jtdesk.ui.diagnosis.panel import DiagnosisPanel
 from jtdesk.ui.report import export_jobs
-from jtdesk.ui.report.page_dialog import offer_page as offer_page
 from jtdesk.ui.widgets.layouts import vbox
 from jtdesk.ui.widgets.plain_text import label
 
@@ -195,3 +195,10 @@ def offer_case_report(context: Context) -> None:
         return report, f"{holds}."
 
     _open(dialog, context, offer, _REPORTING)
+
+
+def offer_page(context: Context) -> None:
+    document = context.document
+    page = LivePage(document.network, document.name, document.settings, {})
+    remark = "Send that one file. It holds the whole model, but no findings, cases or versions."
+    export_jobs.save(context, page, remark, ".html")

@@ -1,10 +1,9 @@
 """What the keyboard and the mouse do in the fault matrix."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from jtdesk.document.all_nodes.cells import evident_scales
@@ -22,12 +21,11 @@ from jtdesk.ui.recipes.parameter_dialog import ParameterOffer
 from jtdesk.ui.sheets.matrix_grid import MatrixGrid
 from jtdesk.ui.tables.clipboard import decimal_mark, put_on_clipboard
 from jtdesk.ui.tables.footer import TableFooter
-from jtdesk.ui.widgets.menus import popup_menu
+from jtdesk.ui.widgets.cell_command import CellCommand
 from jtdesk.ui.widgets.range_grid import EXIT_KEYS, CellIndex
 from jtdesk.ui.widgets.text_fields import InlineEditor
 from jtdesk.ui.widgets.text_size import scaled
 
-_Standard = QKeySequence.StandardKey
 _MOST_CELLS = 50_000
 """More would hold the window up."""
 _MEANINGS = {Scale.PERCENT: "Percentages", Scale.PROBABILITY: "Probabilities"}
@@ -182,18 +180,6 @@ class MatrixView(MatrixGrid):
 
     # Events
 
-    def command_for(self, event: QKeyEvent) -> Callable[[], object] | None:
-        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
-            return self.clear
-        if event.key() == Qt.Key.Key_F2:
-            return self.start_typing
-        keys = {
-            _Standard.Copy: self.copy,
-            _Standard.Paste: self.paste,
-            _Standard.SelectAll: self.select_all,
-        }
-        return next((run for key, run in keys.items() if event.matches(key)), None)
-
     def _click_title(self, is_row: bool, at: int) -> None:
         """A name selects its node on the canvas, and another title all its cells."""
         items, (row, column) = self.matrix.rows if is_row else self.matrix.columns, self.cursor_cell
@@ -217,12 +203,13 @@ class MatrixView(MatrixGrid):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.start_typing()
 
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        entries = {
-            "Edit the cell": self.start_typing,
-            "Copy": self.copy,
-            "Paste": self.paste,
-            "Clear": self.clear,
-            "Export as a fault sheet…": self._context.action("export_sheet").trigger,
-        }
-        popup_menu(self, event.globalPos(), entries)
+    commands = (
+        CellCommand("Edit the cell", start_typing),
+        CellCommand("Copy", copy),
+        CellCommand("Paste", paste),
+        CellCommand("Clear", clear),
+        CellCommand("Select all", MatrixGrid.select_all),
+        CellCommand(
+            "Export as a fault sheet…", lambda v: v._context.action("export_sheet").trigger()
+        ),
+    )

@@ -1,35 +1,14 @@
 """The commands on selected cells, with their keys and their menu."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from jtdesk.model.table import RowNote
 from jtdesk.ui.tables import clipboard
 from jtdesk.ui.tables.editor import TableEditor
+from jtdesk.ui.widgets.cell_command import CellCommand
 from jtdesk.ui.widgets.menus import new_menu
-
-
-@dataclass(frozen=True)
-class CellCommand:
-    title: str
-    run: Callable[[TableEditor], object]
-    keys: tuple[str, ...] = ()
-    """They work while the grid has the keyboard."""
-    edits: bool = True
-
-    @property
-    def hint(self) -> str:
-        native = QKeySequence.SequenceFormat.NativeText
-        return QKeySequence(self.keys[0]).toString(native) if self.keys else ""
-
-    def run_in(self, editor: TableEditor) -> None:
-        if editor.grid.cells.rowCount() and (not self.edits or editor.may_edit()):
-            self.run(editor)
 
 
 def _type_note(note: RowNote, editor: TableEditor) -> None:
@@ -50,16 +29,16 @@ def _select_columns(editor: TableEditor) -> None:
 
 _GROUPS = (
     (
-        CellCommand("Cut", clipboard.cut, ("Ctrl+X",)),
-        CellCommand("Copy", clipboard.copy, ("Ctrl+C", "Ctrl+Ins"), False),
+        CellCommand("Cut", clipboard.cut),
+        CellCommand("Copy", clipboard.copy, edits=False),
         CellCommand(
             "Copy with headings", lambda e: clipboard.copy(e, True), ("Ctrl+Shift+C",), False
         ),
-        CellCommand("Paste", clipboard.paste, ("Ctrl+V", "Shift+Ins")),
-        CellCommand("Clear", TableEditor.clear, ("Del", "Backspace")),
+        CellCommand("Paste", clipboard.paste),
+        CellCommand("Clear", TableEditor.clear),
     ),
     (
-        CellCommand("Fill down", TableEditor.fill_down, ("Ctrl+D",)),
+        CellCommand("Fill down", TableEditor.fill_down),
         CellCommand("Complement: take the rest of the row", TableEditor.complement, ("=",)),
         CellCommand("Normalise: scale to 100%", TableEditor.normalise, ("Ctrl+Alt+N",)),
         CellCommand("Lock or unlock", TableEditor.toggle_lock, ("Ctrl+Alt+K",)),
@@ -72,27 +51,14 @@ _GROUPS = (
     ),
 )
 _MOVES = (
-    CellCommand("Edit the cell", TableEditor.start_typing, ("F2",)),
+    CellCommand("Edit the cell", TableEditor.start_typing),
     CellCommand("Raise by 1%", lambda e: e.nudge(0.01), ("Alt+Right",)),
     CellCommand("Lower by 1%", lambda e: e.nudge(-0.01), ("Alt+Left",)),
     CellCommand("Select whole rows", _select_rows, ("Shift+Space",), False),
     CellCommand("Select whole columns", _select_columns, ("Ctrl+Space",), False),
-    CellCommand("Select all cells", lambda e: e.grid.select_all(), ("Ctrl+A",), False),
+    CellCommand("Select all", lambda e: e.grid.select_all(), edits=False),
 )
 COMMANDS = [command for group in (*_GROUPS, _MOVES) for command in group]
-
-
-def for_key(event: QKeyEvent) -> CellCommand | None:
-    modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
-    pressed = QKeySequence(event.key() | modifiers.value)
-    for command in COMMANDS:
-        # By its text too, since many keyboards need Shift for an equals sign.
-        is_typed = (
-            event.text() in command.keys and not modifiers & Qt.KeyboardModifier.ControlModifier
-        )
-        if is_typed or any(QKeySequence(key) == pressed for key in command.keys):
-            return command
-    return None
 
 
 def menu(editor: TableEditor) -> QMenu:
@@ -101,7 +67,7 @@ def menu(editor: TableEditor) -> QMenu:
         result.addSeparator()
         for command in group:
             action = result.addAction(
-                f"{command.title}\t{command.hint}", partial(command.run_in, editor)
+                f"{command.title}\t{command.hint}", partial(editor.grid.run_command, command)
             )
             action.setEnabled(editor.grid.cells.is_editable or not command.edits)
     return result

@@ -7,16 +7,20 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent
 
 from jtdesk.document.document import Document
-from jtdesk.ui.tables import commands, painting
+from jtdesk.ui.tables import painting
 from jtdesk.ui.tables.bar_drag import BarDrag, is_on_grip
+from jtdesk.ui.tables.commands import COMMANDS, menu
 from jtdesk.ui.tables.editor import TableEditor
 from jtdesk.ui.tables.footer import TableFooter
 from jtdesk.ui.tables.grid import TableGrid
 from jtdesk.ui.tables.header import TableHeader
+from jtdesk.ui.widgets.cell_command import CellCommand
 from jtdesk.ui.widgets.range_grid import CellIndex
 
 
 class TableView(TableGrid):
+    commands = COMMANDS
+
     def __init__(
         self, document: Document, footer: TableFooter, offer_filters: Callable[[int], None]
     ):
@@ -44,8 +48,11 @@ class TableView(TableGrid):
     def command_for(self, event: QKeyEvent) -> Callable[[], object] | None:
         if self._drag is not None:
             return partial(self._press_in_drag, self._drag, event.key())
-        command = commands.for_key(event)
-        return partial(command.run_in, self.editing) if command else None
+        return super().command_for(event)
+
+    def run_command(self, command: CellCommand) -> None:
+        if self.cells.rowCount() and (not command.edits or self.editing.may_edit()):
+            command.run(self.editing)
 
     def _press_in_drag(self, drag: BarDrag, key: int) -> None:
         if key == Qt.Key.Key_Escape:
@@ -121,4 +128,4 @@ class TableView(TableGrid):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.cells.rowCount():
-            commands.menu(self.editing).popup(event.globalPos())
+            menu(self.editing).popup(event.globalPos())

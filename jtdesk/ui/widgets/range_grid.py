@@ -1,12 +1,15 @@
 """A grid with a spreadsheet's cursor, selected range and keys."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 
+from jtdesk.ui.widgets.cell_command import CellCommand
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.headings import Heading
+from jtdesk.ui.widgets.menus import new_menu
 from jtdesk.ui.widgets.text_fields import ENTER_KEYS, InlineEditor
 from jtdesk.ui.widgets.text_size import scaled
 from jtdesk.ui.widgets.theme import colours
@@ -32,6 +35,7 @@ _FAR = 10**9
 class RangeGrid(PaintedTable):
     """The range is two corners. Qt's own selection would visit every row of a large table."""
 
+    commands: Sequence[CellCommand] = ()
     enter_wraps = False
     """Whether Enter goes on from the foot of a main column to the top of the next."""
 
@@ -61,7 +65,10 @@ class RangeGrid(PaintedTable):
 
     def command_for(self, event: QKeyEvent) -> Callable[[], object] | None:
         """What a key such as Ctrl+C does to the cells, in place of what it does in the menus."""
-        raise NotImplementedError
+        return next((partial(self.run_command, c) for c in self.commands if c.matches(event)), None)
+
+    def run_command(self, command: CellCommand) -> None:
+        command.run(self)
 
     def share_width(self, headings: Sequence[Heading]) -> None:
         """Each column gets its width, and those that stretch share the rest."""
@@ -130,6 +137,12 @@ class RangeGrid(PaintedTable):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() & Qt.MouseButton.LeftButton:
             self.drag_to(event.position())
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = new_menu(self)
+        for command in self.commands:
+            menu.addAction(f"{command.title}\t{command.hint}", partial(self.run_command, command))
+        menu.popup(event.globalPos())
 
     def _override_shortcut(self, event: QKeyEvent) -> bool:
         event.setAccepted(self.command_for(event) is not None)

@@ -3,10 +3,9 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from typing import ClassVar
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
 from jtdesk.document.document import Document, Edit
@@ -24,14 +23,13 @@ from jtdesk.ui.recipes.grid import paint_expression
 from jtdesk.ui.recipes.parameter_dialog import ParameterOffer
 from jtdesk.ui.tables.clipboard import decimal_mark, put_on_clipboard
 from jtdesk.ui.tables.footer import TableFooter
+from jtdesk.ui.widgets.cell_command import CellCommand
 from jtdesk.ui.widgets.headings import HeadedCells, Heading, HeadingRow
-from jtdesk.ui.widgets.menus import popup_menu
 from jtdesk.ui.widgets.plain_text import LEFT, RIGHT, draw_line
 from jtdesk.ui.widgets.range_grid import EXIT_KEYS, RangeGrid
 from jtdesk.ui.widgets.text_fields import InlineEditor
 from jtdesk.ui.widgets.theme import colours, faded
 from jtdesk.ui.widgets.views import draw_rule
-from jtdesk.ui.widgets.virtual_list import key_name
 
 _PADDING, _DIGITS = 12, 10
 _VALUE_TIP = "Higher is better, so a cost is negative. Type “forbidden” for what may not be risked."
@@ -226,28 +224,16 @@ class UtilityGrid(RangeGrid):
         if self._put("Paste into", typed):
             self._footer.tell(f"Pasted {counted(len(typed), 'number')}.")
 
-    # The keyboard and the mouse
-
-    def command_for(self, event: QKeyEvent) -> Callable[[], object] | None:
-        command = self.commands.get(key_name(event).replace("Backspace", "Del"))
-        return command and partial(command[1], self)
-
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self.cell_at(event.position()) == self.cursor_cell:
             self.start_typing()
 
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        entries = {
-            f"{title}  ({key})": partial(run, self) for key, (title, run) in self.commands.items()
-        }
-        popup_menu(self, event.globalPos(), entries)
-
-    commands: ClassVar[dict[str, tuple[str, Callable[["UtilityGrid"], object]]]] = {
-        "Ctrl+X": ("Cut", _cut),
-        "Ctrl+C": ("Copy", _copy),
-        "Ctrl+V": ("Paste", _paste),
-        "Del": ("Clear", _clear),
-        "Ctrl+D": ("Fill down", _fill_down),
-        "F2": ("Edit the cell", start_typing),
-        "Ctrl+A": ("Select all cells", RangeGrid.select_all),
-    }
+    commands = (
+        CellCommand("Cut", _cut),
+        CellCommand("Copy", _copy),
+        CellCommand("Paste", _paste),
+        CellCommand("Clear", _clear),
+        CellCommand("Fill down", _fill_down),
+        CellCommand("Edit the cell", start_typing),
+        CellCommand("Select all", RangeGrid.select_all),
+    )

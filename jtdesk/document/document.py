@@ -14,8 +14,7 @@ from jtdesk.document.message import (
     Tone,
 )
 from jtdesk.document.selection import Arc, Selection
-from jtdesk.document.update import EVERYTHING as EVERYTHING
-from jtdesk.document.update import Update as Update
+from jtdesk.document.update import EVERYTHING, Update
 from jtdesk.model.change import Change, compare
 from jtdesk.model.edits.evidence import set_findings
 from jtdesk.model.errors import CancelledError, JtdeskError

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from jtdesk.model.arrays import Flags, Floats, Integers, frozen
-from jtdesk.model.fingerprint import Fingerprint as Fingerprint
+from jtdesk.model.fingerprint import Fingerprint
 from jtdesk.model.node import FamilyChange
 
 _SEPARATOR = "; "

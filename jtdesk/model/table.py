@@ -16,7 +16,8 @@ from numpy.typing import ArrayLike, NDArray
 from jtdesk.model import limits
 from jtdesk.model.arrays import Flags, Floats, Integers, frozen
 from jtdesk.model.errors import ModelError
-from jtdesk.model.learned_counts import Fingerprint, LearnedCounts, copy_counts, without_file_names
+from jtdesk.model.fingerprint import Fingerprint
+from jtdesk.model.learned_counts import LearnedCounts, copy_counts, without_file_names
 from jtdesk.model.node import Definition, FactorBuilder, Family, FamilyChange, Node
 from jtdesk.model.progress import UNWATCHED, Progress
 

@@ -13,7 +13,6 @@ from jtdesk.model.findings import Evidence
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.model.steps import Steps
-from jtdesk.model.steps import source_of as source_of
 
 _STEP_GAP = 260.0
 """Between the rightmost node of a step and the leftmost of the next, in the diagram."""

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from jtdesk.document.document import EVERYTHING, Update
+from jtdesk.document.update import EVERYTHING, Update
 from jtdesk.ui.context import Context
 from jtdesk.ui.widgets.plain_text import centred_hint
 

@@ -2,7 +2,7 @@ import pytest
 
 from jtdesk.document.background.scheduler import Priority
 from jtdesk.document.beliefs import engines
-from jtdesk.document.document import Update
+from jtdesk.document.update import Update
 from jtdesk.engine.engine import Engine
 from jtdesk.model.edits.arcs import add_arc
 from jtdesk.model.edits.diagram import move_nodes

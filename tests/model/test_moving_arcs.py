@@ -9,7 +9,8 @@ from jtdesk.model.edits.nodes import add_node
 from jtdesk.model.edits.numbers import define
 from jtdesk.model.edits.numeric_states import set_values
 from jtdesk.model.errors import CycleError, ModelError
-from jtdesk.model.learned_counts import Fingerprint, LearnedCounts
+from jtdesk.model.fingerprint import Fingerprint
+from jtdesk.model.learned_counts import LearnedCounts
 from jtdesk.model.recipes.deterministic import Deterministic
 from jtdesk.model.recipes.formula.formula import Formula
 from jtdesk.model.recipes.interpolated import Interpolated

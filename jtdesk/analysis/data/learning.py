@@ -35,7 +35,8 @@ from jtdesk.analysis.decisions.chance_network import chance_network, undecided_c
 from jtdesk.model.arrays import Flags, Floats
 from jtdesk.model.case_rows import MISSING, CaseRows, listed_rows
 from jtdesk.model.errors import JtdeskError
-from jtdesk.model.learned_counts import Fingerprint, LearnedCounts, citing
+from jtdesk.model.fingerprint import Fingerprint
+from jtdesk.model.learned_counts import LearnedCounts, citing
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, NodeKind
 from jtdesk.model.progress import UNWATCHED, Progress

@@ -10,7 +10,7 @@ from jtdesk.analysis.data.fitting.changes import (
 )
 from jtdesk.analysis.data.selection import SelectionBias
 from jtdesk.model.arrays import Floats, Integers
-from jtdesk.model.learned_counts import Fingerprint
+from jtdesk.model.fingerprint import Fingerprint
 from jtdesk.model.named_parameter import NamedParameter
 from jtdesk.model.network import Network
 from jtdesk.model.node import Family, Node, NodeKey

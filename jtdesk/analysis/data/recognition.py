@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jtdesk.analysis.data.spool import SpooledCases
-from jtdesk.model.learned_counts import Fingerprint
+from jtdesk.model.fingerprint import Fingerprint
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.text.phrases import counted

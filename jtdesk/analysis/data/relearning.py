@@ -13,7 +13,8 @@ from jtdesk.analysis.data.priors import Prior
 from jtdesk.analysis.data.recognition import is_same_file
 from jtdesk.analysis.data.spool import SpooledCases
 from jtdesk.model.edits.families import with_nodes
-from jtdesk.model.learned_counts import Fingerprint, cites, not_citing
+from jtdesk.model.fingerprint import Fingerprint
+from jtdesk.model.learned_counts import cites, not_citing
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.model.table import Table, learned_files

@@ -15,7 +15,8 @@ from jtdesk.files.atomic_write import replacing
 from jtdesk.files.cases.cells import Cell, Row
 from jtdesk.files.cases.columns import FAULT
 from jtdesk.files.cases.mismatches import Occurrences
-from jtdesk.files.cases.reader import CaseBlock, CaseFile
+from jtdesk.files.cases.reader import CaseFile
+from jtdesk.files.cases.sequences import CaseBlock
 from jtdesk.files.cases.values import CellParser
 from jtdesk.files.cases.writers import check_writable, missing_mark, write_table
 from jtdesk.files.output_checks import check_output

@@ -16,7 +16,8 @@ from jtdesk.model.case_rows import CaseRows
 from jtdesk.model.progress import Progress
 
 if TYPE_CHECKING:
-    from jtdesk.files.cases.reader import CaseBlock, CaseFile
+    from jtdesk.files.cases.reader import CaseFile
+    from jtdesk.files.cases.sequences import CaseBlock
 
 MOST_LISTED = 500
 _MOST_CELLS = 500_000

@@ -13,8 +13,7 @@ from jtdesk.model.findings import Evidence, Finding, Hold, Likelihood
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey, NodeKind
 from jtdesk.text.listed_findings import listed, ruled_out
-from jtdesk.text.phrases import joined as joined
-from jtdesk.text.phrases import percents
+from jtdesk.text.phrases import joined, percents
 
 
 @dataclass(frozen=True)

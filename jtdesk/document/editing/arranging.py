@@ -4,8 +4,9 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from jtdesk.document.background.scheduler import Priority
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
 from jtdesk.document.selection import Selection
+from jtdesk.document.update import Update
 from jtdesk.layout.card_sizes import Size
 from jtdesk.layout.free_space import FreeSpace
 from jtdesk.layout.geometry_arrays import planned

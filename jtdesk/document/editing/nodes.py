@@ -6,11 +6,12 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
 from jtdesk.document.editing.checks import with_new_check
 from jtdesk.document.editing.kinds import new_utility
 from jtdesk.document.history import History
 from jtdesk.document.picking import pick
+from jtdesk.document.update import Update
 from jtdesk.layout.card_sizes import CARD_SIZE, GAP
 from jtdesk.layout.free_space import FreeSpace
 from jtdesk.layout.movable_items import Box

@@ -4,8 +4,9 @@ from collections.abc import Hashable
 from dataclasses import replace
 
 from jtdesk.document.current_case import CaseOrigin
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
 from jtdesk.document.message import Message, Tone
+from jtdesk.document.update import Update
 from jtdesk.model.edits.evidence import add_case, change_case, remove_case, rename_case
 from jtdesk.model.findings import Case
 

@@ -10,8 +10,9 @@ from jtdesk.document.message import Message, Tone
 from jtdesk.model.findings import Evidence, Hold, Is
 from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress
+from jtdesk.model.steps import source_of
 from jtdesk.model.table import Table
-from jtdesk.model.unrolling import source_of, unroll
+from jtdesk.model.unrolling import unroll
 
 _MOST_TRIES = 64
 

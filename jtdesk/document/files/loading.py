@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
 from jtdesk.document.message import Message, Tone
+from jtdesk.document.update import Update
 from jtdesk.files import open_and_save
 from jtdesk.files.atomic_write import Stamp, stamp
 from jtdesk.files.native.recovery import Abandoned

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from jtdesk.document.background.scheduler import Failed, Post, Priority
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
 from jtdesk.document.files import loading
 from jtdesk.document.files.autosave import Autosave, Typing, UnsavedWork
 from jtdesk.document.files.loading import SAVING, Loaded, tell_notices
 from jtdesk.document.message import Message, Tone
+from jtdesk.document.update import Update
 from jtdesk.files import open_and_save
 from jtdesk.files.atomic_write import Stamp, is_same_file, stamp
 from jtdesk.files.detection import SUFFIX

@@ -17,8 +17,9 @@ from jtdesk.analysis.diagnosis.why import Why, explain_belief
 from jtdesk.analysis.repairs.advice import Troubleshooting, has_plan, is_gone, troubleshoot
 from jtdesk.document.background.scheduler import Priority
 from jtdesk.document.beliefs.engine_cache import EngineWork
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
 from jtdesk.document.live.query import LiveQuery, belief_query
+from jtdesk.document.update import Update
 from jtdesk.engine.engine import Engine
 from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress

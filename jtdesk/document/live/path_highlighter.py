@@ -6,10 +6,11 @@ from jtdesk.analysis.diagnosis.d_separation import ActivePaths
 from jtdesk.analysis.diagnosis.full_diagnosis import Unavailable, most_probable
 from jtdesk.document.background.scheduler import Priority
 from jtdesk.document.beliefs.engine_cache import EngineWork
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
 from jtdesk.document.highlight import Highlight
 from jtdesk.document.live.query import LiveQuery, belief_query
 from jtdesk.document.message import Message, Tone
+from jtdesk.document.update import Update
 from jtdesk.engine.engine import Engine
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey

@@ -7,8 +7,9 @@ from jtdesk.analysis.problems.dead_states import DEAD_STATE, dead_states
 from jtdesk.analysis.problems.problem import Problem
 from jtdesk.document.background.scheduler import Priority, Work
 from jtdesk.document.beliefs.engine_cache import EngineWork
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
 from jtdesk.document.live.query import LiveQuery, NetworkInput, engine_query
+from jtdesk.document.update import Update
 from jtdesk.lowering.beliefs import Beliefs
 from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress

@@ -9,7 +9,8 @@ from typing import Generic, TypeVar
 from jtdesk.analysis.diagnosis.full_diagnosis import Unavailable, unavailable
 from jtdesk.document.background.scheduler import Job, Priority, Work
 from jtdesk.document.beliefs.engine_cache import EngineWork
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
+from jtdesk.document.update import Update
 from jtdesk.model.change import Change, compare, is_same_model
 from jtdesk.model.errors import JtdeskError, TooWideError
 from jtdesk.model.network import Network

@@ -32,8 +32,7 @@ from jtdesk.files.cases.kept_matching import Matching, digest, heading_digest
 from jtdesk.files.cases.mismatches import MismatchError, Mismatches, Occurrences
 from jtdesk.files.cases.name_matching import loose, state_names
 from jtdesk.files.cases.non_data_rows import NonDataRows
-from jtdesk.files.cases.sequences import CaseBlock as CaseBlock
-from jtdesk.files.cases.sequences import Sequences
+from jtdesk.files.cases.sequences import CaseBlock, Sequences
 from jtdesk.files.cases.steps import NodeHeadings
 from jtdesk.files.cases.values import UNCERTAIN, CellParser, IdentityParser, StateParser, StepParser
 from jtdesk.model.arrays import Floats

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeySequence
 from jtdesk.model.node import Node, NodeKind
 from jtdesk.ui.actions.context import ActionContext
 from jtdesk.ui.context import Context
-from jtdesk.ui.widgets.menus import Entry as Entry
+from jtdesk.ui.widgets.menus import Entry
 
 Keys = QKeySequence.StandardKey
 

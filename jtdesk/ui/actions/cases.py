@@ -4,11 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from jtdesk.document.evidence import cases
-from jtdesk.ui.actions.action import Action, Entry, network_action
+from jtdesk.ui.actions.action import Action, network_action
 from jtdesk.ui.cases.case_list import CaseList
 from jtdesk.ui.cases.compare_panel import ComparePanel
 from jtdesk.ui.cases.panel import CasesPanel
 from jtdesk.ui.context import Context
+from jtdesk.ui.widgets.menus import Entry
 
 _MOST_IN_A_MENU = 40
 

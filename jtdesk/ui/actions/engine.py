@@ -8,8 +8,9 @@ from jtdesk.document.beliefs.settings import remember_memory_mb
 from jtdesk.engine.options import EXACT_METHODS, METHOD_TITLES, USUAL_METHOD, memory_budget
 from jtdesk.model.errors import FileError, TooWideError
 from jtdesk.text.phrases import memory_size
-from jtdesk.ui.actions.action import Action, Entry
+from jtdesk.ui.actions.action import Action
 from jtdesk.ui.actions.context import ActionContext
+from jtdesk.ui.widgets.menus import Entry
 
 _BUDGETS_MB = (100, 250, 500, *(1000 * 2**power for power in range(10)))
 

@@ -7,13 +7,14 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from jtdesk.files.detection import is_reply
 from jtdesk.files.examples import EXAMPLES
-from jtdesk.ui.actions.action import Action, Entry, Keys, app_action
+from jtdesk.ui.actions.action import Action, Keys, app_action
 from jtdesk.ui.actions.context import ActionContext
 from jtdesk.ui.all_nodes.panel import AllNodesPanel
 from jtdesk.ui.files.exporting import WRITABLE, export, export_sheet, show_transfers
 from jtdesk.ui.files.file_dialogs import model_dialog
 from jtdesk.ui.files.recovery_offer import offer_recovery
 from jtdesk.ui.settings import recent_files
+from jtdesk.ui.widgets.menus import Entry
 
 _ENCODINGS = {
     "utf-8": "Unicode",

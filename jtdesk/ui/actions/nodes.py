@@ -11,7 +11,6 @@ from jtdesk.model.node import NodeKind
 from jtdesk.ui.actions.action import (
     WITH_STATES,
     Action,
-    Entry,
     has_node,
     network_action,
     node_action,
@@ -22,6 +21,7 @@ from jtdesk.ui.canvas.text_editors import add_and_name, retype
 from jtdesk.ui.context import Context
 from jtdesk.ui.node.panel import NodePanel
 from jtdesk.ui.widgets.cell_command import CellCommand
+from jtdesk.ui.widgets.menus import Entry
 
 _ALIGNMENTS = {
     "Left edges": (0, 0.0),

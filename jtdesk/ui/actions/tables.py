@@ -9,7 +9,7 @@ from jtdesk.document.table_editing.row_filter import RowNeed
 from jtdesk.model.decisions.utility import UtilityTable
 from jtdesk.model.node import Definition, NodeKey, NodeKind
 from jtdesk.model.table import Table
-from jtdesk.ui.actions.action import Action, Entry, node_action
+from jtdesk.ui.actions.action import Action, node_action
 from jtdesk.ui.all_nodes.panel import AllNodesPanel
 from jtdesk.ui.context import Context
 from jtdesk.ui.recipes.chooser import kind_entries
@@ -18,6 +18,7 @@ from jtdesk.ui.tables.commands import COMMANDS
 from jtdesk.ui.tables.decisions.utility_grid import UtilityGrid
 from jtdesk.ui.tables.panel import TablePanel
 from jtdesk.ui.widgets.cell_command import CellCommand
+from jtdesk.ui.widgets.menus import Entry
 
 
 def _definition(context: Context) -> Definition | None:

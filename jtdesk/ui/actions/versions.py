@@ -5,10 +5,11 @@ from functools import partial
 
 from jtdesk.document.editing.versions import restore
 from jtdesk.model.version import Version
-from jtdesk.ui.actions.action import Action, Entry
+from jtdesk.ui.actions.action import Action
 from jtdesk.ui.context import Context
 from jtdesk.ui.versions.comparing import choose_file, compare_with
 from jtdesk.ui.versions.naming_dialog import NamingDialog
+from jtdesk.ui.widgets.menus import Entry
 
 
 def _each_version(context: Context, run: Callable[[Version], object]) -> list[Entry]:

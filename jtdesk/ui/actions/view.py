@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from jtdesk.document.document import Update
+from jtdesk.document.update import Update
 from jtdesk.text.phrases import RareStyle, rare_style, use_rare_style
 from jtdesk.ui.actions.action import Action, Keys, app_action
 from jtdesk.ui.actions.context import ActionContext

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QDockWidget
 
 from jtdesk.document.all_nodes.cells import Column
-from jtdesk.document.document import Update
+from jtdesk.document.update import Update
 from jtdesk.files.sheets.nodes import gate_of
 from jtdesk.ui.all_nodes.editor import NodesEditor
 from jtdesk.ui.all_nodes.grid import NodesGrid

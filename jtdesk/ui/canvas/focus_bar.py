@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
-from jtdesk.document.document import Update
+from jtdesk.document.update import Update
 from jtdesk.model.node import NodeKey
 from jtdesk.text.phrases import counted
 from jtdesk.ui.canvas.diagram_view import DiagramView

@@ -4,7 +4,8 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
+from jtdesk.document.update import Update
 from jtdesk.ui.canvas.viewport import Viewport
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.layouts import hbox

@@ -6,7 +6,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QCheckBox, QFrame, QSlider, QWidget
 
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
+from jtdesk.document.update import Update
 from jtdesk.ui.widgets.layouts import hbox
 from jtdesk.ui.widgets.plain_text import label, plain_tip
 from jtdesk.ui.widgets.text_size import scaled

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import (
 
 from jtdesk.analysis.decisions.best_action import NOW, has_checks
 from jtdesk.analysis.diagnosis.causes import marked_causes
-from jtdesk.document.document import Update
 from jtdesk.document.live.case_comparison import MOST_SELECTED, CaseComparison
 from jtdesk.document.message import Message, Tone
+from jtdesk.document.update import Update
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.node import NodeKey
 from jtdesk.text.phrases import counted, shortened

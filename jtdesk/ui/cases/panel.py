@@ -6,8 +6,9 @@ from functools import partial
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from jtdesk.document.document import Edit, Update
+from jtdesk.document.document import Edit
 from jtdesk.document.evidence import cases
+from jtdesk.document.update import Update
 from jtdesk.model.edits.evidence import change_case
 from jtdesk.text.listed_findings import listed
 from jtdesk.text.phrases import counted, shortened

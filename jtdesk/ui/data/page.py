@@ -13,7 +13,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
+from jtdesk.document.update import Update
 from jtdesk.files.cases.writers import SUFFIXES
 from jtdesk.ui.context import Context
 from jtdesk.ui.data.arcs import ArcsTab

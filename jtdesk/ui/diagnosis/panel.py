@@ -5,11 +5,11 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.diagnosis.question import Question
 from jtdesk.analysis.diagnosis.why import Why
-from jtdesk.document.document import Update
 from jtdesk.document.editing.outcomes import causes_for_form
 from jtdesk.document.live.diagnosis import DiagnosisQueries
 from jtdesk.document.live.path_highlighter import PathHighlighter
 from jtdesk.document.message import Message, Tone
+from jtdesk.document.update import Update
 from jtdesk.model.errors import TooWideError
 from jtdesk.model.node import NodeKind
 from jtdesk.model.numeric_states import named_states

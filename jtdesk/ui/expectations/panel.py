@@ -6,14 +6,14 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from jtdesk.analysis.diagnosis.full_diagnosis import Unavailable
 from jtdesk.analysis.expectations.suggestions import Suggestion
 from jtdesk.analysis.expectations.verdicts import Verdict, score
-from jtdesk.document.document import Update
 from jtdesk.document.editing import expectations
 from jtdesk.document.editing.expectations import PlacedExpectation
 from jtdesk.document.evidence import cases
 from jtdesk.document.live.expectations import ExpectationWatch
 from jtdesk.document.message import Message, Tone
 from jtdesk.document.moment import Moment
-from jtdesk.model.unrolling import source_of
+from jtdesk.document.update import Update
+from jtdesk.model.steps import source_of
 from jtdesk.ui.context import Context
 from jtdesk.ui.expectations.expectation_list import ExpectationList
 from jtdesk.ui.expectations.prompts import ExpectationPrompts

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QWidget
 
-from jtdesk.document.document import Update
+from jtdesk.document.update import Update
 from jtdesk.model.findings import Evidence
 from jtdesk.model.network import Network
 from jtdesk.text.finding_reader import FindingReader, Piece, Reading, combined

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from jtdesk.document.document import Update
+from jtdesk.document.update import Update
 from jtdesk.ui.context import Context
 from jtdesk.ui.help.guide_steps import STEPS, GuideStep, diagnosis_queries
 from jtdesk.ui.panel import Panel, Side

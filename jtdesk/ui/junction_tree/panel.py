@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QHideEvent, QShowEvent
 
-from jtdesk.document.document import Update
+from jtdesk.document.update import Update
 from jtdesk.ui.junction_tree.method_comparison import MethodComparison
 from jtdesk.ui.junction_tree.queries import shown_network
 from jtdesk.ui.junction_tree.step_texts import Phase

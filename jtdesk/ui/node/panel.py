@@ -7,7 +7,8 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QWidget
 
-from jtdesk.document.document import Edit, Update
+from jtdesk.document.document import Edit
+from jtdesk.document.update import Update
 from jtdesk.model.edits.nodes import describe_node, rename_node, retitle_node
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, NodeKind

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
-from jtdesk.document.document import Update
 from jtdesk.document.outline import OutlineItem, OutlineItemKind
+from jtdesk.document.update import Update
 from jtdesk.model.node import Node
 from jtdesk.ui.outline.commands import OutlineCommands
 from jtdesk.ui.outline.outline_list import TEXT_LEFT, OutlineList

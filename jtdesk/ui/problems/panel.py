@@ -3,8 +3,8 @@
 from jtdesk.analysis.problems.catalogue import distinct, tally
 from jtdesk.analysis.problems.decisions import UNORDERED
 from jtdesk.analysis.problems.problem import Problem, ProblemKind, ProblemPlace
-from jtdesk.document.document import Update
 from jtdesk.document.message import Message, Tone, explain_problem
+from jtdesk.document.update import Update
 from jtdesk.model.decisions.order import UnorderedDecisionsError
 from jtdesk.model.node import NodeKey
 from jtdesk.ui.context import Context

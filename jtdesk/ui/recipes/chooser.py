@@ -5,7 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton
 
-from jtdesk.document.document import EVERYTHING, Document, Update
+from jtdesk.document.document import Document
+from jtdesk.document.update import EVERYTHING, Update
 from jtdesk.model.node import Definition
 from jtdesk.ui.context import Context
 from jtdesk.ui.recipes.kinds import KINDS, becomes_number, choose, get_ready, selected_family

@@ -4,7 +4,8 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
+from jtdesk.document.update import Update
 from jtdesk.layout.card_shapes import MUTED, TEXT, TEXT_FONT
 from jtdesk.layout.curve import Curve, plot_shapes
 from jtdesk.layout.shapes import Rect, Shape, Text

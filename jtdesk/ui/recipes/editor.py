@@ -7,7 +7,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
+from jtdesk.document.update import Update
 from jtdesk.model.edits.named_parameters import with_expressions
 from jtdesk.model.edits.numbers import define
 from jtdesk.model.errors import JtdeskError

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
 from jtdesk.analysis.colleagues.consequences import trial_cases
 from jtdesk.analysis.colleagues.pooling import Poll, pooled, weights_of
-from jtdesk.document.document import Update
 from jtdesk.document.message import Message
 from jtdesk.document.replies import editing
 from jtdesk.document.replies.polls import PollWatch
+from jtdesk.document.update import Update
 from jtdesk.model.errors import ModelError
 from jtdesk.model.replies.fit import row_of
 from jtdesk.text.phrases import counted, first_few, shortened

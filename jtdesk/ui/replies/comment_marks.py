@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from jtdesk.document.document import Update
+from jtdesk.document.update import Update
 from jtdesk.model.node import NodeKey
 from jtdesk.model.replies.fit import node_of
 from jtdesk.ui.canvas.canvas import Canvas

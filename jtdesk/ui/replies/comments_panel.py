@@ -5,10 +5,10 @@ from dataclasses import replace
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
 
-from jtdesk.document.document import Update
 from jtdesk.document.message import Message, Tone
 from jtdesk.document.replies import wording
 from jtdesk.document.replies.editing import change_comment
+from jtdesk.document.update import Update
 from jtdesk.model.network import Network
 from jtdesk.model.replies.fit import change_under, findings_of, node_of, renamings, row_of
 from jtdesk.model.reply import Comment

@@ -18,10 +18,11 @@ from jtdesk.analysis.design_review.review import (
 from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.document.background.scheduler import Priority
 from jtdesk.document.beliefs.engine_cache import EngineWork
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
 from jtdesk.document.live.query import LiveQuery, NetworkInput, engine_query
 from jtdesk.document.message import Message, Tone
 from jtdesk.document.table_editing.copying import copy_lines
+from jtdesk.document.update import Update
 from jtdesk.text.phrases import percent
 from jtdesk.ui.diagnosis.overview import rows_of
 from jtdesk.ui.diagnosis.text_rows import (

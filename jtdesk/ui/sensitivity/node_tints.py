@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from jtdesk.analysis.sensitivity.summary import SensitivitySummary
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
 from jtdesk.document.highlight import Highlight
 from jtdesk.document.live.query import LiveQuery
+from jtdesk.document.update import Update
 from jtdesk.layout.card import Span
 from jtdesk.model.node import NodeKey, StateKey
 

@@ -15,11 +15,11 @@ from jtdesk.analysis.sensitivity.gradient import NEEDS_TABLES
 from jtdesk.analysis.sensitivity.parameters import Parameter, defining_family, row_condition
 from jtdesk.analysis.sensitivity.summary import SensitivitySummary
 from jtdesk.analysis.sensitivity.tornado import ParameterRange
-from jtdesk.document.document import Update
+from jtdesk.document.update import Update
 from jtdesk.model.decisions.undecided import open_decisions
 from jtdesk.model.errors import TooWideError
 from jtdesk.model.node import NodeKey
-from jtdesk.model.unrolling import source_of
+from jtdesk.model.steps import source_of
 from jtdesk.ui.all_nodes.panel import AllNodesPanel
 from jtdesk.ui.context import Context
 from jtdesk.ui.diagnosis.overview import rows_of

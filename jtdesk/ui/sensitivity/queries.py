@@ -10,8 +10,9 @@ from jtdesk.analysis.sensitivity.summary import SensitivitySummary, study
 from jtdesk.analysis.sensitivity.tornado import ParameterRange
 from jtdesk.document.background.scheduler import Priority
 from jtdesk.document.beliefs.engine_cache import EngineWork
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
 from jtdesk.document.live.query import LiveQuery, belief_query
+from jtdesk.document.update import Update
 from jtdesk.model.node import NodeKey
 from jtdesk.model.numeric_states import named_states
 

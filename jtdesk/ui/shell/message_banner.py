@@ -13,9 +13,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from jtdesk.document.document import Update
 from jtdesk.document.editing.arcs import connect
 from jtdesk.document.message import Message, Tone
+from jtdesk.document.update import Update
 from jtdesk.ui.canvas.diagram_page import DiagramPage
 from jtdesk.ui.context import Context
 from jtdesk.ui.shell.start_page import StartPage

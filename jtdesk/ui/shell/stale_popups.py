@@ -3,7 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
+from jtdesk.document.update import Update
 from jtdesk.model.network import Network
 
 

@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from jtdesk.analysis.diagnosis.full_diagnosis import ConflictSummary
 from jtdesk.document.background.scheduler import Job
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
 from jtdesk.document.files.loading import SAVING
 from jtdesk.document.live.query import LiveQuery
+from jtdesk.document.update import Update
 from jtdesk.engine.options import estimate_text
 from jtdesk.model.errors import ImpossibleFindingsError
 from jtdesk.text.phrases import counted, from_log

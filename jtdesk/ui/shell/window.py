@@ -16,10 +16,11 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from jtdesk.document.background.scheduler import Post
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
 from jtdesk.document.files.model_file import ModelFile
 from jtdesk.document.live.diagnosis import watch_fit
 from jtdesk.document.live.problems import ProblemWatch
+from jtdesk.document.update import Update
 from jtdesk.files.detection import is_reply
 from jtdesk.ui.actions.context import OpenWindows
 from jtdesk.ui.canvas.canvas import Canvas

@@ -6,8 +6,8 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout
 
-from jtdesk.document.document import Update
 from jtdesk.document.editing.factors import factor_title, parse_weight, type_weight
+from jtdesk.document.update import Update
 from jtdesk.model.errors import ModelError
 from jtdesk.model.factor import Factor
 from jtdesk.text.phrases import counted

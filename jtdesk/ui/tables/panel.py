@@ -8,12 +8,12 @@ from PySide6.QtGui import QCursor, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from jtdesk.document.background.scheduler import Job, Priority
-from jtdesk.document.document import Update
 from jtdesk.document.editing.tables import accept_examples
 from jtdesk.document.table_editing.cell_edits import TableSheet
 from jtdesk.document.table_editing.locks import Locks, grid_of
 from jtdesk.document.table_editing.questions import RowQuestion
 from jtdesk.document.table_editing.row_filter import RowFilter, RowNeed, known_parents
+from jtdesk.document.update import Update
 from jtdesk.model.decisions.utility import UtilityTable
 from jtdesk.model.node import Family, NodeKey, NodeKind
 from jtdesk.model.recipes.formula.formula import Formula, equation_of

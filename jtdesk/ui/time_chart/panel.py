@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QWidget
 
 from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.document.background.scheduler import Priority
-from jtdesk.document.document import Update
 from jtdesk.document.live.followed_states import FollowedStates, copied
 from jtdesk.document.message import Message, Tone
 from jtdesk.document.table_editing.copying import Copied
+from jtdesk.document.update import Update
 from jtdesk.layout.series_plot import SeriesPlot
 from jtdesk.model.errors import JtdeskError
 from jtdesk.text.probabilities import Scale

@@ -8,9 +8,9 @@ from jtdesk.analysis.model_diff.case_beliefs import CaseChanges
 from jtdesk.analysis.model_diff.nodes import ChangeType, NodeChange
 from jtdesk.analysis.model_diff.other_model import Source
 from jtdesk.analysis.model_diff.wording import quoted
-from jtdesk.document.document import Update
 from jtdesk.document.live.model_diff import ModelComparison
 from jtdesk.document.message import Message, Tone
+from jtdesk.document.update import Update
 from jtdesk.ui.context import Context
 from jtdesk.ui.versions.change_detail import ChangeDetail
 from jtdesk.ui.versions.entry_list import EntryList, ListEntry

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import QDateTime, QLocale
 from PySide6.QtWidgets import QGridLayout
 
-from jtdesk.document.document import Update
 from jtdesk.document.editing import versions
+from jtdesk.document.update import Update
 from jtdesk.model.version import Version
 from jtdesk.ui.panel import Panel, Side
 from jtdesk.ui.versions.comparing import choose_file, compare_with

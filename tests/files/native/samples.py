@@ -21,8 +21,9 @@ from jtdesk.model.edits.numbers import set_table
 from jtdesk.model.edits.time import add_delayed_arc
 from jtdesk.model.expectations import Ahead, Within
 from jtdesk.model.findings import Case, Force, Hold, Is, IsNot, Likelihood, Repair
+from jtdesk.model.fingerprint import Fingerprint
 from jtdesk.model.fit import FileLikelihood, Fit, FittedNumber
-from jtdesk.model.learned_counts import Fingerprint, LearnedCounts
+from jtdesk.model.learned_counts import LearnedCounts
 from jtdesk.model.measurements import Range
 from jtdesk.model.network import Network
 from jtdesk.model.node import Check, Family, Node, State

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, QRectF
 
-from jtdesk.document.document import Update
 from jtdesk.document.highlight import Highlight
+from jtdesk.document.update import Update
 from jtdesk.inference.solution import Solution
 from jtdesk.lowering.beliefs import Beliefs, Layout
 from jtdesk.model.findings import Force, Hold, Is, IsNot, Likelihood

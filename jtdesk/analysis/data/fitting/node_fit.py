@@ -14,8 +14,8 @@ from jtdesk.model.arrays import Flags, Floats, Integers
 from jtdesk.model.carried_expressions import is_same_number
 from jtdesk.model.edits.named_parameters import evaluated
 from jtdesk.model.errors import FindingError, ModelError
+from jtdesk.model.fingerprint import Fingerprint
 from jtdesk.model.fit import FileLikelihood, FittedNumber
-from jtdesk.model.learned_counts import Fingerprint
 from jtdesk.model.named_parameter import NamedValues
 from jtdesk.model.network import Network
 from jtdesk.model.node import Family, NodeKey

@@ -20,7 +20,7 @@ from jtdesk.analysis.data.fitting.unknowns import Unknowns
 from jtdesk.analysis.data.pooling import Uses
 from jtdesk.model.arrays import Flags, Floats, Integers
 from jtdesk.model.case_rows import CaseRows
-from jtdesk.model.learned_counts import Fingerprint
+from jtdesk.model.fingerprint import Fingerprint
 from jtdesk.model.links import defined_like
 from jtdesk.model.network import Network
 from jtdesk.model.node import Family, NodeKey

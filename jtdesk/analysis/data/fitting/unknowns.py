@@ -13,8 +13,9 @@ from jtdesk.analysis.data.pooling import first_member, with_learned
 from jtdesk.analysis.sensitivity.parameters import Parameters
 from jtdesk.model.arrays import Flags, Floats
 from jtdesk.model.edits.named_parameters import with_values
+from jtdesk.model.fingerprint import Fingerprint
 from jtdesk.model.fit import FileLikelihood, Fit, FittedNumber
-from jtdesk.model.learned_counts import Fingerprint, citing, not_citing
+from jtdesk.model.learned_counts import citing, not_citing
 from jtdesk.model.names import loose
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey, NodeKind

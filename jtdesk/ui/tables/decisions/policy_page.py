@@ -8,9 +8,10 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
 from jtdesk.document.beliefs.answer import Answer
-from jtdesk.document.document import Document, Update
+from jtdesk.document.document import Document
 from jtdesk.document.editing import states
 from jtdesk.document.message import Message
+from jtdesk.document.update import Update
 from jtdesk.model.change import Change, compare
 from jtdesk.model.network import Network
 from jtdesk.model.node import Family

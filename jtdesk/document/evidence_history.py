@@ -28,7 +28,8 @@ class EvidenceHistory:
 
     def follow(self, network: Network) -> None:
         """New findings make a stop, unless it was an edit that changed them."""
-        self._known.clear()
+        if network.nodes is not self._network.nodes or network.timeline != self._network.timeline:
+            self._known.clear()
         is_edit = self._take(network)
         if self._fitted(self._position) == network.findings:
             return
@@ -54,11 +55,12 @@ class EvidenceHistory:
 
     def _fitted(self, position: int) -> Evidence:
         network = self._network
+
+        def fit(at: NodeKey, each: Finding) -> Finding | None:
+            return _fitted(each, network.node(network.locate(at)[0])) if network.has(at) else None
+
         if position not in self._known:
-            self._known[position] = map_findings(
-                self._stops[position],
-                lambda key, each: _fitted(each, network.node(key)) if network.has(key) else None,
-            )
+            self._known[position] = map_findings(self._stops[position], fit)
         return self._known[position]
 
     def _take(self, new: Network) -> bool:

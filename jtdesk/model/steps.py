@@ -55,7 +55,16 @@ class Steps:
             )
             network = Network((*self._nodes[:start], *own, *self._nodes[end:]))
             if kept is not None:
-                vars(network).update(index=kept[1].index, children=kept[1].children)
+                # Only the marked steps differ, and going through all would stall the slider.
+                old, count = kept[1], len(self._timed)
+                left = self._nodes[self._start + kept[0] * count :][:count]
+                moved = {node.name: node for node in (*left, *network.nodes[start:end])}
+                vars(network).update(
+                    {name: () for name in ("decisions", "utilities") if not getattr(old, name)},
+                    index=old.index,
+                    children=old.children,
+                    by_name=old.by_name | moved,
+                )
             for name in OF_NODES:
                 getattr(network, name)
             kept = self._marked = now, network

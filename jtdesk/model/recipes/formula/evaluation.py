@@ -8,6 +8,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -196,14 +197,17 @@ class Evaluation:
     def _values(self, rows: Integers, places: Floats) -> list[Floats]:
         """For each plain instruction, an array that broadcasts to (rows, places)."""
         values: list[Floats] = []
+        ranks = cache(lambda parent: self._ranks(parent, rows)[:, None].astype(np.float64))
         for step in self.program:
             parts = [values[at] for at in step.operands]
-            if step.function is not None:
+            if step.name == "=" and self.program[step.operands[0]].name == PARENT_STATE:
+                value = (parts[0] == parts[1]).astype(np.float64)  # Ranks need no tolerance.
+            elif step.function is not None:
                 value = step.function.apply(*parts)
             elif step.name == CONSTANT:
                 value = _ONE * step.value
             elif step.name == PARENT_STATE:
-                value = self._ranks(step.parent, rows)[:, None].astype(np.float64)
+                value = ranks(step.parent)
             elif step.name == PARENT and step.parent in self._given:
                 value = self._given[step.parent][rows // self.row_count, None]
             elif step.name == PARENT and step.parent in self.varying:

@@ -24,6 +24,7 @@ from jtdesk.text.phrases import percent, precise_percent, share_at
 from jtdesk.text.utilities import utility_text
 
 USUAL_THRESHOLD = 0.5
+FOLLOWS_POLICIES = "The chart assumes the best option wherever none is entered."
 
 
 @dataclass(frozen=True, eq=False)

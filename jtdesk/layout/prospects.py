@@ -58,7 +58,7 @@ class Prospect(NamedTuple):
         return "Expected utility; higher is better.", "Click an option to take it."
 
     def _awaited_names(self, network: Network) -> str:
-        return joined([network.node(key).label for key in self.awaited if key in network.index], 3)
+        return joined([network.node(key).label for key in self.awaited if network.has(key)], 3)
 
 
 def prospects(network: Network, strategy: Strategy | None) -> dict[NodeKey, Prospect]:

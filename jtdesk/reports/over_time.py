@@ -1,6 +1,7 @@
 """A case report's chart over the steps, and when its causes have happened."""
 
 from jtdesk.analysis.time_series import (
+    FOLLOWS_POLICIES,
     USUAL_THRESHOLD,
     happened_by,
     happened_text,
@@ -33,4 +34,8 @@ def over_time(snapshot: Snapshot, progress: Progress) -> tuple[Charts | None, li
     plot = SeriesPlot(timeline, lines, now, found, USUAL_THRESHOLD if sentences else None)
     key = f"The legend's figures are for {timeline.text(now)}."
     key += " Triangles below the chart mark findings." * bool(found)
-    return Charts(snapshot, [plot], 860, 200), [*sentences, key]
+    return Charts(snapshot, [plot], 860, 200), [
+        *sentences,
+        *[FOLLOWS_POLICIES] * bool(model.decisions),
+        key,
+    ]

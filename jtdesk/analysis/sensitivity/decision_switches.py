@@ -9,6 +9,8 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +32,7 @@ from jtdesk.model.arrays import Flags
 from jtdesk.model.decisions.undecided import open_decisions
 from jtdesk.model.decisions.utility import UtilityTable
 from jtdesk.model.errors import FindingError, JtdeskError, ModelError
-from jtdesk.model.findings import Evidence
+from jtdesk.model.findings import Evidence, Is
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, NodeKind
 from jtdesk.model.progress import UNWATCHED, Progress
@@ -160,10 +162,23 @@ def _varied(parameters: Parameters, evidence: Evidence) -> Flags:
         is_certain = isinstance(node.definition, Table) and len(node.states) == 1
         if not (is_certain or relevant.isdisjoint(parameters.sharers[node.key])):
             flags[parameters.free(node.key)] = True
+        if isinstance(node.definition, Table):
+            uses = (_rows_left(network, key, evidence) for key in parameters.sharers[node.key])
+            flags[parameters.span(node.key)] &= reduce(or_, uses).repeat(len(node.states))
     flags[parameters.named_span] = [
         any(use.node in relevant for use in parameters.uses[each.name]) for each in parameters.named
     ]
     return flags & ~parameters.is_complement & np.isfinite(parameters.values)
+
+
+def _rows_left(network: Network, key: NodeKey, evidence: Evidence) -> Flags:
+    """Those of a node's rows that agree with its parents' observed states."""
+    rows = np.ones(1, np.bool_)
+    for parent in network.family(key).parents:
+        seen = evidence.get(parent.key)
+        fits = [not isinstance(seen, Is) or seen.state == each for each in parent.state_keys]
+        rows = np.outer(rows, fits).ravel()
+    return rows
 
 
 class _Scale:

@@ -29,9 +29,10 @@ class UndecidedError(FindingError):
 
 def decision_order(network: Network) -> list[NodeKey]:
     """The first decision first. Raises UnorderedDecisionsError."""
-    keys = {node.key for node in network.decisions}
-    if len(keys) < 2:
-        return list(keys)
+    listed = [node.key for node in network.decisions]
+    if all(first in network.node(second).parents for first, second in itertools.pairwise(listed)):
+        return listed
+    keys = set(listed)
     parents = {key: network.node(key).parents for key in network.with_ancestors(keys)}
     turns: dict[NodeKey, int] = {}
     """The most decisions on any one path to a node. No path joins two that have the same."""

@@ -5,6 +5,7 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from jtdesk.analysis.diagnosis.causes import Cause
+from jtdesk.analysis.time_series import FOLLOWS_POLICIES
 from jtdesk.document.background.scheduler import Priority
 from jtdesk.document.live.followed_states import FollowedStates, copied
 from jtdesk.document.message import Message, Tone
@@ -117,6 +118,8 @@ class TimeChartPanel(Panel):
             texts.append("The line is the mean, and the band one standard deviation either side.")
         if len(shown) < len(wanted):
             texts.append(f"The chart has room for {len(shown)} of these {len(wanted):,} lines.")
+        if plot and document.network.decisions:
+            texts.append(FOLLOWS_POLICIES)
         if document.provisional:
             texts.append("Provisional: some tables are not finished.")
         if document.moment.is_filtered:

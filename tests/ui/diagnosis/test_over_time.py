@@ -56,6 +56,13 @@ def test_only_the_next_open_decision_has_figures(user):
     assert user.card("Act").best == (1,)
 
 
+def test_a_card_names_what_a_years_decision_waits_for(user):
+    user.start_with(managed(2))
+    prospect = user.document.answer.prospect(user.node("Act"))
+    waiting = prospect._replace(awaited=(user.document.address(user.node("Healthy").key),))
+    assert waiting.summary(user.node("Act"), user.document.network) == "depends on Healthy (year 0)"
+
+
 def test_a_longer_series_is_refused_if_it_is_impossible(user):
     build = jtdesk.Builder(steps=2)
     build.chance("Dead", ["yes", "no"], ["Dead@-1"], table=[[1, 0], [0.1, 0.9]], first=[0.1, 0.9])

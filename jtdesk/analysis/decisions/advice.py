@@ -38,7 +38,8 @@ from jtdesk.text.utilities import utility_text
 
 _SMALL_TREE = 1e5
 """Entries. Up to here, each result that is shown gets the advice that entering it would bring."""
-_MOST_ENTERED = 60
+_MOST_ENTERED = {True: 60, False: 8}
+"""By whether no node is continuous. Cutting those into intervals makes each result dearer."""
 
 
 @dataclass(frozen=True)
@@ -152,7 +153,7 @@ class _Adviser:
         self._decision = subject.next_decision(network, evidence)
         is_small = engine.tree is not None and engine.tree.entries <= _SMALL_TREE
         is_plain = not any(node.is_continuous for node in network.nodes)
-        self._entries_left = _MOST_ENTERED if is_small and is_plain else 0
+        self._entries_left = _MOST_ENTERED[is_plain] if is_small else 0
         self._cause: Cause | None = None
 
     def _prospects(
@@ -192,6 +193,8 @@ class _Adviser:
         strategy = self._engine.decide(self._evidence, self._progress)
         if awaited := self._awaited(strategy):
             return self._while_waiting(found, awaited)
+        if not strategy.exact:
+            self._entries_left = 0
         options = strategy.options[decision.key]
         cause = None if options.unknown else self._likeliest_cause()
         prospects = self._prospects(self._evidence, options, cause)
@@ -308,7 +311,7 @@ class _Adviser:
             chance, step, after = float(rows.sum()), steps[states[0]], None
             if chance and self._cause:
                 after = share_at((rows / chance).tolist(), 0)
-            if chance and self._entries_left:
+            if chance and self._entries_left and not self._network.node(node.key).is_continuous:
                 self._entries_left -= 1
                 entered = {node.key: Is(node.state_keys[states[0]])}
                 try:

@@ -171,3 +171,13 @@ def test_there_are_no_bands_where_they_would_mislead():
     waiting = advice(build, {"Act": "yes"})
     assert waiting["action"] is None and waiting["first_check"] == "Sign"
     assert [each["action"] for each in waiting["checks"][0]["results"]] == ["stay", "go"]
+
+
+def test_a_result_names_the_check_that_will_then_come_first_beside_a_measurement():
+    build = treatment(0.137, ((90, 96), (70, 100)))
+    add_test(build, "Blood", 0.95, 0.45)
+    add_test(build, "Scan", 0.9, 0.96, cost=0.3)
+    curves = 'if Ill = "yes" then normal(100, 17.8) else normal(85, 14.8)'
+    build.number("Pulse", curves, ["Ill"], check=True)
+    positive = advice(build)["checks"][0]["results"][0]
+    assert positive["next_check"] == advice(build, {"Blood": "yes"})["first_check"] == "Pulse"

@@ -65,6 +65,13 @@ def test_comments_land_after_a_rename_and_are_listed_until_dealt_with(user, tmp_
     assert panel.tab_text == "Comments (2)"
 
 
+def test_a_model_that_opens_with_comments_leaves_the_diagnosis_its_width(user, tmp_path):
+    reply = read_reply(comments_file(tmp_path / "a.jtreply", surgery(), *COMMENTS))
+    user.start_with(replace(surgery(), comments=reply.comments))
+    panels = user.window.docks.panels
+    assert panels["Comments"].isVisible() and panels["Diagnosis"].width() >= 300
+
+
 def test_replies_that_do_not_fit_are_told_apart_and_lose_no_word(user, tmp_path):
     own = comments_file(tmp_path / "a.jtreply", surgery(), *COMMENTS, ("Old", 3, [[1, 7]], None))
     other = replace(surgery(), identity="other", title="Ward")

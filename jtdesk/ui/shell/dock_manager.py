@@ -146,6 +146,9 @@ class DockManager:
         """Bring a panel to the front without the keyboard, unless its dock is hidden."""
         panel = self.panels[self._substitutes().get(title, title)]
         if (dock := self._docks[panel]).isVisible():
+            # Docks that have only just been shown do not know their widths yet.
+            if panel.wanted_width and (layout := self._window.layout()):
+                layout.activate()
             dock.bring_forward(panel)
 
     def _close(self, panel: Panel) -> None:

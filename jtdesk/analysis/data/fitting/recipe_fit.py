@@ -234,6 +234,7 @@ class RecipeFit:
         estimates = self.estimates
         rounded = estimates.rounded(point, information)
         is_end = estimates.is_odds & np.isin(rounded, (0, 1))
-        moved = np.where(is_end, point, estimates.point_of(rounded))
+        # A little further, since round numbers can tie on the jump itself.
+        moved = point + 1.1 * np.where(is_end, 0, estimates.point_of(rounded) - point)
         is_worse = self._by_block(moved, counts) < self._by_block(point, counts) - _ROUNDING_LOSS
         return np.where(is_worse[self._blocks] & ~is_end, estimates.values(point), rounded)

@@ -11,7 +11,7 @@ from jtdesk.files.formats.writing.losses import Holds
 from jtdesk.files.formats.writing.numeric_states import counts_of, levels_of
 from jtdesk.files.formats.writing.positions import Pixel, pixel_positions
 from jtdesk.files.formats.writing.text import nested, number_list, row_texts, string
-from jtdesk.model.findings import Evidence, Finding, Is, IsNot, Likelihood, state_weights
+from jtdesk.model.findings import Evidence, Finding, Is, state_weights
 from jtdesk.model.node import Node, NodeKind
 from jtdesk.model.recipes.deterministic import Deterministic
 from jtdesk.text.phrases import quoted
@@ -45,7 +45,7 @@ def write(export: Export) -> Iterator[str]:
         yield from _definition(export, node)
         yield from _texts(export, title=node.title, comment=node.description, units=node.unit)
         if node.key in findings:
-            yield from _finding(export, node, findings[node.key])
+            yield from _finding(node, findings[node.key])
         if former := export.former_names(node):
             yield f"  user U1 {{\n    {FORMER_NAMES} = {string(former)};\n    }};"
         yield from _closing(positions.nodes.get(node.key))
@@ -127,7 +127,7 @@ def _saved_findings(export: Export) -> Evidence:
     findings: Evidence = {}
     for case in export.network.cases:
         if case.name == SAVED_FINDINGS:
-            findings = case.findings
+            findings = export.kept_findings(case.findings, holds_values=True)
             if case.note:
                 export.notices.add("The note on the saved findings was left out")
         else:
@@ -135,18 +135,13 @@ def _saved_findings(export: Export) -> Evidence:
     return findings
 
 
-def _finding(export: Export, node: Node, finding: Finding) -> Iterator[str]:
-    export.note_measurement(node, finding, holds_values=True)
+def _finding(node: Node, finding: Finding) -> Iterator[str]:
     if isinstance(finding, Is):
         yield f"  evidence = {node.state(finding.state).name};"
         if finding.measured is not None:
             yield f"  value = {number_list([finding.measured])};"
-    elif isinstance(finding, IsNot) or (
-        isinstance(finding, Likelihood) and node.kind is NodeKind.CHANCE
-    ):
-        yield f"  likelihood = ({number_list(state_weights(finding, node), ', ')});"
     else:
-        export.leave_out_finding(node)
+        yield f"  likelihood = ({number_list(state_weights(finding, node), ', ')});"
 
 
 def _node_sets(export: Export) -> Iterator[_NodeSet]:

@@ -23,7 +23,7 @@ from jtdesk.files.formats.writing.text import (
 )
 from jtdesk.model.decisions.utility import UtilityTable
 from jtdesk.model.errors import FileError
-from jtdesk.model.findings import Is, IsNot, Likelihood, state_weights
+from jtdesk.model.findings import Is, state_weights
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey, NodeKind
 from jtdesk.model.numeric_states import WHOLE_LINE, has_cut_points, reaches
@@ -192,20 +192,14 @@ def _cases(export: Export) -> Iterator[str]:
         yield f'  <case name="{xml(export.text(case.name))}">'
         yield from comment(export, "description", case.note)
         soft = []
-        for key, finding in case.findings.items():
+        for key, finding in export.kept_findings(case.findings, holds_values=False).items():
             node = export.network.node(key)
-            if node.is_continuous:
-                export.leave_out_finding(node)
-                continue
-            export.note_measurement(node, finding, holds_values=False)
             if isinstance(finding, Is):
                 state = node.state(finding.state).name
                 yield f'    <evidence node="{node.name}" state="{state}" />'
-            elif isinstance(finding, IsNot | Likelihood):
+            else:
                 weights = number_list(state_weights(finding, node))
                 soft.append(f'    <softevidence node="{node.name}">{weights}</softevidence>')
-            else:
-                export.leave_out_finding(node)
         yield from soft
         yield "  </case>"
     yield "</cases>"

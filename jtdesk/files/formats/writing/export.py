@@ -14,7 +14,7 @@ from jtdesk.model.arrays import Floats
 from jtdesk.model.case_rows import value_matters
 from jtdesk.model.decisions.utility import UtilityTable
 from jtdesk.model.errors import FileError, LimitError
-from jtdesk.model.findings import Finding, measurement
+from jtdesk.model.findings import Evidence, Is, IsNot, Likelihood, measurement
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKind
 from jtdesk.model.numeric_states import is_named_by_numbers
@@ -100,17 +100,23 @@ class Export:
         self.notices.add("Gates and other recipes became plain tables in", quoted(node.label))
         return self.network.table(node.key).probabilities
 
-    def leave_out_finding(self, node: Node) -> None:
-        heading = "Findings of a kind that the format lacks were left out of cases, on"
-        self.notices.add(heading, quoted(node.label))
-
-    def note_measurement(self, node: Node, finding: Finding, holds_values: bool) -> None:
-        """No format holds a range, and a recipe that became a table cannot use a value."""
-        if (known := measurement(finding)) is None:
-            return
-        if not (holds_values and known.is_value) or value_matters(self._original, node.key):
-            heading = "Measured numbers and ranges in cases count only as their states, on"
-            self.notices.add(heading, quoted(node.label))
+    def kept_findings(self, findings: Evidence, holds_values: bool) -> Evidence:
+        """Those that a state or a likelihood can stand for. Notices say what is lost."""
+        kept = {}
+        for key, finding in findings.items():
+            node, known = self.network.node(key), measurement(finding)
+            is_report = isinstance(finding, Likelihood) and node.kind is NodeKind.CHANCE
+            if node.is_continuous or not (is_report or isinstance(finding, Is | IsNot)):
+                heading = "Findings of a kind that the format lacks were left out of cases, on"
+                self.notices.add(heading, quoted(node.label))
+                continue
+            kept[key] = finding
+            # No format holds a range, and a recipe that became a table cannot use a value.
+            is_held = holds_values and known and known.is_value
+            if known and (not is_held or value_matters(self._original, key)):
+                heading = "Measured numbers and ranges in cases count only as their states, on"
+                self.notices.add(heading, quoted(node.label))
+        return kept
 
     def text(self, text: str) -> str:
         """A user's text, without the characters that the format cannot hold."""

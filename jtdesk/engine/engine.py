@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
@@ -12,6 +10,7 @@ from threading import Lock
 from jtdesk.engine import refusals
 from jtdesk.engine.diagram_solver import DiagramSolver
 from jtdesk.engine.most_probable import explain
+from jtdesk.engine.named_questions import NamedQuestions
 from jtdesk.engine.options import (
     EXACT_METHODS,
     METHODS,
@@ -31,7 +30,7 @@ from jtdesk.inference.methods.whole_tree import WholeTree
 from jtdesk.inference.queries.gate_joint import joint_by_sweep
 from jtdesk.inference.solver import Solver
 from jtdesk.inference.trees.junction_tree import JunctionTree
-from jtdesk.lowering.beliefs import Beliefs, Explanation, JointTable
+from jtdesk.lowering.beliefs import Beliefs, Explanation
 from jtdesk.lowering.continuous.hybrid import Entered, Hybrid
 from jtdesk.lowering.graph_builder import Lowered
 from jtdesk.lowering.measured_tables import log_scale
@@ -40,15 +39,14 @@ from jtdesk.model.change import Change, compare, is_same_model
 from jtdesk.model.continuous import refuse_continuous
 from jtdesk.model.errors import FindingError, ImpossibleFindingsError, LimitError, ModelError
 from jtdesk.model.findings import Evidence, repairs_in
-from jtdesk.model.named_findings import NamedFindings, node_named, read_findings
+from jtdesk.model.named_findings import NamedFindings, read_findings
 from jtdesk.model.network import Network
-from jtdesk.model.node import NodeKey, NodeKind
+from jtdesk.model.node import NodeKey
 from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.model.repairs import after_repairs
 from jtdesk.model.strategy import Strategy
 from jtdesk.model.unrolling import has_same_steps
 
-_JOINT_CELLS = 1_000_000
 _JOINT_SWEEPS = 1e10
 
 
@@ -69,7 +67,7 @@ def compile_network(
     return Engine(method, network, lowered, solver, seed)
 
 
-class Engine:
+class Engine(NamedQuestions):
     """Takes the whole evidence with each question, and works out what changed.
 
     Threads that share an engine take turns; `fork` gives each its own.
@@ -128,17 +126,6 @@ class Engine:
     def memory_mb(self) -> float:
         return self._compiler.budget / 1e6
 
-    # Questions by name, for programs.
-
-    def infer(
-        self, findings: NamedFindings | None = None, nodes: Iterable[str] | None = None
-    ) -> Beliefs:
-        """The beliefs of all nodes, or only of `nodes`, which may take less memory."""
-        findings = {} if findings is None else findings
-        beliefs = self._infer(findings, nodes)
-        beliefs.asked = self.network, {**findings}
-        return beliefs
-
     def _infer(self, findings: NamedFindings, nodes: Iterable[str] | None) -> Beliefs:
         if (small := self._small_diagram) and nodes is None and type(findings) is dict:
             if (beliefs := small.beliefs(findings)) is not None:
@@ -155,36 +142,8 @@ class Engine:
         keys = None if nodes is None else self._keys(nodes)
         return self.beliefs(read_findings(self.network, findings), nodes=keys)
 
-    def joint(self, nodes: Iterable[str], findings: NamedFindings | None = None) -> JointTable:
-        """The probability of each combination of the nodes' states, whatever the method."""
-        keys = self._keys(nodes)
-        refuse_continuous(map(self.network.node, keys), "A joint table")
-        states = [self.network.node(key).state_names for key in keys]
-        if math.prod(map(len, states)) > _JOINT_CELLS:
-            raise LimitError(f"These nodes have more than {_JOINT_CELLS:,} combinations of states.")
-        evidence = read_findings(self.network, findings or {})
-        table = self.joint_table(keys, evidence).tolist()
-        joint = JointTable(zip(itertools.product(*states), table, strict=True))
-        if self._hybrid is not None:
-            joint.exact = not self.exact().beliefs(evidence, nodes=keys).estimated
-        return joint
-
-    def mpe(self, findings: NamedFindings | None = None) -> Explanation:
-        """The most probable combination of all discrete nodes' states."""
-        nodes = (node for node in self.network.nodes if node.kind is not NodeKind.UTILITY)
-        return self.map([node.name for node in nodes if not node.is_continuous], findings)
-
-    def map(self, nodes: Iterable[str], findings: NamedFindings | None = None) -> Explanation:
-        """The most probable combination of these nodes' states, whatever the others' are."""
-        return self.explanation(self._keys(nodes), read_findings(self.network, findings or {}))
-
-    def _keys(self, nodes: Iterable[str]) -> list[NodeKey]:
-        names = [nodes] if isinstance(nodes, str) else list(nodes)
-        if len(set(names)) < len(names):
-            raise FindingError("A node is asked about twice.")
-        return [node_named(self.network, name).key for name in names]
-
-    # Questions by address, for the window and the analyses.
+    def _is_exact(self, nodes: Sequence[NodeKey], evidence: Evidence) -> bool:
+        return self._hybrid is None or not self.exact().beliefs(evidence, nodes=nodes).estimated
 
     def exact(self, progress: Progress = UNWATCHED) -> Engine:
         """This engine, or if its method only estimates, one whose method does not."""

@@ -152,7 +152,7 @@ def test_cases_are_compared_and_follow_edits(user):
     network = set_rows(mark_cause(clinic(), 2, YES, True), 4, {1: [0, 1]})
     cases = Case("=1+1", {4: Is(YES)}), Case("Odd", {3: Is(NO), 4: Is(YES)})
     user.start_with(replace(network, cases=cases))
-    user.menu("Case", "Compare cases")
+    user.menu("Panels", "Compare")
     panel = user.panel("Compare")
 
     def expected():

@@ -111,8 +111,13 @@ def _quoted(node: Node) -> str:
     return f"“{node.label}”"
 
 
-def _has_numbers(node: Node) -> bool:
-    return not isinstance(node.definition, Table) or bool(node.definition.status.any())
+def has_numbers(node: Node) -> bool:
+    definition = node.definition
+    if isinstance(definition, UtilityTable):
+        return len(definition.unfilled_rows) < len(definition.values)
+    if isinstance(definition, Table):
+        return bool(definition.status.any())
+    return node.kind is not NodeKind.DECISION
 
 
 def _renamed(before: Node, after: Node) -> list[str]:
@@ -127,7 +132,7 @@ def _places(network: Network, before: Node, after: Node) -> list[str]:
     places = [
         f"the {'table' if isinstance(each.definition, Table) else 'recipe'} of {_quoted(each)}"
         for each in (before, *map(network.node, network.children[key]))
-        if _has_numbers(each) and each.kind is not NodeKind.DECISION
+        if has_numbers(each)
     ]
     if key in map(network.original, network.findings):
         places.append("the finding")
@@ -151,6 +156,6 @@ def _has_new_numbers(before: Node, after: Node) -> bool:
     """A table that was never filled in has nothing to lose, and moved rows are the same rows."""
     old, new = before.definition, after.definition
     if not isinstance(old, Table) or not isinstance(new, Table) or before.parents != after.parents:
-        return _has_numbers(before)
+        return has_numbers(before)
     is_same_shape = old.probabilities.shape == new.probabilities.shape
-    return _has_numbers(before) and not (is_same_shape and old.status.sum() == new.status.sum())
+    return has_numbers(before) and not (is_same_shape and old.status.sum() == new.status.sum())

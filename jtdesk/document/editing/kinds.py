@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from jtdesk.document.document import Document
+from jtdesk.document.editing.effect_messages import has_numbers
 from jtdesk.document.editing.reworking import expectation_effects
 from jtdesk.document.message import Message, Tone
 from jtdesk.model.decisions.terms import utility_rows
@@ -11,8 +12,7 @@ from jtdesk.model.decisions.utility_formula import UtilityFormula
 from jtdesk.model.edits.kinds import change_kind
 from jtdesk.model.edits.numbers import define
 from jtdesk.model.network import Network
-from jtdesk.model.node import Definition, Family, Node, NodeKey, NodeKind
-from jtdesk.model.table import Table
+from jtdesk.model.node import Definition, Family, NodeKey, NodeKind
 from jtdesk.text.phrases import joined
 
 _NEXT = {
@@ -38,7 +38,7 @@ def set_kind(document: Document, key: NodeKey, kind: NodeKind) -> None:
         return
     new = document.network
     losses = {
-        "its numbers": _has_numbers(node),
+        "its numbers": has_numbers(node),
         "its finding": key in old.findings and key not in new.findings,
         "its mark as a check": node.check is not None,
         "its mark as a cause": bool(node.cause_states),
@@ -69,16 +69,7 @@ def redefine_utility(document: Document, key: NodeKey) -> None:
     if (
         document.edit(f"Define {node.label} by {what}", redefined)
         and is_table
-        and _has_numbers(node)
+        and has_numbers(node)
     ):
         text = f"“{node.label}” now needs a formula, in place of its table."
         document.tell(Message(text, Tone.NOTE, remedy="undo"))
-
-
-def _has_numbers(node: Node) -> bool:
-    definition = node.definition
-    if isinstance(definition, UtilityTable):
-        return len(definition.unfilled_rows) < len(definition.values)
-    if isinstance(definition, Table):
-        return bool(definition.status.any())
-    return node.kind is not NodeKind.DECISION

@@ -1,4 +1,4 @@
-"""Saving, switching and comparing cases."""
+"""Saving and switching cases."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,7 +6,6 @@ from functools import partial
 from jtdesk.document.evidence import cases
 from jtdesk.ui.actions.action import Action, network_action
 from jtdesk.ui.cases.case_list import CaseList
-from jtdesk.ui.cases.compare_panel import ComparePanel
 from jtdesk.ui.cases.panel import CasesPanel
 from jtdesk.ui.context import Context
 from jtdesk.ui.widgets.menus import Entry
@@ -74,5 +73,4 @@ CASES = (
     _on_case("rename_case", "R&ename case", CaseList.rename),
     _on_case("duplicate_case", "Dup&licate case", CaseList.duplicate),
     _on_case("delete_case", "&Delete case", CaseList.delete),
-    Action("compare_cases", "Co&mpare cases", lambda c: c.show_panel(ComparePanel)),
 )

@@ -29,7 +29,7 @@ _PANEL_TERMS = {
     ),
     "Sensitivity": "tornado, tornado diagram, sensitivity analysis, credible interval, error bars",
     "Over time": "time series, trend, chart, filtering, smoothing, forecast",
-    "Compare": "what-if, scenarios",
+    "Compare": "compare cases, what-if, scenarios",
 }
 
 

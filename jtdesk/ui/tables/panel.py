@@ -193,7 +193,7 @@ class TablePanel(Panel):
         if family is None:
             return
         given = f"given {joined([each.label for each in family.parents])}" if family.parents else ""
-        self.bar.show_heading(family.node.label, given)
+        self.bar.heading.set_heading(family.node.label, given)
         definition = family.node.definition
         if isinstance(definition, Table):
             self._show_table(family, definition)

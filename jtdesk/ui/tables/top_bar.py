@@ -17,7 +17,7 @@ from jtdesk.ui.tables import commands
 from jtdesk.ui.tables.view import TableView
 from jtdesk.ui.widgets.layouts import below, hbox
 from jtdesk.ui.widgets.menus import offer
-from jtdesk.ui.widgets.plain_text import IconButton, Line, button, plain_tip
+from jtdesk.ui.widgets.plain_text import IconButton, Line, button
 from jtdesk.ui.widgets.text_size import scaled
 from jtdesk.ui.widgets.theme import strong
 
@@ -67,10 +67,6 @@ class TopBar(QWidget):
     def offer_flip(self, is_offered: bool, shows_table: bool) -> None:
         self._flip.setText("See recipe" if shows_table else "See table")
         self._flip.setVisible(is_offered)
-
-    def show_heading(self, name: str, given: str) -> None:
-        self.heading.set(given, name)
-        self.heading.setToolTip(plain_tip(f"{name} {given}"))
 
     def minimumSizeHint(self) -> QSize:
         """Not the buttons' width, or the panel would scroll instead of shortening them."""

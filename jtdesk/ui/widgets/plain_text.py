@@ -98,6 +98,11 @@ class Line(QWidget):
             self.setAccessibleName(f"{lead} {text}".strip())
             self.update()
 
+    def set_heading(self, lead: str, text: str) -> None:
+        """With a tooltip, since it may be cut short."""
+        self.set(text, lead)
+        self.setToolTip(plain_tip(f"{lead} {text}"))
+
     def sizeHint(self) -> QSize:
         return QSize(40, self.fontMetrics().height() + 2)
 

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from jtdesk.document.document import Document
 from jtdesk.model.node import Family
-from jtdesk.ui.widgets.plain_text import Line, plain_tip
+from jtdesk.ui.widgets.plain_text import Line
 from jtdesk.ui.widgets.text_fields import KeepingField
 
 
@@ -25,10 +25,6 @@ class NodePage(QWidget):
             self.field.commit()
             self.field.revert()
         self.family = family
-
-    def show_heading(self, name: str, rest: str) -> None:
-        self.heading.set(rest, name)
-        self.heading.setToolTip(plain_tip(f"{name} {rest}"))
 
     def _enter_field(self, text: str) -> bool:
         family = self.family

@@ -57,7 +57,7 @@ class PolicyPage(NodePage):
         super().follow(family)
         if family is not None:
             known = joined([each.label for each in family.parents])
-            self.show_heading(family.node.label, known and f"known when deciding: {known}")
+            self.heading.set_heading(family.node.label, known and f"known when deciding: {known}")
             self.field.show_value(names_text([state.label for state in family.node.states]))
             self._show_policy(family)
 

@@ -43,7 +43,7 @@ class UtilityPage(NodePage):
         if family is None:
             return
         parents = joined([each.label for each in family.parents])
-        self.show_heading(family.node.label, parents and f"given {parents}")
+        self.heading.set_heading(family.node.label, parents and f"given {parents}")
         self.field.show_value(family.node.unit)
         self.grid.setVisible(is_table)
         self.formula.setVisible(not is_table)

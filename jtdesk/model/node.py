@@ -178,10 +178,14 @@ class Family:
             states.append(parent.states[position])
         return tuple(reversed(states))
 
+    def conditions(self, row: int) -> str:
+        """Such as "Smoker = yes, Age = old"."""
+        pairs = zip(self.parents, self.given(row), strict=True)
+        return ", ".join(f"{parent.label} = {state.label}" for parent, state in pairs)
+
     def describe_row(self, row: int) -> str:
         """A row in words, for messages."""
-        pairs = zip(self.parents, self.given(row), strict=True)
-        given = ", ".join(f"{parent.label} = {state.label}" for parent, state in pairs)
+        given = self.conditions(row)
         return f"“{self.node.label}”" + (f" given {given}" if given else "")
 
 

@@ -171,8 +171,7 @@ class _Trials:
         if not chances[row := int(chances.argmax())] > 0:
             return ""
         family = Family(node(old.decision), tuple(map(node, old.parents)))
-        pairs = zip(family.parents, family.given(row), strict=True)
-        given = ", ".join(f"{parent.label} = {state.label}" for parent, state in pairs)
+        given = family.conditions(row)
         where = f" if {given}" if was.is_possible.sum() > 1 else ""
         first, second = (family.node.states[each.best[row]].label for each in (old, new))
         return f"change the best option for “{family.node.label}” from {first} to {second}{where}"

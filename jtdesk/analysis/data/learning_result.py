@@ -42,12 +42,10 @@ class TableChange:
 
     def largest(self, family: Family) -> NumberChange:
         row, at = divmod(int(self.sizes.argmax()), len(family.node.states))
-        given = (
-            f"{p.label} = {s.label}" for p, s in zip(family.parents, family.given(row), strict=True)
-        )
-        label = f"Chance of “{family.node.states[at].label}”{' when ' * bool(family.parents)}"
+        given = family.conditions(row)
+        label = f"Chance of “{family.node.states[at].label}”{given and f' when {given}'}"
         old, new = (float(table.probabilities[row, at]) for table in (self.old, self.new))
-        return NumberChange(label + ", ".join(given), old, new, True, float(self.counts[row]))
+        return NumberChange(label, old, new, True, float(self.counts[row]))
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from jtdesk.analysis.diagnosis.causes import open_checks
 from jtdesk.analysis.diagnosis.measured_checks import check_rounds, engine_for
 from jtdesk.engine.engine import Engine
 from jtdesk.model.findings import Evidence
+from jtdesk.model.named_findings import named_row
 from jtdesk.model.network import Network
 from jtdesk.model.node import Family, NodeKey
 from jtdesk.model.progress import UNWATCHED, Progress
@@ -63,7 +64,7 @@ class Recommendation:
 
         def described(row: int) -> dict[str, Any]:
             return {
-                "given": {p: s.name for p, s in zip(parents, family.given(row), strict=True)},
+                "given": named_row(family, row),
                 "best": [names[at] for at in np.flatnonzero(rows.is_best[row])],
                 "chance": float(rows.chances[row]),
                 "options": dict(

@@ -240,8 +240,7 @@ def defining_family(network: Network, key: NodeKey) -> Family:
 
 
 def row_condition(family: Family, row: int) -> str:
-    pairs = zip(family.parents, family.given(row), strict=True)
-    given = ", ".join(f"{parent.label} = {state.label}" for parent, state in pairs)
+    given = family.conditions(row)
     return given and f"when {given}"
 
 

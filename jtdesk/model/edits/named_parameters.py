@@ -18,12 +18,7 @@ from jtdesk.model.named_parameter import NamedParameter, NamedValues
 from jtdesk.model.names import loose, unused
 from jtdesk.model.network import Network
 from jtdesk.model.node import Family, Node, NodeKey
-from jtdesk.model.recipes.formula.arithmetic import (
-    RESERVED,
-    evaluate,
-    names_in,
-    with_name_replaced,
-)
+from jtdesk.model.recipes.formula.arithmetic import RESERVED, evaluate, names_in, with_name_replaced
 from jtdesk.model.recipes.formula.tokens import FormulaError, name_text, split
 from jtdesk.model.table import Table
 
@@ -77,8 +72,7 @@ def describe_number(family: Family, position: int | None) -> str:
     if not isinstance(node.definition, Table | UtilityTable):
         return node.definition.parameters(family)[position].label
     row, column = divmod(position, len(node.states))
-    pairs = zip(family.parents, family.given(row), strict=True)
-    given = ", ".join(f"{parent.label} = {state.label}" for parent, state in pairs)
+    given = family.conditions(row)
     return node.states[column].label + (given and f" when {given}")
 
 

@@ -4,8 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from jtdesk.analysis.structure.rules import Arc, ArcRules, has_table
 from jtdesk.model.errors import JtdeskError
@@ -20,6 +19,7 @@ from jtdesk.ui.widgets.layouts import below, hbox, vbox
 from jtdesk.ui.widgets.picker import Choice, Picker
 from jtdesk.ui.widgets.plain_text import button, label
 from jtdesk.ui.widgets.text_size import scaled
+from jtdesk.ui.widgets.windows import Dialog
 
 _TIERS = "No arc leads back to an earlier tier: say, causes 1 and symptoms 2."
 _ARCS = "A fixed arc is always there, and a forbidden one never."
@@ -71,13 +71,11 @@ class _Options(ReadOnlyGrid):
             self.setCurrentIndex(self.cells.index(row, max(column, 0)))
 
 
-class RulesDialog(QDialog):
+class RulesDialog(Dialog):
     def __init__(
         self, parent: QWidget, network: Network, rules: ArcRules, done: Callable[[ArcRules], object]
     ) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Rules for arcs")
+        super().__init__(parent, "Rules for arcs")
         self._network, self.rules, self._done = network, rules, done
         self._nodes = [node for node in network.nodes if has_table(node)]
         present = (arc for arc in network.arcs() if has_table(network.node(arc[1])))
@@ -92,13 +90,9 @@ class RulesDialog(QDialog):
         left = label(_TIERS, wraps=True), (self.tiers, 1), strip(groups, None)
         right = label(_ARCS, wraps=True), (self.arcs, 1), strip(*self._others, None)
         self.fault = label("", "strong", wraps=True)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        use = buttons.addButton("Use these rules", QDialogButtonBox.ButtonRole.AcceptRole)
-        buttons.accepted.connect(self._finish)
-        buttons.rejected.connect(self.reject)
+        buttons = self.button_box("Use these rules", self._finish)
         sides = hbox((vbox(*left), 1), (vbox(*right), 1), spacing=24)
         vbox((sides, 1), strip((self.fault, 1), buttons), on=self, margins=16, spacing=10)
-        use.setDefault(True)
         self.resize(scaled(980), scaled(520))
         self._show(rules)
 

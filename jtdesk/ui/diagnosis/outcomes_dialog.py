@@ -7,15 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
-    QGridLayout,
-    QLineEdit,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QFormLayout, QGridLayout, QLineEdit, QWidget
 
 from jtdesk.analysis.decisions.lookahead import action_bands, finite
 from jtdesk.analysis.decisions.subject import possible_checks
@@ -36,6 +28,7 @@ from jtdesk.ui.widgets.layouts import below, hbox, vbox
 from jtdesk.ui.widgets.picker import Choice, Picker
 from jtdesk.ui.widgets.plain_text import IconButton, button, label
 from jtdesk.ui.widgets.text_size import scaled
+from jtdesk.ui.widgets.windows import Dialog
 
 _LEAD = (
     "How good is each outcome? Higher is better: give the best one 100, say, and the others "
@@ -51,12 +44,10 @@ class _Row(NamedTuple):
     option: StateKey | None
 
 
-class OutcomesDialog(QDialog):
+class OutcomesDialog(Dialog):
     def __init__(self, owner: QWidget, document: Document, causes: Sequence[Cause]) -> None:
-        super().__init__(owner.window())
+        super().__init__(owner.window(), HARMS_AND_BENEFITS)
         self._document, self._network, self._causes = document, document.network, causes
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(HARMS_AND_BENEFITS)
         self._rows: list[_Row] = []
         self._harms: dict[NodeKey, QLineEdit] = {}
         self._shown: dict[QLineEdit, tuple[str, Typed]] = {}
@@ -99,10 +90,7 @@ class OutcomesDialog(QDialog):
             self._grid.addWidget(heading, 0, column, Qt.AlignmentFlag.AlignBottom)
             self._grid.setColumnStretch(column, 1)
         self._prices.addRow(self._rate_label, self.rate)
-        self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self._buttons.addButton("Done", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-        self._buttons.accepted.connect(self._finish)
-        self._buttons.rejected.connect(self.reject)
+        self._buttons = self.button_box("Done", self._finish)
         for link in (self._add_action, self._add_harm):
             link.setAutoDefault(False)
         self.fault.setContentsMargins(6, 3, 6, 3)

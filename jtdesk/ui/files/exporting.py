@@ -4,8 +4,8 @@ from functools import partial
 from html import escape
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFrame, QTextEdit
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QDialogButtonBox, QFrame, QTextEdit
 
 from jtdesk.document.files.model_file import Transfer
 from jtdesk.files.detection import WRITTEN_SHEETS
@@ -15,6 +15,7 @@ from jtdesk.ui.context import Context
 from jtdesk.ui.files.file_dialogs import ask, choose_target, name_filter
 from jtdesk.ui.widgets.layouts import vbox
 from jtdesk.ui.widgets.text_size import scaled
+from jtdesk.ui.widgets.windows import Dialog
 
 WRITABLE = tuple(each for each in FORMATS if each.can_write)
 
@@ -56,9 +57,7 @@ def _export_to(context: Context, path: Path) -> None:
 
 
 def show_transfers(context: Context) -> None:
-    dialog = QDialog(context.widget)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setWindowTitle("Import and export notes")
+    dialog = Dialog(context.widget, "Import and export notes")
     dialog.resize(QSize(scaled(640), scaled(420)).boundedTo(context.widget.size() * 0.9))
     page = QTextEdit(readOnly=True)
     page.setAccessibleName(dialog.windowTitle())

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
 from jtdesk.model.edits.fragments import candidates, likely_match
 from jtdesk.model.edits.pasting import inputs_of
@@ -14,6 +13,7 @@ from jtdesk.ui.context import Context
 from jtdesk.ui.widgets.layouts import scrolling, vbox
 from jtdesk.ui.widgets.plain_text import label
 from jtdesk.ui.widgets.text_size import scaled
+from jtdesk.ui.widgets.windows import Dialog
 
 _HINT = (
     "The fragment depends on these inputs. Choose the node of this model that stands for each. "
@@ -21,13 +21,11 @@ _HINT = (
 )
 
 
-class FragmentDialog(QDialog):
+class FragmentDialog(Dialog):
     def __init__(
         self, context: Context, fragment: Network, done: Callable[[dict[NodeKey, NodeKey]], object]
     ) -> None:
-        super().__init__(context.widget)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Insert a fragment")
+        super().__init__(context.widget, "Insert a fragment")
         self.choices: dict[NodeKey, QComboBox] = {}
         form = QFormLayout(rows := QWidget())
         form.setContentsMargins(0, 0, 0, 0)
@@ -47,10 +45,7 @@ class FragmentDialog(QDialog):
             states = first_few([state.label for state in wanted.states], 4, ", ")
             kind = "a number" if wanted.is_continuous else states
             form.addRow(label(f"{wanted.label} ({kind})"[:60]), box)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton("Insert", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = self.button_box("Insert", self.accept)
         self.accepted.connect(lambda: done(self._matched()))
         hint = label(_HINT, wraps=True)
         vbox(hint, (scrolling(rows), 1), buttons, on=self, margins=(16, 14, 16, 14), spacing=12)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QDateTime, QLocale, Qt
-from PySide6.QtWidgets import QDialog, QFrame, QWidget
+from PySide6.QtCore import QDateTime, QLocale
+from PySide6.QtWidgets import QFrame, QWidget
 
 from jtdesk.document.background.scheduler import Priority
 from jtdesk.document.files.loading import name_of
@@ -17,6 +17,7 @@ from jtdesk.ui.files.file_dialogs import ask
 from jtdesk.ui.widgets.layouts import hbox, scrolling, vbox
 from jtdesk.ui.widgets.plain_text import Line, button, label, plain_tip
 from jtdesk.ui.widgets.text_size import scaled
+from jtdesk.ui.widgets.windows import Dialog
 
 _ROWS_IN_SIGHT = 5
 
@@ -39,14 +40,12 @@ def offer_recovery(
     document.start(Priority.FILE, "", look, offer, document.report, key="abandoned")
 
 
-class RecoveryDialog(QDialog):
+class RecoveryDialog(Dialog):
     def __init__(
         self, parent: QWidget, found: Sequence[Abandoned], recover: Callable[[Abandoned], None]
     ) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Recover unsaved work")
         self._open_work = recover
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Recover unsaved work")
         self.setMinimumWidth(scaled(560))
         self._rows = {work: self._row(work) for work in found}
         holder = QWidget()

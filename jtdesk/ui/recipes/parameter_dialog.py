@@ -3,15 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QApplication,
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
-    QLineEdit,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QFormLayout, QLineEdit, QWidget
 
 from jtdesk.document.document import Document
 from jtdesk.model.edits.named_parameters import add_parameter
@@ -22,20 +14,19 @@ from jtdesk.ui.widgets.layouts import vbox
 from jtdesk.ui.widgets.plain_text import label
 from jtdesk.ui.widgets.text_fields import InlineEditor
 from jtdesk.ui.widgets.text_size import scaled
+from jtdesk.ui.widgets.windows import Dialog
 
 DEFINE = "Define it as a parameter…"
 
 
-class ParameterDialog(QDialog):
+class ParameterDialog(Dialog):
     """Without a name, it asks for that too. `then` is called once the parameter exists."""
 
     def __init__(
         self, owner: QWidget, document: Document, name: str, then: Callable[[], object]
     ) -> None:
-        super().__init__(owner.window())
+        super().__init__(owner.window(), "Define a parameter")
         self._document, self._then = document, then
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Define a parameter")
         self.name, self.value, self.unit, self.source = (QLineEdit() for _ in range(4))
         form = QFormLayout()
         for title, field, hint in (
@@ -52,10 +43,7 @@ class ParameterDialog(QDialog):
         self.fault = label("", "mistake", wraps=True)
         self.fault.setContentsMargins(6, 3, 6, 3)
         self.fault.hide()
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton("Define", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-        buttons.accepted.connect(self._finish)
-        buttons.rejected.connect(self.reject)
+        buttons = self.button_box("Define", self._finish)
         lead = label("Every number that uses this name will follow its value.", "muted")
         vbox(lead, form, self.fault, buttons, on=self, margins=(16, 14, 16, 14), spacing=10)
         self.setMinimumWidth(scaled(400))

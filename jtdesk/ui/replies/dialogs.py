@@ -3,9 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QWidget
 
 from jtdesk.document.background.scheduler import Priority
 from jtdesk.document.files.model_file import EXPORTING
@@ -37,6 +36,7 @@ from jtdesk.ui.widgets.picker import Choice, Picker
 from jtdesk.ui.widgets.plain_text import button, label, restyle
 from jtdesk.ui.widgets.text_fields import ENTER_KEYS, SearchBox
 from jtdesk.ui.widgets.text_size import scaled
+from jtdesk.ui.widgets.windows import Dialog
 
 _SCALES = {
     "Probabilities: 0.8 is 80%": Scale.PROBABILITY,
@@ -44,13 +44,11 @@ _SCALES = {
 }
 
 
-class _Dialog(QDialog):
+class _Dialog(Dialog):
     def __init__(self, context: Context, title: str, main: str, width: int) -> None:
-        super().__init__(context.widget)
+        super().__init__(context.widget, title)
         self._context, network = context, context.document.network
         self._nodes = [NodeQuestions(network, node.key) for node in defining_nodes(network)]
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(title)
         self.resize(scaled(width), min(scaled(540), context.widget.height() - 40))
         self.status, self.main = label("", "muted", wraps=True), button(main, self._finish)
         self._buttons = hbox(self.main, None, button("Cancel", self.reject))

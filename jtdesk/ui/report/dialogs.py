@@ -4,8 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QHBoxLayout, QPushButton, QVBoxLayout
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QPushButton, QVBoxLayout
 
 from jtdesk.files.shared_copy import NOTHING, Private
 from jtdesk.reports.live_page.page import LivePage
@@ -16,17 +15,16 @@ from jtdesk.ui.diagnosis.panel import DiagnosisPanel
 from jtdesk.ui.report import export_jobs
 from jtdesk.ui.widgets.layouts import vbox
 from jtdesk.ui.widgets.plain_text import label
+from jtdesk.ui.widgets.windows import Dialog
 
 _Choices = Mapping[str, Callable[[], object]]
 _Offer = Callable[[], tuple[Product, str]]
 """Gives the product as the ticks now stand, and a sentence on what it holds."""
 
 
-class _ShareDialog(QDialog):
+class _ShareDialog(Dialog):
     def __init__(self, context: Context, title: str, text: str) -> None:
-        super().__init__(context.widget)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(title)
+        super().__init__(context.widget, title)
         words = label(text, "muted", wraps=True)
         words.setMinimumWidth(34 * self.fontMetrics().horizontalAdvance("M"))
         heading = label(title, "strong")

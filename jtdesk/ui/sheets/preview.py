@@ -6,8 +6,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Protocol
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QWidget
 
 from jtdesk.document.background.scheduler import Failed, Priority
 from jtdesk.document.files.loading import Loaded
@@ -29,6 +29,7 @@ from jtdesk.ui.widgets.layouts import hbox, scrolling, vbox
 from jtdesk.ui.widgets.plain_text import button, label, restyle
 from jtdesk.ui.widgets.text_fields import commit_typing
 from jtdesk.ui.widgets.text_size import scaled
+from jtdesk.ui.widgets.windows import Dialog
 
 _HINT = "Click a ▾ to change what a column or row is taken for."
 
@@ -73,7 +74,7 @@ def preview_sheet(
     )
 
 
-class SheetPreview(QDialog):
+class SheetPreview(Dialog):
     def __init__(
         self,
         context: Context,
@@ -82,12 +83,12 @@ class SheetPreview(QDialog):
         path: Path | None,
         show_new: ShowNew,
     ) -> None:
-        super().__init__(context.widget)
+        super().__init__(
+            context.widget, f"Import {path.name if path else 'the pasted fault sheet'}"
+        )
         self._context, self._cells, self._path, self._show_new = context, cells, path, show_new
         self._request, self._outline = Request(updates=shown.updates), object()
         self._is_current, self._is_wanted = True, False
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(f"Import {path.name if path else 'the pasted fault sheet'}")
         self.resize(QSize(scaled(1180), scaled(640)).boundedTo(context.widget.size() * 0.92))
         self.roles = label("", "muted", wraps=True)
         self.grid = PreviewGrid(self._assign)

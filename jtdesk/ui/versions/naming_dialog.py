@@ -1,7 +1,6 @@
 """Asking for a version's name and note."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from jtdesk.document.editing import versions
 from jtdesk.model.names import unused
@@ -9,16 +8,15 @@ from jtdesk.model.version import Version
 from jtdesk.ui.context import Context
 from jtdesk.ui.widgets.layouts import vbox
 from jtdesk.ui.widgets.plain_text import Line, label
+from jtdesk.ui.widgets.windows import Dialog
 
 
-class NamingDialog(QDialog):
+class NamingDialog(Dialog):
     """Saves a new version, or renames the given one."""
 
     def __init__(self, context: Context, version: Version | None = None) -> None:
-        super().__init__(context.widget)
+        super().__init__(context.widget, "Rename the version" if version else "Save a version")
         self._document, self._version = context.document, version
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Rename the version" if version else "Save a version")
         taken = [each.name for each in context.document.network.versions]
         self.name = QLineEdit(
             version.name if version else unused(f"Version {len(taken) + 1}", taken, ".")
@@ -32,11 +30,7 @@ class NamingDialog(QDialog):
         self.note.setTabChangesFocus(True)
         self.fault = Line("", "error")
         self.name.textEdited.connect(lambda: self.fault.set(""))
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        accept = QDialogButtonBox.ButtonRole.AcceptRole
-        buttons.addButton("Rename" if version else "Save version", accept).setDefault(True)
-        buttons.accepted.connect(self._finish)
-        buttons.rejected.connect(self.reject)
+        buttons = self.button_box("Rename" if version else "Save version", self._finish)
         fields = label("Name", "heading"), self.name, label("Note", "heading"), self.note
         vbox(*fields, self.fault, buttons, on=self, margins=(16, 14, 16, 14))
         self.resize(420, 270)

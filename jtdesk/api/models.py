@@ -6,12 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from jtdesk.api.arguments import (
-    CASES_OPTION,
-    checked_network,
-    read_model,
-    unrolled,
-)
+from jtdesk.api.arguments import CASES_OPTION, checked_network, read_model, unrolled
 from jtdesk.api.results import show_as_diagram, warn
 
 if TYPE_CHECKING:

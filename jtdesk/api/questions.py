@@ -5,11 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from jtdesk.api.arguments import (
-    as_list,
-    opened_model,
-    whole_number,
-)
+from jtdesk.api.arguments import as_list, opened_model, whole_number
 from jtdesk.api.results import command_result, warn
 from jtdesk.model.errors import JtdeskError
 

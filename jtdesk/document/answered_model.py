@@ -13,12 +13,7 @@ from jtdesk.document.beliefs.settings import remembered_memory_mb
 from jtdesk.document.current_case import CaseOrigin, CurrentCase
 from jtdesk.document.evidence_history import EvidenceHistory
 from jtdesk.document.history import History
-from jtdesk.document.message import (
-    Message,
-    explain_answer,
-    explain_problem,
-    explain_refusals,
-)
+from jtdesk.document.message import Message, explain_answer, explain_problem, explain_refusals
 from jtdesk.document.moment import Moment
 from jtdesk.document.notifier import Notifier
 from jtdesk.document.update import Update
@@ -27,15 +22,7 @@ from jtdesk.layout import geometry_arrays
 from jtdesk.lowering.beliefs import Beliefs
 from jtdesk.model.edits.evidence import set_findings
 from jtdesk.model.errors import CancelledError, JtdeskError
-from jtdesk.model.findings import (
-    Evidence,
-    Finding,
-    Force,
-    Is,
-    describe,
-    repair_of,
-    repairs_in,
-)
+from jtdesk.model.findings import Evidence, Finding, Force, Is, describe, repair_of, repairs_in
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, StateKey
 from jtdesk.model.repairs import without_repair

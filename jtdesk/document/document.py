@@ -9,19 +9,13 @@ from jtdesk.document.background.scheduler import Job, Post, Priority
 from jtdesk.document.beliefs.answer import Proposal
 from jtdesk.document.current_case import CaseOrigin
 from jtdesk.document.highlight import Highlight
-from jtdesk.document.message import (
-    Message,
-    Tone,
-)
+from jtdesk.document.message import Message, Tone
 from jtdesk.document.selection import Arc, Selection
 from jtdesk.document.update import EVERYTHING, Update
 from jtdesk.model.change import Change, compare
 from jtdesk.model.edits.evidence import set_findings
 from jtdesk.model.errors import CancelledError, JtdeskError
-from jtdesk.model.findings import (
-    Evidence,
-    restricted,
-)
+from jtdesk.model.findings import Evidence, restricted
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.text.linked_nodes import link_effects

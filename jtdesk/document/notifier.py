@@ -6,9 +6,7 @@ from typing import TypeVar
 
 from jtdesk.document.background.gil_yield import window_first
 from jtdesk.document.background.scheduler import Failed, Job, Post, Priority, Scheduler, Work
-from jtdesk.document.message import (
-    Message,
-)
+from jtdesk.document.message import Message
 from jtdesk.document.update import Update
 from jtdesk.model.errors import CycleError, JtdeskError
 

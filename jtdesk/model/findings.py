@@ -9,13 +9,7 @@ from itertools import pairwise
 from jtdesk.model.expectations import Expectation
 from jtdesk.model.measurements import Range
 from jtdesk.model.node import Node, NodeKey, StateKey
-from jtdesk.model.numeric_states import (
-    is_numeric,
-    number_text,
-    range_text,
-    touched,
-    with_unit,
-)
+from jtdesk.model.numeric_states import is_numeric, number_text, range_text, touched, with_unit
 
 
 @dataclass(frozen=True, slots=True)

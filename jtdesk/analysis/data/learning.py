@@ -8,12 +8,7 @@ import numpy as np
 
 from jtdesk.analysis.data.counting import IncompleteCases, TableCells, at_or_above_findings
 from jtdesk.analysis.data.em import EmStep, ExpectationMaximisation
-from jtdesk.analysis.data.fitting.changes import (
-    at_zero,
-    recipe_changes,
-    unfitted,
-    unsettled_curves,
-)
+from jtdesk.analysis.data.fitting.changes import at_zero, recipe_changes, unfitted, unsettled_curves
 from jtdesk.analysis.data.fitting.recipe_fit import RecipeFit
 from jtdesk.analysis.data.fitting.unknowns import Unknowns
 from jtdesk.analysis.data.learning_result import LearningResult, TableChange

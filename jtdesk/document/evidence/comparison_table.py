@@ -12,12 +12,7 @@ from jtdesk.model.errors import ImpossibleFindingsError, JtdeskError
 from jtdesk.model.findings import Evidence, Is
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey, NodeKind
-from jtdesk.model.numeric_states import (
-    mean_and_spread,
-    number_text,
-    spans,
-    spread_text,
-)
+from jtdesk.model.numeric_states import mean_and_spread, number_text, spans, spread_text
 from jtdesk.text.phrases import percents
 from jtdesk.text.utilities import utility_text
 

@@ -18,12 +18,7 @@ from jtdesk.document.evidence.comparison_table import (
     action_rows,
     cause_rows,
 )
-from jtdesk.document.live.query import (
-    LiveQuery,
-    NetworkInput,
-    engine_query,
-    in_turns,
-)
+from jtdesk.document.live.query import LiveQuery, NetworkInput, engine_query, in_turns
 from jtdesk.document.table_editing.copying import Copied, copy_lines
 from jtdesk.engine.engine import Engine
 from jtdesk.layout.curve import curve_of
@@ -32,10 +27,7 @@ from jtdesk.model.errors import CancelledError, JtdeskError
 from jtdesk.model.findings import Evidence
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
-from jtdesk.model.numeric_states import (
-    named_states,
-    spans,
-)
+from jtdesk.model.numeric_states import named_states, spans
 from jtdesk.model.progress import Progress
 from jtdesk.text.probabilities import Scale
 

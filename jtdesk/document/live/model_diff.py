@@ -11,10 +11,7 @@ from jtdesk.analysis.model_diff.wording import quoted
 from jtdesk.document.background.scheduler import Priority, Work
 from jtdesk.document.document import Document
 from jtdesk.document.editing.reworking import lost_work
-from jtdesk.document.live.query import (
-    LiveQuery,
-    NetworkInput,
-)
+from jtdesk.document.live.query import LiveQuery, NetworkInput
 from jtdesk.document.message import Message, Tone
 from jtdesk.model.change import Change, compare
 from jtdesk.model.errors import JtdeskError

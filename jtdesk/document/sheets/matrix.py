@@ -8,13 +8,7 @@ from jtdesk.document.sheets.importing import placed
 from jtdesk.files.cases.numbers import split_cost
 from jtdesk.files.sheets import nodes, values
 from jtdesk.files.sheets.any_fault import any_fault, over_all_faults
-from jtdesk.files.sheets.content import (
-    COSTS,
-    EXAMPLE_STRENGTH,
-    TICK,
-    Role,
-    Value,
-)
+from jtdesk.files.sheets.content import COSTS, EXAMPLE_STRENGTH, TICK, Role, Value
 from jtdesk.files.sheets.headings import hours_per, tidy
 from jtdesk.files.sheets.merge import set_up
 from jtdesk.files.sheets.nodes import Field, value_of, with_cells

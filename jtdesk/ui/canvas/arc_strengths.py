@@ -11,12 +11,7 @@ import numpy as np
 from jtdesk.analysis.arc_strength import arc_strengths
 from jtdesk.document.background.scheduler import Priority
 from jtdesk.document.document import Document
-from jtdesk.document.live.query import (
-    LiveQuery,
-    NetworkInput,
-    engine_query,
-    has_same_numbers,
-)
+from jtdesk.document.live.query import LiveQuery, NetworkInput, engine_query, has_same_numbers
 from jtdesk.document.selection import Arc
 from jtdesk.model.arrays import Floats
 from jtdesk.model.network import Network

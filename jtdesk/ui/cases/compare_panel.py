@@ -4,12 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QLocale, QMimeData
 from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import (
-    QApplication,
-    QPushButton,
-    QStackedWidget,
-    QTabBar,
-)
+from PySide6.QtWidgets import QApplication, QPushButton, QStackedWidget, QTabBar
 
 from jtdesk.analysis.decisions.best_action import NOW, has_checks
 from jtdesk.analysis.diagnosis.causes import marked_causes

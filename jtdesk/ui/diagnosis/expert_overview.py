@@ -29,12 +29,7 @@ from jtdesk.ui.diagnosis.complaint_rows import complaint_rows
 from jtdesk.ui.diagnosis.decision_rows import HARMS_AND_BENEFITS, decision_rows
 from jtdesk.ui.diagnosis.overview import Overview, rows_of
 from jtdesk.ui.diagnosis.repair_card import RepairCard
-from jtdesk.ui.diagnosis.text_rows import (
-    HeadingButton,
-    LinkRow,
-    SectionHeading,
-    TextRow,
-)
+from jtdesk.ui.diagnosis.text_rows import HeadingButton, LinkRow, SectionHeading, TextRow
 from jtdesk.ui.findings.ask_finding import ask_finding
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.painted_rows import PaintedRow

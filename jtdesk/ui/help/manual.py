@@ -2,11 +2,7 @@
 
 from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import (
-    QFrame,
-    QListWidget,
-    QListWidgetItem,
-)
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
 from jtdesk.ui.context import Context
 from jtdesk.ui.help import pages

@@ -14,11 +14,7 @@ from jtdesk.analysis.junction_tree.method_comparison import (
 from jtdesk.analysis.junction_tree.structure import TreeStructure
 from jtdesk.document.background.scheduler import Priority, Work
 from jtdesk.document.document import Document
-from jtdesk.document.live.query import (
-    LiveQuery,
-    NetworkInput,
-    has_same_numbers,
-)
+from jtdesk.document.live.query import LiveQuery, NetworkInput, has_same_numbers
 from jtdesk.engine.options import METHODS, TRIANGULATIONS, memory_budget
 from jtdesk.layout.identity_cache import cached_by_identity
 from jtdesk.model.change import Change, compare, is_same_model

@@ -15,12 +15,7 @@ from jtdesk.model.findings import Finding, Is, measurement, summary
 from jtdesk.model.names import unused
 from jtdesk.model.node import NodeKey, StateKey
 from jtdesk.model.numeric_states import is_numeric, named_states, number_text, spans, with_unit
-from jtdesk.text.typed_states import (
-    names_text,
-    read_names,
-    read_number,
-    without_unit,
-)
+from jtdesk.text.typed_states import names_text, read_names, read_number, without_unit
 from jtdesk.text.typed_values import is_quantity, plain, read_value
 from jtdesk.ui.settings import remember, setting
 from jtdesk.ui.widgets.picker import Choice, Picker, fitting

@@ -15,12 +15,7 @@ from jtdesk.files.formats.writers.xdsl_gates import gate_text, with_genies_defin
 from jtdesk.files.formats.writers.xdsl_plate import by_order, obstacle, places_of, temporal_parents
 from jtdesk.files.formats.writing.export import Dialect, Export, has_named_states
 from jtdesk.files.formats.writing.losses import Holds
-from jtdesk.files.formats.writing.text import (
-    XML_DECLARATION,
-    number_list,
-    row_texts,
-    xml,
-)
+from jtdesk.files.formats.writing.text import XML_DECLARATION, number_list, row_texts, xml
 from jtdesk.model.decisions.utility import UtilityTable
 from jtdesk.model.errors import FileError
 from jtdesk.model.findings import Is, state_weights

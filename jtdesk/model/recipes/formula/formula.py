@@ -17,21 +17,9 @@ from jtdesk.model.recipes.formula.evaluation import Evaluation
 from jtdesk.model.recipes.formula.formula_text import FormulaText, bound_with_scales
 from jtdesk.model.recipes.formula.measured import measured_table, relevant
 from jtdesk.model.recipes.formula.of_family import example_text, true_state
-from jtdesk.model.recipes.formula.scales import (
-    has_numbers,
-    is_continuous,
-)
-from jtdesk.model.recipes.formula.tokens import (
-    OWN,
-    UNBOUND,
-    FormulaError,
-    split,
-)
-from jtdesk.model.recipes.formula.type_checking import (
-    OWN_STATE,
-    compile_tokens,
-    results,
-)
+from jtdesk.model.recipes.formula.scales import has_numbers, is_continuous
+from jtdesk.model.recipes.formula.tokens import OWN, UNBOUND, FormulaError, split
+from jtdesk.model.recipes.formula.type_checking import OWN_STATE, compile_tokens, results
 from jtdesk.model.recipes.recipe import Explanation, Percent, as_the_original, remembered, unfilled
 from jtdesk.model.regrouping import Regrouping
 from jtdesk.model.table import Table

@@ -19,10 +19,7 @@ from jtdesk.model.recipes.formula.binding import bind, parents_as_numbers, with_
 from jtdesk.model.recipes.formula.number_names import number_names
 from jtdesk.model.recipes.formula.of_family import scales_of
 from jtdesk.model.recipes.formula.parameters import Literal, parameters
-from jtdesk.model.recipes.formula.scales import (
-    StateRanges,
-    is_indicator,
-)
+from jtdesk.model.recipes.formula.scales import StateRanges, is_indicator
 from jtdesk.model.recipes.formula.tokens import (
     OWN,
     UNBOUND,
@@ -33,9 +30,7 @@ from jtdesk.model.recipes.formula.tokens import (
     parent_text,
     refreshed,
 )
-from jtdesk.model.recipes.formula.type_checking import (
-    number_of,
-)
+from jtdesk.model.recipes.formula.type_checking import number_of
 from jtdesk.model.recipes.recipe import misfit
 from jtdesk.model.state_meanings import counts_as_one
 

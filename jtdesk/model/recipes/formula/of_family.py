@@ -2,11 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from jtdesk.model.node import (
-    Family,
-    NodeKey,
-    StateKey,
-)
+from jtdesk.model.node import Family, NodeKey, StateKey
 from jtdesk.model.numeric_states import spans
 from jtdesk.model.recipes.formula.scales import (
     StateRanges,
@@ -15,12 +11,7 @@ from jtdesk.model.recipes.formula.scales import (
     own_scale,
     parent_scale,
 )
-from jtdesk.model.recipes.formula.tokens import (
-    OWN,
-    Token,
-    parent_text,
-    quoted,
-)
+from jtdesk.model.recipes.formula.tokens import OWN, Token, parent_text, quoted
 from jtdesk.model.state_meanings import absent_state, present_states
 
 

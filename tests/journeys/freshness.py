@@ -5,7 +5,7 @@ import pytest
 from jtdesk.analysis.diagnosis.next_checks import Advice
 from jtdesk.analysis.diagnosis.why import Why
 from jtdesk.analysis.sensitivity.summary import SensitivitySummary
-from jtdesk.document.evidence.comparison_table import CaseBeliefs
+from jtdesk.document.live.comparison_table import CaseBeliefs
 
 
 def near(value):

@@ -10,7 +10,7 @@ from jtdesk.document.background.scheduler import Priority
 from jtdesk.document.beliefs.engine_cache import EngineWork
 from jtdesk.document.current_case import moves
 from jtdesk.document.document import Document
-from jtdesk.document.evidence.comparison_table import (
+from jtdesk.document.live.comparison_table import (
     CaseBeliefs,
     ComparisonColumn,
     ComparisonRow,

@@ -6,8 +6,8 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
-from jtdesk.document.evidence.comparison_table import ComparisonColumn, ComparisonRow
 from jtdesk.document.live.case_comparison import CaseComparison
+from jtdesk.document.live.comparison_table import ComparisonColumn, ComparisonRow
 from jtdesk.model.errors import JtdeskError
 from jtdesk.ui.widgets.headings import HeadedCells, Heading
 from jtdesk.ui.widgets.plain_text import RIGHT, draw_line, plain_tip

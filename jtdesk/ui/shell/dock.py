@@ -80,6 +80,7 @@ class Dock(QDockWidget):
         # Setting the value that it already has makes Qt drop a pending layout of the tabs.
         if self.tabs.isTabVisible(position) != is_visible:
             self.tabs.setTabVisible(position, is_visible)
+            self.tabs.updateGeometry()
 
     def bring_forward(self, panel: Panel) -> None:
         self.set_tab_visible(panel, True)

@@ -134,7 +134,11 @@ class MessageBanner(QScrollArea):
         if not floats:
             self.setGeometry(top)
             return
-        bottom = top.translated(0, max(0, self._pages.height() - height - 2 * _MARGIN))
+        foot, page = self._pages.height(), self._pages.currentWidget()
+        if isinstance(page, DiagramPage):  # The bars under the canvas stay in reach.
+            bars = page.focus_bar, page.time_bar
+            foot -= sum(bar.sizeHint().height() for bar in bars if bar.isVisible())
+        bottom = top.translated(0, max(0, foot - height - 2 * _MARGIN))
         self.setGeometry(min(top, bottom, key=self._covered))
 
     def _covered(self, rect: QRect) -> tuple[int, int]:

@@ -6,6 +6,7 @@ from jtdesk.document.evidence.pasted_series import paste_series
 from jtdesk.document.moment import Moment
 from jtdesk.model.address import address_of
 from tests.analysis.test_advice_over_time import MOVE, managed
+from tests.networks import clinic
 from tests.temporal import forward_backward, wear
 from tests.ui.diagnosis.reader import Reader
 
@@ -61,6 +62,15 @@ def test_a_card_names_what_a_years_decision_waits_for(user):
     prospect = user.document.answer.prospect(user.node("Act"))
     waiting = prospect._replace(awaited=(user.document.address(user.node("Healthy").key),))
     assert waiting.summary(user.node("Act"), user.document.network) == "depends on Healthy (year 0)"
+
+
+def test_adding_time_says_what_is_next_and_shows_the_charts_tab(user):
+    user.start_with(clinic())
+    user.press("Ctrl+K")
+    user.type("year\n")
+    user.type("10 years\n")
+    tabs = user.window.docks.lower.tabs
+    assert "every year starts afresh" in user.told and tabs.width() >= tabs.sizeHint().width()
 
 
 def test_a_longer_series_is_refused_if_it_is_impossible(user):

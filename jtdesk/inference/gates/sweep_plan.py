@@ -3,6 +3,7 @@
 import math
 from bisect import bisect
 from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import accumulate
 
@@ -32,6 +33,14 @@ class SweepPlan:
         """In `program.tables`. A gate has its start there, its transitions, and then its ending."""
         self.step_of: dict[int, int] = {}
         """The step that weighs each member's states."""
+
+    def with_numbers_of(self, graph: FactorGraph) -> "SweepPlan":
+        """For a graph of the same shapes, without planning again."""
+        twin = copy(self)
+        twin.graph = graph
+        twin.gates = {v: twin._merged(v) for v in self.gates}
+        twin.program = self.program._replace(tables=twin._tables())
+        return twin
 
     def known_level(self, variable: int) -> int | None:
         return self.graph.gates[variable].accumulator.level(self.known.get(variable))

@@ -14,7 +14,7 @@ from jtdesk.inference.methods.gate_sweeps import GateSweeps
 from jtdesk.inference.propagation.log_fallback import LogFallback
 from jtdesk.inference.propagation.message_passing import HUGIN
 from jtdesk.inference.propagation.plan import with_messages_to_tables
-from jtdesk.inference.queries.gate_slopes import LARGEST_LOG, log_slopes
+from jtdesk.inference.queries.gate_slopes import LARGEST_LOG, KeptPlans, log_slopes
 from jtdesk.inference.queries.many_cases import set_weights
 from jtdesk.inference.restriction import restrict
 from jtdesk.inference.semirings import LOG_SUMS, in_ring
@@ -28,8 +28,11 @@ class CaseByCase:
 
     def __init__(self, solver: Solver) -> None:
         self._solver, self._graph, self._compiler = solver, solver.graph, solver.compiler
+        self._plans: KeptPlans = {}
 
     def reload(self, graph: FactorGraph, progress: Progress) -> None:
+        if not graph.has_shapes_of(self._graph):
+            self._plans.clear()
         self._graph = graph
 
     def posteriors(
@@ -104,7 +107,7 @@ class CaseByCase:
             set_weights(cases, case, starts, findings := graph.no_findings())
             with suppress(Impossible, NoRoom):
                 variables = np.flatnonzero(counted[case, :width]).tolist()
-                logs[at], found = log_slopes(solver, findings, variables)
+                logs[at], found = log_slopes(solver, findings, variables, self._plans)
                 slopes[counted[case, owners]] += weights[case] * np.exp(found.clip(max=LARGEST_LOG))
         counts = np.split(slopes * np.concatenate(own), np.cumsum([len(each) for each in own]))
         return dict(enumerate(counts[:-1])), logs

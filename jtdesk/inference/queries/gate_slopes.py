@@ -7,26 +7,35 @@ import numpy as np
 from jtdesk.inference.errors import NoRoom
 from jtdesk.inference.gates.gated_graph import Case
 from jtdesk.inference.gates.sweep import Sweep
+from jtdesk.inference.gates.sweep_plan import SweepPlan
 from jtdesk.inference.methods.gate_sweeps import GateSweeps, bytes_needed, sweep_with_beliefs
 from jtdesk.inference.semirings import LOG_SUMS, in_ring
 from jtdesk.model.arrays import Floats
 
 LARGEST_LOG = 600.0
 """Slopes are capped here, so that sums of them stay finite."""
+_KEPT_MEMBERS = 200_000
+"""In all kept plans together, which take about 100 MB."""
+KeptPlans = dict[object, SweepPlan]
 
 
 def log_slopes(
-    solver: GateSweeps, weights: Floats, variables: Sequence[int]
+    solver: GateSweeps, weights: Floats, variables: Sequence[int], kept: KeptPlans | None = None
 ) -> tuple[float, Floats]:
     """The total weight, and as shares of it the derivatives in these variables' numbers.
 
-    A gate's numbers are its start and then its effects. Raises Impossible or NoRoom.
+    A gate's numbers are its start and then its effects. Plans are `kept` for other numbers in the
+    same shapes. Raises Impossible or NoRoom.
     """
     gated, graph = solver.gated, solver.graph
     case = gated.case(weights)
-    plan = gated.plan(case, gated.with_ancestors(case, set(variables) - case.negatives))
+    members = gated.with_ancestors(case, set(variables) - case.negatives)
+    key = members, frozenset(case.known.items())
+    plan = kept[key].with_numbers_of(graph) if kept and key in kept else gated.plan(case, members)
     if not solver.fits(plan, tapes_all=True):
         raise NoRoom(bytes_needed(plan, tapes_all=True), list(plan.gates))
+    if kept is not None and (key in kept or len(kept) * len(plan.members) < _KEPT_MEMBERS):
+        kept[key] = plan
     sweep = sweep_with_beliefs(gated, case, plan, tapes_all=True)
     in_tables, parts = sweep.in_logs(sweep.work.in_tables), []
     in_negatives = _in_negatives(solver, case, sweep, weights)

@@ -43,8 +43,10 @@ from tests.page.test_beliefs import in_page
 pytestmark = pytest.mark.filterwarnings("ignore::jtdesk.Notice")
 FINDINGS = ("none", "state", "not", "likelihood", "hold", "force", "value", "bound", "repair")
 IS_FULL = os.environ.get("JTDESK_CROSSINGS") == "all"
-SAMPLES = {"commands": 2, "switches": 2, "learn_with_gaps": 2, "learn": 4, "gibbs": 4, "diff": 4}
+SAMPLES = dict.fromkeys(["commands", "switches", "learn_with_gaps"], 2)
+SAMPLES |= dict.fromkeys(["learn", "gibbs", "diff", "diff_with_another"], 4)
 """For the slow analyses. The others get ten cells."""
+MODELS = [each for each in itertools.product(KINDS, SETTINGS, (False, True)) if exists(*each)]
 model_of = lru_cache(1000)(Model)
 
 
@@ -363,6 +365,19 @@ def diff(crossing):
         assert moves.get(("D", "yes"), expected[::-1]) == approx(expected)
 
 
+def diff_with_another(crossing):
+    """Another kind or setting, which lacks the case and so answers this model's."""
+    model, paths = crossing.model, [crossing.folder / f"{name}.jtdesk" for name in "ab"]
+    near = [m for m in MODELS if (m[0] == model.kind) != (m[1] == model.setting)]
+    other = model_of(*random.Random(f"{model}{crossing.finding}").choice(near))
+    jtdesk.save(crossing.with_case, paths[0])
+    jtdesk.save(other.network, paths[1])
+    for order, side in ((paths, "before"), (paths[::-1], "after")):
+        for case in Terminal().json("diff", *order)["cases"][1:]:
+            moves = [m[side] for m in case["moves"] if (m["node"], m["state"]) == ("D", "yes")]
+            assert moves == approx([crossing.beliefs["D"][0]] * len(moves))
+
+
 def series(crossing):
     model, engine = crossing.model, compiled(crossing.network)
     whole = time_series.read_series(engine.network, engine.beliefs(crossing.evidence))
@@ -478,6 +493,7 @@ ANALYSES = {
     **{each.__name__: (each, FINDINGS) for each in (*ASKED, diff, native, reports)},
     **{each.__name__: (each, ["none"]) for each in (importance, learn, learn_with_gaps, suggest)},
     **{each.__name__: (each, ["none", "state", "value", "bound"]) for each in (batch, validate)},
+    "diff_with_another": (diff_with_another, ["state", "value", "repair"]),
     "commands": (commands, ["none", "hold", "value", "repair"]),
     "page": (page, ["none", "state", "value"]),
     **{s: (partial(export, suffix=s), FINDINGS) for s in ("xdsl", "dne")},
@@ -541,8 +557,7 @@ class Cell(NamedTuple):
 
 
 def grid(analysis):
-    models = (each for each in itertools.product(KINDS, SETTINGS, (False, True)) if exists(*each))
-    cells = (Cell(*m, finding, analysis) for m in models for finding in ANALYSES[analysis][1])
+    cells = (Cell(*m, finding, analysis) for m in MODELS for finding in ANALYSES[analysis][1])
     return [cell for cell in cells if cell.has_meaning]
 
 
@@ -582,6 +597,9 @@ def test_each_crossing_is_right_or_refused_by_name(analysis, tmp_path, request):
         Cell("measurement", "plain", False, "value", "dne"),
         Cell("intervals", "plain", False, "bound", "xdsl"),
         Cell("decision", "plain", False, "not", "dne"),
+        Cell("decision", "plain", False, "likelihood", "dne"),
+        Cell("ranked", "plain", False, "repair", "diff_with_another"),
+        Cell("ranked", "linked in time", False, "state", "diff_with_another"),
     ],
     ids=str,
 )

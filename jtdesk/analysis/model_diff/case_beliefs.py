@@ -16,6 +16,7 @@ from jtdesk.model.findings import Evidence
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, State
 from jtdesk.model.progress import UNWATCHED, Progress
+from jtdesk.model.repairs import earlier_readings
 from jtdesk.model.strategy import Strategy
 from jtdesk.model.unrolling import unroll
 from jtdesk.text.phrases import joined
@@ -140,7 +141,8 @@ def _answers(
     """The engine is let go afterwards, so that two large trees are never held at once."""
     network, engine = side.network, None
     for asked in cases:
-        findings = with_findings_fitted(replace(network, findings=asked, cases=()), asked).findings
+        keys = {*asked, *(key for _, key, _ in earlier_readings(asked))}
+        findings = with_findings_fitted(replace(network, findings=asked, cases=()), keys).findings
         lost = [quoted(other.network.node(k)) for k in asked if findings.get(k) != asked[k]]
         misfit = f"In {side.name}, the finding on {joined(lost)} does not fit as it is."
         notes = [misfit] if lost else []

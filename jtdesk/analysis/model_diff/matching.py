@@ -26,13 +26,14 @@ def aligned(mine: Network, other: Network, shares_keys: bool) -> Network:
     common = set() if shares_keys else _from_before_copying(mine, other)
     nodes = _matched(mine.nodes, other.nodes, shares_keys, fresh, common)
     states = {}
-    for node in other.nodes:
+    for node in other.originals:
         key = nodes[node.key]
         own = mine.node(key) if key in mine.index else node
         is_same = key == node.key
         kept = own.state_keys if is_same and key in common else ()
         kept = kept if set(kept) == set(node.state_keys) else ()
         states[node.key] = _matched(own.states, node.states, shares_keys and is_same, fresh, kept)
+    states |= {node.key: states[clone.node] for clone, node in other.clones.items()}
     return Rekeying(nodes, states).network(other)
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from jtdesk.document.background.scheduler import Failed, Job, Post, Priority, Work
-from jtdesk.document.beliefs.answer import Answer, Proposal, Reply
+from jtdesk.document.beliefs.answer import Answer, Proposal, Response
 from jtdesk.document.beliefs.engine_cache import EngineWork
 from jtdesk.document.beliefs.engines import Engines
 from jtdesk.document.beliefs.settings import remembered_memory_mb
@@ -258,7 +258,7 @@ class AnsweredModel(Notifier):
             Priority.CLICK,
             _CALCULATING if self.is_overdue else "",
             partial(
-                engines.solver.reply,
+                engines.solver.respond,
                 self.network,
                 self.moment,
                 self.settings,
@@ -266,7 +266,7 @@ class AnsweredModel(Notifier):
                 engines.compiling(),
             ),
             self._receive,
-            lambda error: self._receive(Reply(waiting, (), error)),
+            lambda error: self._receive(Response(waiting, (), error)),
             BELIEFS_JOB,
             cancelled=self._withdraw,
         )
@@ -277,15 +277,15 @@ class AnsweredModel(Notifier):
             standing = None if self._has_changed else self.answer or self.problem
             if standing is None:
                 self.engines.leave_structure()
-            self._receive(Reply((), (), standing or CancelledError()))
+            self._receive(Response((), (), standing or CancelledError()))
 
-    def _receive(self, reply: Reply) -> None:
+    def _receive(self, response: Response) -> None:
         self.request, self.is_answering = None, False
         update = Update.BELIEFS | Update.MESSAGE
         if self._proposals:
             update |= Update.FINDINGS
         self._proposals, was_modified = [], self.history.is_modified
-        for proposal in reply.accepted:
+        for proposal in response.accepted:
             findings = proposal.applied_to(self.network.findings)
             self.history.record(
                 proposal.label, set_findings(self.network, findings), proposal.merge
@@ -297,11 +297,11 @@ class AnsweredModel(Notifier):
                 self._is_new_case = True
         if self.history.is_modified != was_modified:
             update |= Update.FILE
-        if isinstance(reply.result, JtdeskError):
-            self.answer, self.previous, self.problem = None, None, reply.result
+        if isinstance(response.result, JtdeskError):
+            self.answer, self.previous, self.problem = None, None, response.result
         elif self._has_changed or self.answer is None:
             previous = None if self._is_new_case else self.answer
-            self.answer, self.previous, self.problem = reply.result, previous, None
+            self.answer, self.previous, self.problem = response.result, previous, None
         self._has_changed = self._is_new_case = self.is_overdue = False
         if self.answer is not None and self.answer.beliefs.exact:
             self.engines.tune()
@@ -309,8 +309,8 @@ class AnsweredModel(Notifier):
             self.engines.use(replace(self.settings, may_estimate=False))
         if not (self.answer and self.answer.far):
             self._dismissed = None
-        if reply.refusals:
-            self._told = explain_refusals(reply.refusals, self.network)
+        if response.refusals:
+            self._told = explain_refusals(response.refusals, self.network)
         if self.answer is not None and self.answer.is_partial:
             self._complete(self.answer)
         self.notify(update)
@@ -327,6 +327,6 @@ class AnsweredModel(Notifier):
             lambda engine, network, progress: engine.beliefs(network.findings, progress),
             take,
             BELIEFS_JOB,
-            lambda error: self._receive(Reply((), (), error)),
+            lambda error: self._receive(Response((), (), error)),
             Priority.OTHER_BELIEFS,
         )

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from jtdesk.analysis.data.batch import relevant_part
 from jtdesk.analysis.data.fitting.likelihoods import Inferred
 from jtdesk.analysis.data.fitting.recipe_fit import RecipeFit
-from jtdesk.analysis.data.pooling import Uses
+from jtdesk.analysis.data.shared_definitions import Uses
 from jtdesk.analysis.data.spool import Spool
 from jtdesk.engine.case_runner import CaseRunner, Counted
 from jtdesk.lowering.measured_cases import MeasuredCases

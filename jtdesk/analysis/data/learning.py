@@ -13,7 +13,6 @@ from jtdesk.analysis.data.fitting.recipe_fit import RecipeFit
 from jtdesk.analysis.data.fitting.unknowns import Unknowns
 from jtdesk.analysis.data.learning_result import LearningResult, TableChange
 from jtdesk.analysis.data.learning_settings import LearningSettings
-from jtdesk.analysis.data.pooling import first_member, uses_in, with_learned
 from jtdesk.analysis.data.priors import Prior
 from jtdesk.analysis.data.recognition import fingerprint
 from jtdesk.analysis.data.relearning import (
@@ -25,6 +24,7 @@ from jtdesk.analysis.data.relearning import (
 )
 from jtdesk.analysis.data.reversals import reversals
 from jtdesk.analysis.data.selection import SelectionBias, find_selection_bias
+from jtdesk.analysis.data.shared_definitions import first_member, uses_in, with_learned
 from jtdesk.analysis.data.spool import SpooledCases, spooling
 from jtdesk.analysis.decisions.chance_network import chance_network, undecided_cases
 from jtdesk.model.arrays import Flags, Floats

@@ -124,7 +124,7 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Reply:
+class Response:
     accepted: tuple[Proposal, ...]
     refusals: tuple[RefusedProposal, ...]
     result: Answer | JtdeskError

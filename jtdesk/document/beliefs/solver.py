@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from jtdesk.analysis.far_values import FarValues
-from jtdesk.document.beliefs.answer import Answer, Proposal, RefusedProposal, Reply
+from jtdesk.document.beliefs.answer import Answer, Proposal, RefusedProposal, Response
 from jtdesk.document.beliefs.engine_cache import EngineCache
 from jtdesk.document.moment import Moment
 from jtdesk.engine.concurrent_questions import quick_nodes
@@ -72,7 +72,7 @@ class BeliefWorker:
         estimate = InferenceSettings(OFFERED_ESTIMATE)
         return self.answer(network, moment, estimate, compiling, progress, evidence)
 
-    def reply(
+    def respond(
         self,
         network: Network,
         moment: Moment,
@@ -80,7 +80,7 @@ class BeliefWorker:
         proposals: Sequence[Proposal],
         compiling: Progress,
         progress: Progress,
-    ) -> Reply:
+    ) -> Response:
         """Judge the proposals in order, as if each had waited for its own answer."""
         ask = partial(self.answer, network, moment, settings, compiling, progress)
         trials = [network.findings]
@@ -91,7 +91,7 @@ class BeliefWorker:
         if not proposals or (
             is_possible and all(_implies_possible(trials[-1], t) for t in trials[1:-1])
         ):
-            return Reply(tuple(proposals), (), result)
+            return Response(tuple(proposals), (), result)
 
         evidence, accepted, refusals = network.findings, [], []
         standing = None
@@ -114,7 +114,7 @@ class BeliefWorker:
                     continue
             evidence, standing = trial, outcome
             accepted.append(proposal)
-        return Reply(tuple(accepted), tuple(refusals), standing or ask(evidence))
+        return Response(tuple(accepted), tuple(refusals), standing or ask(evidence))
 
 
 def _implies_possible(possible: Evidence, part: Evidence) -> bool:

@@ -9,8 +9,8 @@ from jtdesk.analysis.data.learned_model import with_version_before
 from jtdesk.analysis.data.learning import COUNTED_TWICE, learn
 from jtdesk.analysis.data.learning_result import LearningResult, TableChange
 from jtdesk.analysis.data.learning_settings import is_base_rate
-from jtdesk.analysis.data.pooling import first_member
 from jtdesk.analysis.data.relearning import is_cited_by_name
+from jtdesk.analysis.data.shared_definitions import first_member
 from jtdesk.document.background.scheduler import Priority
 from jtdesk.layout.geometry_arrays import planned
 from jtdesk.model.edits.named_parameters import names_used

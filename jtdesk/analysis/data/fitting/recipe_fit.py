@@ -17,7 +17,7 @@ from jtdesk.analysis.data.fitting.estimates import EarlierFiles, Triplets, summe
 from jtdesk.analysis.data.fitting.likelihoods import AnyRecipe, Inferred, Quadratic
 from jtdesk.analysis.data.fitting.node_fit import Likelihood, NodeFit
 from jtdesk.analysis.data.fitting.unknowns import Unknowns
-from jtdesk.analysis.data.pooling import Uses
+from jtdesk.analysis.data.shared_definitions import Uses
 from jtdesk.model.arrays import Flags, Floats, Integers
 from jtdesk.model.case_rows import CaseRows
 from jtdesk.model.fingerprint import Fingerprint

@@ -9,7 +9,7 @@ import numpy as np
 from jtdesk.analysis.data.fitting.estimates import Estimates
 from jtdesk.analysis.data.fitting.node_fit import NodeFit
 from jtdesk.analysis.data.fitting.recipe_numbers import RecipeNumbers, is_rule
-from jtdesk.analysis.data.pooling import first_member, with_learned
+from jtdesk.analysis.data.shared_definitions import first_member, with_learned
 from jtdesk.analysis.sensitivity.parameters import Parameters
 from jtdesk.model.arrays import Flags, Floats
 from jtdesk.model.edits.named_parameters import with_values

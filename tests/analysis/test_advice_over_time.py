@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 
 import jtdesk
+from jtdesk.analysis.diagnosis.impact import FindingImpacts
 from jtdesk.analysis.model_diff.case_beliefs import NamedModel, case_changes
 from jtdesk.analysis.model_diff.differences import differences
 from jtdesk.analysis.model_diff.matching import aligned
+from jtdesk.lowering.variable_map import VariableMap
 from jtdesk.model.edits.time import set_steps
 from jtdesk.model.errors import TooManyStepsError
+from jtdesk.model.findings import Is
 from jtdesk.model.validation import validate
 from jtdesk.text.policies import told_policies
 from tests.temporal import forward_backward, wear
@@ -137,3 +140,18 @@ def test_two_models_with_time_are_compared():
     ]
     changes = case_changes(NamedModel(old, "old"), NamedModel(new, "new"))
     assert [(each.is_answered, each.moves) for each in changes] == [(True, [])] * 2
+
+
+def test_why_weighs_a_finding_at_every_step_without_entering_them_all_each_time(monkeypatch):
+    steps, entered = 60, []
+    signs = {step: int(step % 7 > 0) for step in range(steps)}
+    engine = jtdesk.compile(wear(steps))
+    flat, encode = engine.network, VariableMap.encode
+    nodes = {flat.by_name[f"Sign@{step}"].key: step for step in signs}
+    evidence = {key: Is(flat.node(key).state_keys[signs[step]]) for key, step in nodes.items()}
+    monkeypatch.setattr(VariableMap, "encode", lambda *given: entered.append(1) or encode(*given))
+    why = FindingImpacts(engine, evidence, flat.by_name["Duty"].key).reasons(0)
+    assert len(entered) < 10
+    for each in why.findings:
+        others = {step: state for step, state in signs.items() if step != nodes[each.node]}
+        assert each.without == pytest.approx(forward_backward(steps, others)[0])

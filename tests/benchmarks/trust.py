@@ -91,6 +91,7 @@ def main(folder, nodes=10_000, expectations=1000):
     for name, act in steps(user, network, path, rng):
         took, stall = watched(user, act)
         print(f"{name:20}{took * 1e3:8.0f}{stall * 1e3:8.0f}", flush=True)
+    QApplication.clipboard().clear()  # Offscreen, PySide crashes at exit if it holds data.
     user.leave()
 
 

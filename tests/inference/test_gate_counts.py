@@ -51,3 +51,6 @@ def test_every_method_counts_a_gates_levels_as_the_slope_of_the_likelihood_says(
     joints = [joint_given(network, case) for case in cases.states[is_informed[:, 1]]]
     states = sum(np.einsum(each / each.sum(), range(7), [1]) for each in joints)
     np.testing.assert_allclose(found.counts[1][0], states)
+    runner.reload(gates(0.2))
+    again = runner.count(cases.states, cases.weights, is_informed)
+    np.testing.assert_allclose(again.log_evidence, logs(0.2), atol=1e-12)

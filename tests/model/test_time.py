@@ -154,3 +154,11 @@ def test_the_oracle_agrees_with_enumeration():
         weight = DUTY[duty] * FIRST[duty, a] * LATER[duty, a, b] * SIGN[b, 0]
         total, worn = total + weight, worn + weight * (a == 0)
     assert forward_backward(2, {1: 0})[1][0][0] == pytest.approx(worn / total)
+
+
+def test_turning_to_another_step_leaves_no_node_of_the_old_one_behind():
+    network = wear(5)
+    for step in (1, 4, 0):
+        flat = unroll(network, step)
+        assert list(flat.by_name.values()) == list(flat.nodes)
+        assert [node.name for node in flat.cause_nodes] == [f"Wear@{step}"]

@@ -51,6 +51,8 @@ def paint_cards(painter: QPainter, canvas: DiagramView) -> None:
                 began = time.perf_counter()
                 picture = _picture_of(*wanted)
                 spent += time.perf_counter() - began
+                # Faded piece by piece, it would differ a little from the next frame.
+                is_kept = bool(dimmed[position])
             else:
                 QWidget.update(canvas)  # The canvas's own would paint the arcs again.
         opacity, transform = DIMMED if dimmed[position] else 1, QTransform(scale, 0, 0, scale, x, y)
@@ -61,7 +63,7 @@ def paint_cards(painter: QPainter, canvas: DiagramView) -> None:
             continue
         used[key] = picture
         shapes = canvas.cards.belief_shapes(key, size, is_round)
-        if is_kept and opacity == 1 and not document.is_overdue:
+        if is_kept and not document.is_overdue:
             # As far as the first bar's track.
             count = next((at + 1 for at, s in enumerate(shapes) if type(s) is Rect), len(shapes))
             steady, shapes, kept = shapes[:count], shapes[count:], lettered.get(key)

@@ -102,8 +102,10 @@ export function offerVisit() {
       const { cell, name } = nodes[node].states[state];
       return [nodes[node].cell, `${value ?? cell ?? name}`];
     });
+    // The visit is known by this code, which also keeps a spreadsheet from rewriting the time.
+    const [code] = crypto.getRandomValues(new Uint32Array(1));
     add("visits", [
-      ["Visit", new Date().toLocaleString("sv")],
+      ["Visit", `${new Date().toLocaleString("sv")} #${code.toString(36)}`],
       ["jtdesk model", data.model.identity],
       ...cells,
       ["Fault found", quotedCell(faults.join(" + "))],
@@ -268,7 +270,7 @@ function offerReplies() {
       "visit",
       ".csv",
       () => [visitsFile()],
-      replies.visits.map((pairs) => `Visit of ${pairs[0][1]}`),
+      replies.visits.map((pairs) => `Visit of ${pairs[0][1].split(" #")[0]}`),
     ),
     part(
       "comments",

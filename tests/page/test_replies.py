@@ -1,6 +1,7 @@
 """Visits and comments, from the page's buttons to the readers of their files."""
 
 import csv
+import re
 
 import pytest
 from selenium.webdriver import Keys
@@ -69,6 +70,9 @@ def test_visits_come_back_as_cases_from_before_any_repair(phone):
     assert (second["Floor"], second["Current"], second["Fault found"]) == ("1-2, dry", "", "")
 
     assert (first["Repairs that failed"], first["After a repair"]) == ("Leak", "Floor: 1-2, dry")
+    # No spreadsheet takes this for a time, and two visits of one second still differ.
+    codes = {re.fullmatch(r"[-\d]+ [:\d]+ #(\w+)", each["Visit"])[1] for each in (first, second)}
+    assert len(codes) == 2
 
     learned = jtdesk.learn(machine(), path, prior_weight=1)
     assert (learned["cases"], learned["selected"]) == (2, {"Stops": "yes"})

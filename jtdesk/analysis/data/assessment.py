@@ -297,7 +297,7 @@ def assess(
         cases, rest = own.cases(stage.stage(0, 0.3), target), stage.stage(0.3, 1)
         unused = own.network.index.keys() & set(without)
         choices = folds, settings, rest, own.path, unused, own is not file
-        return validate(own.network, cases, target, *choices, own.visit_times(stage.silent))
+        return validate(own.network, cases, target, *choices, own.visit_codes(stage.silent))
 
     result, other = tested(file, progress.stage(0, 0.5) if rival else progress), None
     if rival:

@@ -92,7 +92,7 @@ def learn_model(
         settings,
         file.path,
         progress.stage(0.2, 1),
-        file.visit_times(progress.silent),
+        file.visit_codes(progress.silent),
     )
     learned = with_version_before(with_identity_of(result.applied_to(start), network), network)
     told = [*(rewiring.notices if rewiring else ()), *result.notices, *result.reversals]

@@ -17,6 +17,7 @@ from jtdesk.analysis.data.priors import Prior
 from jtdesk.analysis.data.recognition import fingerprint
 from jtdesk.analysis.data.relearning import (
     changed_since,
+    dropped_visits,
     is_cited_by_name,
     matching_files,
     similar_files,
@@ -65,7 +66,7 @@ def learn(
     with spooling() as spool:
         cases = SpooledCases(spool, unrolled, blocks)
         file = fingerprint(unrolled, cases, path, visits)
-        replaced = [] if settings.is_new else matching_files(unrolled, file, cases, visits)
+        replaced = [] if settings.is_new else matching_files(unrolled, file, cases)
         kept, narrowing = (
             settings.kept_in(network),
             (settings.kept_parameters, settings.only_base_rates),
@@ -89,7 +90,7 @@ def learn(
         notices.append(
             f"The model knows this file as {earlier}. What it learned then is replaced{where}."
         )
-        notices += changed_since(network, replaced, kept)
+        notices += dropped_visits(replaced, file) + changed_since(network, replaced, kept)
     elif not (settings.is_new or visits) and (similar := similar_files(network, file)):
         earlier = joined([f"“{each.label}”" for each in similar], 4)
         notices.append(

@@ -27,11 +27,12 @@ _BASE = 0x9E3779B97F4A7C15
 def fingerprint(
     network: Network, cases: SpooledCases, path: Path | None, visits: Sequence[str] = ()
 ) -> Fingerprint:
-    """`visits` are times. A file of visits is known by those alone, and lists no nodes."""
+    """`visits` are their codes. A file of visits is known by those alone, and lists no nodes."""
     today, count, content = date.today(), 0, 0
     label = f"{counted(round(cases.weight), 'case')}, {today.day} {today:%B %Y}"
     if visits:
-        return Fingerprint(label, None, len(visits), (), 0, _of_first(visits, len(visits)), ())
+        each = sorted({(1, zlib.crc32(code.encode(errors="replace"))) for code in visits})
+        return Fingerprint(label, None, len(visits), (), 0, 0, tuple(each))
     runs: tuple[tuple[int, int], ...] = ()
     for hashes in _row_hashes(network, cases, cases.seen):
         runs = runs or tuple(_runs(hashes[:_SEARCHED_ROWS]))
@@ -47,16 +48,10 @@ def fingerprint(
     )
 
 
-def _of_first(visits: Sequence[str], count: int) -> int:
-    return zlib.crc32(repr(sorted(visits)[:count]).encode())
-
-
-def is_same_file(
-    old: Fingerprint, new: Fingerprint, network: Network, cases: SpooledCases, visits: Sequence[str]
-) -> bool:
+def is_same_file(old: Fingerprint, new: Fingerprint, network: Network, cases: SpooledCases) -> bool:
     """Whether the `cases`, whose fingerprint is `new`, are a copy or a later form of the old."""
-    if visits or not old.nodes:
-        return old.content == _of_first(visits, old.row_count)
+    if not (old.nodes and new.nodes):
+        return not set(old.runs).isdisjoint(new.runs)
     is_same_path = old.path is not None and old.path == new.path
     if old.row_count == new.row_count and (is_same_path or old.content == new.content):
         return True

@@ -1,6 +1,6 @@
 """Removing a case file's counts from a model, so that its cases never count twice."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,15 +18,13 @@ from jtdesk.model.learned_counts import cites, not_citing
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.model.table import Table, learned_files
-from jtdesk.text.phrases import joined, quoted
+from jtdesk.text.phrases import counted, joined, quoted
 
 
-def matching_files(
-    network: Network, file: Fingerprint, cases: SpooledCases, visits: Sequence[str]
-) -> list[Fingerprint]:
+def matching_files(network: Network, file: Fingerprint, cases: SpooledCases) -> list[Fingerprint]:
     """The files that the model has learned from, of which these cases are a copy or an update."""
     known = learned_files(network.nodes)
-    return [each for each in known if is_same_file(each, file, network, cases, visits)]
+    return [each for each in known if is_same_file(each, file, network, cases)]
 
 
 def similar_files(network: Network, file: Fingerprint) -> list[Fingerprint]:
@@ -37,6 +35,16 @@ def similar_files(network: Network, file: Fingerprint) -> list[Fingerprint]:
         for each in known
         if each.row_count == file.row_count or (file.path is not None and each.path == file.path)
     ]
+
+
+def dropped_visits(replaced: Collection[Fingerprint], file: Fingerprint) -> list[str]:
+    """A sentence on the visits that only the replaced files had."""
+    lost = {run for old in replaced if not old.nodes for run in old.runs} - set(file.runs)
+    sentence = (
+        f"This file lacks {counted(len(lost), 'visit')} learned then, which the model will forget. "
+        "To prevent that, put all the visits into one file."
+    )
+    return [sentence] if lost else []
 
 
 def is_cited_by_name(network: Network, path: Path | None) -> bool:

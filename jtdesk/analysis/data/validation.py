@@ -87,9 +87,7 @@ def validate(
         cases = SpooledCases(spool, network, blocks)
         known, notices = [], []
         if learned_files(network.nodes) and not settings.is_new:
-            known = matching_files(
-                network, fingerprint(network, cases, path, visits), cases, visits
-            )
+            known = matching_files(network, fingerprint(network, cases, path, visits), cases)
         if folds := 0 if is_rival and not known else folds:
             check_learnable(network, settings)
         if is_cited_by_name(network, path):

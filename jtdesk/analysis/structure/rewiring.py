@@ -114,7 +114,7 @@ def with_tables_learned(
         return rewiring
     settings = replace(settings, kept=network.index.keys() - keys, is_new=False)
     file = open_file(network)
-    cases, visits = file.cases(progress.stage(0, 0.2)), file.visit_times(progress.silent)
+    cases, visits = file.cases(progress.stage(0, 0.2)), file.visit_codes(progress.silent)
     result = learn(network, cases, settings, file.path, progress.stage(0.2, 1), visits)
     learned = with_nodes(network, map(result.applied_to(network).node, keys))
     return replace(rewiring, network=learned, notices=[*rewiring.notices, *result.notices])

@@ -48,6 +48,8 @@ from jtdesk.text.phrases import excerpt, joined
 _CELLS_PER_BLOCK = 100_000
 _REMEMBERED_CELLS = 200_000
 _LISTED = 8
+_VISIT_CODE = re.compile(r"#\w+$|.+:\d\d:\d\d$")
+"""What the page puts after a visit's time, or else a time to the second."""
 
 
 @dataclass
@@ -187,16 +189,16 @@ class CaseFile:
     ) -> Iterator[CaseRows]:
         return (block.cases for block in self.blocks(progress, target=target))
 
-    def visit_times(self, progress: Progress = UNWATCHED) -> list[str]:
+    def visit_codes(self, progress: Progress = UNWATCHED) -> list[str]:
         """They tell visits apart, which often have the same findings. Other files have none."""
         columns = [c for c in self.columns if self.is_visits and loose(c.label) == VISIT_HEADING]
-        times = [
-            re.sub(r"\D", "", text_of(row[column.position]))
+        return [
+            found[0]
             for column in columns
             for _, rows in self._rows(progress, ReadingSummary())
             for row in rows
+            if (found := _VISIT_CODE.search(text_of(row[column.position])))
         ]
-        return times if all(times) else []
 
     def all_blocks(
         self, progress: Progress, unread: Collection[int] = (), target: NodeKey | None = None

@@ -148,7 +148,7 @@ class LearnTab(FileTab):
 
         def work(network: Network, progress: Progress) -> tuple[LearningResult, Network]:
             file = reading.open(network)
-            cases, visits = file.cases(progress.stage(0, 0.2)), file.visit_times(progress.silent)
+            cases, visits = file.cases(progress.stage(0, 0.2)), file.visit_codes(progress.silent)
             learned = learn(network, cases, settings, reading.path, progress.stage(0.2, 1), visits)
             return learned, planned(learned.applied_to(network))
 

@@ -76,3 +76,22 @@ def test_like_visits_add_up_and_those_sent_again_do_not(tmp_path):
     two = learned(learned(pump(), "2027-01-04 09:00:00"), "2027-01-04 11:30:00")
     assert cases(two) == pytest.approx(2)
     assert cases(learned(two, "2027-01-04 11:30:00", "2027-01-05 08:00:00")) == pytest.approx(3)
+
+
+def test_a_visit_is_known_by_its_code_whatever_became_of_its_time_and_its_file(tmp_path):
+    def learned(network, *visits):
+        rows = [f"{visit},{identity_of(pump())},yes,yes,Seal,Strainer,1" for visit in visits]
+        (path := tmp_path / "visits.csv").write_text("\n".join([HEADINGS, *rows]))
+        with pytest.warns(jtdesk.Notice) as told:
+            found = jtdesk.learn(network, path)
+        cases = sum(each.cases.sum() for each in found.network.table(1).learned)
+        return found.network, round(cases), " ".join(str(each.message) for each in told)
+
+    a, b, c = (f"2027-01-04 09:00:00 #{code}" for code in ("k3f9x2", "1e5", "77"))
+    two, *_ = learned(pump(), a, b)
+    assert learned(two, c)[1] == 3
+    assert learned(two, "1/4/27 9:00 #1e5", "1/4/27 9:00 #k3f9x2")[1] == 2
+    _, count, told = learned(two, "2026-12-01 08:00:00 #older", b, "typed by hand", a)
+    assert count == 4 and "lacks" not in told
+    _, count, told = learned(two, b, c)
+    assert count == 2 and "lacks 1 visit" in told

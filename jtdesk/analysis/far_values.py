@@ -31,7 +31,7 @@ class FarValues:
             self._nodes, self._known = nodes, {}
         measured = {key: known for key, each in evidence.items() if (known := measurement(each))}
         far = {}
-        for key in (key for key, known in measured.items() if known.is_value):
+        for key in measured:
             used = {k: measured[k] for k in (key, *network.node(key).parents) if k in measured}
             if key not in self._known or self._known[key][0] != used:
                 self._known[key] = used, _is_far(network.family(key), used)
@@ -61,16 +61,17 @@ def measured_cells(family: Family, measurements: Measurements) -> MeasuredTable 
 
 
 def _is_far(family: Family, measurements: Measurements) -> bool:
-    """Whether, in every row, hardly any of the curve lies on one side of the value."""
+    """Whether, in every row, hardly any of the curve lies on one side of the value or range."""
     key, width = family.node.key, len(family.node.states)
-    value, tails = measurements[key].low, []
+    known, tails = measurements[key], []
     try:
-        if (own := measured_cells(family, measurements)) is None or not own.is_density:
+        own = measured_cells(family, measurements)
+        if own is None or not (own.is_density if known.is_value else own.weighs_own):
             return False
-        for side in (Range(high=value), Range(low=value)):
+        for side in {Range(high=known.high), Range(low=known.low)} - {Range()}:
             if (table := measured_cells(family, {**measurements, key: side})) is None:
                 return False
             tails.append(table.cells.reshape(-1, width).sum(axis=1) * math.exp(table.log_scale))
     except JtdeskError:
         return False  # Inference says what is wrong.
-    return bool(np.minimum(*tails).max() < _FAR_TAIL)
+    return bool(tails and np.min(tails, axis=0).max() < _FAR_TAIL)

@@ -1,7 +1,7 @@
 """What is known of the number behind a node's state: its value, or a range that holds it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from jtdesk.model.arrays import Floats
 
 _LEAST_LOG = -460
 """About 1e-200, which leaves room below it for the weights of other findings."""
+_UNDERFLOW_LOG = -690
 
 
 class Range(NamedTuple):
@@ -53,3 +54,24 @@ class MeasuredTable(NamedTuple):
 def from_logs(logs: Floats) -> Floats:
     """Scaled likelihoods. What is possible never rounds to 0, or its rival would be certain."""
     return np.where(logs > -np.inf, np.exp(np.maximum(logs, _LEAST_LOG)), 0)
+
+
+def fill_far_tails(
+    logs: Floats, known: Range, at_value: Callable[[float], tuple[int, Floats] | None]
+) -> None:
+    """Mend the log chances of a range, as (row, state), where they have underflowed.
+
+    `at_value` gives a value's state and each row's log density. So far out, a density falls from
+    the range's end as an exponential does. Ignore NumPy's warnings.
+    """
+    width = known.high - known.low
+    for end, inward in ((known.low, 1), (known.high, -1)):
+        hair = inward * min(1e-7 * (abs(end) or 1), width / 3)
+        if not (width > 0 and math.isfinite(end)):
+            continue
+        if (first := at_value(end + hair)) and (second := at_value(end + 2 * hair)):
+            state, densities = first
+            rate = np.maximum(np.abs((second[1] - densities) / hair), 1e-30)
+            tails = densities + np.log(-np.expm1(-rate * width) / rate)
+            is_lost = (logs[:, state] < _UNDERFLOW_LOG) & (tails < _LEAST_LOG / 2)
+            logs[is_lost, state] = np.maximum(logs[:, state], tails)[is_lost]

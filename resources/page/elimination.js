@@ -4,6 +4,7 @@
 // weight. Run backward, they give its derivative in each wanted variable's weights, and so beliefs.
 
 const SAFE_TOTAL = 1e-200; // Below this, products may have underflowed.
+const TINY = 1e-12;
 const PARTNERS_TRIED = 6;
 let cells = new Float64Array(0); // Shared by all plans. The first holds 1.
 
@@ -105,8 +106,20 @@ export class Plan {
     if (this.holders) this.index();
     if (cells.length < this.length) cells = new Float64Array(this.length);
     const total = this.collect(tables, states, false);
-    if (total > SAFE_TOTAL && total < 1 / SAFE_TOTAL) return Math.log(total);
-    return this.collect(tables, states, true);
+    const isSafe = Math.min(total, 1 / total, this.leastProduct()) > SAFE_TOTAL;
+    return isSafe ? Math.log(total) : this.collect(tables, states, true);
+  }
+
+  /** Of the findings' tiny weights. One state's product can underflow while the total is large. */
+  leastProduct() {
+    let product = 1;
+    for (const { at, size, fixed } of this.leaves) {
+      if (!fixed.length) continue;
+      let least = 1;
+      for (let cell = at; cell < at + size; cell++) least = Math.min(least, cells[cell] || 1);
+      if (least < TINY) product *= least;
+    }
+    return product;
   }
 
   collect(tables, states, inLogs) {
@@ -146,7 +159,8 @@ export class Plan {
     const logTotal = cells[this.root.at];
     const weights = places.map((state) => {
       const [a, b] = [cells[at + state], cells[at + size + state]];
-      return this.inLogs ? Math.exp(a + b - logTotal) : a * b;
+      if (!this.inLogs) return a * b;
+      return a + b > -Infinity ? Math.exp(a + b - logTotal) || Number.MIN_VALUE : 0;
     });
     const total = sum(weights);
     return weights.map((each) => each / total);

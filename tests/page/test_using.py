@@ -8,6 +8,7 @@ from selenium.webdriver import ActionChains, Keys
 import jtdesk
 from jtdesk.model.named_findings import read_findings
 from jtdesk.model.repairs import with_repair
+from tests.analysis.test_far_values import fever
 from tests.diagrams import oil_wildcatter
 from tests.page.conftest import PHONE
 from tests.page.pages import YES_NO, example, fault_sheet, page_of, settle
@@ -213,3 +214,11 @@ def test_a_card_by_keyboard(browser):
     keys(browser, Keys.ENTER, Keys.ESCAPE)
     assert browser.run("return document.querySelector('dialog')") is None
     assert browser.driver.switch_to.active_element == card
+
+
+def test_two_far_values_prove_nothing(browser):
+    opened(browser, page_of(fever()))
+    for label in ("Temperature", "Again"):
+        type_value(browser, label, "1010", Keys.ENTER)
+    assert browser.run("return jtdesk.shown()")["Flu"]["no"] > 0
+    assert ">99.9%" in browser.text(".diagnosis") and "100%" not in browser.text(".diagnosis")

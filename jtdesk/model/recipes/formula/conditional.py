@@ -9,7 +9,7 @@ import numpy as np
 
 from jtdesk.model.arrays import Floats, Integers
 from jtdesk.model.errors import FindingError, JtdeskError, ModelError
-from jtdesk.model.measurements import MeasuredTable, Measurements, Range, from_logs
+from jtdesk.model.measurements import MeasuredTable, Measurements, Range, fill_far_tails, from_logs
 from jtdesk.model.node import Family, Node, NodeKey
 from jtdesk.model.numeric_states import reaches, spans, spans_within
 from jtdesk.model.recipes.formula.branches import ATOM, Branch
@@ -253,10 +253,21 @@ class Conditional:
                     to_states = np.eye(count + 1)[self.bins.states]
                     masses[some] += weight * (branch.masses(self.bins) @ to_states)
             if self.value is None:
-                return np.log(masses[:, :count]), lost, False
+                return self._with_far_tails(np.log(masses[:, :count]), points), lost, False
         if self.known and self.known.low > self.known.high:
             logs[:] = -np.inf
         return np.repeat(logs[:, None], count, axis=1), lost, has_atom
+
+    def _with_far_tails(self, logs: Floats, points: Points) -> Floats:
+        def at_value(value: float) -> tuple[int, Floats]:
+            densities = np.full(points.size, -np.inf)
+            for branch in (each for each in self.branches(points) if len(each.points)):
+                np.logaddexp.at(densities, branch.points, branch.log_likelihood(value)[0])
+            return interval_of(self.node, np.array([value]))[0], densities
+
+        if self.has_range and self.known and (logs.max(axis=1) == -np.inf).any():
+            fill_far_tails(logs, self.known, at_value)
+        return logs
 
     def table(self) -> MeasuredTable:
         """Over the `discrete` parents."""

@@ -4,12 +4,14 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from jtdesk.model.measurements import MeasuredTable, Measurements
+from jtdesk.model.arrays import Floats
+from jtdesk.model.measurements import MeasuredTable, Measurements, fill_far_tails
 from jtdesk.model.node import Family, NodeKey, StateKey
 from jtdesk.model.numeric_states import holder, spans, spans_within
 from jtdesk.model.progress import Progress
 from jtdesk.model.recipes.formula.averaging import Averaging
-from jtdesk.model.recipes.formula.density import Density
+from jtdesk.model.recipes.formula.conditional import scaled_table
+from jtdesk.model.recipes.formula.density import Density, Likelihoods
 from jtdesk.model.recipes.formula.distributions import DISTRIBUTIONS
 from jtdesk.model.recipes.formula.evaluation import Evaluation
 from jtdesk.model.recipes.formula.scales import StateRanges
@@ -45,19 +47,33 @@ def measured_table(
         if parent.key in measurements:
             narrowed = spans_within(parent, measurements[parent.key])
             scales[parent.key] = dict(zip(parent.state_keys, narrowed, strict=True))
-    own = measurements.get(node.key)
+    own, stretches = measurements.get(node.key), spans(node)
+
+    def at_value(value: float) -> tuple[int, Likelihoods] | None:
+        """The position of its state, and the likelihoods of the table's rows."""
+        if stretches is None or (state := holder(node, value)) is None:
+            return None
+        low, high = stretches[position := node.state_positions[state]]
+        width = np.array([high - low or 1.0])
+        density = Density(program, scales, if_true, np.array([value]), width)
+        if (found := density.likelihoods(progress)) is None:
+            return None
+        return position, found._replace(rows=found.rows[evaluation.table_rows(family)])
+
+    def logs_at(value: float) -> tuple[int, Floats] | None:
+        found = at_value(value)
+        return found and (found[0], np.log(found[1].rows) + found[1].log_scale)
+
     if own is not None and own.is_value:
-        state, stretches = holder(node, own.low), spans(node)
-        assert state is not None
-        assert stretches is not None
-        low, high = stretches[node.state_positions[state]]
-        density = Density(
-            program, scales, if_true, np.array([own.low]), np.array([high - low or 1.0])
-        )
-        if (found := density.likelihoods(progress)) is not None:
+        if exact := at_value(own.low):
+            rows, log_scale, is_density = exact[1]
             # The finding rules out the other states, so what their cells hold does not matter.
-            cells = found.rows[evaluation.table_rows(family)].repeat(len(node.states))
-            return MeasuredTable(cells, True, found.log_scale, found.is_density)
+            return MeasuredTable(rows.repeat(len(node.states)), True, log_scale, is_density)
         own = None
     masses = Averaging(Evaluation(program, scales, if_true, own), progress).averages().rows
-    return MeasuredTable(np.ravel(evaluation.as_table(masses, family)), own is not None)
+    cells = evaluation.as_table(masses, family)
+    if own is None or cells.any(axis=1).all():
+        return MeasuredTable(np.ravel(cells), own is not None)
+    with np.errstate(all="ignore"):
+        fill_far_tails(logs := np.log(cells), own, logs_at)
+    return scaled_table(logs, False)

@@ -149,6 +149,18 @@ def test_asking_writes_a_form_for_the_ticked_nodes(user, tmp_path):
     assert (tmp_path / "form.html").read_bytes() == form_page(surgery(), "Test", [2, 3])
 
 
+def test_enter_ticks_what_was_searched_for_and_then_saves_the_form(user, tmp_path):
+    user.start_with(surgery())
+    user.select("Cough")
+    user.menu("Table", "Ask colleagues")
+    dialog = user.dialog(QDialog)
+    dialog.activateWindow()
+    wait_until(dialog.search.hasFocus)
+    user.type("cou\nfev\n\n")
+    user.choose_file(tmp_path / "form.html")
+    assert (tmp_path / "form.html").read_bytes() == form_page(surgery(), "Test", [2, 3])
+
+
 def test_a_node_that_goes_while_asking_is_left_out_of_the_form(user, tmp_path):
     user.start_with(surgery())
     user.document.select([2, 3])

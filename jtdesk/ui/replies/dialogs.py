@@ -73,7 +73,7 @@ class AskDialog(_Dialog):
         self.list = EntryList("The nodes to ask about", lambda: None)
         self.list.clicked.connect(self._toggle)
         self.list.keys.update({"Space": self._toggle, "Ctrl+A": self._tick_all})
-        search = SearchBox("Find a node", self._steer)
+        self.search = search = SearchBox("Find a node", self._steer)
         search.textChanged.connect(self._filter)
         self.note = QLineEdit(placeholderText="Which cases should they think of? (optional)")
         self.note.setAccessibleName("A note for the top of the form")
@@ -92,14 +92,22 @@ class AskDialog(_Dialog):
         self._count()
 
     def _steer(self, event: QKeyEvent) -> None:
-        if event.key() in ENTER_KEYS:
-            self._toggle()
-        else:
+        if event.key() not in ENTER_KEYS:
             self.list.keyPressEvent(event)
+        elif self.search.text() or not self._ticked:
+            self._ticked |= self._current
+            self.search.clear()
+            self._count()
+        else:
+            self.main.click()
+
+    @property
+    def _current(self) -> set[NodeQuestions]:
+        at = self.list.current_row
+        return {each for each in self._shown[max(at, 0) : at + 1] if not each.obstacle}
 
     def _toggle(self) -> None:
-        at = self.list.current_row
-        self._ticked ^= {each for each in self._shown[max(at, 0) : at + 1] if not each.obstacle}
+        self._ticked ^= self._current
         self._count()
 
     def _tick_all(self) -> None:

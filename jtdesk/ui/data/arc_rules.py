@@ -23,6 +23,10 @@ from jtdesk.ui.widgets.windows import Dialog
 
 _TIERS = "No arc leads back to an earlier tier: say, causes 1 and symptoms 2."
 _ARCS = "A fixed arc is always there, and a forbidden one never."
+_KEPT = (
+    "These rules stay on this computer, and are not saved with the model. Anyone else who opens it "
+    "searches without them, and may get other arcs."
+)
 _FEWEST_TIERS = 4
 
 
@@ -92,7 +96,8 @@ class RulesDialog(Dialog):
         self.fault = label("", "strong", wraps=True)
         buttons = self.button_box("Use these rules", self._finish)
         sides = hbox((vbox(*left), 1), (vbox(*right), 1), spacing=24)
-        vbox((sides, 1), strip((self.fault, 1), buttons), on=self, margins=16, spacing=10)
+        foot = label(_KEPT, "muted", wraps=True), strip((self.fault, 1), buttons)
+        vbox((sides, 1), *foot, on=self, margins=16, spacing=10)
         self.resize(scaled(980), scaled(520))
         self._show(rules)
 

@@ -60,7 +60,9 @@ class ArcsTab(FileTab):
     def question(self) -> object:
         rules = self.rules.within(self.document.network)
         count = len(rules.fixed) + len(rules.forbidden) + len(rules.tiers)
-        self._rules.setText(f"Rules ({count})…" if count else "Tiers and fixed arcs…")
+        self._rules.setText(
+            f"Rules on this computer ({count})…" if count else "Tiers and fixed arcs…"
+        )
         return rules, self.source.is_unselected
 
     @staticmethod

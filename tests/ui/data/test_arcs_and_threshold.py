@@ -1,4 +1,4 @@
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QLabel, QPushButton
 
 from jtdesk.analysis.data.learned_model import with_version_before
 from jtdesk.files.native.codec import encode
@@ -31,7 +31,9 @@ def test_an_arc_is_applied_as_one_step_and_the_search_keeps_to_the_rules(user, o
     user.push("Forbid another…", dialog)
     user.type("B\n")
     user.type("C\n")
+    assert any("not saved with the model" in each.text() for each in dialog.findChildren(QLabel))
     user.push("Use these rules", dialog)
+    assert user.button("Rules on this computer (4)…")
     assert kept_rules(before) == tab.rules and tab.rules.forbidden == {(B, C)}
     user.push("Search", tab)
     comparison = user.window.findChild(ComparisonPage)

@@ -15,6 +15,7 @@ from jtdesk.analysis.data.scores import StateScores
 from jtdesk.analysis.data.thresholds import FIGURES, Calls, count_text, is_called, own_threshold
 from jtdesk.analysis.data.validation import Validation, validate
 from jtdesk.files.cases.columns import FAULT
+from jtdesk.model.arrays import Floats
 from jtdesk.model.edits.time import set_steps
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.identity import identity_of
@@ -190,26 +191,30 @@ class Assessment:
         return [*rows, ["Area under the ROC curve", *areas, *[""] * (0 if self.rival else 2)]]
 
     def score_table(self) -> list[list[str]]:
-        sides = (side.validation.scores for _, side in self.sides)
+        sides = ((side._confusion(), side.validation.scores) for _, side in self.sides)
         columns = [
-            *((s.accuracy, s.brier, s.log_loss) for s in sides),
+            *((counts.trace() / counts.sum(), s.brier, s.log_loss) for counts, s in sides),
             self.validation.scores.baseline,
         ]
         accuracy, brier, log_loss = zip(*columns, strict=True)
         return [
             ["", *(name for name, _ in self.sides), "Prevalence alone"],
-            ["Accuracy", *(percent(each, fine=True) for each in accuracy)],
+            ["Accuracy at the threshold", *(percent(each, fine=True) for each in accuracy)],
             ["Brier score", *map(_score_text, brier)],
             ["Log loss", *map(_score_text, log_loss)],
         ]
 
-    def confusion_table(self) -> list[list[str]]:
+    def _confusion(self) -> Floats:
         """At the threshold. A case that is not called goes to the likeliest other state."""
-        result, labels = self.validation, [state.label for state in self.node.states]
-        beliefs, counts = result.beliefs.copy(), np.zeros((len(labels), len(labels)))
+        result, size = self.validation, len(self.node.states)
+        beliefs, counts = result.beliefs.copy(), np.zeros((size, size))
         called = is_called(beliefs[:, self.position], self.threshold)
         beliefs[:, self.position] = np.where(called, 2, -1)
         np.add.at(counts, (result.truths, beliefs.argmax(axis=1)), result.weights)
+        return counts
+
+    def confusion_table(self) -> list[list[str]]:
+        labels, counts = [state.label for state in self.node.states], self._confusion()
         rows = ([name, *map(count_text, row)] for name, row in zip(labels, counts, strict=True))
         return [["Actual", *(f"Predicted {name}" for name in labels)], *rows]
 

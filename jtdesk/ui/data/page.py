@@ -7,9 +7,12 @@ from PySide6.QtCore import QEvent, QLocale, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QFrame, QSizePolicy, QStackedWidget, QWidget
 
+from jtdesk.document.background.scheduler import Priority
 from jtdesk.document.document import Document
+from jtdesk.document.message import Message
 from jtdesk.document.update import Update
 from jtdesk.files.cases.writers import SUFFIXES
+from jtdesk.text.phrases import joined
 from jtdesk.ui.context import Context
 from jtdesk.ui.data.arcs import ArcsTab
 from jtdesk.ui.data.batch import BatchTab
@@ -19,7 +22,7 @@ from jtdesk.ui.data.simulate import SimulateTab
 from jtdesk.ui.data.source import CaseSource
 from jtdesk.ui.data.tab import DataTab
 from jtdesk.ui.data.validate import ValidateTab
-from jtdesk.ui.files.file_dialogs import ask_for_target, file_dialog
+from jtdesk.ui.files.file_dialogs import ask_for_target, dropped_files, file_dialog
 from jtdesk.ui.widgets.layouts import hbox, tab_bar, vbox
 from jtdesk.ui.widgets.plain_text import RIGHT, IconButton, Line
 from jtdesk.ui.widgets.text_size import scaled
@@ -150,13 +153,28 @@ class DataPage(QWidget):
             super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(_dropped(event) is not None)
+        event.setAccepted(any(map(_is_readable, dropped_files(event))))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if path := _dropped(event):
-            self.use(path)
+        from jtdesk.files.native.reply_file import holds_visits
+
+        paths = dropped_files(event)
+        readable = [*filter(_is_readable, paths)]
+
+        def take(visits: list[Path]) -> None:
+            for path in visits:
+                self.learn_from(path)
+            if not visits:
+                self.use(readable[0])
+            if rest := [f"“{p.name}”" for p in paths if p not in (visits or readable[:1])]:
+                why = "Only files of visits can be opened together."
+                self.document.tell(Message(f"Not opened: {joined(rest, 4)}. {why}", stays=True))
+
+        if readable:
+            self.document.start(
+                Priority.FILE, "", lambda _: [*filter(holds_visits, readable)], take
+            )
 
 
-def _dropped(event: QDropEvent) -> Path | None:
-    paths = (Path(url.toLocalFile()) for url in event.mimeData().urls())
-    return next((path for path in paths if path.suffix.lower() in READABLE), None)
+def _is_readable(path: Path) -> bool:
+    return path.suffix.lower() in READABLE

@@ -10,6 +10,7 @@ from jtdesk.analysis.data.simulation import Simulated, curves_in, simulate
 from jtdesk.document.live.query import NetworkInput
 from jtdesk.model.case_rows import MISSING
 from jtdesk.model.network import Network
+from jtdesk.model.node import NodeKind
 from jtdesk.model.progress import Progress
 from jtdesk.model.unrolling import unroll
 from jtdesk.ui.data.controls import FixedChooser, NumberField, strip, with_tip
@@ -82,14 +83,16 @@ class SimulateTab(DataTab):
 
         def shown(block: Simulated) -> None:
             (cases, numbers), nodes = block, unroll(network).nodes
+            columns = [at for at, node in enumerate(nodes) if node.kind is not NodeKind.UTILITY]
 
-            def cell(row: int, column: int) -> Cell:
+            def cell(row: int, place: int) -> Cell:
+                column = columns[place]
                 at = cases[row, column]
                 if column in numbers and at != MISSING and not isnan(numbers[column][row]):
                     return Cell(f"{numbers[column][row]:.5g}")
                 return Cell("" if at == MISSING else nodes[column].states[at].label)
 
-            headings = [Heading(node.label, width=120, stretches=True) for node in nodes]
+            headings = [Heading(nodes[at].label, width=120, stretches=True) for at in columns]
             self.grid.fill(headings, len(cases), cell)
             self.show_body()
             self.say(f"The first {len(cases)} of {count:,} cases." if count > len(cases) else "")

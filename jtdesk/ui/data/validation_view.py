@@ -25,7 +25,10 @@ _TIPS = {
     FIGURES["ppv"]: "Of the cases called, the share in this state. It depends on the prevalence.",
     FIGURES["npv"]: "Of the cases not called, the share not in it. It depends on the prevalence.",
     "Area under the ROC curve": "1 is perfect, and 0.5 is chance.",
-    "Accuracy": "How often the most probable state was the true one. It can hide many misses.",
+    "Accuracy at the threshold": (
+        "The share of cases predicted rightly. It can hide many misses. Prevalence alone always "
+        "predicts the commonest state."
+    ),
     "Brier score": "The mean squared error of the beliefs. 0 is perfect.",
     "Log loss": "The mean of −ln(probability given to the true state). 0 is perfect.",
 }

@@ -1,7 +1,6 @@
 """One model's window. It only puts the parts together; each part follows the document itself."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
@@ -27,6 +26,7 @@ from jtdesk.ui.canvas.canvas import Canvas
 from jtdesk.ui.canvas.diagram_page import DiagramPage
 from jtdesk.ui.context import Context, View
 from jtdesk.ui.diagnosis.panel import DiagnosisPanel
+from jtdesk.ui.files.file_dialogs import dropped_files
 from jtdesk.ui.files.saving import Saving
 from jtdesk.ui.panel import Panel
 from jtdesk.ui.panel_catalogue import PANELS
@@ -179,14 +179,14 @@ class Window(QMainWindow):
         return QMenu(self)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        _take_files(event)
+        dropped_files(event)
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        _take_files(event)
+        dropped_files(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
         # A reply needs its model to be open.
-        for path in sorted(_take_files(event), key=is_reply):
+        for path in sorted(dropped_files(event), key=is_reply):
             self.workspace.open_file(self, path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -201,11 +201,3 @@ class Window(QMainWindow):
             self.file.close()
             self.document.close()
             self.closed.emit()
-
-
-def _take_files(event: QDropEvent) -> list[Path]:
-    paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-    # After a move, the program that the file was dragged from would delete it.
-    event.setDropAction(Qt.DropAction.CopyAction)
-    event.setAccepted(bool(paths) and event.dropAction() == Qt.DropAction.CopyAction)
-    return paths

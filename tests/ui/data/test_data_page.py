@@ -2,6 +2,7 @@ import csv
 from threading import Event
 
 import pytest
+from PySide6.QtCore import Qt, QUrl
 
 from jtdesk.model.edits.causes_and_checks import mark_cause
 from jtdesk.model.findings import Is, Likelihood
@@ -9,8 +10,10 @@ from jtdesk.text.phrases import percent
 from jtdesk.ui.data.batch import BatchResults
 from jtdesk.ui.data.page import DataPage
 from jtdesk.ui.panel import Side
+from tests.diagrams import oil_wildcatter
 from tests.document.bench import PATIENCE
 from tests.edits import set_rows
+from tests.journeys.test_opening_and_saving import drop
 from tests.journeys.user import wait_until
 from tests.networks import clinic, enumerate_beliefs
 
@@ -208,3 +211,39 @@ def test_in_a_narrow_window_the_page_borrows_the_left_side_too(user):
     user.window.findChild(DataPage).leave()
     user.settle()
     assert [dock.width() for dock in user.window.docks.sides.values()] == widths
+
+
+def test_simulated_cases_show_no_utility_as_their_file_has_none(user):
+    user.start_with(network := oil_wildcatter())
+    user.menu("Analyse", "Simulate")
+    grid = user.window.findChild(DataPage).tab.grid
+    nodes = [node for node in network.nodes if node not in network.utilities]
+    assert len(nodes) < len(network.nodes)
+    for node, text in zip(nodes, texts(grid, 0), strict=True):
+        assert text in [state.label for state in node.states]
+
+
+def test_no_file_that_is_dropped_on_the_page_is_passed_over(user, opened, tmp_path):
+    page, paths = opened(), [tmp_path / f"{name}.csv" for name in "abc"]
+    for path in paths[:2]:
+        path.write_text("Smoker,jtdesk model\nyes,\n")
+    paths[2].write_text(CASES)
+    urls = [QUrl.fromLocalFile(str(path)) for path in paths]
+    assert drop(user, *urls[:2]).dropAction() == Qt.DropAction.CopyAction
+    assert [*page.source.visits] == paths[:2] and page.tab.title == "Learn" and not user.told
+    drop(user, urls[2], QUrl.fromLocalFile(str(tmp_path / "ward.csv")))
+    assert page.source.reading.path == paths[2] and "Not opened: “ward.csv”" in user.told
+
+
+def test_accuracy_follows_the_threshold(user, opened):
+    view = turn_to(user, opened(), "Validate").view
+    user.click(view.tabs, view.tabs.tabRect(2).center())
+    shown = []
+    for threshold in ("0", "100", "20"):
+        user.click(view.threshold)
+        user.press("Ctrl+A")
+        user.type(f"{threshold}\n")
+        right = 4 - view.found.calls.missed - view.found.calls.false_alarms
+        assert texts(view.scores, 0)[:2] == ["Accuracy at the threshold", f"{right / 4:.1%}"]
+        shown.append(right)
+    assert len(set(shown)) > 1

@@ -143,7 +143,7 @@ def test_the_command_prints_what_the_function_returns(tmp_path):
     printed = json.loads(CliRunner().invoke(command, [*words, "--json"]).stdout)
     assert printed == {**found, "notices": []}
     assert np.allclose([each["probability"] for each in found["causes"]], [1, 0])
-    assert "repair  Jam (€10)" in CliRunner().invoke(command, words).stdout
+    assert "repair  Jam · €10" in CliRunner().invoke(command, words).stdout
 
 
 @pytest.mark.parametrize("more", [{"cause": "yes", "repair_cost": -1}, {"repair_cost": 1}])

@@ -45,7 +45,7 @@ def _compare(panel, engine, beliefs):
     for column in panel.comparison.columns:
         if isinstance(column.outcome, CaseBeliefs):
             case = network if column.case is None else network.cases[column.case]
-            true = engine.beliefs(case.findings)
+            true = engine.beliefs(panel.document.moment.known(case.findings))
             for key, shown in column.outcome.beliefs.items():
                 assert shown == near(true.of(key)), "A compared case is stale."
                 yield

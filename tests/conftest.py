@@ -27,10 +27,15 @@ LAST_FOLDERS = ("tests/model", "tests/files/native", "tests/files", "tests/page"
 # These lie in those folders but do need kernels, so they wait until the end.
 LAST_FILES = (
     "tests/model/test_time",
+    "tests/model/test_links",
     "tests/model/recipes/test_published",
     "tests/model/test_builder",
     "tests/model/test_named_parameters",
     "tests/files/cases/test_other_tools",
+    "tests/model/recipes/test_kinds",
+    "tests/files/formats/test_classes",
+    "tests/files/formats/test_kinds",
+    "tests/files/formats/test_time",
     "tests/files/formats/test_continuous",
     "tests/files/formats/test_decisions",
     "tests/files/formats/test_shared_files",

@@ -22,7 +22,7 @@ def paste(user, text):
 
 def test_findings_go_to_the_shown_step_and_others_can_be_retracted(user):
     user.start_with(wear())
-    assert user.evidence_rows() == ["Month 0 (0)", "Not yet known", "Duty", "Wear", "Sign"]
+    assert user.evidence_rows() == ["In month 0", "Not yet known", "Duty", "Wear", "Sign"]
     user.click_evidence("Sign", 1)
     user.click(user.panel("Over time").chart)
     user.press("End", "Left", "Ctrl+F")
@@ -31,7 +31,7 @@ def test_findings_go_to_the_shown_step_and_others_can_be_retracted(user):
     user.click(user.panel("Over time").chart, QPointF(5, 60))
     user.push("As known then")
     rows = user.evidence_rows()
-    assert rows[:2] == ["Month 0 (1)", "Sign"] and "1 later one not counted" in user.status
+    assert rows[:2] == ["In month 0", "Sign"] and "1 later one not counted" in user.status
     assert rows[-2:] == ["Later, not counted (1)", "month 4: Sign"]
     user.click_evidence("month 4: Sign", 0)
     assert entered(user) == {"Sign@0": "no"}

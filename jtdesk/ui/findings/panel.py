@@ -126,8 +126,9 @@ class EvidencePanel(Panel):
 
     def _entered(self) -> str:
         document, timeline = self.document, self.document.network.timeline
-        title = timeline.text(document.moment.step) if timeline else "Entered"
-        return f"{title[0].upper()}{title[1:]} ({len(document.shown_findings):,})"
+        if timeline is not None:
+            return f"In {timeline.text(document.moment.step)}"
+        return f"Entered ({len(document.findings):,})"
 
     def _fill(self) -> None:
         findings, network = self.document.shown_findings, self.document.network

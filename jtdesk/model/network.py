@@ -192,7 +192,7 @@ class Network:
         """All nodes. Of an unrolled network, only those outside time or at the step `now`."""
         if (model := self.template) is None:
             return self.nodes
-        keys = (model.address(node.key, self.now) for node in model.nodes if not node.clone)
+        keys = (model.address(node.key, self.now) for node in model.originals)
         return [self.node(key) for key in keys if key in self.index]
 
     def is_timed(self, node: Node) -> bool:

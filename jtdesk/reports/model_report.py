@@ -123,8 +123,8 @@ def _reviews(snapshot: Snapshot, progress: Progress) -> Iterator[review.Review |
 
 def _figures(network: Network) -> list[str]:
     counts = {
-        "node": len(drawn := [node for node in network.nodes if not node.clone]),
-        "arc": sum(len(node.parents) for node in drawn),
+        "node": len(network.originals),
+        "arc": sum(len(node.parents) for node in network.originals),
         "step": network.timeline.steps if network.timeline else 0,
         "decision": len(network.decisions),
         "factor": len(network.factors or ()),

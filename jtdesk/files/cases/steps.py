@@ -30,7 +30,7 @@ class NodeHeadings:
     def __init__(self, unrolled: Network, first_step: int) -> None:
         self._unrolled, self._first = unrolled, first_step
         self._model = model = unrolled.template or unrolled
-        self._nodes = [node for node in model.nodes if not node.clone]
+        self._nodes = model.originals
         self._names = node_names(self._nodes)
         unit = re.escape(model.timeline.unit) if model.timeline else ""
         self._stepped = re.compile(

@@ -10,7 +10,7 @@ from jtdesk.model.edits.clones import with_clone, with_clones_fitted
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.errors import ModelError
 from jtdesk.model.expectations import carried
-from jtdesk.model.findings import Case, Evidence, map_findings
+from jtdesk.model.findings import Case, Evidence, map_findings, repairs_in
 from jtdesk.model.network import Network
 from jtdesk.model.node import Clone, NodeKey, StateKey
 from jtdesk.model.timeline import Timeline
@@ -73,9 +73,6 @@ def _readdressed(old: Network, new: Network) -> Network:
 
 
 def _moved(evidence: Evidence, moved: Callable[[NodeKey], NodeKey | None]) -> Evidence:
-    keys: dict[NodeKey, NodeKey] = {}
-    return map_findings(
-        evidence,
-        lambda at, each: None if (to := moved(at)) is None else (keys.update({at: to}) or each),
-        keys,
-    )
+    addresses = [*evidence, *(at for each in repairs_in(evidence).values() for at in each.earlier)]
+    keys = {at: to for at in addresses if (to := moved(at)) is not None}
+    return map_findings(evidence, lambda at, each: each if at in keys else None, keys)

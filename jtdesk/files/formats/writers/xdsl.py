@@ -47,7 +47,7 @@ def write(export: Export) -> Iterator[str]:
         places, (network, later) = places_of(network), by_order(network)
         tables = (line for order, node in later for line in _temporal(export, node, order))
         dynamic = [f'<dynamic numslices="{timeline.steps}">', *tables, "</dynamic>"]
-        shown = tuple([node for node in network.nodes if not node.clone])
+        shown = network.originals
         diagram = network.diagram.without({node.key for node in network.clones.values()})
         network = export.network = replace(network, nodes=shown, diagram=diagram)
     yield "<nodes>"

@@ -27,6 +27,13 @@ def arrow_shapes(
         yield from (Polygon([(x, y) for x, y in corners], colour) for corners in heads.tolist())
 
 
+def second_heads(paths: Paths, colour: Colour, width: float, head: float) -> Iterator[Shape]:
+    """An arc from another step has two heads, one behind the other."""
+    stops, heads = arrowheads(paths.lines, width, head)
+    behind = heads + (stops - heads[:, 0])[:, None] * 0.85
+    return (Polygon([(x, y) for x, y in corners], colour) for corners in behind.tolist())
+
+
 def cut_arc_shapes(paths: Paths, colour: Colour, width: float, head: float) -> Iterator[Shape]:
     """An arc into a forced node is dashed, and stops short at two strokes across it."""
     way = _directions(paths.lines)

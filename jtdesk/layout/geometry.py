@@ -133,10 +133,8 @@ class Geometry:
         return self.mask(forced)[self.ends[:, 1]] & self.network.can_force
 
     def dashed_arcs(self) -> Flags:
-        """Those into decisions, and those from another step."""
-        is_dashed = self.mask(node.key for node in self.network.decisions)[self.ends[:, 1]]
-        is_dashed[list(self.labels)] = True
-        return is_dashed
+        """Those into decisions."""
+        return self.mask(node.key for node in self.network.decisions)[self.ends[:, 1]]
 
     def is_labelled(self, arcs: Integers) -> Flags:
         return np.isin(arcs, list(self.labels)) if self.labels else np.zeros(len(arcs), bool)

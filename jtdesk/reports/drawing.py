@@ -8,7 +8,13 @@ from typing import Protocol
 import numpy as np
 
 from jtdesk.layout.arc_paths import Paths
-from jtdesk.layout.arc_shapes import ARC_WIDTH, HEAD_LENGTH, arrow_shapes, cut_arc_shapes
+from jtdesk.layout.arc_shapes import (
+    ARC_WIDTH,
+    HEAD_LENGTH,
+    arrow_shapes,
+    cut_arc_shapes,
+    second_heads,
+)
 from jtdesk.layout.card_shapes import MUTED, belief_shapes, face_shapes
 from jtdesk.layout.card_sizes import CARD_SIZE, NOTE_LINE, note_lines
 from jtdesk.layout.geometry import Geometry
@@ -41,6 +47,7 @@ class Drawing:
         is_dashed = self._geometry.dashed_arcs()[arcs]
         self._paths, self._cut_paths = paths.of(~is_cut & ~is_dashed), paths.of(is_cut)
         self._dashed_paths = paths.of(is_dashed)
+        self._delayed_paths = paths.of(self._geometry.is_labelled(arcs) & ~is_cut)
         width, height = size_of(bounds)
         self.width = math.ceil(max(width, _NARROWEST) + 2 * _MARGIN)
         self._origin = round((self.width - width) / 2 - bounds[0]), _MARGIN - bounds[1]
@@ -79,6 +86,7 @@ class Drawing:
         if len(self._cut_paths.lines):
             yield 0, self._origin, cut_arc_shapes(self._cut_paths, *style)
         if not is_bare:
+            yield 0, self._origin, second_heads(self._delayed_paths, *style)
             yield 0, self._origin, geometry.label_shapes(self._bounds, text_width)
         for group, box in sorted(groups, key=lambda each: each[0].collapsed):
             if group.collapsed:

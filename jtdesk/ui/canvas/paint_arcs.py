@@ -7,7 +7,13 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QTransform
 
 from jtdesk.layout.arc_paths import MOST_TOLD_APART, Paths
-from jtdesk.layout.arc_shapes import ARC_WIDTH, HEAD_LENGTH, arrowheads, cut_arc_shapes
+from jtdesk.layout.arc_shapes import (
+    ARC_WIDTH,
+    HEAD_LENGTH,
+    arrowheads,
+    cut_arc_shapes,
+    second_heads,
+)
 from jtdesk.layout.identity_cache import cached_by_identity
 from jtdesk.layout.shapes import Colour
 from jtdesk.model.arrays import Flags, Floats, Integers
@@ -41,6 +47,7 @@ def paint_arcs(painter: QPainter, canvas: DiagramView) -> None:
     head = 0 if places.network.is_undirected else HEAD_LENGTH * camera.scale**0.7
     width, is_cut = ARC_WIDTH * max(camera.scale, 0.7), canvas.emphasis.cut_arcs[visible]
     is_dashed = canvas.emphasis.dashed_arcs[visible]
+    is_delayed = places.is_labelled(visible) & ~is_cut
     strengths = canvas.strengths.listed(places.network)
     styles = _styles(canvas, visible)
     chosen = np.argmax([style.arcs for style in styles], axis=0)
@@ -63,15 +70,16 @@ def paint_arcs(painter: QPainter, canvas: DiagramView) -> None:
                 draw_arrows(
                     painter, paths.of(own & (steps == step)), colour, thickness, size, camera
                 )
-        if not (is_dashed.any() or is_cut.any()):
+        if not (is_dashed | is_cut | is_delayed).any():
             continue
         dashed = paths.of((chosen == at) & is_dashed)
         draw_arrows(painter, dashed, colour, max(weight, 1.2) * width, head, camera, True)
-        if len((cut := paths.of((chosen == at) & is_cut)).lines):
-            painter.setTransform(_transform_of(camera))
-            shapes = cut_arc_shapes(cut, colour, width / camera.scale, head / camera.scale)
+        painter.setTransform(_transform_of(camera))
+        for arcs, shapes_of in ((is_cut, cut_arc_shapes), (is_delayed, second_heads)):
+            some = paths.of((chosen == at) & arcs)
+            shapes = shapes_of(some, colour, width / camera.scale, head / camera.scale)
             paint_shapes(painter, shapes, colours())
-            painter.resetTransform()
+        painter.resetTransform()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 

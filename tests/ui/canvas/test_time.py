@@ -6,11 +6,17 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
+import jtdesk
+from jtdesk.engine.options import InferenceSettings
 from jtdesk.layout.arc_routing import curves_of, points_on
 from jtdesk.layout.initial_placement import first_layout
+from jtdesk.layout.shapes import Line, Polygon
 from jtdesk.model.diagram import Diagram
 from jtdesk.model.node import Clone
+from jtdesk.model.progress import Progress
 from jtdesk.model.timeline import Timeline
+from jtdesk.reports.drawing import Drawing
+from jtdesk.reports.snapshot import Snapshot
 from jtdesk.ui.widgets.time_pickers import timeline_choices
 from tests.temporal import forward_backward, wear
 from tests.ui.canvas.hands import selected, slide_to, start_with_clinic, time_bar
@@ -171,3 +177,17 @@ def test_a_delayed_arc_that_is_moved_stays_delayed(user):
     user.drag(user.canvas, on_arc(user, "Wear (month before)", "Wear"), user.title_at("Sign"))
     assert parents(user, "Wear") == ["Duty", "Sign (month before)"]
     assert user.document.selection.arcs[0][0] == user.node("Sign (month before)").key
+
+
+@pytest.mark.parametrize(
+    ("parent", "dashes", "heads"), [("Rain", 1, 2), ("Rain@-1", 1, 3), (None, 0, 1)]
+)
+def test_an_arc_into_a_decision_is_dashed_and_a_delayed_one_has_two_heads(parent, dashes, heads):
+    build = jtdesk.Builder(steps=2)
+    build.chance("Rain", ["yes", "no"], table=[0.5, 0.5], position=(0, 0))
+    build.decision("Act", ["go", "stay"], [parent] if parent else [], position=(0, 150))
+    build.utility("Gain", ["Act"], [1, 0], position=(0, 300))
+    drawing = Drawing(Snapshot(build.network(), {}, "", InferenceSettings(), Progress()))
+    shapes = [shape for _, _, some in drawing.items(lambda *_: 9) for shape in some]
+    assert sum(isinstance(s, Line) and s.is_dashed for s in shapes) == dashes
+    assert sum(isinstance(s, Polygon) and s.colour.name == "arc" for s in shapes) == heads

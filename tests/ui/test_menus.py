@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton
 
 from jtdesk.model.recipes.logic import Logic
-from jtdesk.ui.actions.catalogue import ACTIONS
+from jtdesk.ui.actions.catalogue import CONTEXT_MENUS
 from jtdesk.ui.widgets.menus import with_mnemonics
 from tests.networks import clinic
 
@@ -49,14 +49,12 @@ def check(menu):
 def test_every_menu_fits_a_small_screen_and_has_a_letter_for_each_entry(window):
     for menu in filled(window.menuBar()):
         check(menu)
-    for context in {context for action in ACTIONS for context in action.context_menus}:
+    for context in CONTEXT_MENUS:
         window.menus.show_context(context, QPoint(9, 9))
         top = QApplication.activePopupWidget()
         for menu in filled(top):
             check(menu)
-        listed = {plain(each) for menu in filled(top) for each in menu.actions()}
-        usual = [a for a in ACTIONS if not a.is_occasional and a.in_context(window)]
-        assert {a.title.replace("&", "") for a in usual if context in a.context_menus} <= listed
+        assert 0 < len(in_sight(top)) <= 10 and all(each.isEnabled() for each in top.actions())
         top.close()
 
 
@@ -75,9 +73,7 @@ def test_a_plain_model_meets_no_time_decisions_links_or_pooling_until_asked(wind
         top.close()
     assert "Add node" in texts
     words = r"(?i)\b(time$|step|series|decision|utilit|link|unlink|pool)"
-    assert [text for text in texts if re.search(words, text) and "three steps" not in text] == [
-        "Failure rate: a rate or MTBF, and a time"
-    ]
+    assert not [text for text in texts if re.search(words, text) and "three steps" not in text]
 
 
 def test_the_time_menu_comes_and_goes_with_time(user, window):
@@ -96,7 +92,7 @@ def test_a_letter_that_is_taken_gives_way_to_another():
 
 def test_in_a_context_menu_a_letter_does_what_it_does_on_the_canvas(user, window):
     user.right_click(user.canvas, user.title_at("Xray"))
-    user.press("K")
+    user.press("C", "K")
     assert user.node("Xray").check and not QApplication.activePopupWidget()
     user.right_click(user.canvas, user.title_at("Xray"))
     user.press("D")

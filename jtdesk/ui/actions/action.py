@@ -41,14 +41,8 @@ class Action:
     """If given, it is offered only while all the selected nodes are of these kinds."""
     on_canvas: bool = False
     """Its shortcuts work only while the canvas has the keyboard, so they may be plain keys."""
-    context_menus: tuple[str, ...] = ()
-    """The canvas's context menus that list it, by what is selected.
-
-    "node": one node. "nodes": several nodes or notes. "group": a group. "note": one note.
-    "arc": arcs alone. "canvas": nothing.
-    """
     in_context: Callable[[ActionContext], object] = lambda _: True
-    """Whether those list it for the model at hand."""
+    """Whether context menus list it for the model at hand."""
 
     def suits(self, selected: set[NodeKind]) -> bool:
         return not self.kinds or selected.issubset(self.kinds)
@@ -56,7 +50,7 @@ class Action:
 
 @dataclass(frozen=True)
 class Submenu:
-    """Actions under one title. A context menu with few of them lists those directly."""
+    """Actions under one title."""
 
     title: str
     actions: tuple[Action, ...]
@@ -90,8 +84,8 @@ def selected_kinds(context: Context) -> set[NodeKind]:
     return {node.kind for node in selected_nodes(context)}
 
 
-node_action = partial(Action, is_enabled=has_node, on_canvas=True, context_menus=("node",))
-"""Acts on the selected nodes. It is in their context menu, and its keys work on the canvas."""
+node_action = partial(Action, is_enabled=has_node, on_canvas=True)
+"""Acts on the selected nodes. Its keys work on the canvas."""
 chance_action = partial(node_action, kinds=(NodeKind.CHANCE,))
 """A `node_action` that is not for decisions or utilities."""
 network_action = partial(Action, is_enabled=has_nodes)

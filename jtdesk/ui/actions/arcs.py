@@ -72,7 +72,7 @@ def _can_add(context: Context) -> bool:
     return has_node(context) and len(network.originals) > 1 and network.can_edit_arcs
 
 
-_arc_action = partial(node_action, is_enabled=_has_arc, context_menus=("arc",))
+_arc_action = partial(node_action, is_enabled=_has_arc)
 
 ARCS = (
     node_action(

@@ -53,7 +53,6 @@ CASES = (
         ("Ctrl+B",),
         "bookmark-plus-outline",
         "Save case",
-        context_menus=("canvas",),
     ),
     Action(
         "update_case",

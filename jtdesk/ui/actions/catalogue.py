@@ -89,16 +89,54 @@ MENUS: dict[str, tuple[Section, ...]] = {
 """A menu or submenu is out of sight while all its actions are."""
 
 
-def actions_in(title: str) -> list[Action]:
+def actions_in(sections: tuple[Section, ...]) -> list[Action]:
     """All of one menu's, with those in its submenus."""
-    items = (item for section in MENUS[title] for item in section)
+    items = (item for section in sections for item in section)
     return [a for item in items for a in (item.actions if isinstance(item, Submenu) else [item])]
 
 
-ACTIONS = [action for title in MENUS for action in actions_in(title)]
+ACTIONS = [action for sections in MENUS.values() for action in actions_in(sections)]
 
-CONTEXT_ORDER = ("&Network", "&Table", "&Case", "T&ime", "&Analyse", "&Edit", "&View")
-"""The menus that context menus draw on. Each gives one section."""
+
+def _named(names: str) -> tuple[Action, ...]:
+    by_name = {action.name: action for action in ACTIONS}
+    return tuple(by_name[name] for name in names.split())
+
+
+_ARCS = "add_arc add_child delete_arc from_before"
+_LINKS = "duplicate_linked show_linked unlink save_fragment"
+_MORE = Submenu("&More", _named(f"cut copy duplicate compact outside_time {_LINKS}"))
+
+CONTEXT_MENUS: dict[str, tuple[Section, ...]] = {
+    "node": (
+        (Submenu("&Finding", evidence.ENTERING), *_named("retract why diagnose_node")),
+        (
+            *_named("open_table states"),
+            Submenu("&Arcs", _named(f"{_ARCS} add_effect utility_child")),
+            Submenu("&Cause or check", diagnosis.CAUSES_AND_CHECKS),
+        ),
+        (
+            *_named("rename delete"),
+            Submenu("&More", (*_named("focus_on_node colour"), *_MORE.actions)),
+        ),
+    ),
+    "nodes": (
+        (Submenu("Add child or gate", (*gates.CHILDREN, gates.UTILITY_CHILD)),),
+        _named("align arrange_selection group colour"),
+        (editing.DELETE, _MORE),
+    ),
+    "group": (_named("fold ungroup arrange_selection colour"), (*_named("rename delete"), _MORE)),
+    "note": (_named("rename cut copy duplicate delete"),),
+    "arc": (_named("reverse_arc move_arc from_before delete"),),
+    "canvas": (
+        _named("add_node add_number add_note paste"),
+        _named("select_all arrange fit clear_findings"),
+    ),
+}
+"""By what is selected: one node, several, a group, a note, arcs, or nothing.
+
+Each lists only those of its actions that can be done now.
+"""
 
 NEW_NODES = ("add_node", "add_number", "add_decision", "add_utility")
 """The kinds of node, behind the arrow of the toolbar's first button."""

@@ -59,9 +59,7 @@ def _has_selection(context: Context) -> object:
     return context.document.selection.nodes or context.document.selection.notes
 
 
-_on_selection = partial(
-    node_action, is_enabled=_has_selection, context_menus=("node", "nodes", "note", "group")
-)
+_on_selection = partial(node_action, is_enabled=_has_selection)
 
 CLIPBOARD = (
     _on_selection("cut", "Cu&t from canvas", partial(_copy, cuts=True), (Keys.Cut,)),
@@ -72,7 +70,6 @@ CLIPBOARD = (
         _paste,
         (Keys.Paste,),
         on_canvas=True,
-        context_menus=("canvas",),
     ),
     _on_selection("duplicate", "Dup&licate", _duplicate, ("Ctrl+D",)),
 )

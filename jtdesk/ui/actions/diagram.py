@@ -99,14 +99,11 @@ ANNOTATING = (
         "note-text-outline",
         "Note",
         on_canvas=True,
-        context_menus=("canvas",),
     ),
-    node_action(
-        "colour", "Colo&ur…", _colour, ("Shift+C",), context_menus=("node", "nodes", "group")
-    ),
+    node_action("colour", "Colo&ur…", _colour, ("Shift+C",)),
 )
 GROUPING = (
-    Action("group", "&Group", _group, ("Ctrl+G",), is_enabled=has_node, context_menus=("nodes",)),
+    Action("group", "&Group", _group, ("Ctrl+G",), is_enabled=has_node),
     Action(
         "ungroup",
         "Ungroup",
@@ -114,7 +111,6 @@ GROUPING = (
         ("Ctrl+Shift+G",),
         is_enabled=lambda c: has_node(c) and groups_in_play(c.document),
         is_occasional=True,
-        context_menus=("group",),
     ),
     Action(
         "fold",
@@ -123,7 +119,6 @@ GROUPING = (
         ("G",),
         is_enabled=lambda c: groups_in_play(c.document),
         on_canvas=True,
-        context_menus=("group",),
         is_occasional=True,
     ),
 )
@@ -148,7 +143,6 @@ OVERLAYS = (
         _switch_bars,
         ("B",),
         is_enabled=has_nodes,
-        context_menus=("node", "nodes", "group", "canvas"),
     ),
     _view_option("strengths", "Arc &width by influence", ViewOption.STRENGTHS, "W"),
     _view_option("overview", "Overview &map", ViewOption.OVERVIEW, "M"),

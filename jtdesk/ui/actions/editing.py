@@ -55,7 +55,6 @@ SELECTION = (
         lambda c: pick(c.document, Selection.of_all(c.document.network)),
         ("Ctrl+A",),
         on_canvas=True,
-        context_menus=("canvas",),
     ),
     network_action(
         "next_node", "Select &next node", partial(_select_neighbour, 1), ("Ctrl+PgDown",)
@@ -80,5 +79,4 @@ DELETE = node_action(
     lambda c: delete(c.document, c.document.selection),
     ("Del", "Backspace"),
     is_enabled=lambda c: c.document.selection,
-    context_menus=("node", "nodes", "arc", "note", "group"),
 )

@@ -127,7 +127,6 @@ RETRACTING = (
         ("R",),
         kinds=WITH_STATES,
         is_enabled=_has_finding,
-        in_context=_has_finding,
         terms="remove evidence, unobserve",
     ),
     Action(
@@ -138,7 +137,6 @@ RETRACTING = (
         "eraser",
         "Clear findings",
         is_enabled=lambda c: c.document.findings,
-        context_menus=("canvas",),
         terms="clear evidence, reset evidence",
     ),
     Action(

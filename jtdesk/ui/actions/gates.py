@@ -58,9 +58,7 @@ def _action(
     key: str,
     kinds: Collection[NodeKind] = WITH_STATES,
 ) -> Action:
-    return node_action(
-        name, title, run, (key,), is_enabled=_can_add, kinds=kinds, context_menus=("node", "nodes")
-    )
+    return node_action(name, title, run, (key,), is_enabled=_can_add, kinds=kinds)
 
 
 _AND = partial(_add, "AND gate", _logic(Rule.ALL))
@@ -69,7 +67,7 @@ _NOISY_OR = partial(_add, "Noisy-OR", _noisy_or)
 _UTILITY = partial(_add, "New utility", new_utility)
 
 CHILDREN = (
-    _action("add_effect", "&Child with a table", partial(_add, "New node", None), "E"),
+    _action("add_effect", "New &child", partial(_add, "New node", None), "E"),
     _action("and_gate", "&AND gate: all of these", _AND, "Ctrl+Alt+A"),
     _action("or_gate", "&OR gate: any of these", _OR, "Ctrl+Alt+O"),
     _action("voting_gate", "&Voting gate: at least k of these n…", _ask_count, "Ctrl+Alt+V"),

@@ -55,7 +55,10 @@ def _state_commands(context: Context) -> list[Entry]:
             ("Type cut-points…", lambda: panel().numbers.type_as(are_edges=True)),
             ("Cut it into intervals", partial(make_discrete, context.document, node.key)),
         ]
-    entries: list[Entry] = [("Use a preset, or type them all…", lambda: panel().states.presets())]
+    entries: list[Entry] = [
+        ("Add a state", lambda: panel().states.add()),
+        ("Use a preset, or type them all…", lambda: panel().states.presets()),
+    ]
     if node.kind is NodeKind.DECISION:
         return [*entries, ("Type values…", lambda: panel().numbers.type_as(are_edges=False))]
     entries += [
@@ -108,7 +111,6 @@ NODES = (
         "plus-box-outline",
         "+ Node",
         on_canvas=True,
-        context_menus=("canvas",),
         terms="variable, chance node",
     ),
     node_action(
@@ -117,18 +119,10 @@ NODES = (
         lambda c: retype(c.canvas, c.canvas.movable()),
         ("F2",),
         is_enabled=lambda c: has_node(c) or c.document.selection.notes,
-        context_menus=("node", "note", "group"),
-    ),
-    node_action(
-        "add_state",
-        "Add &state",
-        lambda c: c.show_panel(NodePanel).states.add(),
-        is_enabled=lambda c: has_node(c) and not selected_nodes(c)[-1].is_continuous,
-        kinds=WITH_STATES,
     ),
     node_action(
         "states",
-        "States",
+        "&States",
         entries=_state_commands,
         kinds=WITH_STATES,
         entry_terms={"Type intervals": "discretise, discretize, discretisation, cut-points, bins"},
@@ -148,7 +142,6 @@ KINDS = (
         ("X",),
         is_enabled=lambda c: not c.document.network.is_undirected,
         on_canvas=True,
-        context_menus=("canvas",),
         terms="continuous node, continuous variable, Gaussian node, equation node",
     ),
     _adding(NodeKind.DECISION, "Shift+D", "decision node, action, choice"),
@@ -166,7 +159,6 @@ LAYOUT = (
         "Al&ign",
         entries=_alignments,
         is_enabled=lambda c: len(c.document.selection.nodes + c.document.selection.notes) > 1,
-        context_menus=("nodes",),
         is_occasional=True,
     ),
     Action(
@@ -175,7 +167,6 @@ LAYOUT = (
         lambda c: arrange(c.document, c.canvas.movable().nodes),
         ("Ctrl+Shift+L",),
         is_enabled=lambda c: len(c.document.selection.nodes) > 1,
-        context_menus=("nodes", "group"),
         is_occasional=True,
     ),
     network_action(
@@ -185,7 +176,6 @@ LAYOUT = (
         ("Ctrl+L",),
         "sitemap-outline",
         "Arrange",
-        context_menus=("canvas",),
         terms="layout, automatic layout, auto layout",
     ),
 )

@@ -46,7 +46,6 @@ def _insert(context: Context) -> None:
 
 _on_nodes = partial(
     node_action,
-    context_menus=("nodes", "group"),
     in_context=lambda c: (
         c.document.selection.groups or repeated_parts.linked_to_selection(c.document)
     ),

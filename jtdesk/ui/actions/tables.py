@@ -114,7 +114,6 @@ RECIPES = (
         entries=lambda c: kind_entries(c.document, c.get(TablePanel).edit_recipe),
         is_enabled=lambda c: selected_family(c.document),
         kinds=(NodeKind.CHANCE, NodeKind.UTILITY),
-        context_menus=("node",),
         entry_terms={
             "Test": "likelihood ratio, LR, 2x2, diagnostic accuracy, false positive rate",
             "Risk": "logistic regression, relative risk, risk ratio, prevalence",

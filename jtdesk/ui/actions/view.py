@@ -99,9 +99,7 @@ ZOOM = (
     Action("zoom_in", "Zoom &in", lambda c: c.canvas.zoom_step(1), (Keys.ZoomIn, "Ctrl+=")),
     Action("zoom_out", "Zoom &out", lambda c: c.canvas.zoom_step(-1), (Keys.ZoomOut,)),
     Action("actual_size", "&Actual size", lambda c: c.canvas.zoom_to(1), ("Ctrl+1",)),
-    Action(
-        "fit", "&Fit to window", lambda c: c.canvas.fit(), ("Ctrl+0",), context_menus=("canvas",)
-    ),
+    Action("fit", "&Fit to window", lambda c: c.canvas.fit(), ("Ctrl+0",)),
 )
 PANEL_SECTIONS = (
     (Action("canvas", "&Canvas", lambda c: c.canvas.setFocus(), ("F6",)),),

@@ -13,16 +13,13 @@ from jtdesk.document.background.scheduler import Job
 from jtdesk.document.message import Message, Tone
 from jtdesk.document.update import Update
 from jtdesk.ui.actions.action import Action, Section, Submenu, has_node, selected_kinds
-from jtdesk.ui.actions.catalogue import ACTIONS, CONTEXT_ORDER, MENUS, actions_in
+from jtdesk.ui.actions.catalogue import ACTIONS, CONTEXT_MENUS, MENUS, actions_in
 from jtdesk.ui.actions.context import ActionContext
 from jtdesk.ui.actions.editing import FIND
 from jtdesk.ui.shell.toolbar import Toolbar
 from jtdesk.ui.widgets.deferred import Deferred
 from jtdesk.ui.widgets.menus import add_entries, keep_letters, menu_text, new_menu, with_mnemonics
 from jtdesk.ui.widgets.picker import Choice
-
-_FEWEST_FOLDED = 3
-"""A context menu has no submenu for fewer actions than this."""
 
 
 class Menus:
@@ -87,8 +84,8 @@ class Menus:
         """All that the menus offer now. Each value is a function that does it."""
         self._update_texts()
         found = []
-        for title in MENUS:
-            for action in actions_in(title):
+        for title, sections in MENUS.items():
+            for action in actions_in(sections):
                 made = self[action.name]
                 if not made.isEnabled() or action is FIND:
                     continue
@@ -108,11 +105,11 @@ class Menus:
 
     def unavailable_commands(self) -> list[Choice]:
         """Someone who searches for one of these must not conclude that it does not exist."""
-        context, found = self._context, []
+        context, found, on_nodes = self._context, [], actions_in(CONTEXT_MENUS["node"])
         for action in ACTIONS:
             if context.has_model and not self[action.name].isEnabled():
                 title = _plain(action.title)
-                needs_node = "node" in action.context_menus and not has_node(context)
+                needs_node = (action.kinds or action in on_nodes) and not has_node(context)
                 note = "Select a node first" if needs_node else "Not available now"
                 message = Message(f"{title.rstrip('…')}: {note.lower()}.", Tone.NOTE)
                 terms = ", ".join([action.terms, *action.entry_terms.values()])
@@ -123,9 +120,18 @@ class Menus:
     def show_context(self, kind: str, at: QPoint) -> None:
         self._update_texts()
         menu = new_menu(self._context.widget)
-        sections = [tuple(_context_items(MENUS[t], kind, self._context)) for t in CONTEXT_ORDER]
-        _populate(menu, sections, self._add_copy)
+        _populate(menu, [(*self._fitting(each),) for each in CONTEXT_MENUS[kind]], self._add_copy)
         menu.popup(at)
+
+    def _fitting(self, items: Section) -> Iterator[Action | Submenu]:
+        def fits(action: Action) -> object:
+            return self[action.name].isEnabled() and action.in_context(self._context)
+
+        for item in items:
+            if isinstance(item, Action):
+                yield from filter(fits, [item])
+            elif actions := tuple(filter(fits, item.actions)):
+                yield replace(item, actions=actions)
 
     def _add_to_bar(self, menu: QMenu, action: Action, title: str) -> None:
         self._titles[action.name] = title
@@ -136,13 +142,12 @@ class Menus:
         """A context menu shows a copy of the action, since it needs another mnemonic there."""
         made = self[action.name]
         if action.entries is not None:
-            copy = menu.addMenu(self._submenu(action, title, menu))
+            menu.addMenu(self._submenu(action, title, menu))
         else:
             copy = menu.addAction(f"{title}\t{_shortcut_text(made)}")
             copy.setCheckable(made.isCheckable())
             copy.setChecked(made.isChecked())
             copy.triggered.connect(lambda: self._run(action))
-        copy.setEnabled(made.isEnabled())
 
     def _submenu(self, action: Action, title: str, parent: QWidget) -> QMenu:
         menu = QMenu(title, parent)
@@ -202,26 +207,6 @@ def _keys(shortcuts: tuple[str | QKeySequence.StandardKey, ...]) -> list[QKeySeq
     ]
     # A key listed twice would be ambiguous, and do nothing.
     return list({key.toString(): key for key in keys}.values())
-
-
-def _context_items(
-    sections: Sequence[Section], kind: str, context: ActionContext
-) -> Iterator[Action | Submenu]:
-    selected = selected_kinds(context)
-    for item in (item for section in sections for item in section):
-        actions = item.actions if isinstance(item, Submenu) else (item,)
-        fitting = tuple(
-            each
-            for each in actions
-            if kind in each.context_menus
-            and each.suits(selected)
-            and each.in_context(context)
-            and (each.is_enabled(context) or not each.is_occasional)
-        )
-        if isinstance(item, Submenu) and len(fitting) >= _FEWEST_FOLDED:
-            yield replace(item, actions=fitting)
-        else:
-            yield from fitting
 
 
 def _populate(

@@ -31,9 +31,6 @@ _GROUPS = (
     (
         CellCommand("Cut", clipboard.cut),
         CellCommand("Copy", clipboard.copy, edits=False),
-        CellCommand(
-            "Copy with headings", lambda e: clipboard.copy(e, True), ("Ctrl+Shift+C",), False
-        ),
         CellCommand("Paste", clipboard.paste),
         CellCommand("Clear", TableEditor.clear),
     ),
@@ -44,6 +41,9 @@ _GROUPS = (
         CellCommand("Lock or unlock", TableEditor.toggle_lock, ("Ctrl+Alt+K",)),
     ),
     (
+        CellCommand(
+            "Copy with headings", lambda e: clipboard.copy(e, True), ("Ctrl+Shift+C",), False
+        ),
         CellCommand("Set source…", partial(_type_note, RowNote.SOURCE), ("Shift+F2",)),
         CellCommand("Set status…", partial(_type_note, RowNote.STATUS)),
         CellCommand("Set how many cases it is worth…", partial(_type_note, RowNote.WORTH)),
@@ -65,8 +65,9 @@ def menu(editor: TableEditor) -> QMenu:
     result = new_menu(editor.grid)
     for group in _GROUPS:
         result.addSeparator()
+        holder = result.addMenu("More") if group is _GROUPS[-1] else result
         for command in group:
-            action = result.addAction(
+            action = holder.addAction(
                 f"{command.title}\t{command.hint}", partial(editor.grid.run_command, command)
             )
             action.setEnabled(editor.grid.cells.is_editable or not command.edits)

@@ -56,6 +56,18 @@ def from_logs(logs: Floats) -> Floats:
     return np.where(logs > -np.inf, np.exp(np.maximum(logs, _LEAST_LOG)), 0)
 
 
+def with_far_cells(cells: Floats, far_logs: Floats) -> Floats:
+    """Rows in which what is possible is not 0. `far_logs` stand in for cells that have underflowed.
+
+    A state that is far out in every row is raised as a whole, which keeps the ratios of its rows.
+    """
+    is_lost = (cells < math.exp(_UNDERFLOW_LOG)) & (far_logs > -np.inf)
+    logs = np.where(is_lost, np.minimum(far_logs, _UNDERFLOW_LOG), np.log(cells))
+    logs += np.maximum(_LEAST_LOG - logs.max(axis=0), 0)
+    is_mended = is_lost.any(axis=0) & (logs > -np.inf)
+    return np.where(is_mended & (cells < 1e-100), np.exp(np.maximum(logs, _UNDERFLOW_LOG)), cells)
+
+
 def fill_far_tails(
     logs: Floats, known: Range, at_value: Callable[[float], tuple[int, Floats] | None]
 ) -> None:
@@ -73,5 +85,10 @@ def fill_far_tails(
             state, densities = first
             rate = np.maximum(np.abs((second[1] - densities) / hair), 1e-30)
             tails = densities + np.log(-np.expm1(-rate * width) / rate)
+            if np.isnan(tails).any() and known.holds(
+                whole := inward * math.ceil(inward * (end + hair))
+            ):
+                # A count has no density, and its first value in the range stands for the rest.
+                tails = np.where(np.isnan(tails), (at_value(whole) or first)[1], tails)
             is_lost = (logs[:, state] < _UNDERFLOW_LOG) & (tails < _LEAST_LOG / 2)
             logs[is_lost, state] = np.maximum(logs[:, state], tails)[is_lost]

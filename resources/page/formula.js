@@ -5,6 +5,7 @@ import { combinations, sum } from "./elimination.js";
 import { Refusal } from "./inference.js";
 
 const CLOSE = 1e-12;
+const LEAST = 1e-300; // What is possible never rounds to 0, or its rival would be certain.
 const FAR_TAIL = 1e-6; // A value this far out under every curve is more likely a slip.
 const isSame = (a, b) => a === b || Math.abs(a - b) <= CLOSE * Math.min(Math.abs(a), Math.abs(b));
 const comparison = (holds) => (a, b) => (Number.isNaN(a + b) ? NaN : +holds(a, b));
@@ -42,7 +43,7 @@ const OPERATIONS = {
   exp: Math.exp,
   ln: (x) => (x > 0 ? Math.log(x) : NaN),
   log10: (x) => (x > 0 ? Math.log10(x) : NaN),
-  logistic: (x) => 1 / (1 + Math.exp(-x)),
+  logistic: (x) => Math.min(Math.max(1 / (1 + Math.exp(-x)), LEAST), 1 - 2 ** -53),
   round: (x) => Math.sign(x) * Math.floor(nudged(Math.abs(x), 1) + 0.5),
   floor: (x) => Math.floor(nudged(x, 1)),
   ceiling: (x) => Math.ceil(nudged(x, -1)),
@@ -71,7 +72,6 @@ export function measuredTable(node, parentSizes, values, own) {
   }
   const isInTail = ({ shift, scale, kind, parts }) =>
     kind.tails && Math.min(...kind.tails((own - shift) / scale, ...parts)) < FAR_TAIL;
-  // What is possible never rounds to 0, or its rival would be certain.
   const scaled = (log) => (log > -Infinity ? Math.exp(Math.max(log - top, -460)) : 0);
   return {
     table: logs.flatMap((row) => node.states.map(() => sum(row.map(scaled)))),
@@ -134,7 +134,11 @@ function masses({ formula: { edges, wholeEdges, pieces }, states }, outcomes) {
     const tails = [[0, 1], ...inner.map((pair) => (scale < 0 ? pair.reverse() : pair)), [1, 0]];
     pieces.forEach((own, piece) => {
       const [[below, above], [nextBelow, nextAbove]] = tails.slice(piece);
-      row[own] += weight * Math.max(nextBelow <= 0.5 ? nextBelow - below : above - nextAbove, 0);
+      const [low, high] = [edges[piece - 1] ?? edges[0] - 1, edges[piece] ?? edges.at(-1) + 1];
+      const isPossible =
+        low < high && kind.log((low / 2 + high / 2 - shift) / scale, ...parts) > -Infinity;
+      const mass = nextBelow <= 0.5 ? nextBelow - below : above - nextAbove;
+      row[own] += weight * Math.max(mass, isPossible ? LEAST : 0);
     });
   }
   return row;

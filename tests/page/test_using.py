@@ -8,7 +8,7 @@ from selenium.webdriver import ActionChains, Keys
 import jtdesk
 from jtdesk.model.named_findings import read_findings
 from jtdesk.model.repairs import with_repair
-from tests.analysis.test_far_values import fever
+from tests.analysis.test_far_values import fever, risks
 from tests.diagrams import oil_wildcatter
 from tests.page.conftest import PHONE
 from tests.page.pages import YES_NO, example, fault_sheet, page_of, settle
@@ -222,3 +222,10 @@ def test_two_far_values_prove_nothing(browser):
         type_value(browser, label, "1010", Keys.ENTER)
     assert browser.run("return jtdesk.shown()")["Flu"]["no"] > 0
     assert ">99.9%" in browser.text(".diagnosis") and "100%" not in browser.text(".diagnosis")
+
+
+def test_nor_does_a_far_value_prove_a_state_of_its_child(browser):
+    opened(browser, page_of(risks()))
+    for dose in (-800, 40):
+        beliefs = browser.run(f"return jtdesk.infer({{Dose: {{value: {dose}}}}})")
+        assert min(*beliefs["Harm"].values(), *beliefs["Level"].values()) > 0

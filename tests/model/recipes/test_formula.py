@@ -66,7 +66,9 @@ def test_continuous_distributions_keep_their_far_tails(text, oracle):
     expected = np.where(
         oracle.cdf(edges[1:]) < 0.5, np.diff(oracle.cdf(edges)), -np.diff(oracle.sf(edges))
     )
-    assert rows(formula(text, intervals(*EDGES)))[0] == pytest.approx(expected, rel=1e-9, abs=0)
+    assert rows(formula(text, intervals(*EDGES)))[0] == pytest.approx(
+        expected, rel=1e-9, abs=1e-199
+    )
 
 
 @pytest.mark.parametrize(

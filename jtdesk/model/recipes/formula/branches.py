@@ -70,6 +70,17 @@ class Branch:
             below[:, is_inner], above[:, is_inner] = self.tails(edges[:, is_inner])
         return between(below, above)
 
+    def far_logs(self, bins: Bins) -> Floats:
+        """Roughly the logs of `masses` far out in a tail: the density at a piece's nearer end."""
+        kind, points = DISTRIBUTIONS[self.name], (self.edges(bins) - self.shift) / self.scale
+        low, high = np.sort([points[:, :-1], points[:, 1:]], axis=0)
+        if kind.is_whole:
+            low, high = np.ceil(low), np.floor(high)
+        else:
+            low, high = np.nextafter(low, np.inf), np.nextafter(high, -np.inf)
+        logs = np.fmax(*(kind.log_density(end, *self.parameters) for end in (low, high)))
+        return np.where((low <= high) & (self.scale != 0) & (logs < 0), logs, -np.inf)
+
     def quantile(self, z: Floats) -> Floats:
         scores = np.where(self.scale < 0, -z, z)
         return self.shift + self.scale * quantile(self.name, scores, *self.parameters)
@@ -84,15 +95,14 @@ class Branch:
         """
         kind, is_plain = DISTRIBUTIONS[self.name], self.scale == 0
         point = np.where(is_plain, 0, (value - self.shift) / self.scale)
-        if kind.log_density is not None:
+        if not kind.is_whole:
             logs = kind.log_density(point, *self.parameters) - np.log(np.abs(self.scale))
             # A density can be infinite at its very end.
             logs = np.minimum(logs, 700.0)
         else:
             whole = np.round(point)
-            chance = between(*kind.tails(whole + np.array([-0.5, 0.5]), *self.parameters))
             is_met = are_same(self.shift + self.scale * whole, value)
-            logs = np.where(is_met, np.log(chance) + ATOM, -np.inf)
+            logs = np.where(is_met, kind.log_density(whole, *self.parameters) + ATOM, -np.inf)
         is_atom = bool(kind.is_whole and (logs[~is_plain] > -np.inf).any())
         if is_plain.any():
             is_hit = is_plain & are_same(self.shift, value)

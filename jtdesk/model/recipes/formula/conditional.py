@@ -1,7 +1,7 @@
 """A node's equation, worked out at many points at once. NaN stands for "no answer"."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +9,14 @@ import numpy as np
 
 from jtdesk.model.arrays import Floats, Integers
 from jtdesk.model.errors import FindingError, JtdeskError, ModelError
-from jtdesk.model.measurements import MeasuredTable, Measurements, Range, fill_far_tails, from_logs
+from jtdesk.model.measurements import (
+    MeasuredTable,
+    Measurements,
+    Range,
+    fill_far_tails,
+    from_logs,
+    with_far_cells,
+)
 from jtdesk.model.node import Family, Node, NodeKey
 from jtdesk.model.numeric_states import reaches, spans, spans_within
 from jtdesk.model.recipes.formula.branches import ATOM, Branch
@@ -269,13 +276,26 @@ class Conditional:
             fill_far_tails(logs, self.known, at_value)
         return logs
 
+    def without_underflow(self, cells: Floats, parents: Sequence[Node]) -> Floats:
+        """Its table over these parents, in which only an impossible state has 0."""
+        names = {step.name for step in self._program}
+        if cells.all() or not self.is_plain or not names & DISTRIBUTIONS.keys() - {"bernoulli"}:
+            return cells
+        logs = np.full(cells.shape, -np.inf)
+        with np.errstate(all="ignore"):
+            for branch in self.branches(every_row(list(parents))):
+                if branch.name != OWN_STATE:
+                    far = branch.far_logs(self.bins) + np.log(branch.weight)
+                    np.maximum.at(logs, (branch.points[:, None], self.bins.states), far)
+            return with_far_cells(cells, logs)
+
     def table(self) -> MeasuredTable:
         """Over the `discrete` parents."""
         logs, lost, has_atom = self.logs(every_row(self.discrete))
         if lost.max() > 1e-9:
             raise self.failure()
         if self.value is None and not self.has_range:
-            cells = np.exp(logs)
+            cells = self.without_underflow(np.exp(logs), self.discrete)
             return MeasuredTable(np.ravel(cells / cells.sum(axis=1, keepdims=True)))
         return scaled_table(logs - ATOM * has_atom, self.value is not None and not has_atom)
 

@@ -11,7 +11,7 @@ from jtdesk.model.measurements import from_logs
 from jtdesk.model.node import NodeKey, StateKey
 from jtdesk.model.progress import Progress
 from jtdesk.model.recipes.formula.averaging import Averaging
-from jtdesk.model.recipes.formula.distributions import DISTRIBUTIONS, between
+from jtdesk.model.recipes.formula.distributions import DISTRIBUTIONS
 from jtdesk.model.recipes.formula.evaluation import EVENLY, Evaluation, Outcome
 from jtdesk.model.recipes.formula.functions import CLOSE
 from jtdesk.model.recipes.formula.scales import StateRanges, spread_points
@@ -19,6 +19,7 @@ from jtdesk.model.recipes.formula.type_checking import Instruction
 
 _PRECISION = 1e-9
 """As a share of the value's interval. Against a probability, a density counts over this width."""
+_FAR_LOG = -230
 
 
 class Likelihoods(NamedTuple):
@@ -131,11 +132,13 @@ class Density(Evaluation):
         if step.name == "normal":
             shift, scale, parts = shift + scale * parts[0], scale * parts[1], []
         is_hit, point = 1.0 * (np.abs(shift - value) <= hair), (value - shift) / scale
-        if kind.log_density is not None:
+        if not kind.is_whole:
             logs = kind.log_density(point, *parts) - np.log(np.abs(scale))
             return is_hit * (scale == 0), np.where(scale == 0, -np.inf, logs)
         whole = np.round(point)
-        around = whole[..., None] + np.array([-0.5, 0.5])
-        chance = between(*kind.tails(around, *(each[..., None] for each in parts)))[..., 0]
-        chance = np.where(np.abs((point - whole) * scale) <= hair, chance, 0)
-        return np.where(scale == 0, is_hit, chance), np.full((1, 1), -np.inf)
+        is_met = np.abs((point - whole) * scale) <= hair
+        logs = np.where(is_met, kind.log_density(whole, *parts), -np.inf)
+        # Only densities are scaled, so a chance that could underflow counts as one.
+        is_far = logs < _FAR_LOG
+        chance = np.where(scale == 0, is_hit, np.where(is_far, 0, np.exp(logs)))
+        return chance, np.where(is_far, logs - np.log(_PRECISION * width), -np.inf)

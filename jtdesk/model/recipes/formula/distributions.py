@@ -127,6 +127,13 @@ def _weibull_log(x: Floats, shape: Floats, scale: Floats) -> Floats:
     return _inside(x >= 0, logs + np.log(shape / scale))
 
 
+def _binomial_log(x: Floats, trials: Floats, chance: Floats) -> Floats:
+    rest = np.round(trials) - x
+    ways = log_gamma(x + rest + 1) - log_gamma(x + 1) - log_gamma(rest + 1)
+    logs = ways + _log_power(chance, x) + _log_power(1 - chance, rest)
+    return _inside((x >= 0) & (rest >= 0), logs)
+
+
 def _inside(is_inside: Flags, logs: Floats) -> Floats:
     return np.where(is_inside, logs, -np.inf)
 
@@ -144,17 +151,14 @@ class Distribution:
     parameters: tuple[str, ...]
     tails: Callable[..., Tails]
     """Takes the points, then the parameters."""
+    log_density: Callable[..., Floats]
+    """Takes the same. Of whole numbers, it is the log of their probability."""
     is_valid: Callable[..., Flags]
     needs: str
     """What `is_valid` asks, in tokens."""
     cost: int = 10
     """The time for one point, in steps of plain arithmetic."""
-    log_density: Callable[..., Floats] | None = None
-    """Takes what `tails` takes. None for a distribution of whole numbers."""
-
-    @property
-    def is_whole(self) -> bool:
-        return self.log_density is None
+    is_whole: bool = False
 
 
 DISTRIBUTIONS = {
@@ -162,63 +166,63 @@ DISTRIBUTIONS = {
     "normal": Distribution(
         ("mean", "spread"),
         normal_tails,
+        _normal_log,
         lambda _, s: s >= 0,
         "a spread that is not negative",
         15,
-        _normal_log,
     ),
     "lognormal": Distribution(
         ("mean of log", "spread of log"),
         _lognormal,
+        _lognormal_log,
         lambda _, s: s > 0,
         "a spread above 0",
         20,
-        _lognormal_log,
     ),
     "uniform": Distribution(
         ("low", "high"),
         _uniform,
+        lambda x, low, high: _inside((low <= x) & (x <= high), -np.log(high - low)),
         lambda low, high: low < high,
         "low to be less than high",
-        log_density=lambda x, low, high: _inside((low <= x) & (x <= high), -np.log(high - low)),
     ),
     "triangular": Distribution(
         ("low", "likeliest", "high"),
         _triangular,
+        _triangular_log,
         lambda low, mode, high: (low <= mode) & (mode <= high) & (low < high),
         "low, likeliest and high in rising order",
-        log_density=_triangular_log,
     ),
     "beta": Distribution(
         ("a", "b"),
         _beta,
+        _beta_log,
         lambda a, b: _is_moderate(a) & _is_moderate(b),
         "two numbers above 0, up to a million",
         200,
-        _beta_log,
     ),
     "gamma": Distribution(
         ("shape", "scale"),
         _gamma,
+        _gamma_log,
         lambda shape, scale: _is_moderate(shape) & (scale > 0),
         "a shape above 0, up to a million, and a scale above 0",
         100,
-        _gamma_log,
     ),
     "exponential": Distribution(
         ("rate",),
         lambda x, rate: _survival(np.maximum(x, 0) * rate),
+        lambda x, rate: _inside(x >= 0, np.log(rate) - rate * x),
         lambda rate: rate > 0,
         "a rate above 0",
-        log_density=lambda x, rate: _inside(x >= 0, np.log(rate) - rate * x),
     ),
     "weibull": Distribution(
         ("shape", "scale"),
         lambda x, shape, scale: _survival((np.maximum(x, 0) / scale) ** shape),
+        _weibull_log,
         lambda shape, scale: (shape > 0) & (scale > 0),
         "a shape and a scale above 0",
         20,
-        _weibull_log,
     ),
     "bernoulli": Distribution(
         ("chance",),
@@ -226,21 +230,27 @@ DISTRIBUTIONS = {
             np.where(x < 0, 0.0, np.where(x < 1, 1 - p, 1.0)),
             np.where(x < 0, 1.0, np.where(x < 1, p, 0.0)),
         ),
+        lambda x, p: _inside(is_chance(x), np.log(np.where(x == 1, p, 1 - p))),
         is_chance,
         "a chance between 0 and 1",
+        is_whole=True,
     ),
     "binomial": Distribution(
         ("trials", "chance"),
         _binomial,
+        _binomial_log,
         lambda n, p: (np.abs(n - np.round(n)) < 1e-9) & (n >= 0) & (n <= _MOST) & is_chance(p),
         "a whole number of trials, up to a million, and a chance between 0 and 1",
         200,
+        is_whole=True,
     ),
     "poisson": Distribution(
         ("mean",),
         _poisson,
+        lambda x, mean: _inside(x >= 0, _log_power(mean, x) - mean - log_gamma(x + 1)),
         lambda mean: (mean >= 0) & (mean <= _MOST),
         "a mean between 0 and a million",
         100,
+        is_whole=True,
     ),
 }

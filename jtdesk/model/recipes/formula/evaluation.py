@@ -72,7 +72,7 @@ class Evaluation:
 
         `given` has some parents' values in each of many cases. Each case then has all the rows.
         """
-        self.program, self._given = program, given or {}
+        self.program, self.scales, self.if_true, self._given = program, scales, if_true, given or {}
         used = (each.parent for each in program if each.name in (PARENT, PARENT_STATE))
         self.states = {key: sorted(scales[key]) for key in (*dict.fromkeys(used), OWN)}
         self.parents = list(self.states)[:-1]

@@ -15,7 +15,7 @@ from jtdesk.model.recipes.formula.averaging import MOST_WORK, TOO_MUCH_WORK, Ave
 from jtdesk.model.recipes.formula.equation import Equation
 from jtdesk.model.recipes.formula.evaluation import Evaluation
 from jtdesk.model.recipes.formula.formula_text import FormulaText, bound_with_scales
-from jtdesk.model.recipes.formula.measured import measured_table, relevant
+from jtdesk.model.recipes.formula.measured import measured_table, relevant, table_cells
 from jtdesk.model.recipes.formula.of_family import example_text, true_state
 from jtdesk.model.recipes.formula.scales import has_numbers, is_continuous
 from jtdesk.model.recipes.formula.tokens import OWN, UNBOUND, FormulaError, split
@@ -170,7 +170,7 @@ class Formula(FormulaText, WithExamples):
             masses, outside, error = Averaging(evaluation, progress).averages()
         except FormulaError as fault:
             return FormulaTable(unfilled(family), self._in_table(fault, family))
-        table = Table.of(evaluation.as_table(masses, family))
+        table = Table.of(table_cells(evaluation, masses, family))
         return FormulaTable(table, None, min(float(outside.max()), 1), error)
 
     def watched_table(self, family: Family, progress: Progress) -> Table:
@@ -189,9 +189,7 @@ class Formula(FormulaText, WithExamples):
         kept, key = self._measured_tables(family), tuple(used.items())
         if (table := kept.get(key)) is None:
             try:
-                table = measured_table(
-                    self._evaluation, self.scales, self.if_true, family, used, progress
-                )
+                table = measured_table(self._evaluation, family, used, progress)
             except FormulaError as fault:
                 nodes = (each for each in (*family.parents, family.node) if each.key in used)
                 names = " and ".join(f"“{each.label}”" for each in nodes)

@@ -45,6 +45,11 @@ def _logarithm(log: Callable[[Floats], Floats]) -> Function:
     return Function(lambda x: np.where(x > 0, log(x), np.nan), fault="needs a number above 0")
 
 
+def _logistic(x: Floats) -> Floats:
+    """No odds make a thing certain, so it never rounds to 0 or 1."""
+    return np.asarray(np.clip(1 / (1 + np.exp(-x)), 1e-300, np.nextafter(1, 0)))
+
+
 def _nudged(x: Floats, way: float) -> Floats:
     return x + way * CLOSE * np.abs(x)
 
@@ -76,7 +81,7 @@ FUNCTIONS = {
     "exp": Function(np.exp),
     "ln": _logarithm(np.log),
     "log10": _logarithm(np.log10),
-    "logistic": Function(lambda x: 1 / (1 + np.exp(-x))),
+    "logistic": Function(_logistic),
     "round": Function(lambda x: np.copysign(np.floor(_nudged(np.abs(x), 1) + 0.5), x)),
     "floor": Function(lambda x: np.floor(_nudged(x, 1))),
     "ceiling": Function(lambda x: np.ceil(_nudged(x, -1))),

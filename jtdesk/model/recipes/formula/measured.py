@@ -1,21 +1,24 @@
 """A formula's rows given measurements of its parents, of its own node, or of both."""
 
-from collections.abc import Mapping
+from contextlib import suppress
 
 import numpy as np
 
 from jtdesk.model.arrays import Floats
 from jtdesk.model.measurements import MeasuredTable, Measurements, fill_far_tails
-from jtdesk.model.node import Family, NodeKey, StateKey
+from jtdesk.model.node import Family
 from jtdesk.model.numeric_states import holder, spans, spans_within
 from jtdesk.model.progress import Progress
 from jtdesk.model.recipes.formula.averaging import Averaging
-from jtdesk.model.recipes.formula.conditional import scaled_table
+from jtdesk.model.recipes.formula.conditional import Conditional, scaled_table
 from jtdesk.model.recipes.formula.density import Density, Likelihoods
 from jtdesk.model.recipes.formula.distributions import DISTRIBUTIONS
+from jtdesk.model.recipes.formula.equation import Equation
 from jtdesk.model.recipes.formula.evaluation import Evaluation
-from jtdesk.model.recipes.formula.scales import StateRanges
+from jtdesk.model.recipes.formula.tokens import FormulaError
 from jtdesk.model.recipes.formula.type_checking import OWN_STATE, PARENT
+
+_MOST_MENDED = 1_000_000
 
 
 def relevant(evaluation: Evaluation, family: Family, measurements: Measurements) -> Measurements:
@@ -33,16 +36,23 @@ def relevant(evaluation: Evaluation, family: Family, measurements: Measurements)
     return {key: measurements[key] for key in keys if key in measurements}
 
 
+def table_cells(evaluation: Evaluation, masses: Floats, family: Family) -> Floats:
+    """An average over a parent's interval is an estimate, so its zeros stay."""
+    cells = evaluation.as_table(masses, family)
+    if evaluation.varying or cells.size > _MOST_MENDED or cells.all():
+        return cells
+    with suppress(FormulaError):  # Too long for an equation.
+        equation = Equation(evaluation.program, evaluation.scales, evaluation.if_true)
+        return Conditional(family, equation, {}).without_underflow(cells, family.parents)
+    return cells
+
+
 def measured_table(
-    evaluation: Evaluation,
-    scales: Mapping[NodeKey, StateRanges],
-    if_true: StateKey,
-    family: Family,
-    measurements: Measurements,
-    progress: Progress,
+    evaluation: Evaluation, family: Family, measurements: Measurements, progress: Progress
 ) -> MeasuredTable:
     """`measurements` are the `relevant` ones. Raises FormulaError."""
-    node, program, scales = family.node, evaluation.program, dict(scales)
+    node, program = family.node, evaluation.program
+    scales, if_true = dict(evaluation.scales), evaluation.if_true
     for parent in family.parents:
         if parent.key in measurements:
             narrowed = spans_within(parent, measurements[parent.key])
@@ -70,10 +80,12 @@ def measured_table(
             # The finding rules out the other states, so what their cells hold does not matter.
             return MeasuredTable(rows.repeat(len(node.states)), True, log_scale, is_density)
         own = None
-    masses = Averaging(Evaluation(program, scales, if_true, own), progress).averages().rows
-    cells = evaluation.as_table(masses, family)
-    if own is None or cells.any(axis=1).all():
-        return MeasuredTable(np.ravel(cells), own is not None)
+    evaluated = Evaluation(program, scales, if_true, own)
+    masses = Averaging(evaluated, progress).averages().rows
+    if own is None:
+        return MeasuredTable(np.ravel(table_cells(evaluated, masses, family)))
+    if (cells := evaluation.as_table(masses, family)).any(axis=1).all():
+        return MeasuredTable(np.ravel(cells), True)
     with np.errstate(all="ignore"):
         fill_far_tails(logs := np.log(cells), own, logs_at)
     return scaled_table(logs, False)

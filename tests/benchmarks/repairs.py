@@ -7,9 +7,11 @@ force. The saving is against repairing the likeliest cause first, without checks
 """
 
 import statistics
+import tempfile
 import time
 import warnings
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -21,12 +23,13 @@ from jtdesk.files.examples import EXAMPLES
 from jtdesk.model.node import Check
 from jtdesk.model.progress import UNWATCHED
 from tests.analysis.repairs.machines import KINDS, BruteForce, machine
+from tests.benchmarks.fault_sheets import write
 from tests.shared_data import SHARED
 
 
-def priced_sheet():
-    """The 40 x 60 sheet, with seeded costs. Any fault stops the machine."""
-    rng, sheet = np.random.default_rng(0), jtdesk.load(SHARED / "sheets" / "fmea_matrix.csv")
+def priced_sheet(path=SHARED / "sheets" / "fmea_matrix.csv"):
+    """With seeded costs. Any fault stops the machine."""
+    rng, sheet = np.random.default_rng(0), jtdesk.load(path)
     nodes = tuple(
         replace(node, repair_cost=float(rng.integers(20, 400)))
         if node.cause_states
@@ -97,6 +100,10 @@ def main():
         "12 positive ones, 3 failed repairs": (dict.fromkeys(quiet[::4][:12], "yes"), faults[:3]),
     }
     large("40 x 60 sheet", sheet, cases)
+    with tempfile.TemporaryDirectory() as folder:
+        sheet = priced_sheet(write(Path(folder) / "sheet.csv", 400, 600, 12, False))
+    cases = {"the complaint alone": ({}, []), "a failed repair": ({"S0": "yes"}, ["F1"])}
+    large("400 x 600 sheet", sheet, cases)
     pump = next(each for each in EXAMPLES if each.name == "pump").load()
     crackles = {"Noise_like_gravel": "yes"}
     cases = {"the complaint alone": ({}, []), "a failed repair": (crackles, ["Blocked_strainer"])}

@@ -5,7 +5,6 @@ has to be cut, the plan is the best there is. A large one follows `Moves.guess`,
 estimated on a sample of the situations that it leads to.
 """
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +19,7 @@ _SEARCH_WORK, _SAMPLE_WORK = 8_000_000, 1_500_000
 _NARROWEST_SEARCH, _WIDE_SEARCH = 40, 400
 """Between these, the guesses may do better than a search that is cut so short."""
 _MOST_CHECKS = 150
+"""Listed in a large plan."""
 _NEXT_BEST = 0.4
 """How much less of the search a step gets than the one that is guessed to be better."""
 
@@ -34,18 +34,6 @@ class Plan(NamedTuple):
 
 
 def plan(worlds: Worlds, progress: Progress) -> Plan:
-    if len(worlds.check_costs) > _MOST_CHECKS:
-        kept, repairs = _most_telling(worlds), len(worlds.repair_costs)
-        fewer = replace(
-            worlds,
-            results=worlds.results[:, kept],
-            is_open=worlds.is_open[kept],
-            reopens=worlds.reopens[:, kept],
-            check_costs=worlds.check_costs[kept],
-            is_exact=False,
-        )
-        found, numbers = plan(fewer, progress), [*range(repairs), *(kept + repairs).tolist()]
-        return found._replace(steps=[numbers[step] for step in found.steps])
     moves = Moves(worlds)
     if not moves.is_live(moves.start())[0]:
         return Plan([], 0.0, 1.0, worlds.is_exact)
@@ -53,16 +41,9 @@ def plan(worlds: Worlds, progress: Progress) -> Plan:
     if width >= _NARROWEST_SEARCH:
         plans.append(_searched(moves, width, progress))
     if width < _WIDE_SEARCH:
-        plans.append(_sampled(moves, int(np.clip(_SAMPLE_WORK // moves.work, 24, 400)), progress))
+        width = 16 if moves.is_large else int(np.clip(_SAMPLE_WORK // moves.work, 24, 400))
+        plans.append(_sampled(moves, width, progress))
     return min(plans, key=lambda each: (not each.is_optimal, each.cost))
-
-
-def _most_telling(worlds: Worlds) -> Integers:
-    """The open checks whose results vary most among the worlds, for their cost."""
-    mean = np.tensordot(worlds.belief, worlds.results, 1)
-    squares = np.einsum("w,wcr,wcr->cr", worlds.belief, worlds.results, worlds.results)
-    spread = (squares - mean**2).sum(axis=1) * worlds.is_open
-    return np.argsort(-spread / (worlds.check_costs + 1e-12), kind="stable")[:_MOST_CHECKS]
 
 
 def _promise(moves: Moves, guess: Guess) -> Floats:
@@ -141,9 +122,8 @@ def _sampled(moves: Moves, width: int, progress: Progress) -> Plan:
 
     def outlook(now: Situations) -> Floats:
         """What no plan can avoid. Only the rest is left to the sample."""
-        needed = (now.beliefs @ moves.needed * now.left).sum(axis=1)
         is_live, hopeless = moves.is_live(now), now.beliefs @ ~moves.can_run
-        return np.column_stack([needed * is_live, np.where(is_live, hopeless, 1)])
+        return np.column_stack([moves.needed(now) * is_live, np.where(is_live, hopeless, 1)])
 
     totals = np.zeros(2)
     while len(reach):
@@ -168,7 +148,7 @@ def _sampled(moves: Moves, width: int, progress: Progress) -> Plan:
 
 def _by_waste(moves: Moves) -> list[int]:
     """The steps in order of the part of their cost that buys nothing, beside the best step."""
-    guess = moves.guess(moves.start())
+    guess = moves.guess(moves.start(), _MOST_CHECKS)
     best, repairs, checks = guess.best[0], guess.repair_merits[0], guess.check_merits[0]
     if best < moves.repairs:
         useful = np.r_[repairs / (repairs[best] or 1), np.zeros(len(checks))]

@@ -111,7 +111,8 @@ class WorldMaker:
         return self._with_fewer_nodes(rows, weights, fixed)
 
     def _with_fewer_nodes(self, rows: Integers, weights: Floats, fixed: set[NodeKey]) -> Worlds:
-        columns, results = self._columns, self._results(self._follow(rows, self._order))
+        columns, follows = self._columns, self._follow(rows, self._order)
+        drawn = np.arange(len(rows))
         near = self._drawn & self._network.with_ancestors([self._complaint]) & columns.keys()
         still = list(columns.keys() - self._drawn - fixed)
         known = self._engine.beliefs(self._evidence, self._progress, still)
@@ -119,27 +120,22 @@ class WorldMaker:
         kept, rng = fixed | near, np.random.default_rng(0)
         while True:
             self._keep(kept)
-            part = rows[:, [columns[key] for key in self._columns]]
+            part = rows[drawn[:, None], [columns[key] for key in self._columns]]
             _, firsts, groups = np.unique(_hashes(part), return_index=True, return_inverse=True)
-            totals, sums = (
-                np.bincount(groups, weights).astype(float),
-                np.zeros((len(firsts), *results.shape[1:])),
-            )
-            np.add.at(sums, groups, results * weights[:, None, None])
+            totals = np.bincount(groups, weights).astype(float)
             try:
                 worlds = self._closed(part[firsts], totals, False)
             except _TooMany:
                 if kept == fixed:
-                    some = rng.choice(len(rows), len(rows) // 2, p=weights)
-                    rows, results, weights = (
-                        rows[some],
-                        results[some],
-                        np.ones(len(some)) / len(some),
-                    )
+                    drawn = rng.choice(drawn, len(drawn) // 2, p=weights)
+                    weights = np.ones(len(drawn)) / len(drawn)
                 kept = fixed
                 continue
             # What the first worlds had in the nodes that were dropped still shows in the checks.
             # A world that was seldom drawn leans toward what follows from it.
+            sums = np.zeros((len(firsts), *worlds.results.shape[1:]))
+            results = self._results({key: each[:, drawn] for key, each in follows.items()})
+            np.add.at(sums, groups, results * weights[:, None, None])
             own, lean = worlds.results[: len(firsts)], 2 / _SAMPLES
             own[:] = (sums + lean * own) / (totals + lean)[:, None, None]
             worlds.is_open[sums.sum(axis=0).max(axis=1) > 1 - _NEGLIGIBLE] = False
@@ -246,10 +242,10 @@ class WorldMaker:
 
     def _results(self, found: dict[NodeKey, Floats]) -> Floats:
         most = max((len(node.states) for node in self._checks), default=1)
-        results = np.zeros((found[self._complaint].shape[1], len(self._checks), most))
+        results = np.zeros((len(self._checks), most, found[self._complaint].shape[1]))
         for at, node in enumerate(self._checks):
-            results[:, at, : len(node.states)] = found[node.key].T
-        return results
+            results[at, : len(node.states)] = found[node.key]
+        return results.transpose(2, 0, 1)
 
     # Repairs
 

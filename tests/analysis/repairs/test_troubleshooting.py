@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 import jtdesk
-from jtdesk.analysis.repairs import planning, worlds
+from jtdesk.analysis.repairs import moves, planning, worlds
 from jtdesk.cli.main import jtdesk as command
 from jtdesk.files.examples import EXAMPLES
 from jtdesk.model.edits.nodes import remove_nodes
@@ -57,9 +57,28 @@ def test_of_too_many_checks_the_most_telling_are_kept(monkeypatch):
     build = jtdesk.Builder(two_faults(repair_cost=30))
     build.chance("Idle", YES_NO, table=[0.5, 0.5], cost=9)
     build.chance("Sure", YES_NO, ["Leak"], table=[[1, 0], [0, 1]], cost=0.1)
-    monkeypatch.setattr(planning, "_MOST_CHECKS", 1)
+    as_if_large(monkeypatch)
     steps = jtdesk.troubleshoot(jtdesk.compile(build.network()))["steps"]
     assert [step["node"] for step in steps] == ["Sure", "Jam", "Leak"]
+
+
+def as_if_large(monkeypatch):
+    monkeypatch.setattr(planning, "_MOST_CHECKS", 1)
+    monkeypatch.setattr(planning, "_SEARCH_WORK", 0)
+    monkeypatch.setattr(moves, "_MOST_WORK", 0)
+
+
+def test_the_cost_of_a_large_plan_counts_on_checks_that_are_not_listed_yet(monkeypatch):
+    build, faults = jtdesk.Builder(), [f"F{at}" for at in range(8)]
+    for name in faults:
+        build.chance(name, YES_NO, table=[1e-5, 1 - 1e-5], cause="yes", repair_cost=100)
+        build.chance(f"{name}_shows", YES_NO, [name], table=[[1, 0], [0, 1]], cost=1)
+    build.chance("Stops", YES_NO, faults, logic="any", complaint="yes")
+    as_if_large(monkeypatch)
+    found = jtdesk.troubleshoot(jtdesk.compile(build.network(), triangulation="quick"))
+    assert [step["kind"] for step in found["steps"]].count("check") == 1
+    # One repair, after 1 to 7 checks: the last fault needs none of its own.
+    assert found["expected_cost"] == pytest.approx(100 + (sum(range(8)) + 7) / 8, abs=0.3)
 
 
 def test_a_check_whose_result_is_certain_is_not_advised():

@@ -7,14 +7,17 @@ import math
 import threading
 from abc import abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar, cast
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from jtdesk.model.arrays import Floats
 from jtdesk.model.errors import ModelError
 from jtdesk.model.node import Definition, Family, FamilyChange, Node
+from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.model.regrouping import Regrouping
 from jtdesk.model.table import ROW_TOLERANCE, Table, Tabular
 
@@ -24,6 +27,7 @@ _LARGE_CELLS = 10_000
 _KEPT_CELLS = 12_000_000
 _large: deque[tuple[dict[str, Any], str, int]] = deque()
 _large_lock = threading.Lock()
+_turns: WeakValueDictionary[Hashable, threading.Lock] = WeakValueDictionary()
 
 
 def remembered(method: _Method) -> _Method:
@@ -34,16 +38,36 @@ def remembered(method: _Method) -> _Method:
     name = f"_remembered_{method.__name__}"
 
     @functools.wraps(method)
-    def recall(recipe: Definition, family: Family, *others: object) -> object:
+    def recall(recipe: Definition, family: Family, *others: Progress) -> object:
         layout = family.node.state_keys, family.parent_keys
         kept = vars(recipe).get(name)
-        if kept is None or kept[0] != layout:
-            kept = vars(recipe)[name] = layout, method(recipe, family, *others)
-            if not isinstance(kept[1], list) and family.cell_count >= _LARGE_CELLS:
-                _make_room(vars(recipe), name, family.cell_count)
+        if kept is not None and kept[0] == layout:
+            return kept[1]
+        with _in_turn((id(recipe), name), *others):
+            kept = vars(recipe).get(name)
+            if kept is None or kept[0] != layout:
+                kept = vars(recipe)[name] = layout, method(recipe, family, *others)
+                if not isinstance(kept[1], list) and family.cell_count >= _LARGE_CELLS:
+                    _make_room(vars(recipe), name, family.cell_count)
         return kept[1]
 
     return cast(_Method, recall)
+
+
+@contextmanager
+def _in_turn(work: Hashable, progress: Progress = UNWATCHED) -> Iterator[None]:
+    """A worker waits for another that does the same work. The window's thread waits for nobody."""
+    if threading.current_thread() is threading.main_thread():
+        yield
+        return
+    with _large_lock:
+        turn = _turns.setdefault(work, threading.Lock())
+    while not turn.acquire(timeout=0.02):
+        progress.check()
+    try:
+        yield
+    finally:
+        turn.release()
 
 
 def standing_for(copy: Definition, original: Family) -> Definition:

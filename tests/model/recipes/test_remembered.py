@@ -10,11 +10,11 @@ from jtdesk.model.progress import Progress
 from jtdesk.model.recipes.formula.averaging import Averaging
 from jtdesk.model.recipes.published.risk_factors import RiskFactors
 from jtdesk.model.table import table_of
-from tests.model.recipes.families import YES_NO, family_of
+from tests.model.recipes.families import CHILD, YES_NO, family_of
 
 
 def test_workers_share_one_table_and_a_waiting_one_can_be_cancelled(monkeypatch):
-    family = family_of(YES_NO, RiskFactors.for_family, Smoker=YES_NO)
+    family = family_of(YES_NO, RiskFactors.for_family, Smoker=YES_NO).family(CHILD)
     began, may_end, cancel, calls, real = Event(), Event(), Event(), [], Averaging.averages
 
     def held(averaging):

@@ -1,9 +1,10 @@
 """How the expert's rows are weighed against counted cases.
 
 A row worth W cases becomes W × its values + the counts, scaled to 1. Without a stated worth, each
-probability p has a mixture of two beta priors with mean p. The firm one is the constrained
-non-informative prior (Atwood 1996), worth half an event: 0.5 / p cases. The weak one is worth one
-case, and takes over as far as the counts contradict the firm one.
+probability p has a mixture of three beta priors with mean p. The firm one is worth five events,
+5 / p cases, and so expects the truth within a factor of about two. As far as the counts contradict
+it, the constrained non-informative prior takes over (Atwood 1996), worth half an event, and then
+one that is worth a single case.
 """
 
 import math
@@ -13,12 +14,16 @@ from functools import cached_property
 import numpy as np
 
 from jtdesk.analysis.data.counting import TableCells, end_to_end
+from jtdesk.analysis.data.learning_settings import FIRM_EVENTS, LOOSE_EVENTS
 from jtdesk.model.arrays import Floats
 from jtdesk.model.table import RowStatus, Table
 
-_FIRM_ODDS = 9
-_MOST_FIRM, _MOST_STATED = 1e10, 1e15
+_SHARES = 0.9, 0.09, 0.01
+"""Of the three priors, the firmest first."""
+_MOST_FIRM, _MOST_STATED = 1e11, 1e15
 _NEWTON_STEPS = 50
+_EVEN = 0.011
+"""As in 33%, 33% and 34%."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +80,7 @@ class Prior:
     def _firm(self) -> Floats:
         """The weights before any counts. A certain value, 0 or 1, yields to the first case."""
         rarer = np.minimum(self.means, self.cells.row_sums(self.means) - self.means)
-        firm = np.where(rarer > 0, 0.5 / np.maximum(rarer, 0.5 / _MOST_FIRM), 1)
+        firm = np.where(rarer > 0, FIRM_EVENTS / np.maximum(rarer, FIRM_EVENTS / _MOST_FIRM), 1)
         return np.where(np.isnan(self.stated), firm, self.stated)
 
     def weights(self, counts: Floats) -> Floats:
@@ -86,10 +91,11 @@ class Prior:
         if not is_mixed.any():
             return self._firm
         p, firm, k, n = (each[is_mixed] for each in (self.means, self._firm, counts, totals))
-        log_odds = _log_evidence(p, firm, k, n) - _log_evidence(p, np.ones(len(p)), k, n)
-        odds = _FIRM_ODDS * np.exp(np.minimum(log_odds, 600)) * (1 + n) / (firm + n)
+        each = np.array([firm, firm * LOOSE_EVENTS / FIRM_EVENTS, np.ones(len(p))])
+        logs = _log_evidence(p, each, k, n) + np.log(_SHARES)[:, None]
+        shares = np.exp(logs - logs.max(axis=0)) / (each + n)
         weights = self._firm.copy()
-        weights[is_mixed] = 1 + (firm - 1) * (odds / (odds + 1))
+        weights[is_mixed] = (shares * each).sum(axis=0) / shares.sum(axis=0)
         return weights
 
     def with_counts(self, counts: Floats, weights: Floats) -> Floats:
@@ -134,8 +140,9 @@ class Prior:
 
 
 def _stated(table: Table) -> Floats:
-    """An unfilled row holds no knowledge to be firm about."""
-    is_blank = (table.status == RowStatus.UNFILLED) & np.isnan(table.worth)
+    """An unfilled row holds no knowledge to be firm about, nor does an even one."""
+    is_even = np.ptp(table.probabilities, axis=1) < _EVEN
+    is_blank = ((table.status == RowStatus.UNFILLED) | is_even) & np.isnan(table.worth)
     return np.where(is_blank, 1, np.minimum(table.worth, _MOST_STATED))
 
 

@@ -45,7 +45,7 @@ _ADDING = {False: "Add the cases as new ones instead", True: "Replace what the f
 _WEIGHT_TIP = (
     "How many cases your own numbers count as. Each row becomes this number times its old values, "
     "plus the cases counted, scaled to 100%. Left blank, a row counts as the cases it is worth. If "
-    "you never said, a small probability holds until the cases clearly contradict it."
+    "you never said, a probability counts as five events: 10% as 50 cases, and 1% as 500."
 )
 _BASE_RATES_TIP = (
     "Learn only how common the causes are, and the nodes without parents. Test accuracies, "

@@ -40,11 +40,15 @@ def test_the_default_is_the_posterior_mean_of_the_mixture(p, events, cases):
 
         return sum(
             share * math.exp(log_beta(a + events + extra, b + cases - events) - log_beta(a, b))
-            for share, a, b in ((0.9, 0.5, 0.5 / p - 0.5), (0.1, p, 1 - p))
+            for share, a, b in ((0.9, 5, 5 / p - 5), (0.09, 0.5, 0.5 / p - 0.5), (0.01, p, 1 - p))
         )
 
     found = after([[p, 1 - p]], [events, cases - events])[0]
     assert found == pytest.approx(evidence(1) / evidence(0))
+
+
+def test_an_even_row_says_nothing_and_is_worth_one_case():
+    assert after([[0.33, 0.33, 0.34]], [4, 0, 0])[0] == pytest.approx(4.33 / 5)
 
 
 def test_a_stated_worth_and_a_prior_weight_count_as_so_many_cases():
@@ -167,7 +171,7 @@ def test_a_finding_that_would_point_the_other_way_is_named():
 def test_chance_alone_turns_no_finding_around():
     signs = [yes_no(f"Sign {at}", ["Rare"], 0.3, 0.2) for at in range(40)]
     network = build(yes_no("Rare", [], 0.02), *signs)
-    learned = learn(network, [drawn(network, 200)])
+    learned = learn(network, [drawn(network, 200)], LearningSettings(prior_weight=2))
     rows = (change.new.probabilities[:, 0] for change in learned.changes if change.node)
     assert sum(with_it < without / 1.5 for with_it, without in rows) >= 3
     assert learned.reversals == []

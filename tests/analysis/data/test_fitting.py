@@ -85,8 +85,8 @@ def test_the_fit_is_the_mode_of_the_enumerated_posterior():
         tables = [np.stack([p, 1 - p], -1) for p in map(np.array, chances)]
         joint = np.einsum("d,s,dm,smn,sy,ml,sh->dsmnylh", *tables)
         each = np.einsum("dsmnylh,cd,cs,cm,cn,cy,cl,ch->c", joint, *is_state.swapaxes(0, 1))
-        widths = np.array([1] * 8 + [0.7] * 2)
-        prior = stats.logistic.logpdf(shifts[:10], scale=widths / np.sqrt(2)).sum()
+        information = np.append(5 * np.maximum(before, 1 - np.array(before)), [2.5 / 0.7**2] * 2)
+        prior = stats.t.logpdf(shifts[:10], 5, scale=np.sqrt(1.2 / information)).sum()
         return -np.log(each).sum() - prior - 4.5 * np.log(lamp) - 0.5 * np.log1p(-lamp)
 
     expert = with_worth(expert, "Lamp", 5)
@@ -98,6 +98,17 @@ def test_the_fit_is_the_mode_of_the_enumerated_posterior():
     got += [numbers(found, "Seal")[0], numbers(found, "Motor")[1]]
     assert got == pytest.approx(wanted, rel=0.006)
     assert numbers(found, "Lamp")[0] == pytest.approx(special.expit(best[10]), abs=1e-4)
+
+
+def test_an_example_number_yields_sooner_than_an_experts():
+    def strength(is_example):
+        effect = (network := noisy_or(1)).nodes[1]
+        gate = effect.definition.as_example() if is_example else effect.definition
+        network = replace(network, nodes=(network.nodes[0], replace(effect, definition=gate)))
+        return numbers(fitted(network, rows_of([[0, 0]], [4]), is_unselected=True), "effect")[1]
+
+    assert strength(True) == pytest.approx(4.5 / 5, abs=0.01)
+    assert strength(False) == pytest.approx(9 / 14, abs=0.02)
 
 
 def with_worth(network, name, worth):
@@ -116,7 +127,7 @@ def test_a_gate_of_40_causes_is_fitted_without_its_table(missing):
     cases[:, :40][rng.random((3000, 40)) < missing] = MISSING
     leak, *found = numbers(fitted(noisy_or(40), rows_of(cases)), "effect")
     assert leak == pytest.approx(0.1, abs=0.04)
-    assert np.abs(found - strengths).mean() < 0.07
+    assert np.abs(found - strengths).mean() < 0.08
 
 
 @pytest.mark.parametrize("missing", [0, 0.3])

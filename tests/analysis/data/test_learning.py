@@ -30,7 +30,7 @@ def blank(network):
 
 def test_complete_cases_are_counted_onto_the_old_rows():
     old = Table.of(
-        [[0.5, 0.5, 0], [0.2, 0.3, 0.5], [1, 0, 0]], RowStatus.REVIEWED, "Book", [np.nan, 10, 4]
+        [[0.5, 0.5, 0], [0.2, 0.3, 0.5], [1, 0, 0]], RowStatus.REVIEWED, "Book", [1, 10, 4]
     )
     network = build(("A", "abc", [], [[0.2, 0.3, 0.5]]), ("B", "xyz", ["A"], old))
     result = learn(network, [cases := rows_of([[0, 2], [0, 0], [1, 1]], [2, 1, 5])])

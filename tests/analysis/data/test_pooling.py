@@ -103,7 +103,8 @@ def test_em_on_a_shuffled_long_file_with_gaps_is_baum_welch():
 def test_machines_that_leave_once_worn_are_no_selection():
     rows = [{"id": at, "month": t, "Wear": "no"} for at in range(40) for t in range(6)]
     rows += [{"id": f"X{at}", "month": t, "Wear": YES_NO[1 - t]} for at in range(9) for t in (0, 1)]
-    found = jtdesk.learn(wear(), [row | {"Duty": "heavy"} for row in rows], keep=["Duty"])
+    rows = [row | {"Duty": "heavy"} for row in rows]
+    found = jtdesk.learn(wear(), rows, keep=["Duty"], prior_weight=1)
     assert (found["cases"], found["selected"].keys() - {"Duty"}) == (49, set())
     assert tables(found.network)[2][0, 1, 0] == pytest.approx(9 / 209, abs=0.005)
 

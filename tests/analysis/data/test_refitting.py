@@ -35,7 +35,7 @@ def test_a_file_counts_once_and_two_add_up():
     assert typed(again) == pytest.approx(typed(once), rel=1e-9)
     assert again.parameters == once.parameters
     both = fitted(once, second)
-    assert typed(both) == pytest.approx(typed(fitted(expert, cases)), rel=0.05)
+    assert typed(both) == pytest.approx(typed(fitted(expert, cases)), rel=0.05, abs=0.003)
     files = learned_files(both.nodes)
     assert fit_source(both, 3).count("300 cases") == 2
     rest = without_files(both, files[:1])

@@ -35,7 +35,7 @@ def test_a_recipe_is_shown_in_its_own_terms_and_the_old_model_is_kept(user, tmp_
 def test_a_parameter_can_be_unticked(user, tmp_path):
     tab = learn_tab(user, tmp_path, machine(), "Motor,Lamp\n" + "no,yes\nno,no\nyes,yes\n" * 9)
     row = [texts(tab.nodes, at)[1] for at in range(8)].index("False alarm (parameter)")
-    assert texts(tab.nodes, row)[3].startswith("10% → 4")
+    assert texts(tab.nodes, row)[3].startswith("10% → 3")
     click(user, tab.nodes, row, 0)
     user.push("Apply the changes")
     assert user.document.network.parameters == machine().parameters

@@ -1,9 +1,9 @@
 """The numbers being fitted, on scales without bounds, and what is believed of them beforehand.
 
 A probability goes by its log odds, and a number that keeps its sign by its logarithm. A *point*
-says for each how many widths of its prior it lies from the expert's value. That prior is logistic:
-as firm as four cases nearby, while its tails let the cases overrule it. A stated worth makes it a
-beta prior, or a normal one.
+says for each how many widths of its prior it lies from the expert's value. That prior is Student's
+t: nearby as firm as a table's, while its tails let the cases overrule it. A stated worth makes it
+a beta prior, or a normal one.
 """
 
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy
 
+from jtdesk.analysis.data.learning_settings import FIRM_EVENTS
 from jtdesk.model.arrays import Flags, Floats, Integers
 from jtdesk.model.fit import FileLikelihood, FittedNumber
 from jtdesk.model.recipe_parameter import RecipeParameter
@@ -19,7 +20,9 @@ from jtdesk.model.recipe_parameter import RecipeParameter
 Sparse = Any
 """An array of scipy.sparse, which is imported only when it is first used."""
 
-_PRIOR_CASES = 4
+_DEGREES_OF_FREEDOM = 5
+_CASES_PER_WIDTH = 4
+"""A width is the standard error after so many cases."""
 _LOG_WIDTH = 0.7
 """A factor of two. Log odds have a width of 1."""
 _NEAR_END = 1e-10
@@ -47,7 +50,7 @@ class Estimates:
 
     def set_widths(self) -> None:
         is_known = self.information > 0
-        own = (_PRIOR_CASES * np.where(is_known, self.information, 1)) ** -0.5
+        own = (_CASES_PER_WIDTH * np.where(is_known, self.information, 1)) ** -0.5
         plain = np.where(is_known, own, 0.1 * np.maximum(np.abs(self.before), 1))
         log = np.where(is_known, np.minimum(own, _LOG_WIDTH), _LOG_WIDTH)
         self.widths = np.select([self.is_odds, self.is_plain], [np.ones(len(own)), plain], log)
@@ -82,15 +85,19 @@ class Estimates:
 
     def prior(self, point: Floats) -> tuple[Floats, Floats, Floats]:
         """Each number's log density, its slope, and its curvature with the sign turned."""
-        x = point / np.sqrt(2)
-        logistic = -2 * np.logaddexp(x, -x), -np.sqrt(2) * np.tanh(x), 1 - np.tanh(x) ** 2
+        mean = chance(self.log_odds(np.zeros(len(point))))
+        # The information in FIRM_EVENTS / p cases. Any other number has that of an even chance.
+        firmest, tail = FIRM_EVENTS * np.maximum(mean, 1 - mean), _DEGREES_OF_FREEDOM + 1
+        spread = firmest * point**2 / tail
+        # This curvature is that of a parabola below the density, which is not concave itself.
+        held = firmest / (1 + spread)
+        student = -tail / 2 * np.log1p(spread), -held * point, held
         worth = np.where(np.isnan(self.worth) & self.is_at_end, 1, self.worth)
         firmness = worth * np.nan_to_num(self.information) * self.widths**2
         normal = -firmness * point**2 / 2, -firmness * point, firmness
-        mean = chance(self.log_odds(np.zeros(len(point))))
         beta = binomial(worth * mean, worth * (1 - mean), self.log_odds(point))
         value, slope, curvature = np.select(
-            [np.isnan(worth), self.is_odds], [logistic, beta], normal
+            [np.isnan(worth), self.is_odds], [student, beta], normal
         )
         return value, slope, curvature
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from jtdesk.analysis.data.learning_settings import LOOSE_EVENTS
 from jtdesk.model.arrays import Floats
 from jtdesk.model.edits.named_parameters import expressions_of
 from jtdesk.model.named_parameter import NamedValues
@@ -51,12 +52,27 @@ class RecipeNumbers:
         }
 
     def worth(self, position: int) -> float | None:
-        """The cases behind a number of a 2 × 2 table."""
+        """The cases behind a number of a 2 × 2 table, or the few that an example counts as."""
         typed, fitted = self.typed.node.definition, self.family.node.definition
         if isinstance(typed, DiagnosticTest) and typed.way == "counts" and fitted is not typed:
             line = typed.restated("accuracy").places(self.family)[position][0]
             return 1 if typed.has_examples else sum(max(c, 0.5) for c in typed.numbers[line])
-        return None
+        if not self._is_example(position):
+            return None
+        number = self.own[position]
+        rarer = min(number.value, 1 - number.value) if number.is_probability else 0
+        return LOOSE_EVENTS / rarer if rarer > 0 else 1
+
+    def _is_example(self, position: int) -> bool:
+        recipe = self.typed.node.definition
+        if isinstance(recipe, NoisyMax) and recipe.examples:
+            rows = ["leak", *((parent.key, state) for parent, state in recipe.causes(self.family))]
+            return rows[position // (len(recipe.levels) - 1)] in recipe.examples
+        if isinstance(fitted := self.family.node.definition, Published) and recipe.has_examples:
+            assert isinstance(recipe, Published)
+            line, at = fitted.places(self.family)[position]
+            return (*line, at) in recipe.examples
+        return recipe.has_examples
 
     def with_own(self, family: Family, values: Mapping[int, float]) -> Definition:
         """The definition of `family`, which is in the fitted form, with these numbers."""

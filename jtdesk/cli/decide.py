@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from jtdesk.analysis.decisions.decide import Recommendation, recommend
+from jtdesk.analysis.decisions.subject import missed_notice
 from jtdesk.analysis.present_step import at_present
 from jtdesk.cli import findings, options
 from jtdesk.cli.invocation import Invocation, pass_invocation
@@ -47,6 +48,7 @@ def _as_text(found: Recommendation, evidence: Evidence) -> Iterator[str]:
     network, strategy = found.network, found.strategy
     listed = "; ".join(describe(finding, network.node(key)) for key, finding in evidence.items())
     yield f"Findings: {listed or 'none'}"
+    yield from filter(None, [missed_notice(network, evidence)])
     if not strategy.exact:
         yield "The figures are estimates, as continuous nodes are sampled."
     upcoming = strategy.next_decision
@@ -60,6 +62,8 @@ def _as_text(found: Recommendation, evidence: Evidence) -> Iterator[str]:
         yield "Every decision is taken." if strategy.order else "The model has no decision."
         return
     yield from _next_decision(network, strategy, upcoming)
+    if best := " or ".join(f"“{state.label}”" for state in found.without_unknown):
+        yield f"  If you must do without that, choose {best}."
     later = [strategy.policies[key] for key in strategy.order[strategy.order.index(upcoming) + 1 :]]
     for label, sentences in told_policies(network, later, _MOST_RULES):
         yield from ("", f"Later decision: {label}", *(f"  {each}" for each in sentences))

@@ -11,10 +11,12 @@ from jtdesk.lowering.beliefs import Beliefs
 from jtdesk.lowering.graph_builder import Lowered
 from jtdesk.lowering.lower import lower_with_placeholders
 from jtdesk.model.decisions.measured import measured_utilities, with_measured_utilities
+from jtdesk.model.decisions.missed import missed_observations, without_observing
 from jtdesk.model.errors import FindingError
 from jtdesk.model.findings import Evidence
 from jtdesk.model.named_findings import NamedFindings
 from jtdesk.model.network import Network
+from jtdesk.model.node import NodeKey
 from jtdesk.model.progress import UNWATCHED, Progress
 
 
@@ -29,7 +31,7 @@ class DiagramSolver:
         self.decisions = self._map.decisions
         kept = earlier.decider if earlier else None
         self.decider: Decider = Decider(self.decisions.diagram, budget, kept)
-        self._measured: tuple[object, DiagramSolver] | None = None
+        self._given: tuple[object, DiagramSolver] | None = None
 
     def beliefs(self, findings: NamedFindings) -> Beliefs | None:
         """In one kernel call, if the findings just name states.
@@ -38,6 +40,8 @@ class DiagramSolver:
         """
         weights, decisions = self._map.encode_states(findings), self.decisions
         if weights is None or (settled := decisions.settled_by_states(findings)) is None:
+            return None
+        if self._missed(settled):
             return None
         try:
             solved = self.decider.loaded(self._graph, UNWATCHED).solve(weights)
@@ -48,12 +52,27 @@ class DiagramSolver:
         strategy = decisions.strategy(decided, settled, settled, True)
         return self._map.decode(solution, strategy=strategy)
 
+    def _missed(self, settled: set[NodeKey]) -> set[NodeKey]:
+        """None of them unless an open decision would use one, which spares lowering again."""
+        network, decisions = self._network, self.decisions
+        if not (missed := set(missed_observations(network, decisions.order, settled))):
+            return missed
+        families = zip(decisions.order, decisions.diagram.families, strict=True)
+        used = {network.nodes[v].key for key, each in families if key not in settled for v in each}
+        matters = any(key in used or len(network.node(key).states) == 1 for key in missed)
+        return missed if matters else set()
+
     def given(self, evidence: Evidence, progress: Progress) -> DiagramSolver:
-        """One for the same graph, whose utilities use the values that were measured."""
-        if not (changed := measured_utilities(self._network, evidence)):
+        """One for the same graph, whose utilities use the values that were measured, and whose
+        policies do without the observations that were missed.
+        """
+        changed = measured_utilities(self._network, evidence)
+        missed = self._network.template and self._missed(self.decisions.settled(evidence))
+        if not (changed or missed):
             return self
-        if (kept := self._measured) is None or kept[0] != changed:
+        if (kept := self._given) is None or kept[0] != (changed, missed):
             network = with_measured_utilities(self._network, evidence)
+            network = without_observing(network, missed) if missed else network
             lowered = lower_with_placeholders(network, progress)
             graph, mine = lowered.graph, self._graph
             helpers = (at for node in network.utilities for at in self._map.factors(node.key))
@@ -64,5 +83,6 @@ class DiagramSolver:
                     f"“{changed[0].label}” is part of a large product of utilities, so it cannot "
                     "use a measured value. Enter the state that holds the value."
                 )
-            kept = self._measured = changed, DiagramSolver(network, lowered, self._budget, self)
+            solver = DiagramSolver(network, lowered, self._budget, kept[1] if kept else self)
+            kept = self._given = (changed, missed), solver
         return kept[1]

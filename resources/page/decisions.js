@@ -6,6 +6,7 @@ import { Evidence } from "./inference.js";
 
 const TIE = 1e-12;
 const FORBIDDEN = -1e200;
+const SLIGHT_GAIN = 1e-3; // Of what the cheaper mistake costs.
 const MOST_SECONDS = 6;
 const MOST_SECOND_RESULTS = 64;
 
@@ -126,6 +127,18 @@ function weighed({ net, now }, evidence, decision, checks) {
   return found;
 }
 
+/** What a check must gain to be advised. A mistake costs what the best option can lead by. */
+function leastGain(results) {
+  const leads = new Map();
+  for (const { chance, gains } of results.flat()) {
+    const [first, second] = gains.toSorted((a, b) => b - a);
+    const best = gains.indexOf(first);
+    if (first > second) leads.set(best, Math.max(leads.get(best) ?? 0, (first - second) / chance));
+  }
+  const stake = Math.min(...leads.values());
+  return leads.size > 1 && stake < 1e150 ? SLIGHT_GAIN * stake : 0;
+}
+
 /** Each check's gain over acting now, with one further check where that pays. Best first. */
 function worths(current, decision, checks) {
   if (!checks.length) return [];
@@ -167,6 +180,8 @@ function worths(current, decision, checks) {
       }
     });
   }
+  const causes = data.atStake.filter((node) => !current.finding(node));
+  const slight = leastGain(causes.length ? weighed(current, evidence, decision, causes) : one);
   // A check gets no credit for the one that follows it, unless the two beat that one alone.
   return checks
     .map((node, at) => {
@@ -177,6 +192,6 @@ function worths(current, decision, checks) {
       const pays = gain > rival + least || (alone[at] > least && alone[at] >= rival - least);
       return { node, gain: pays ? gain : 0 };
     })
-    .filter(({ gain }) => gain > 0)
+    .filter(({ gain }) => gain > slight)
     .sort((a, b) => b.gain - a.gain);
 }

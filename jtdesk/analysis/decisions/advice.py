@@ -38,8 +38,9 @@ from jtdesk.text.utilities import utility_text
 
 _SMALL_TREE = 1e5
 """Entries. Up to here, each result that is shown gets the advice that entering it would bring."""
-_MOST_ENTERED = {True: 60, False: 8}
-"""By whether no node is continuous. Cutting those into intervals makes each result dearer."""
+_MOST_ENTERED = 60
+_UNLESS = ", unless more checks pay"
+"""For any other result, after which only one check was weighed."""
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,8 @@ class WhatToDo:
         """Why there is no check to make first."""
         if self.first_check or not self.checks:
             return ""
+        if any((each.worth or 0) > 0 for each in self.checks):
+            return "In this case, testing first would gain almost nothing."
         if any(each.changes_action for each in self.checks):
             return "No check is worth its cost or harm for this decision."
         return "No single check can change this action."
@@ -128,6 +131,8 @@ class _Step(NamedTuple):
 
     check: Node | None = None
     option: int | None = None
+    is_final: bool = True
+    """False if two more checks might still pay together."""
 
 
 def what_to_do(
@@ -152,8 +157,7 @@ class _Adviser:
         self._question, self._progress = question, progress
         self._decision = subject.next_decision(network, evidence)
         is_small = engine.tree is not None and engine.tree.entries <= _SMALL_TREE
-        is_plain = not any(node.is_continuous for node in network.nodes)
-        self._entries_left = _MOST_ENTERED[is_plain] if is_small else 0
+        self._entries_left, self._least_gain = _MOST_ENTERED if is_small else 0, 0.0
         self._cause: Cause | None = None
 
     def _prospects(
@@ -172,10 +176,11 @@ class _Adviser:
         deciding = deciding_parents(self._network, policy) if unknown else []
         return [self._network.node(key) for key in deciding if key in unknown]
 
-    def _likeliest_cause(self) -> Cause | None:
+    def _likeliest_cause(self, evidence: Evidence, options: Options) -> Cause | None:
         """With a later decision, the policy would shift with the cause and no band be exact."""
-        network, evidence = self._network, self._evidence
+        network = self._network
         is_last = sum(not subject.is_settled(n.key, evidence) for n in network.decisions) == 1
+        is_last = is_last and not options.unknown
         causes = subject.asked_causes(network, self._question) if is_last else []
         causes = subject.bearing_on_utility(network, evidence, causes)
         if len(causes) < 2:
@@ -188,7 +193,7 @@ class _Adviser:
         found = WhatToDo(
             *(decision.name, decision.label, None, None, "", "", None, None, [], "", []),
             unit=network.utility_unit,
-            caveats=[],
+            caveats=[*filter(None, [subject.missed_notice(network, self._evidence)])],
         )
         strategy = self._engine.decide(self._evidence, self._progress)
         if awaited := self._awaited(strategy):
@@ -196,9 +201,10 @@ class _Adviser:
         if not strategy.exact:
             self._entries_left = 0
         options = strategy.options[decision.key]
-        cause = None if options.unknown else self._likeliest_cause()
+        cause = self._likeliest_cause(self._evidence, options)
         prospects = self._prospects(self._evidence, options, cause)
         self._cause = cause if len(prospects.shares) > 1 else None
+        self._least_gain = prospects.lookahead.least_gain()
         checks, best = list(self._checks(prospects)), [decision.states[at] for at in options.best]
         first = next((each for each in checks if each.is_worth_making), None)
         headline = TEST_FIRST if first else " or ".join(each.label for each in best)
@@ -209,7 +215,7 @@ class _Adviser:
             headline=headline,
             sentence=f"{asked(decision.label)} {headline}.",
             checks=checks,
-            caveats=list(self._caveats(prospects, strategy.exact)),
+            caveats=[*found.caveats, *self._caveats(prospects, strategy.exact)],
         )
         return self._with_bands(found, prospects) if self._cause else found
 
@@ -253,12 +259,16 @@ class _Adviser:
                     CheckWorth(node.name, node.label, None, None, cost, True, True, *words, results)
                 )
         names = joined([node.label for node in awaited], 4)
-        return replace(
-            found,
-            first_check=checks[0].node if checks else None,
-            sentence=f"{asked(self._decision.label)} Enter {names} first.",
-            checks=checks,
+        best = subject.best_without_awaited(
+            self._engine, self._evidence, self._decision, self._progress
         )
+        without, lead = " or ".join(each.label for each in best), asked(self._decision.label)
+        if not checks:
+            sentence = f"{lead} {without}, without knowing {names}."
+            return replace(found, action=best[0].name, headline=without, sentence=sentence)
+        them = "it" if len(awaited) == 1 else "them"
+        sentence = f"{lead} Enter {names} first. If you must do without {them}: {without}."
+        return replace(found, first_check=checks[0].node, sentence=sentence, checks=checks)
 
     def _awaited_results(self, node: Node) -> Iterator[ResultAction]:
         if self._question.detailed != 0:
@@ -273,14 +283,14 @@ class _Adviser:
 
     def _checks(self, prospects: Prospects) -> Iterator[CheckWorth]:
         net, gross, matters = prospects.lookahead.worth(prospects.shares)
-        nexts = prospects.lookahead.next_checks(prospects.shares).tolist()
+        nexts = prospects.lookahead.next_checks(prospects.shares, self._least_gain).tolist()
         order = _best_first(prospects, net.tolist(), matters.tolist())
         detailed, unit = self._question.detailed, self._network.utility_unit
         for place, at in enumerate(order):
             node, worth = prospects.checks[at], float(net[at])
             is_shown = matters[at] and (detailed is None or place < detailed)
             note, summary = "", "It cannot change the action."
-            if worth > 0:
+            if is_advised := worth > self._least_gain:
                 note = f"gains {utility_text(worth, unit, 2)}" if worth < LARGEST else "needed"
                 summary = (
                     f"On average, starting with this check {note} over acting now, after costs "
@@ -288,12 +298,18 @@ class _Adviser:
                 )
                 if worth >= LARGEST:
                     summary = "Without it, a forbidden outcome cannot be avoided."
+            elif worth > 0:
+                note = "gains almost nothing"
+                summary = (
+                    f"On average it gains {utility_text(worth, unit, 2)}, which is under a "
+                    "thousandth of what a wrong action costs."
+                )
             elif matters[at]:
                 note = "not worth it now"
                 summary = "It could change the action, but it is better to do without it for now."
             yield CheckWorth(
                 *(node.name, node.label, worth, float(gross[at]), self._cost_text(node)),
-                *(bool(matters[at]), worth > 0, note, summary),
+                *(bool(matters[at]), is_advised, note, summary),
                 list(self._results(prospects, at, nexts)) if is_shown else [],
             )
 
@@ -302,8 +318,10 @@ class _Adviser:
         columns = slice(*ahead.starts[at : at + 2])
         joint = shares[:, None] * ahead.chances[:, columns]
         options = np.tensordot(shares, ahead.after_one[:, columns], 1).argmax(axis=1).tolist()
+        others = set(range(len(prospects.checks))) - {at}
+        is_final = len(others) < 2 and others <= set(ahead.seconds.tolist())
         steps = [
-            _Step(None, option) if check < 0 else _Step(prospects.checks[check])
+            _Step(None, option, is_final) if check < 0 else _Step(prospects.checks[check])
             for check, option in zip(nexts[columns], options, strict=True)
         ]
         for name, label, states in _grouped(node, steps, joint.sum(axis=0).tolist()):
@@ -326,9 +344,13 @@ class _Adviser:
         strategy = self._engine.decide(evidence, self._progress)
         if awaited := self._awaited(strategy):
             return _Step(awaited[0])
-        prospects = self._prospects(evidence, options := strategy.options[self._decision.key])
+        options = strategy.options[self._decision.key]
+        # A cause doubles the work, and a result seldom changes what a mistake costs.
+        cause = None if self._cause else self._likeliest_cause(evidence, options)
+        prospects = self._prospects(evidence, options, cause)
+        least = self._least_gain if self._cause else prospects.lookahead.least_gain()
         net, _, matters = prospects.lookahead.worth(prospects.shares)
-        if net.max(initial=0) > 0:
+        if net.max(initial=0) > least:
             return _Step(
                 prospects.checks[_best_first(prospects, net.tolist(), matters.tolist())[0]]
             )
@@ -349,7 +371,7 @@ class _Adviser:
             next_check, text = step.check.name, f"check {step.check.label} next"
         elif step and step.option is not None:
             action = self._decision.states[step.option].name
-            text = action_text(self._decision, step.option)
+            text = action_text(self._decision, step.option) + ("" if step.is_final else _UNLESS)
         if text and self._cause and after is not None:
             text = f"{in_sentence(self._cause.label(self._network))} {percent(after)}: {text}"
         return ResultAction(name, label, chance, after, action, next_check, text)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from jtdesk.analysis.decisions.subject import best_without_awaited
 from jtdesk.analysis.decisions.value_of_information import check_values
 from jtdesk.analysis.diagnosis.causes import open_checks
 from jtdesk.analysis.diagnosis.measured_checks import check_rounds, engine_for
@@ -13,7 +14,7 @@ from jtdesk.engine.engine import Engine
 from jtdesk.model.findings import Evidence
 from jtdesk.model.named_findings import named_row
 from jtdesk.model.network import Network
-from jtdesk.model.node import Family, NodeKey
+from jtdesk.model.node import Family, NodeKey, State
 from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.model.strategy import Policy, Strategy
 from jtdesk.text.policies import policy_sentences
@@ -27,6 +28,8 @@ class Recommendation:
     strategy: Strategy
     gains: dict[NodeKey, float]
     """For each check, what knowing it before the next decision adds; the most first."""
+    without_unknown: list[State]
+    """The best options if the next decision is taken without what it is still to observe."""
 
     def as_dict(self) -> dict[str, Any]:
         strategy, node = self.strategy, self.network.node
@@ -38,6 +41,7 @@ class Recommendation:
             "options": None,
             "best": None,
             "unknown": [],
+            "best_without_unknown": [state.name for state in self.without_unknown] or None,
         }
         if (key := strategy.next_decision) is not None:
             options, names = strategy.options[key], node(key).state_names
@@ -83,14 +87,18 @@ class Recommendation:
 def recommend(engine: Engine, evidence: Evidence, progress: Progress = UNWATCHED) -> Recommendation:
     network, strategy = engine.network, engine.decide(evidence, progress)
     gains: dict[NodeKey, float] = {}
-    if strategy.next_decision is not None:
+    blind: list[State] = []
+    if (key := strategy.next_decision) is not None:
+        if strategy.options[key].unknown:
+            blind = best_without_awaited(engine, evidence, network.node(key), progress)
         keys = open_checks(network, evidence, ())
         for some, cut in check_rounds(engine, network, evidence, keys, progress):
             own = engine_for(engine, network, cut, progress)
             with check_values(own, evidence, some, progress) as values:
                 if (found := values.given()) is not None:
                     gains |= zip(values.columns, found.gains.tolist(), strict=True)
-    return Recommendation(network, strategy, dict(sorted(gains.items(), key=lambda it: -it[1])))
+    gains = dict(sorted(gains.items(), key=lambda it: -it[1]))
+    return Recommendation(network, strategy, gains, blind)
 
 
 def _finite(value: float | None) -> float | None:

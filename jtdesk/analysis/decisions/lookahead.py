@@ -13,11 +13,14 @@ from typing import NamedTuple
 import numpy as np
 
 from jtdesk.model.arrays import Flags, Floats, Integers
+from jtdesk.model.decisions.utility import LARGEST
 
 _ROUNDING = 1e-11
 """Of the expected utilities' size. A smaller gain is none."""
 _FORBIDDEN, _NARROWEST = -1e200, 1e-80
 """It stands for -inf, which no line can hold, and leaves only bands narrower than this."""
+_SLIGHT = 1e-3
+"""Of what the cheaper mistake costs. Going by the dearer one could hide a rare disaster."""
 
 
 class Band(NamedTuple):
@@ -83,9 +86,26 @@ class Lookahead:
             nexts[is_better] = check
         return lines, nexts
 
-    def next_checks(self, shares: Floats) -> Integers:
-        """For each result, the second check that would then pay, or -1."""
-        return self._continuations(shares)[1]
+    def least_gain(self) -> float:
+        """What a check must gain to be advised: a small share of what a mistake costs.
+
+        That is what the best option leads by, with the cause and without it; or if there
+        is no cause, after the result that speaks most for that option.
+        """
+        cases, chances = self.now, self.chances[0]
+        if len(cases) == 1:
+            cases = self.after_one[0][chances > 0] / chances[chances > 0, None]
+        leads = np.zeros(cases.shape[1])
+        if len(leads) > 1:
+            np.maximum.at(leads, cases.argmax(axis=1), np.diff(np.sort(cases))[:, -1])
+        stake = float(leads[leads > 0].min()) if np.count_nonzero(leads) > 1 else 0
+        return _SLIGHT * stake if stake < LARGEST else 0
+
+    def next_checks(self, shares: Floats, least: float) -> Integers:
+        """For each result, the second check that would then gain more than `least`, or -1."""
+        lines, nexts = self._continuations(shares)
+        gains = shares @ (lines - _best(self.after_one, shares))
+        return np.where(gains > least * (shares @ self.chances), nexts, -1)
 
     def _plans(self, shares: Floats) -> Floats:
         """[row, check]: the line of the best plan that starts with the check."""

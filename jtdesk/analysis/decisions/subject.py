@@ -1,13 +1,19 @@
 """The decision to advise on, the checks that may come before it, and the cause it rests on."""
 
+import math
 from collections.abc import Sequence
+from itertools import compress
 
 from jtdesk.analysis.diagnosis.causes import Cause, open_checks
 from jtdesk.analysis.diagnosis.question import Question
+from jtdesk.engine.engine import Engine
+from jtdesk.model.decisions.missed import missed_observations
 from jtdesk.model.decisions.order import decision_order
-from jtdesk.model.findings import Evidence, Force, Is
+from jtdesk.model.findings import Evidence, Force, Is, IsNot, state_weights
 from jtdesk.model.network import Network
-from jtdesk.model.node import Node, NodeKey
+from jtdesk.model.node import Node, NodeKey, State
+from jtdesk.model.progress import Progress
+from jtdesk.text.phrases import joined
 
 
 def is_settled(key: NodeKey, evidence: Evidence) -> bool:
@@ -23,6 +29,26 @@ def has_choice(network: Network, evidence: Evidence) -> bool:
 
 def next_decision(network: Network, evidence: Evidence) -> Node:
     return network.node(next(k for k in decision_order(network) if not is_settled(k, evidence)))
+
+
+def best_without_awaited(
+    engine: Engine, evidence: Evidence, decision: Node, progress: Progress
+) -> list[State]:
+    """The best options if the decision is taken now. With time, what it awaits is then missed."""
+    utilities = {}
+    weights = state_weights(evidence.get(decision.key, IsNot(frozenset())), decision)
+    for state in compress(decision.states, weights):
+        taken = {**evidence, decision.key: Is(state.key)}
+        utilities[state] = engine.decide(taken, progress).expected_utility
+    best = max(utilities.values())
+    return [state for state, each in utilities.items() if math.isclose(each, best, rel_tol=1e-12)]
+
+
+def missed_notice(network: Network, evidence: Evidence) -> str:
+    """Names the observations that earlier decisions were taken without, if they have no finding."""
+    missed = missed_observations(network, decision_order(network), evidence)
+    names = joined([network.node(key).label for key in missed], 4)
+    return names and f"Taken as not observed: {names}."
 
 
 def _consequences(network: Network, evidence: Evidence) -> set[NodeKey]:

@@ -181,3 +181,39 @@ def test_a_result_names_the_check_that_will_then_come_first_beside_a_measurement
     build.number("Pulse", curves, ["Ill"], check=True)
     positive = advice(build)["checks"][0]["results"][0]
     assert positive["next_check"] == advice(build, {"Blood": "yes"})["first_check"] == "Pulse"
+
+
+@pytest.mark.parametrize(("prior", "headline"), [(1.2e-4, "wait"), (1.3e-4, "test first")])
+def test_a_check_must_gain_a_thousandth_of_the_cheaper_mistake(prior, headline):
+    """A perfect one gains the prior times 40, and treating in vain costs 5."""
+    add_test(build := treatment(prior), "Test", 1, 1)
+    (test,) = (found := advice(build))["checks"]
+    assert found["headline"] == headline and test["worth"] == pytest.approx(40 * prior)
+    assert test["is_worth_making"] == (test["note"] != "gains almost nothing") == (prior > 1.25e-4)
+
+
+@pytest.mark.parametrize("disaster", [-1e9, -math.inf])
+def test_a_disaster_does_not_make_a_real_gain_slight(disaster):
+    add_test(build := treatment(0.01, [[90, 95], [disaster, 100]]), "Test", 1, 1)
+    assert advice(build)["headline"] == "test first"
+
+
+def many_signs(prior):
+    build = treatment(prior)
+    for at in range(6):
+        add_test(build, f"Sign{at}", 0.7, 0.68 + at / 100, harm=0.05)
+    build.number("Pulse", 'normal(if Ill = "yes" then 90 else 80, 15)', ["Ill"], check=True)
+    return build
+
+
+def test_beside_a_measurement_no_result_names_an_action_that_entering_it_would_not():
+    engine = jtdesk.compile(many_signs(0.06).network(), triangulation="quick")
+    checks = {
+        each["node"]: each["results"] for each in jtdesk.diagnose(engine)["what_to_do"]["checks"]
+    }
+    pulse = checks.pop("Pulse")
+    assert all(each["next_check"] or each["text"].endswith("more checks pay") for each in pulse)
+    assert sum(map(len, checks.values())) == 12
+    for name, (_, negative) in list(checks.items())[-2:]:
+        entered = jtdesk.diagnose(engine, {name: "no"})["what_to_do"]
+        assert negative["next_check"] == entered["first_check"]

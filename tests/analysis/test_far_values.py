@@ -124,3 +124,12 @@ def risks():
 def test_a_far_value_does_not_prove_a_state_of_its_child(dose):
     beliefs = jtdesk.compile(risks()).infer({"Dose": {"value": dose}})
     assert all(">99.9%" in percents(beliefs[name].values()) for name in ("Harm", "Level"))
+
+
+def test_a_row_that_no_sample_fits_is_not_ruled_out():
+    build = jtdesk.Builder(far_apart('normal(if Flu = "yes" then 100 else 10, 2)', False, ()))
+    build.number("Square", "normal(Level^2, 5)", ["Level"])
+    engine, findings = jtdesk.compile(build.network()), {"Square": {"value": 10_000}}
+    assert percents(engine.infer(findings)["Flu"].values()) == [">99.9%", "<1e-100"]
+    with pytest.raises(jtdesk.JtdeskError, match="sample"):
+        engine.infer(findings | {"Flu": [1e-250, 1]})

@@ -8,6 +8,7 @@ from selenium.webdriver import ActionChains, Keys
 import jtdesk
 from jtdesk.model.named_findings import read_findings
 from jtdesk.model.repairs import with_repair
+from tests.analysis.decisions.test_advice import add_test, treatment
 from tests.analysis.test_far_values import fever, risks
 from tests.diagrams import oil_wildcatter
 from tests.page.conftest import PHONE
@@ -229,3 +230,10 @@ def test_nor_does_a_far_value_prove_a_state_of_its_child(browser):
     for dose in (-800, 40):
         beliefs = browser.run(f"return jtdesk.infer({{Dose: {{value: {dose}}}}})")
         assert min(*beliefs["Harm"].values(), *beliefs["Level"].values()) > 0
+
+
+@pytest.mark.parametrize(("prior", "headline"), [(1.2e-4, "wait"), (1.3e-4, "test first")])
+def test_a_slight_gain_is_no_reason_to_test(browser, prior, headline):
+    add_test(build := treatment(prior), "Test", 1, 1)
+    opened(browser, page_of(build.network()))
+    assert f"Act: {headline}" in browser.text(".diagnosis")

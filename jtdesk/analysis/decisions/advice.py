@@ -111,11 +111,15 @@ class WhatToDo:
         return f"{asked(self.label)} {self.headline or 'No advice yet'}"
 
     @property
+    def is_gain_slight(self) -> bool:
+        return not self.first_check and any((each.worth or 0) > 0 for each in self.checks)
+
+    @property
     def verdict(self) -> str:
         """Why there is no check to make first."""
         if self.first_check or not self.checks:
             return ""
-        if any((each.worth or 0) > 0 for each in self.checks):
+        if self.is_gain_slight:
             return "In this case, testing first would gain almost nothing."
         if any(each.changes_action for each in self.checks):
             return "No check is worth its cost or harm for this decision."
@@ -235,11 +239,12 @@ class _Adviser:
         bands, now = prospects.lookahead.bands(), share_at(prospects.shares.tolist(), 0)
         figure = distinct_percents([now, *(each.high for each in bands[:-1])])[0]
         lead = f"{found.label} With" if found.label.endswith("?") else f"{found.label}, with"
+        sentence = f"{lead} {in_sentence(cause)} at {figure}: {found.headline}."
+        found = replace(found, sentence=sentence, cause=cause, probability=now)
+        if found.is_gain_slight:
+            return found  # The exact bands would say "test first".
         return replace(
             found,
-            sentence=f"{lead} {in_sentence(cause)} at {figure}: {found.headline}.",
-            cause=cause,
-            probability=now,
             bands=[
                 ActionBand(low, high, None, TEST_FIRST)
                 if at is None

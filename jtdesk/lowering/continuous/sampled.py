@@ -229,6 +229,10 @@ class Sampled(Part):
             # Each row then sums to exactly 1, and the parents' beliefs stay exact.
             logs -= np.log(np.maximum(np.bincount(rows, np.exp(logs) * is_valid), 1e-300))[rows]
         logs = np.where(is_valid & is_within, logs + met, -np.inf)
+        # That no sample of a row fits does not prove it impossible, nor its rival certain.
+        is_met = np.bincount(rows, logs > -np.inf) > 0
+        self._is_unmet = ~is_met[rows] & (is_met.any() and not self.is_exact)
+        logs[self._is_unmet] = -1e100
         states = {n.key: interval_of(n, points.numbers[n.key]) for n in self.plan.cut}
         self._samples = points._replace(states={**points.states, **states})
         self._cell_of = self._cells_of(self._samples.states, len(rows), self._fixed)
@@ -308,6 +312,8 @@ class Sampled(Part):
 
     def read(self, joint: Joint, wanted: Collection[NodeKey]) -> Reading:
         posterior = self._posterior(joint)
+        if posterior[self._is_unmet].sum() > 1e-30:
+            raise NoSampleFits
         kept = np.flatnonzero(posterior > 1e-30)
         weights = posterior[kept] / posterior[kept].sum()
         densities = {

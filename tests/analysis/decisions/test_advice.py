@@ -190,6 +190,7 @@ def test_a_check_must_gain_a_thousandth_of_the_cheaper_mistake(prior, headline):
     (test,) = (found := advice(build))["checks"]
     assert found["headline"] == headline and test["worth"] == pytest.approx(40 * prior)
     assert test["is_worth_making"] == (test["note"] != "gains almost nothing") == (prior > 1.25e-4)
+    assert bool(found["bands"]) == test["is_worth_making"]
 
 
 @pytest.mark.parametrize("disaster", [-1e9, -math.inf])

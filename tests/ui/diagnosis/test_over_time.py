@@ -5,6 +5,7 @@ import jtdesk
 from jtdesk.document.evidence.pasted_series import paste_series
 from jtdesk.document.moment import Moment
 from jtdesk.model.address import address_of
+from tests.analysis.decisions.test_missed_observations import managed as surveyed
 from tests.analysis.test_advice_over_time import MOVE, managed
 from tests.networks import clinic
 from tests.temporal import forward_backward, wear
@@ -101,3 +102,12 @@ def test_every_panel_opens(user):
             user.window.docks.show(panel)
             user.settle()
         assert user.document.answer is not None and not user.told
+
+
+def test_surveys_that_were_not_made_hold_up_no_advice(user):
+    user.start_with(surveyed(4))
+    turn_to(user, 1)
+    user.click_state("Survey", "no")
+    user.push("Take “leave”", user.window.banner)
+    text = Reader(user).text
+    assert "Act (year 1): restore." in text and "not observed: Survey (year 0)" in text

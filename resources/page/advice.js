@@ -212,14 +212,14 @@ export function actionLine({ action }) {
     );
   const worth = (utility, at) =>
     `${states[at].label} ${utility === -Infinity ? "forbidden" : amount(utility, 4)}`;
+  const unchecked = action.isLast
+    ? "No check is worth making first."
+    : "That is without more checks, which this page weighs for the last decision only.";
   const [headline, remark] = awaited
     ? ["No advice yet", `It depends on ${awaited}.`]
     : action.checks.length
       ? ["test first", `If nothing more can be checked: ${best}.`]
-      : [
-          best,
-          action.isLast && data.decisionChecks.length ? "No check is worth making first." : "",
-        ];
+      : [best, data.decisionChecks.length ? unchecked : ""];
   return el(
     ".action",
     {},

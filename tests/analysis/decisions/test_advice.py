@@ -8,6 +8,10 @@ import pytest
 from scipy.stats import norm
 
 import jtdesk
+from jtdesk.analysis.decisions.advice import what_to_do
+from jtdesk.analysis.diagnosis.question import Question
+from jtdesk.model.named_findings import read_findings
+from jtdesk.model.progress import UNWATCHED
 
 YES_NO = ["yes", "no"]
 
@@ -171,6 +175,12 @@ def test_there_are_no_bands_where_they_would_mislead():
     waiting = advice(build, {"Act": "yes"})
     assert waiting["action"] is None and waiting["first_check"] == "Sign"
     assert [each["action"] for each in waiting["checks"][0]["results"]] == ["stay", "go"]
+    assert waiting["sentence"] == "Later: Enter Sign first. If you must do without it: stay."
+    network = build.network()
+    skipping = Question(skipped=frozenset([network.by_name["Sign"].key]))
+    evidence = read_findings(network, {"Act": "yes"})
+    found = what_to_do(jtdesk.compile(network), network, evidence, skipping, UNWATCHED)
+    assert found.answer == "Later: stay"
 
 
 def test_a_result_names_the_check_that_will_then_come_first_beside_a_measurement():

@@ -9,7 +9,7 @@ from tests.analysis.test_advice_over_time import MOVE, YES_NO
 SURVEY = np.array([[0.8, 0.2], [0.3, 0.7]])
 OPTIONS = ["restore", "leave"]
 REWARD = np.array([[5.5, 10], [-4.5, 0]])
-"""Restoring is so dear that each survey can tip the choice."""
+"""Restoring is so dear that surveys can tip the choice."""
 
 
 def managed(steps):

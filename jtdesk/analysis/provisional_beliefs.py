@@ -37,8 +37,10 @@ def _reached_at_some_step(network: Network, keys: set[NodeKey], has_findings: bo
     onward: dict[NodeKey, list[NodeKey]] = {node.key: [] for node in network.originals}
     for parent, child in (map(network.original, arc) for arc in network.arcs()):
         onward[parent].append(child)
-        if has_findings or network.decisions:
+        if has_findings:
             onward[child].append(parent)
+    for node in network.utilities:
+        onward[network.original(node.key)] += [network.original(d.key) for d in network.decisions]
     return reachable(map(network.original, keys), onward.__getitem__)
 
 

@@ -1,5 +1,6 @@
 """The base class of the panels in the docks."""
 
+from collections.abc import Callable
 from enum import Enum
 from typing import ClassVar
 
@@ -63,6 +64,17 @@ class Panel(QWidget):
     def refresh(self, update: Update) -> str | None:
         """Follow the document. With nothing to show, return a sentence on how to fill the panel."""
         raise NotImplementedError
+
+    def offer_tab_while(self, applies: Callable[[], object]) -> None:
+        applied = False
+
+        def follow(update: Update) -> None:
+            nonlocal applied
+            if bool(applies()) != applied or (applied and Update.REPLACED in update):
+                applied = bool(applies())
+                (self.tab_requested if applied else self.close_requested).emit()
+
+        self.document.listen(follow)
 
     def set_tab_text(self, text: str) -> None:
         if text != self.tab_text:

@@ -22,4 +22,4 @@ def test_a_new_node_inherits_neither_the_belief_nor_the_role_of_a_deleted_one(us
     user.is_hasty = False
     user.settle()
     assert "50" in user.reads("Fever")
-    assert "Which node" in panel.text and "Probability of Fever" not in panel.text
+    assert "Pick a node" in panel.text and "Probability of Fever" not in panel.text

@@ -51,7 +51,7 @@ def test_all_selected_nodes_become_causes_in_one_step(user, tree):
     panel = Reader(user)
     assert panel.lines[1:3] == ["Fuel 0.044%", "Battery 0.010%"]
     user.press("Ctrl+Z")
-    assert "Which node" in panel.text
+    assert "Pick a node" in panel.text
 
 
 def test_a_rare_cause_gets_its_likelihood_ratio(user, tree):

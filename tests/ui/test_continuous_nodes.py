@@ -76,6 +76,7 @@ def test_values_and_ranges_in_the_evidence_panel_outline_and_comparison(user):
     user.press("Right")
     said = [wording(e, user.document) for e in outline.rows if e.kind is OutlineItemKind.NUMBER]
     assert said == user.card("Gauge").curve.facts
+    user.menu("Panels", "Compare")
     comparison = user.panel("Compare").comparison
     comparison.choose_nodes([user.node("Gauge").key])
     user.settle()

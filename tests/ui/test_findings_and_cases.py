@@ -117,7 +117,7 @@ def test_a_case_is_saved_annotated_updated_duplicated_and_deleted(user):
     assert user.document.network.cases == (Case("<b>Ann", {4: Is(YES)}, "Seen on Monday"),)
     assert panel.status.text() == "The findings match “<b>Ann”."
     user.click_state("Smoker", "yes")
-    assert panel.status.text() == "Moved on from “<b>Ann”, by 1 finding."
+    assert panel.status.text() == "Differs from “<b>Ann” in 1 finding."
 
     user.push("Duplicate the case")
     user.type("<b>Ann\n")

@@ -141,4 +141,4 @@ def test_a_card_and_the_diagnosis_give_a_belief_alike(user):
     user.menu("Analyse", "Diagnose this node")
     texts = [row.text for row in user.panel("Diagnosis").overview.list.rows]
     assert user.card("Leak").headline.figure == user.card("Leak").figures[0] == "12%"
-    assert "Leak 12%" in texts and "Why Leak is at 12%" in texts
+    assert "Leak 12%" in texts

@@ -28,7 +28,7 @@ def test_clear_all_is_one_step(user):
     user.start_with(clinic())
     user.click_evidence("Xray", 0)
     user.click_evidence("Smoker", 1)
-    user.push("Clear all")
+    user.push("Clear findings")
     assert not user.document.findings
     user.press("Ctrl+Z")
     assert len(user.document.findings) == 2

@@ -55,7 +55,9 @@ def shift_of(network: Network, causes: Sequence[Cause], before: Floats, after: F
     at = int((scores >= scores.max() * (1 - 1e-9)).argmax())
     cause, old, new = causes[at], float(before[at]), float(after[at])
     label, figure = cause.label(network), percent(new)
-    name = in_sentence(label)
+    # The check and the list of causes already name the step.
+    model = network.template
+    name = in_sentence(label if model is None else cause.timeless(model).label(model))
     if not is_little and figure == percent(old):
         figure = percent(new, fine=True)
     if is_little:

@@ -114,7 +114,7 @@ def _below(box: Box, space: FreeSpace) -> Point:
 
 
 def last_used_states(history: History) -> Sequence[str]:
-    """Those that the user last gave a node, or else the model's commonest."""
+    """Those that the user last gave a node, or else those of a third of the model's nodes."""
     steps = history.steps[: history.position + 1][-_STEPS_SEARCHED:]
     for new, old in itertools.pairwise(step.network for step in reversed(steps)):
         for node in reversed(new.nodes) if new.nodes is not old.nodes else ():
@@ -122,7 +122,8 @@ def last_used_states(history: History) -> Sequence[str]:
             if was is not node and (names := _reusable(node)) and names != (was and _reusable(was)):
                 return names
     counts = Counter(filter(None, map(_reusable, history.current.network.nodes)))
-    return max(counts, key=counts.__getitem__, default=_YES_NO)
+    usual = (names for names, count in counts.most_common(1) if 3 * count >= counts.total())
+    return next(usual, _YES_NO)
 
 
 def _reusable(node: Node) -> tuple[str, ...]:

@@ -103,17 +103,17 @@ def _named(names: str) -> tuple[Action, ...]:
     return tuple(by_name[name] for name in names.split())
 
 
-_ARCS = "add_arc add_child delete_arc from_before"
 _LINKS = "duplicate_linked show_linked unlink save_fragment"
-_MORE = Submenu("&More", _named(f"cut copy duplicate compact outside_time {_LINKS}"))
+_MORE = Submenu("&More", _named(f"cut copy duplicate compact {_LINKS}"))
 
 CONTEXT_MENUS: dict[str, tuple[Section, ...]] = {
     "node": (
         (Submenu("&Finding", evidence.ENTERING), *_named("retract why diagnose_node")),
         (
             *_named("open_table states"),
-            Submenu("&Arcs", _named(f"{_ARCS} add_effect utility_child")),
+            Submenu("&Arcs", _named("add_arc add_child delete_arc add_effect utility_child")),
             Submenu("&Cause or check", diagnosis.CAUSES_AND_CHECKS),
+            *_named("from_before outside_time"),
         ),
         (
             *_named("rename delete"),
@@ -122,7 +122,7 @@ CONTEXT_MENUS: dict[str, tuple[Section, ...]] = {
     ),
     "nodes": (
         (Submenu("Add child or gate", (*gates.CHILDREN, gates.UTILITY_CHILD)),),
-        _named("align arrange_selection group colour"),
+        _named("align arrange_selection group colour outside_time"),
         (editing.DELETE, _MORE),
     ),
     "group": (_named("fold ungroup arrange_selection colour"), (*_named("rename delete"), _MORE)),

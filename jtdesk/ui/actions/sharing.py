@@ -2,7 +2,7 @@
 
 from types import ModuleType
 
-from jtdesk.ui.actions.action import Action, Keys, Submenu, network_action
+from jtdesk.ui.actions.action import Action, Keys, Submenu, has_time, network_action
 
 
 def _dialogs() -> ModuleType:
@@ -58,6 +58,6 @@ SHARING = (
         "case_report",
         "&Make a case report…",
         lambda c: _dialogs().offer_case_report(c),
-        is_enabled=lambda c: c.document.findings,
+        is_enabled=lambda c: c.document.findings or c.document.network.utilities or has_time(c),
     ),
 )

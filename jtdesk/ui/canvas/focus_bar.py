@@ -30,7 +30,7 @@ class FocusBar(QFrame):
         self.line = Line()
         self._more = button("Next", self._focus.turn_page, "link")
         self._around = button("", lambda: self._focus.show(_node_to_focus_on(canvas)), "link")
-        self._causes = button("Causes and findings", lambda: self._focus.show(None), "link")
+        self._causes = button("Show causes and findings", lambda: self._focus.show(None), "link")
         self._all = button("Show all (Esc)", self._focus.leave, "link")
         self._decline = IconButton("close", "Hide this offer", self._decline_offer)
         buttons = self._around, self._causes, self._more, self._all, self._decline
@@ -58,7 +58,7 @@ class FocusBar(QFrame):
             return
         restyle(self, "focused", part is not None)
         if part is None:
-            self.line.set("Too large to read whole. Show only:")
+            self.line.set("Too large to read whole.")
         else:
             hidden = counted(len(network.originals) - len(part.keys), "node")
             # Or the beliefs might be taken for those of a smaller model.
@@ -76,7 +76,7 @@ class FocusBar(QFrame):
         name = self.fontMetrics().elidedText(
             name, Qt.TextElideMode.ElideRight, scaled(_LONGEST_NAME)
         )
-        self._around.setText(menu_text(f"Around {name}"))
+        self._around.setText(menu_text(f"Show around {name}"))
 
     def _decline_offer(self) -> None:
         self._is_declined = True

@@ -15,6 +15,7 @@ from jtdesk.model.errors import JtdeskError
 from jtdesk.model.node import NodeKey
 from jtdesk.text.phrases import counted, shortened
 from jtdesk.ui.cases.comparison_views import ComparisonChart, ComparisonTable
+from jtdesk.ui.context import Context
 from jtdesk.ui.panel import Panel, Side
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.layouts import below, hbox, vbox
@@ -31,6 +32,11 @@ class ComparePanel(Panel):
     follows = Update.MODEL | Update.FINDINGS | Update.BELIEFS | Update.SELECTION
     shortcut = "Ctrl+Shift+O"
     wanted_width = 660
+    has_permanent_tab = False
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.offer_tab_while(lambda: self.document.network.cases)
 
     def build(self) -> None:
         self.comparison = CaseComparison(self.document, self._show)
@@ -60,12 +66,7 @@ class ComparePanel(Panel):
         if Update.REPLACED in update:
             self.comparison.start_afresh()
         self.comparison.refresh()
-        if self.document.network.cases:
-            return None
-        return (
-            "Enter some findings and choose Save case. Saved cases stand side by side here, "
-            "next to the present findings."
-        )
+        return None if self.document.network.cases else "Save cases to see them side by side."
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self._is_built:

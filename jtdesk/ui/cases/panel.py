@@ -86,9 +86,7 @@ class CasesPanel(Panel):
     def _status_text(self) -> str:
         network, position = self.document.network, self.document.current_case.position
         if not network.cases:
-            return (
-                "A case keeps a set of findings under a name. Enter some findings, then save them."
-            )
+            return "Enter findings, then save them as a case."
         if position is None and network.findings:
             return "These findings are in no case yet."
         if position is None:
@@ -99,7 +97,7 @@ class CasesPanel(Panel):
             return f"The findings match “{name}”."
         keys = case.findings.keys() | network.findings.keys()
         changes = sum(case.findings.get(key) != network.findings.get(key) for key in keys)
-        return f"Moved on from “{name}”, by {counted(changes, 'finding')}."
+        return f"Differs from “{name}” in {counted(changes, 'finding')}."
 
     def _show_details(self) -> None:
         network, self._noted = self.document.network, self.list.picked

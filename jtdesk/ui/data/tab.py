@@ -89,7 +89,9 @@ class DataTab(QWidget):
         self._cancel = button("Cancel", self.query.cancel, "link")
         self.foot = strip((self.news, 1), self._bar, self._cancel)
         self.news.setMinimumHeight(26)
-        parts = self.top, (self._views, 1), self.notes, self.foot
+        self._controls = QWidget()
+        vbox(self.top, on=self._controls, margins=0, spacing=8)
+        parts = self._controls, (self._views, 1), self.notes, self.foot
         self.column = vbox(*parts, on=self, margins=(16, 12, 16, 6), spacing=8)
         self._ticks = QTimer(self, interval=_TICK_MS)
         self._ticks.timeout.connect(self.tick)
@@ -250,6 +252,7 @@ class FileTab(DataTab):
     def prepare(self) -> TabJob | None:
         self.forget()
         self.network = self.document.network
+        self._controls.setVisible(self.source.reading is not None)
         if (reading := self.source.reading) is not None:
             return self.begin(reading)
         self.show_hint(self.purpose, "Open a case file…", self.page.choose_file)

@@ -18,7 +18,7 @@ from jtdesk.document.live.diagnosis import DiagnosisQueries
 from jtdesk.document.live.path_highlighter import EXPLANATION, HighlightSubject, PathHighlighter
 from jtdesk.document.live.query import LiveQuery
 from jtdesk.model.findings import Is, describe, finding_within, repairs_in
-from jtdesk.model.node import NodeKey
+from jtdesk.model.node import NodeKey, NodeKind
 from jtdesk.model.numeric_states import named_states
 from jtdesk.model.repairs import earlier_readings
 from jtdesk.text.node_search import Match, search
@@ -40,6 +40,7 @@ CHECKS_SHOWN = 4
 _CLEAR = 0.9
 _MORE_CHECKS = 20
 _MARKED = -1
+_PICK = "Pick a node to diagnose…"
 _NODES_OFFERED = 1000
 """Typing finds the others."""
 
@@ -88,13 +89,14 @@ class ExpertOverview(Overview):
                 HeadingButton("crosshairs", "Pick the cause", self._pick_cause_here),
             ]
             rows += [*complaint_rows(self._document, self.list), *self._cause_section(tools)]
-        else:
+        elif not queries.has_choice:
             rows += self._no_cause_section()
-        if queries.has_causes or queries.question.explained:
+        if self._has_why:
             self._why_position = len(rows)
             rows += self._why_section(self._why_tools())
         if queries.has_choice:
             rows += self._decision_section(self.list.height() - self.list.height_of(rows))
+            rows += [] if queries.has_causes else [LinkRow(_PICK, self._pick_cause_here)]
         sections = [self._plan_section] * queries.has_plan
         if queries.has_causes and queries.ranks_checks:
             # A plan that knows no checks would swap parts at random, so they come first.
@@ -109,18 +111,14 @@ class ExpertOverview(Overview):
     # Causes
 
     def _no_cause_section(self) -> Iterator[PaintedRow]:
+        document = self._document
         yield SectionHeading("Causes")
-        yield TextRow(
-            "Which node do you want to diagnose? Any node with states can be the cause.", "text"
-        )
-        yield LinkRow("Pick a node…", self._pick_cause_here)
-        key = self._document.selection.node
-        if key is not None and named_states(self._document.network.node(key)):
-            label = self._document.network.node(key).label
-            yield LinkRow(f"Diagnose {label}", partial(self.diagnose, key))
-        yield TextRow(
-            "To keep causes with the model, select a node and use Network ▸ Mark as cause."
-        )
+        yield LinkRow(_PICK, self._pick_cause_here)
+        if (key := document.selection.node) is not None and key not in document.shown_findings:
+            node = document.network.node(key)
+            if node.kind is NodeKind.CHANCE and named_states(node):
+                yield LinkRow(f"Diagnose {node.label}", partial(self.diagnose, key))
+        yield TextRow("Or right-click each cause, and mark it.")
 
     @property
     def _chosen(self) -> Cause | None:
@@ -164,7 +162,9 @@ class ExpertOverview(Overview):
             tools.insert(0, HeadingButton("sort", name, toggle, is_on))
         tip = "The action with the best expected outcome, and the checks worth making first."
         yield (heading := SectionHeading("What to do", tip, tools))
-        room -= self.list.height_of([heading])
+        warning = self._provisional_advice()
+        room -= self.list.height_of([heading, *warning])
+        yield from warning
         yield from rows_of(queries.decision, partial(self._decision_rows, room))
 
     def _decision_rows(self, room: float, advice: WhatToDo) -> Iterator[PaintedRow]:

@@ -30,10 +30,7 @@ from jtdesk.ui.widgets.plain_text import IconButton, button, label
 from jtdesk.ui.widgets.text_size import scaled
 from jtdesk.ui.widgets.windows import Dialog
 
-_LEAD = (
-    "How good is each outcome? Higher is better: give the best one 100, say, and the others "
-    "less. Write costs and losses as negative numbers."
-)
+_LEAD = "How good is each outcome? Give the best one 100, say. Costs are negative."
 
 
 class _Row(NamedTuple):

@@ -33,6 +33,7 @@ from jtdesk.ui.widgets.query_watcher import QueryWatcher
 
 _Value = TypeVar("_Value")
 _MORE = 100
+UNFINISHED = "Provisional: some tables are unfinished."
 _CHANGES = "The arrow and the tick on a bar compare with before your last change."
 _MAP = "The most probable states of all the causes' nodes, taken together (MAP)."
 
@@ -89,7 +90,7 @@ class Overview(QWidget):
         queries, document = self._queries, self._document
         has_more = queries.has_causes or queries.has_choice or queries.has_plan
         is_hint = not (has_more or queries.question.explained)
-        return (document.unrolled.nodes, document.selection) if is_hint else None
+        return (document.unrolled.nodes, document.selection, document.findings) if is_hint else None
 
     def refresh(self) -> None:
         if self._queries.causes.is_wanted:
@@ -98,10 +99,20 @@ class Overview(QWidget):
 
     def _rows(self) -> Iterator[PaintedRow]:
         yield from self._cause_section([])
-        yield from self._why_section([])
+        if self._has_why:
+            yield from self._why_section([])
         if self._queries.has_choice:
             yield SectionHeading("What to do")
+            yield from self._provisional_advice()
             yield from rows_of(self._queries.decision, partial(decision_rows, lists_checks=False))
+
+    def _provisional_advice(self) -> list[PaintedRow]:
+        """The advice itself warns of utilities that are not filled in."""
+        document = self._document
+        utilities = document.network.utilities
+        is_told = any(node.definition.is_provisional for node in utilities)
+        is_moved = any(node.key in document.provisional for node in utilities)
+        return [TextRow(UNFINISHED, "warning")] if is_moved and not is_told else []
 
     def _show_conflict(self) -> None:
         fit = self._fit.value
@@ -193,13 +204,19 @@ class Overview(QWidget):
         elif is_estimate:
             yield TextRow("These are estimates. All below is exact, or not shown.", "warning")
         if is_provisional:
-            yield TextRow("Provisional: some tables are unfinished.", "warning")
+            yield TextRow(UNFINISHED, "warning")
 
     def _toggle(self, cause: Cause) -> None:
         self._choose(None if cause == self._chosen else cause)
         self.refresh()
 
     # Why
+
+    @property
+    def _has_why(self) -> bool:
+        """Without findings there is nothing to explain, unless the user asks."""
+        queries = self._queries
+        return bool(queries.question.explained or (queries.has_causes and self._document.findings))
 
     def _show_findings(self, more: int) -> None:
         self._more_findings = more

@@ -33,6 +33,11 @@ def text_width(text: str, font: QFont) -> float:
     return QFontMetricsF(font).horizontalAdvance(text) + 2
 
 
+def _unbroken(text: str) -> str:
+    """A line that ended in the minus of −$50 would turn a loss into a gain."""
+    return text.replace("\N{MINUS SIGN}", "\N{MINUS SIGN}\N{WORD JOINER}")
+
+
 class WrappedText:
     """A name or a phrase on as many lines as it needs, since its end often matters most."""
 
@@ -41,7 +46,7 @@ class WrappedText:
     ) -> None:
         if len(text) > _LONGEST_TEXT:
             text = f"{text[: _LONGEST_TEXT - 30]}…{text[-29:]}"
-        self._text, self._font = text.replace("\n", " "), font
+        self._text, self._font = _unbroken(text).replace("\n", " "), font
         self._flags = side.value | _WRAPPED
         self.rect, metrics = QRectF(corner.x(), corner.y(), width, 1e5), QFontMetricsF(font)
         needed = metrics.boundingRect(self.rect, self._flags, self._text)
@@ -105,13 +110,13 @@ class TextRow(PaintedRow):
 
     def lay_out(self, width: float, font: QFont) -> float:
         metrics = QFontMetricsF(self._font(font))
-        needed = metrics.boundingRect(QRectF(0, 0, width, 1e5), _WRAPPED, self.text).height()
-        return max(needed, self._least_lines * (metrics.height() + 1)) + 6
+        needed = metrics.boundingRect(QRectF(0, 0, width, 1e5), _WRAPPED, _unbroken(self.text))
+        return max(needed.height(), self._least_lines * (metrics.height() + 1)) + 6
 
     def paint(self, painter: QPainter, rect: QRectF, font: QFont) -> None:
         painter.setFont(self._font(font))
         painter.setPen(getattr(colours(), self._colour))
-        painter.drawText(rect.adjusted(0, 2, 0, 0), _WRAPPED, self.text)
+        painter.drawText(rect.adjusted(0, 2, 0, 0), _WRAPPED, _unbroken(self.text))
 
 
 class LinkRow(PaintedRow):

@@ -31,10 +31,7 @@ from jtdesk.ui.widgets.plain_text import IconButton, Line, button, centred_hint
 from jtdesk.ui.widgets.query_watcher import QueryWatcher
 from jtdesk.ui.widgets.text_size import scaled
 
-_HOW_TO_BEGIN = (
-    "Enter the findings of a case whose answer you know, and say what should come out. "
-    "Every expectation is checked again after each edit."
-)
+_HOW_TO_BEGIN = "Enter a case whose answer you know. It is then tested after every edit."
 _LOOKING = RemarkRow("Looking for the smallest changes that make it pass…")
 _LEAST_ZOOM = 0.5
 

@@ -26,7 +26,7 @@ from jtdesk.ui.findings.sections import sections
 from jtdesk.ui.panel import Panel, Side
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.layouts import hbox, vbox
-from jtdesk.ui.widgets.plain_text import IconButton, Line, button
+from jtdesk.ui.widgets.plain_text import IconButton, Line
 from jtdesk.ui.widgets.text_fields import ENTER_KEYS, SearchBox
 from jtdesk.ui.widgets.text_size import scaled
 from jtdesk.ui.widgets.theme import resized
@@ -69,16 +69,15 @@ class EvidencePanel(Panel):
 
     def _first_heading(self) -> QWidget:
         self._count = Line(colour="muted", is_strong=True)
-        self._clear = button("Clear all", self._clear_all, "link")
         self._steps = {
             -1: self._step_button("arrow-left", "findings_back"),
             1: self._step_button("arrow-right", "findings_forward"),
         }
-        heading, tools = QWidget(), (*self._steps.values(), self._clear)
+        heading, tools = QWidget(), self._steps.values()
         # They have keys of their own, so Tab goes from the box straight to the list.
         for tool in tools:
             tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        hbox((self._count, 1), *tools, on=heading, margins=(MARGIN, 0, 0, 0), spacing=0)
+        hbox((self._count, 1), *tools, on=heading, margins=(MARGIN, 0, MARGIN - 4, 0), spacing=0)
         return heading
 
     def _step_button(self, sign: str, name: str) -> IconButton:
@@ -89,10 +88,6 @@ class EvidencePanel(Panel):
         tool.setFixedWidth(scaled(19))
         tool.clicked.connect(self._release)
         return tool
-
-    def _clear_all(self) -> None:
-        self.context.action("clear_findings").trigger()
-        self._release()
 
     def _release(self) -> None:
         self.list.release()
@@ -117,10 +112,8 @@ class EvidencePanel(Panel):
         self._follow_typed()
         for by, tool in self._steps.items():
             tool.setEnabled(document.can_go_in_findings(by))
-        for each in (self._count, self._clear):
-            each.setFont(resized(self.list.font(), SMALL))
+        self._count.setFont(resized(self.list.font(), SMALL))
         self._count.set(self._entered())
-        self._clear.setEnabled(bool(document.findings))
         self.list.follow_findings()
         return None if network.nodes else "Nodes that you add are listed here, ready for findings."
 

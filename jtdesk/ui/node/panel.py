@@ -86,7 +86,7 @@ class NodePanel(Panel):
                     field.revert()
         self._key = key
         if key is None:
-            return "Select a node to edit its names, states and roles."
+            return "Select a node to edit it."
         node = self.document.network.node(key)
         self.title_field.show_value(node.title)
         self.title_field.setPlaceholderText(node.name)

@@ -52,7 +52,7 @@ class ProblemsPanel(Panel):
         elif not self.document.network.nodes:
             state = "Add nodes, and anything that is missing or doubtful is listed here."
         else:
-            state = watch.unchecked or "No problems found. The model is checked as you edit it."
+            state = watch.unchecked or "No problems found."
         self.summary.set(state)
         return None if watch.problems else state
 

@@ -64,8 +64,9 @@ class ColleaguesPage(QWidget):
         hbox((title, 1), *links, close, on=head, margins=(12, 2, 6, 2))
         key = Line("Dot: a person.  Line: the model.  Triangle: the pool.", "muted")
         pooling = vbox(label("Weights", "heading"), (self._people, 1), self.pool_button)
-        lower = hbox((vbox(key, (self.details, 1)), 3), (pooling, 2), spacing=12)
-        body = vbox(self.summary, (self.list, 4), (lower, 3), margins=10, spacing=6)
+        self._lower = QWidget()
+        hbox((vbox(key, (self.details, 1)), 3), (pooling, 2), on=self._lower, margins=0, spacing=12)
+        body = vbox(self.summary, (self.list, 4), (self._lower, 3), margins=10, spacing=6)
         vbox(head, (body, 1), on=self, margins=0, spacing=0)
         self.setFocusProxy(self.list)
         self._restore_docks: Callable[[], None] = lambda: None
@@ -94,6 +95,7 @@ class ColleaguesPage(QWidget):
         if not self.isVisible():
             return
         self._show_people()
+        self._lower.setVisible(bool(self._document.network.questionnaires))
         polls, aside = self.watch.gathered.result or ([], [])
         old, found = self.list.current, self.watch.consequences.result
         if self.watch.gathered.is_current:

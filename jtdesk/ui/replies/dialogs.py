@@ -79,8 +79,8 @@ class AskDialog(_Dialog):
         self.note.setAccessibleName("A note for the top of the form")
         self.describes = QCheckBox("Include the nodes' &descriptions, which may quote your numbers")
         text = (
-            "The form is one file that works in any browser. It shows none of your numbers. Each "
-            "colleague sends a small file back, which you drop on this window."
+            "The form opens in any browser, and shows none of your numbers. "
+            "Drop the replies on this window."
         )
         parts = label(text, "muted", wraps=True), search, (self.list, 1), self.note, self.describes
         vbox(*parts, self.status, self._buttons, on=self, margins=18, spacing=8)
@@ -170,8 +170,8 @@ class PasteDialog(_Dialog):
         self.grid = ReadOnlyGrid("The answers as they were read")
         QShortcut(QKeySequence.StandardKey.Paste, self, self._paste)
         text = (
-            "In a spreadsheet, copy a column for each person: the name, and below it a number for "
-            "each line here. An empty cell is no answer. Check the lines before you add them."
+            "Copy a spreadsheet column for each person: the name, then a number for each line "
+            "here. A blank is no answer."
         )
         tools = button("Copy the questions", self._copy, "link"), button("Paste", self._paste)
         parts = label(text, "muted", wraps=True), hbox(self.node, None, *tools), (self.grid, 1)

@@ -20,6 +20,11 @@ from jtdesk.ui.widgets.windows import Dialog
 _Choices = Mapping[str, Callable[[], object]]
 _Offer = Callable[[], tuple[Product, str]]
 """Gives the product as the ticks now stand, and a sentence on what it holds."""
+_OTHER_WAYS = {
+    "&Model report…": "model_report",
+    "Case &report…": "case_report",
+    "&Ask colleagues…": "ask_colleagues",
+}
 
 
 class _ShareDialog(Dialog):
@@ -73,11 +78,8 @@ def offer_copy(context: Context) -> None:
         Private.COLLEAGUES: (colleagues, "colleague", "collea&gues' names and answers"),
     }
     present = {part: each for part, each in counts.items() if each[0]}
-    text = (
-        "The copy has the nodes with their descriptions, the tables with their sources, and the "
-        "diagram with its notes. Findings, cases, versions and replies may describe real people, "
-    )
-    text += "so they are left out unless you tick them." if present else "but this model has none."
+    text = "It has the whole model, with descriptions, sources and notes."
+    text += " What is below may describe real people." if present else ""
     dialog = _ShareDialog(context, "Share a copy of the model", text)
     ticks = {
         part: dialog.tick(f"Include {words} ({count:,})")
@@ -99,16 +101,13 @@ def offer_copy(context: Context) -> None:
     if network.nodes:
         dialog.rows.addSpacing(10)
         dialog.rows.addWidget(label("For a reviewer, or anyone who has no jtdesk", "strong"))
-        dialog.add_buttons(
-            {"A &page that works in any browser…": partial(offer_page, context)}, False
-        )
-        others = {"&Diagram…": offer_diagram, "&Model report…": offer_model_report}
-        others |= {"Case &report…": offer_case_report} if document.findings else {}
-        buttons: dict[str, Callable[[], object]] = {
-            text: partial(run, context) for text, run in others.items()
-        }
-        if (asking := context.action("ask_colleagues")).isEnabled():
-            buttons["&Ask colleagues…"] = asking.trigger
+        if network.timeline is None:
+            page = {"A &page that works in any browser…": partial(offer_page, context)}
+            dialog.add_buttons(page, False)
+        buttons: dict[str, Callable[[], object]] = {"&Diagram…": partial(offer_diagram, context)}
+        for text, name in _OTHER_WAYS.items():
+            if (action := context.action(name)).isEnabled():
+                buttons[text] = action.trigger
         dialog.add_buttons(buttons, False)
     dialog.open()
 
@@ -158,10 +157,9 @@ def offer_diagram(context: Context, buttons: tuple[str, ...] = (*SAVE, *COPY, *P
 def offer_model_report(context: Context) -> None:
     document = context.document
     has_expectations = any(case.expectations for case in document.network.cases)
-    text = (
-        "The diagram, every node with its table or recipe, the sources, and the expectations with "
-        "their results. The entered findings are left out, and cases go by numbers."
-    )
+    extras = ["the best policies"] * bool(document.network.decisions)
+    extras += ["the expectations"] * has_expectations
+    text = f"{joined(['The diagram', 'every table with its sources', *extras])}. No findings."
     dialog = _ShareDialog(context, "Model report", text)
     names = dialog.tick("Give the &cases' names, findings and notes", has_expectations)
 
@@ -177,9 +175,15 @@ def offer_case_report(context: Context) -> None:
     document, question = context.document, context.get(DiagnosisPanel).queries.question
     findings = document.moment.known(document.findings)
     holds = f"It shows {counted(len(findings), 'finding')}"
-    text = f"{holds}, the likely causes, why, and the best next checks."
-    if not question.causes(document.unrolled):
-        text = f"{holds} and the beliefs that moved most. For a diagnosis, first mark some causes."
+    parts, hint = [counted(len(findings), "finding")] if findings else [], ""
+    parts += ["the best action"] * bool(document.network.utilities)
+    parts += ["the chart over time"] * (document.network.timeline is not None)
+    if question.causes(document.unrolled):
+        parts += ["the likely causes", "the best next checks"]
+    elif findings:
+        parts += ["the beliefs that moved most"]
+        hint = " For a diagnosis, first mark some causes."
+    text = f"It shows {joined(parts)}.{hint}"
     report = CaseReport(document.unrolled, document.name, document.settings, findings, question)
     dialog = _ShareDialog(context, "Case report", text)
     position = document.current_case.position

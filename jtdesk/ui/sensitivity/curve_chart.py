@@ -20,8 +20,8 @@ _PLOT_HEIGHT = 84
 def turning_points(curve: SensitivityCurve, study: SensitivitySummary) -> str:
     number = curve.parameter
     turns = [
-        f"{side} {number.text(turn.value)}, {study.name(turn.leader)} would rank first."
-        for side, turn in (("Below", curve.below), ("Above", curve.above))
+        f"With this number {side} {number.text(turn.value)}, {study.name(turn.leader)} ranks first."
+        for side, turn in (("below", curve.below), ("above", curve.above))
         if turn is not None
     ]
     span = " to ".join(map(number.text, curve.searched))

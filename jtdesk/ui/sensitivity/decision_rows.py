@@ -14,7 +14,7 @@ from jtdesk.document.beliefs.engine_cache import EngineWork
 from jtdesk.document.document import Document
 from jtdesk.document.live.query import LiveQuery, belief_query
 from jtdesk.text.phrases import shortened
-from jtdesk.ui.diagnosis.overview import rows_of
+from jtdesk.ui.diagnosis.overview import UNFINISHED, rows_of
 from jtdesk.ui.diagnosis.text_rows import (
     HeadingButton,
     LinkRow,
@@ -77,7 +77,7 @@ class DecisionRows:
         if not found.is_exact:
             yield TextRow("These are estimates, since continuous nodes are sampled.", "warning")
         if found.is_provisional:
-            yield TextRow("Provisional: some tables are unfinished.", "warning")
+            yield TextRow(UNFINISHED, "warning")
         yield SectionHeading("What would change it, nearest first", _ORDER)
         if found.remark:
             yield TextRow(found.remark)

@@ -22,7 +22,7 @@ from jtdesk.model.node import NodeKey
 from jtdesk.model.steps import source_of
 from jtdesk.ui.all_nodes.panel import AllNodesPanel
 from jtdesk.ui.context import Context
-from jtdesk.ui.diagnosis.overview import rows_of
+from jtdesk.ui.diagnosis.overview import UNFINISHED, rows_of
 from jtdesk.ui.diagnosis.panel import DiagnosisPanel
 from jtdesk.ui.diagnosis.text_rows import (
     HeadingButton,
@@ -180,11 +180,10 @@ class SensitivityPanel(Panel):
         if self._has_open_decision:
             tip, back = "What would change the best action", partial(self._show_beliefs, False)
             tools.insert(0, HeadingButton("", "Decision", back, tip=tip))
-        is_leader = queries.picked is None and queries.causes
+        is_leader = queries.picked is None and len(queries.causes) > 1
         yield SectionHeading("Highest-ranked cause" if is_leader else "Belief", "", tools)
         if query.is_current and query.value is None:
-            yield TextRow("Select a node to see which numbers its belief rests on.", "text")
-            yield LinkRow("Pick a belief…", self._pick_belief)
+            yield LinkRow("Pick a belief, to see which numbers it rests on…", self._pick_belief)
         else:
             yield from rows_of(query, self._study_rows)
 
@@ -200,10 +199,12 @@ class SensitivityPanel(Panel):
         if document.answer is not None and not document.answer.beliefs.exact:
             yield TextRow("The canvas shows estimates. All here is exact.", "warning")
         if document.network.original(study.target.node) in document.provisional:
-            yield TextRow("Provisional: some tables are unfinished.", "warning")
+            yield TextRow(UNFINISHED, "warning")
+        if study.target.node in study.network.findings and not study.tornado.bars:
+            yield TextRow("Its node has a finding, so no number moves it.")
+            return
         yield from self._tornado_rows(study)
         if study.tornado.bars:
-            yield SectionHeading(f"{COVERAGE:.0%} credible intervals", _ERROR_BARS)
             yield from self._error_rows(study, errors)
 
     # The tornado
@@ -216,9 +217,7 @@ class SensitivityPanel(Panel):
         yield SectionHeading("Numbers that matter most", _TORNADO, [tool])
         yield LinkRow(f"If one number {study.reach.value}  ▾", self._pick_reach)
         if not bars:
-            is_found = study.target.node in study.network.findings
-            reason = "Its node has a finding, so no" if is_found else "In this range, no"
-            yield TextRow(f"{reason} single number moves this belief.")
+            yield TextRow("In this range, no single number moves this belief.")
             return
         if not all(bar.parameter.is_probability for bar in bars):
             yield TextRow(f"A rate, weight or other such number: {study.reach.for_others}.")
@@ -248,10 +247,9 @@ class SensitivityPanel(Panel):
         self, study: SensitivitySummary, errors: ErrorBar | None
     ) -> Iterator[PaintedRow]:
         if errors is None or not errors.weakest:
-            yield TextRow(
-                "For these, say in the Table panel how many cases the numbers above rest on."
-            )
+            yield TextRow("For credible intervals, fill in the tables' Cases column.")
             return
+        yield SectionHeading(f"{COVERAGE:.0%} credible intervals", _ERROR_BARS)
         network = study.network
         for each in study.error_bars:
             label, pick = each.target.label(network), partial(self.queries.pick, each.target)

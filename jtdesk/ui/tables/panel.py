@@ -163,7 +163,7 @@ class TablePanel(Panel):
         if network.is_undirected:
             return "A Markov random field has no tables. Its numbers are in the Factors panel."
         if family is None:
-            return "Select a node to see its table and type its numbers."
+            return "Select a node to see its table."
         if (known := known_parents(family, self.document)) != self.view.cells.known:
             self.view.cells.known = known
             self.view.viewport().update()
@@ -282,7 +282,7 @@ class TablePanel(Panel):
             what = (
                 "formula is only an example"
                 if family.node.definition.text(family)
-                else "recipe's numbers in italics are only examples"
+                else "numbers in italics are only examples"
             )
             accept = partial(self._accept_examples, family.node.key)
             self.footer.set_remark(f"The {what}. Type your own.", {"Accept": accept})

@@ -38,14 +38,7 @@ class TimeChartPanel(Panel):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._has_time = False
-        self.document.listen(self._offer_tab)
-
-    def _offer_tab(self, update: Update) -> None:
-        has_time = self.document.network.timeline is not None
-        if has_time != self._has_time or (has_time and Update.REPLACED in update):
-            self._has_time = has_time
-            (self.tab_requested if has_time else self.close_requested).emit()
+        self.offer_tab_while(lambda: self.document.network.timeline is not None)
 
     def build(self) -> None:
         self.followed, self.chart = FollowedStates(self.document), StepChart(self.document)
@@ -72,7 +65,7 @@ class TimeChartPanel(Panel):
         if Update.REPLACED in update:
             self.followed.choose([])
         self._show()
-        return None if self._has_time else "A model with time has its chart here."
+        return None if self.document.network.timeline else "A model with time has its chart here."
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

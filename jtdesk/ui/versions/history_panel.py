@@ -48,7 +48,7 @@ class HistoryPanel(Panel):
         tools = hbox(
             (label("Versions", "heading"), 1), *self._for_chosen, with_file, save, spacing=2
         )
-        hint = "Save a version before a big change. You can then compare with it, or go back to it."
+        hint = "Save a version, to compare with it or go back to it."
         self._versions_or_hint = stacked(centred_hint(hint), self.versions)
         grid = QGridLayout(self.content)
         grid.setContentsMargins(12, 6, 8, 4)

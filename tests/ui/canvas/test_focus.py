@@ -51,7 +51,7 @@ def test_it_is_offered_only_for_a_model_that_cannot_be_read_whole(user):
     assert user.window.diagram.focus_bar.isHidden()
     user.start_with(workshop())
     assert said(user).startswith("Too large to read whole")
-    user.push("Causes and findings", user.window.diagram.focus_bar)
+    user.push("Show causes and findings", user.window.diagram.focus_bar)
     assert {"F79", "F78"} <= shown(user) and not {"F0", "S0"} & shown(user)
 
 
@@ -67,7 +67,7 @@ def test_a_neighbourhood_is_shown_walked_and_left_without_a_trace(user):
     assert len(shown(user)) == 159 and astuple(user.canvas.camera) == camera
     user.press("Z")
     user.select("F41")
-    user.push("Around F41", user.window.diagram.focus_bar)
+    user.push("Show around F41", user.window.diagram.focus_bar)
     assert shown(user) == {"F40", "F41", "F42", "S40", "S41"}
     go_to(user, "S7")
     assert shown(user) == {"F7", "F8", "S7"}
@@ -92,7 +92,7 @@ def test_pages_show_every_cause_once_and_legibly(user):
 
 def test_a_finding_moves_no_card_under_the_pointer(user):
     user.start_with(workshop())
-    user.push("Causes and findings", user.window.diagram.focus_bar)
+    user.push("Show causes and findings", user.window.diagram.focus_bar)
     before = {label: user.box(label) for label in shown(user)}
     user.click(user.canvas, user.row_at("F79", 1))
     assert user.node("F79").key in user.document.findings
@@ -101,7 +101,7 @@ def test_a_finding_moves_no_card_under_the_pointer(user):
 
 def test_a_finding_on_a_hidden_node_comes_into_view_with_its_causes(user):
     user.start_with(workshop())
-    user.push("Causes and findings", user.window.diagram.focus_bar)
+    user.push("Show causes and findings", user.window.diagram.focus_bar)
     user.press("Ctrl+E")
     user.type("S3 yes\n")
     assert {"S3", "F3", "F4"} <= shown(user)

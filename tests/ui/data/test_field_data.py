@@ -85,6 +85,6 @@ def test_counts_of_inferred_cases_are_short():
 
 def test_the_page_makes_room_beside_a_wide_panel(user, page):
     user.push("Back to the network")
-    user.panel("Compare")
+    user.menu("Panels", "Compare")
     user.menu("Analyse", "Simulate")
     assert user.window.docks.is_aside(Side.LEFT) and page.width() > 600

@@ -138,7 +138,7 @@ def test_a_model_without_roles_works_at_once_and_can_be_given_them(user):
     assert panel.text.count(". yes: ") == 4 and not user.document.history.is_modified
     user.select("Cancer")
     user.press("Del")
-    assert "Which node" in panel.text
+    assert "Pick a node" in panel.text
     user.select("Tuberculosis")
     user.press("C", "Return")
     user.turn_to(user.window)
@@ -146,7 +146,7 @@ def test_a_model_without_roles_works_at_once_and_can_be_given_them(user):
     user.press("K")
     assert panel.lines[1].startswith("Tuberculosis 1.4%") and panel.text.count(". yes: ") == 1
     user.press("Ctrl+Z", "Ctrl+Z")
-    assert "Which node" in panel.text
+    assert "Pick a node" in panel.text
 
 
 def test_new_costs_rerank_the_checks(user):
@@ -263,5 +263,5 @@ def test_a_model_too_wide_shows_what_it_can(user):
     user.type(f"{corner.label}\n")
     lead = percent(corner.definition.probabilities.max())
     text = Reader(user).text
-    assert user.document.answer is None and f" {lead}\n" in text and f"at {lead}" in text
+    assert user.document.answer is None and f" {lead}\n" in text
     assert "What to check next\nThe model is too wide for this. An exact answer needs" in text

@@ -62,7 +62,7 @@ def test_diagnosing_a_disease_shows_the_chances_of_having_it(user):
     user.press("D")
     panel = Reader(user)
     after = enumerate_beliefs(clinic(), {"Breath": "yes"})[0]["Cancer"]["yes"]
-    assert panel.lines[:3] == ["Probability of Cancer", "Cancer 1.9%", "Why Cancer is at 1.9%"]
+    assert panel.lines[:3] == ["Probability of Cancer", "Cancer 1.9%", "What to check next"]
     assert f"Breath. yes: raises Cancer to {after:.0%}" in panel.text
     assert "Cancer: no" not in panel.text
     user.select("Tuberculosis")

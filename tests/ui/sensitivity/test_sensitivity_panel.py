@@ -34,7 +34,7 @@ def test_the_tornado_and_the_curve_follow_clicks(user, sheets):
     assert foot.lines[0] == "Bronchitis = yes when Smoker = yes"
     top.click("Lung cancer = yes")
     assert foot.lines[0] == "Lung cancer = yes when Smoker = yes"
-    assert foot.lines[2].endswith("Lung cancer would rank first.")
+    assert foot.lines[2].endswith("Lung cancer ranks first.")
     top.click("If one")
     user.type("anything\n")
     assert "Bronchitis = yes when Smoker = yes 60%: at 0%, 0%; at 100%, 100%" in top.lines
@@ -85,7 +85,7 @@ def test_nothing_is_worked_out_unseen(user, sheets, monkeypatch):
 def test_without_causes_the_selected_node_is_examined(user):
     user.start_with(clinic())
     top, foot = opened(user)
-    assert "Select a node" in top.text
+    assert "Pick a belief" in top.text
     assert not foot.list.isVisible()
     user.select("Cancer")
     assert top.lines[1] == "Cancer 1.9%"

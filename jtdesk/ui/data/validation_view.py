@@ -113,7 +113,7 @@ class ValidationView(QWidget):
         self.threshold.set(float(f"{100 * found.threshold:.{3 if threshold is None else 12}g}"))
         self._reset.setVisible(threshold is not None)
         self.headline.setText(found.headline)
-        start = own.reason or "No decision in the model sets a threshold. Drag the dot to try one."
+        start = own.reason or "Drag the dot to try another threshold."
         self.threshold.setToolTip(plain_tip(start))
         self.remark.setText(" ".join(found.comparison()) or start)
         self.roc.present(roc_plot(found))

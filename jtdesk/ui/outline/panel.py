@@ -12,12 +12,11 @@ from jtdesk.ui.panel import Panel, Side
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.layouts import hbox, vbox
 from jtdesk.ui.widgets.menus import popup_menu
-from jtdesk.ui.widgets.plain_text import IconButton, label
+from jtdesk.ui.widgets.plain_text import IconButton
 from jtdesk.ui.widgets.text_fields import ENTER_KEYS, SearchBox
 from jtdesk.ui.widgets.virtual_list import key_name
 
 _ALIASES = {"Space": "Return", "Backspace": "Del", "Ins": "N"}
-_HINTED = 9
 
 
 class OutlinePanel(Panel):
@@ -32,11 +31,6 @@ class OutlinePanel(Panel):
         self.list = OutlineList(self.document, self.search, self._moved)
         self._commands = OutlineCommands(self.list, self.context)
         self.search.textChanged.connect(self._searched)
-        self.hint = label("", "muted", wraps=True)
-        self.hint.setObjectName("outlineKeys")
-        self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.hint.setFixedHeight(self.fontMetrics().lineSpacing() * 4 + 14)
-        Intercept(self, QEvent.Type.Resize, lambda _: self._fit_hint())
         self.setFocusProxy(self.list)
         self.list.customContextMenuRequested.connect(self._show_menu)
         Intercept(self.list, QEvent.Type.KeyPress, self._press)
@@ -45,8 +39,7 @@ class OutlinePanel(Panel):
         self.list.doubleClicked.connect(lambda: self._run("Return"))
         add = IconButton("plus", "New node", self._commands.add_node)
         above = hbox(self.search, add, margins=(14, 12, 8, 6), spacing=4)
-        vbox(above, self.list, self.hint, on=self.content, margins=0, spacing=0)
-        self._fit_hint()
+        vbox(above, self.list, on=self.content, margins=0, spacing=0)
 
     def refresh(self, update: Update) -> str | None:
         with self.list.keeping_selection():
@@ -60,31 +53,25 @@ class OutlinePanel(Panel):
             if Update.SELECTION in update and key is not None and not (item and item.node == key):
                 self.list.go_to_item(OutlineItem(OutlineItemKind.NODE, key))
         self.list.viewport().update()
-        self._show_keys()
+        self._describe_keys()
         return None
 
     def _moved(self) -> None:
         if (item := self.list.current) is not None:
             self.context.canvas.reveal(item.node)
-        self._show_keys()
+        self._describe_keys()
 
     def _focused(self, event: QEvent) -> None:
         # Qt would go to the first row here, and so change the selection unasked.
         if self.list.current is None:
             with self.list.keeping_selection():
                 self.list.go_to(0)
-            self._show_keys()
+            self._describe_keys()
 
-    def _fit_hint(self) -> None:
-        """In a low panel the rows need the room, and the context menu has the keys too."""
-        self.hint.setVisible(self.height() > 5 * self.hint.maximumHeight())
-
-    def _show_keys(self) -> None:
+    def _describe_keys(self) -> None:
         commands = self._commands.of(self.list.current)
         hints = [f"{each.key.replace('Return', 'Enter')}: {each.title}" for each in commands]
         self.list.setAccessibleDescription(". ".join(hints))
-        unbroken = (hint.replace(" ", "\N{NO-BREAK SPACE}") for hint in hints[:_HINTED])
-        self.hint.setText("    ".join(unbroken))
 
     def _run(self, key: str) -> bool:
         commands = self._commands.of(self.list.current)

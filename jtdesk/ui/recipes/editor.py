@@ -55,7 +55,7 @@ class RecipeEditor(QWidget):
         self._beside = vbox((self.curves, 1), None, on=self._side, margins=0, spacing=2)
         self._rows.addWidget(self.define, 0, Qt.AlignmentFlag.AlignLeft)
         self._side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        hbox((self._rows, 5), (self._side, 3), on=self, margins=0, spacing=8)
+        hbox((self._rows, 7), (self._side, 3), on=self, margins=0, spacing=8)
         self._document.listen(self._follow)
 
     def sizeHint(self) -> QSize:

@@ -79,7 +79,7 @@ def offer_copy(context: Context) -> None:
     }
     present = {part: each for part, each in counts.items() if each[0]}
     text = "It has the whole model, with descriptions, sources and notes."
-    text += " What is below may describe real people." if present else ""
+    text += " What you tick may describe real people." if present else ""
     dialog = _ShareDialog(context, "Share a copy of the model", text)
     ticks = {
         part: dialog.tick(f"Include {words} ({count:,})")

@@ -256,7 +256,8 @@ def bar_shapes(card: Card, row: int, track: Rect) -> Iterator[Shape]:
         return
     if (belief := card.beliefs[row]) > 0.002:
         colour = Colour(card.colours[row], 0.4 if card.is_provisional else 1)
-        bar = Rect(left, top, max(belief * length, 1.5), height, radius, colour)
+        # To an eighth of a pixel, so that a belief that hardly moves keeps its card's picture.
+        bar = Rect(left, top, max(round(8 * belief * length) / 8, 1.5), height, radius, colour)
         yield bar._replace(edge=colour, edge_width=0, style="hatched") if card.is_estimate else bar
     if card.ticks and abs(card.ticks[row] - belief) * length >= 1:
         yield Rect(left + card.ticks[row] * (length - 1), top - 1, 1.2, height + 2, fill=MUTED)

@@ -10,48 +10,47 @@ from jtdesk.analysis.decisions.wording import TEST_FIRST
 from jtdesk.document.document import Document
 from jtdesk.document.live.diagnosis import watch_decision
 from jtdesk.document.live.time_series import series_query
-from jtdesk.layout.card import Card, CardFace, NodeResult, make_card
-from jtdesk.layout.card_shapes import belief_shapes
+from jtdesk.layout.card import Card, NodeResult, make_card
 from jtdesk.layout.card_sizes import Size
 from jtdesk.layout.shapes import Shape
 from jtdesk.layout.sparkline import Sparkline, sparkline_of
 from jtdesk.model.node import Node, NodeKey, NodeKind, StateKey
-from jtdesk.ui.canvas.paint_shapes import text_width
 from jtdesk.ui.widgets.theme import Colours
 
 
-class FacePicture(NamedTuple):
-    face: CardFace
+class Look(NamedTuple):
+    """What the pictures of all cards in a frame share."""
+
     size: Size
     scale: float
-    """In device pixels."""
+    ratio: float
     palette: Colours
-    pixmap: QPixmap
+    is_round: bool
 
 
-class LetteredPicture(NamedTuple):
-    """A face with the first shapes of its belief, which most clicks leave as they are."""
-
-    face: FacePicture
-    shapes: list[Shape]
-    pixmap: QPixmap
+class CardPicture(NamedTuple):
+    card: Card
+    is_faded: bool
+    look: Look
+    belief: list[Shape]
+    face: QPixmap
+    whole: QPixmap
 
 
 class CardCache:
     def __init__(self, document: Document) -> None:
         self.advice = watch_decision(document)
         self.series = series_query(document)
-        self.pictures: dict[NodeKey, FacePicture] = {}
-        self.lettered: dict[NodeKey, LetteredPicture] = {}
+        self.pictures: dict[NodeKey, CardPicture] = {}
+        self.scale = 1.0
+        """Of the last frame."""
         self._document = document
         self._cards: dict[NodeKey, Card] = {}
-        self._shapes: dict[NodeKey, tuple[Card, Size, bool, list[Shape]]] = {}
         self._findings = document.shown_findings
         self._found_at: dict[NodeKey, list[int]] = {}
 
     def forget(self) -> None:
         self._cards.clear()
-        self._shapes.clear()
         self._findings = self._document.shown_findings
         self._found_at = {}
         for key, step in map(self._document.network.locate, self._document.findings):
@@ -67,13 +66,6 @@ class CardCache:
             node = network.node(key)
             card = self._cards[key] = make_card(network, node, self._result(node))
         return card
-
-    def belief_shapes(self, key: NodeKey, size: Size, is_round: bool) -> list[Shape]:
-        card, kept = self[key], self._shapes.get(key)
-        if kept is None or kept[0] is not card or kept[1:3] != (size, is_round):
-            shapes = [*belief_shapes(card, size, text_width, is_round)]
-            kept = self._shapes[key] = card, size, is_round, shapes
-        return kept[3]
 
     def _result(self, node: Node) -> NodeResult:
         document, key = self._document, node.key

@@ -1,27 +1,30 @@
-"""Painting the cards. Faces and figures are kept as pictures; bars are drawn on each frame."""
+"""Painting the cards. Each is kept as a picture, from frame to frame."""
 
 import time
 from collections.abc import Iterable
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPixmap, QTransform
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from jtdesk.layout.card import CardFace
-from jtdesk.layout.card_shapes import face_shapes
-from jtdesk.layout.card_sizes import CARD_SIZE, Size
-from jtdesk.layout.shapes import Rect, Shape
+from jtdesk.layout.card import Card
+from jtdesk.layout.card_shapes import belief_shapes, face_shapes
+from jtdesk.layout.card_sizes import CARD_SIZE
+from jtdesk.layout.shapes import Shape
 from jtdesk.model.findings import Force, Is
 from jtdesk.model.node import NodeKey
-from jtdesk.ui.canvas.card_cache import FacePicture, LetteredPicture
+from jtdesk.ui.canvas.card_cache import CardPicture, Look
 from jtdesk.ui.canvas.diagram_view import DiagramView
 from jtdesk.ui.canvas.paint_distant_cards import DIMMED, paint_distant_cards
 from jtdesk.ui.canvas.paint_shapes import paint_shapes, text_width
-from jtdesk.ui.widgets.theme import Colours, colours
+from jtdesk.ui.widgets.theme import colours
 
 _PICTURE_SECONDS = 0.003
-"""A frame makes new pictures for this long; the rest are stretched until the next frame."""
+"""A frame makes new pictures for this long, and one that zooms only those that are missing.
+The rest are stretched until the next frame."""
+_FADED = 0.35
+"""The opacity of a belief whose successor is overdue."""
 _MOST_ROUND = 80
 """With more cards in sight, bars have square ends, which look the same and cost less."""
 
@@ -36,73 +39,54 @@ def paint_cards(painter: QPainter, canvas: DiagramView) -> None:
     corners = (canvas.places.centres - canvas.places.halves)[visible] * camera.scale
     # On whole device pixels, or the pictures would blur.
     corners = np.round((corners + np.array([camera.x, camera.y])) * ratio) / ratio
-    used: dict[NodeKey, FacePicture] = {}
-    pictures, lettered, spent = canvas.cards.pictures, canvas.cards.lettered, 0.0
+    cards, used, spent = canvas.cards, dict[NodeKey, CardPicture](), 0.0
     scale, is_round = camera.text_scale, len(visible) <= _MOST_ROUND
-    width, height = (round(side * camera.scale * ratio) / ratio / scale for side in CARD_SIZE)
-    size = width, height
+    width, height = (round(side * camera.scale * ratio) / ratio for side in CARD_SIZE)
+    look = Look((width / scale, height / scale), scale, ratio, palette, is_round)
+    is_zooming, cards.scale = camera.scale != cards.scale, camera.scale
     for position, (x, y) in zip(visible.tolist(), corners.tolist(), strict=True):
         key = nodes[position].key
-        card, picture = canvas.cards[key], pictures.get(key)
-        wanted = card.face, size, scale * ratio, palette
-        is_kept = picture is not None and picture[:4] == wanted
-        if not is_kept:
-            if spent < _PICTURE_SECONDS or (picture and picture.face != card.face):
+        card, picture = cards[key], cards.pictures.get(key)
+        is_faded = document.is_overdue and card.face.kind not in (Is, Force)
+        if picture and (picture.card is not card or picture.is_faded != is_faded):
+            picture = _picture_of(card, is_faded, look, picture)
+        elif picture is None or picture.look != look:
+            if spent < _PICTURE_SECONDS and not (picture and is_zooming):
                 began = time.perf_counter()
-                picture = _picture_of(*wanted)
+                picture = _picture_of(card, is_faded, look, None)
                 spent += time.perf_counter() - began
-                # Faded piece by piece, it would differ a little from the next frame.
-                is_kept = bool(dimmed[position])
             else:
                 QWidget.update(canvas)  # The canvas's own would paint the arcs again.
-        opacity, transform = DIMMED if dimmed[position] else 1, QTransform(scale, 0, 0, scale, x, y)
-        painter.setOpacity(opacity)
+        painter.setOpacity(DIMMED if dimmed[position] else 1)
         if picture is None:
-            painter.setTransform(transform)
-            painter.fillRect(QRectF(0, 0, *size), palette.surface)
-            continue
-        used[key] = picture
-        shapes = canvas.cards.belief_shapes(key, size, is_round)
-        if is_kept and not document.is_overdue:
-            # As far as the first bar's track.
-            count = next((at + 1 for at, s in enumerate(shapes) if type(s) is Rect), len(shapes))
-            steady, shapes, kept = shapes[:count], shapes[count:], lettered.get(key)
-            if kept is None or kept.face is not picture or kept.shapes != steady:
-                kept = lettered[key] = _lettered(picture, steady, ratio)
-            # Several times as fast without a transform.
-            painter.resetTransform()
-            painter.drawPixmap(QPointF(x, y), kept.pixmap)
-            painter.setTransform(transform)
+            painter.fillRect(QRectF(x, y, width, height), palette.surface)
         else:
-            painter.setTransform(transform)
-            painter.drawPixmap(QRectF(0, 0, *size), picture.pixmap, QRectF(picture.pixmap.rect()))
-            if document.is_overdue and card.face.kind not in (Is, Force):
-                painter.setOpacity(0.35 * opacity)
-        paint_shapes(painter, shapes, palette)
+            used[key] = picture
+            painter.drawPixmap(QRectF(x, y, width, height), picture.whole, picture.whole.rect())
     painter.setOpacity(1)
-    painter.resetTransform()
-    if len(pictures) > 2 * len(used) + 30:
-        pictures.clear()
-        lettered.clear()
-    pictures.update(used)
+    if len(cards.pictures) > 2 * len(used) + 30:
+        cards.pictures.clear()
+    cards.pictures.update(used)
 
 
-def _picture_of(face: CardFace, size: Size, scale: float, palette: Colours) -> FacePicture:
-    pixmap = QPixmap(round(size[0] * scale), round(size[1] * scale))
-    pixmap.fill(Qt.GlobalColor.transparent)
-    _paint_on(pixmap, face_shapes(face, size, text_width), scale, palette)
-    return FacePicture(face, size, scale, palette, pixmap)
+def _picture_of(card: Card, is_faded: bool, look: Look, old: CardPicture | None) -> CardPicture:
+    """Most clicks leave a card's face as it is, and many its belief too."""
+    belief = [*belief_shapes(card, look.size, text_width, look.is_round)]
+    if old is None or (old.look, old.card.face) != (look, card.face):
+        face = QPixmap(*(round(side * look.scale * look.ratio) for side in look.size))
+        face.fill(Qt.GlobalColor.transparent)
+        _paint_on(face, face_shapes(card.face, look.size, text_width), look)
+    elif (old.belief, old.is_faded) == (belief, is_faded):
+        return old._replace(card=card)
+    else:
+        face = old.face
+    _paint_on(whole := face.copy(), belief, look, _FADED if is_faded else 1)
+    return CardPicture(card, is_faded, look, belief, face, whole)
 
 
-def _lettered(face: FacePicture, shapes: list[Shape], ratio: float) -> LetteredPicture:
-    pixmap = face.pixmap.copy()
-    _paint_on(pixmap, shapes, face.scale, face.palette)
-    pixmap.setDevicePixelRatio(ratio)
-    return LetteredPicture(face, shapes, pixmap)
-
-
-def _paint_on(pixmap: QPixmap, shapes: Iterable[Shape], scale: float, palette: Colours) -> None:
+def _paint_on(pixmap: QPixmap, shapes: Iterable[Shape], look: Look, opacity: float = 1) -> None:
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.scale(scale, scale)
-        paint_shapes(painter, shapes, palette)
+        painter.setOpacity(opacity)
+        painter.scale(look.scale * look.ratio, look.scale * look.ratio)
+        paint_shapes(painter, shapes, look.palette)

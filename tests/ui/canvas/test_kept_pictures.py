@@ -29,6 +29,7 @@ def test_each_change_looks_as_if_nothing_had_been_kept(user):
         lambda: user.drag(canvas, at := user.title_at("Cancer"), at + QPointF(70, 20)),
         lambda: document.light(descendants(document.network, [cancer.key])),
         lambda: user.scroll(QPointF(5, 5), 1),
+        lambda: canvas.zoom_to(0.7),
     ):
         change()
         user.settle()

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from jtdesk.document.background.gil_yield import is_window_updating
 from jtdesk.document.background.scheduler import Failed, Job, Post, Priority, Work
 from jtdesk.document.beliefs.answer import Answer, Proposal, Response
 from jtdesk.document.beliefs.engine_cache import EngineWork
@@ -33,6 +34,7 @@ _Result = TypeVar("_Result")
 
 _TAKE_BACK = "Retract the repair"
 _CALCULATING = "Calculating…"
+_MOST_UNROLLED_AT_ONCE = 3000
 BELIEFS_JOB = "beliefs"
 
 
@@ -73,17 +75,29 @@ class AnsweredModel(Notifier):
 
     @property
     def unrolled(self) -> Network:
-        """What analyses are given: `network`, unless that has time. Quick once it is answered."""
-        network = self.network
+        """What analyses are given: `network`, unless that has time.
+
+        Until an edit of a long model is answered, the window is drawn from the earlier one, like
+        the results that it still shows. A command always gets the present one.
+        """
+        network, kept = self.network, self._unrolled
         if network.timeline is None:
             return network
-        if (
-            (kept := self._unrolled) is None
-            or kept[0] != self.moment
-            or kept[1].template is not network
-        ):
+        if kept and self.is_answering and is_window_updating() and self._is_slow_to_unroll:
+            return kept[1]
+        if kept is None or kept[0] != self.moment or kept[1].template is not network:
             kept = self._unrolled = self.moment, self.moment.unrolled(network)
         return kept[1]
+
+    @property
+    def _is_slow_to_unroll(self) -> bool:
+        """Whether the nodes of a long model have changed, but not its steps or findings."""
+        if self._unrolled is None:
+            return False
+        (moment, flat), new = self._unrolled, self.network
+        old = flat.template or flat
+        is_same = (moment, old.timeline, old.findings) == (self.moment, new.timeline, self.findings)
+        return is_same and old.nodes is not new.nodes and len(flat.nodes) > _MOST_UNROLLED_AT_ONCE
 
     def address(self, key: NodeKey) -> NodeKey:
         """The node at the step that is shown. An address stays as it is."""

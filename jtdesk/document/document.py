@@ -157,6 +157,8 @@ class Document(AnsweredModel):
         if change is not Change.APPEARANCE or self._may_misquote:
             self._has_changed = True
             self._ask()
+        elif self._is_slow_to_unroll:
+            self._ask()  # So that a worker unrolls it.
         self.notify(update)
 
     def _fits(self, proposal: Proposal) -> bool:

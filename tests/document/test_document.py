@@ -1,5 +1,6 @@
 import pytest
 
+from jtdesk.document import answered_model
 from jtdesk.document.background.scheduler import Priority
 from jtdesk.document.beliefs import engines
 from jtdesk.document.update import Update
@@ -13,6 +14,7 @@ from jtdesk.model.findings import Is
 from tests.document.bench import PATIENCE
 from tests.edits import set_rows
 from tests.networks import build, clinic, enumerate_beliefs, yes_no
+from tests.temporal import wear
 
 SMOKER, CANCER, XRAY = 0, 2, 4
 A, B, C = range(3)
@@ -201,3 +203,23 @@ def test_a_fault_in_background_work_is_told_and_the_thread_goes_on(bench):
     bench.settle()
     assert "ZeroDivisionError" in document.messages[0].text
     assert results == [7]
+
+
+def test_an_edit_of_a_long_model_is_unrolled_by_a_worker_unless_a_command_needs_it(
+    bench, monkeypatch
+):
+    monkeypatch.setattr(answered_model, "_MOST_UNROLLED_AT_ONCE", 5)
+    document, drawn = bench.open(wear()), []
+    key = document.network.by_name["Wear"].key
+
+    def label():
+        return document.unrolled.node(document.address(key)).label
+
+    assert "Wear" in label()
+    document.listen(lambda _: drawn.append(label()))
+    document.edit("", lambda network: retitle_node(network, key, "Rust"))
+    assert "Wear" in drawn[-1]
+    bench.settle()
+    assert "Rust" in drawn[-1]
+    document.edit("", lambda network: retitle_node(network, key, "Crack"))
+    assert "Rust" in drawn[-1] and "Crack" in label()

@@ -27,6 +27,10 @@ def window_first() -> Iterator[None]:
             _window_is_free.set()
 
 
+def is_window_updating() -> bool:
+    return not _window_is_free.is_set()
+
+
 @dataclass(frozen=True)
 class YieldingProgress(Progress):
     """Work that is over within one turn, as most clicks are, never waits."""

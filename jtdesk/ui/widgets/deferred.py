@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer
 
+from jtdesk.document.background.gil_yield import window_first
+
 
 class Deferred:
     """Calling it runs `work` after the present event. Unlike a timer's, this is before painting."""
@@ -18,4 +20,5 @@ class Deferred:
 
     def _run(self) -> None:
         self._is_due = False
-        self._work()
+        with window_first():
+            self._work()

@@ -11,6 +11,7 @@ from jtdesk.model.edits.linking import settled
 from jtdesk.model.findings import Evidence
 from jtdesk.model.identity import with_identity_of
 from jtdesk.model.network import Network
+from jtdesk.model.node import Node
 from jtdesk.model.table import Table
 
 UNDO_BYTES = 256_000_000
@@ -103,15 +104,16 @@ def _released_bytes(old: Network, new: Network) -> int:
         size += sum(len(each.packed) for each in old.versions if id(each.packed) not in still_held)
     if old.nodes is new.nodes and old.factors is new.factors:
         return size
-    before, after = _parts(old), _parts(new)
+    pairs = [(a, b) for a, b in itertools.zip_longest(old.nodes, new.nodes) if a is not b]
+    before, after = _parts(old, [a for a, _ in pairs]), _parts(new, [b for _, b in pairs])
     kept = _arrays([after[each] for each in after.keys() - before.keys()])
     lost = _arrays([before[each] for each in before.keys() - after.keys()])
     return size + sum(lost[each] for each in lost.keys() - kept.keys())
 
 
-def _parts(network: Network) -> dict[int, object]:
-    parts = (*(node.definition for node in network.nodes), *(network.factors or ()))
-    tables = (part for part in parts if isinstance(part, Table) and part.learned)
+def _parts(network: Network, nodes: list[Node | None]) -> dict[int, object]:
+    parts = (*[node.definition for node in nodes if node], *(network.factors or ()))
+    tables = [part for part in parts if type(part) is Table and part.learned]
     learned = (each for table in tables for each in (table.before, *table.learned))
     return {id(part): part for part in (*parts, *learned)}
 

@@ -28,9 +28,8 @@ class FreeSpace:
     @staticmethod
     def of(network: Network) -> "FreeSpace":
         space, positions = FreeSpace(), network.diagram.positions
-        for node in network.nodes:
-            if node.key in positions:
-                space.add(positions[node.key], CARD_SIZE)
+        for at in filter(None, map(positions.get, network.index)):
+            space._cells[int(at[0] // _CELL), int(at[1] // _CELL)].append((at, CARD_SIZE))
         for group in network.diagram.groups:
             if group.nodes and group.nodes <= positions.keys():
                 cards = bounds_of(box_around(positions[key], CARD_SIZE) for key in group.nodes)

@@ -9,6 +9,7 @@ from jtdesk.layout.identity_cache import cached_by_identity
 from jtdesk.layout.initial_placement import with_all_placed
 from jtdesk.model.arrays import Floats, Integers
 from jtdesk.model.diagram import Point
+from jtdesk.model.identity import identity_of
 from jtdesk.model.network import Network
 
 
@@ -36,8 +37,8 @@ provisional = cached_by_identity(provisional_nodes)
 
 
 def planned(network: Network) -> Network:
-    """Fill the caches that the network's first frame needs, and return the network."""
-    for plan in (card_centres, arc_ends, provisional):
+    """Fill the caches that the network's first frame and edit need, and return the network."""
+    for plan in (card_centres, arc_ends, provisional, identity_of):
         plan(network)
     return network
 

@@ -11,11 +11,14 @@ def identity_of(network: Network) -> str:
     """Until its first edit in the window, a model is known by its nodes, states and arcs."""
     if network.identity:
         return network.identity
-    outline = [
-        (node.key, node.name, node.parents, [(state.key, state.name) for state in node.states])
-        for node in network.nodes
-    ]
-    return hashlib.sha256(repr((network.title, outline)).encode()).hexdigest()[:32]
+    known: dict[str, str] = vars(network).setdefault("_identity", {})
+    if (title := network.title) not in known:
+        outline = [
+            (node.key, node.name, node.parents, [(state.key, state.name) for state in node.states])
+            for node in network.nodes
+        ]
+        known[title] = hashlib.sha256(repr((title, outline)).encode()).hexdigest()[:32]
+    return known[title]
 
 
 def with_identity_of(edited: Network, old: Network) -> Network:

@@ -22,7 +22,8 @@ from jtdesk.model.version import Version
 
 OF_NODES = "index", "by_name", "children", "cause_nodes", "decisions", "utilities", "complaint"
 """Cached properties that rest on the nodes alone, and so outlast a click or a move."""
-_KEPT = *OF_NODES, "clones", "_unrolling"
+_KEPT = *OF_NODES, "clones", "_unrolling", "_linked_sets", "_identity"
+_RARE = "cause_nodes", "decisions", "utilities", "complaint", "clones"
 
 
 @dataclass(frozen=True, repr=False)
@@ -232,13 +233,28 @@ class Network:
         """This network as the successor of `old`: the keys that it lacks are never used again."""
         lost = [self.next_key - 1, old.next_key - 1]
         if old.nodes is self.nodes:
-            vars(self).update({name: vars(old)[name] for name in _KEPT if name in vars(old)})
-        for node in old.nodes if old.nodes is not self.nodes else ():
+            self._keep(old, _KEPT)
+        for node in () if old.nodes is self.nodes else self._changed_since(old):
             if (at := self.index.get(node.key)) is None:
                 lost += [node.key, *node.state_keys]
             elif (now := self.nodes[at]).states is not node.states:
                 lost += node.state_positions.keys() - now.state_positions.keys()
-        return self if max(lost) < self.next_key else replace(self, next_key=max(lost) + 1)
+        if max(lost) < self.next_key:
+            return self
+        return replace(self, next_key=max(lost) + 1).following(self)
+
+    def _changed_since(self, old: Network) -> list[Node]:
+        """The old nodes that are no longer in their places. What the edit left true is kept."""
+        pairs = [(a, b) for a, b in itertools.zip_longest(old.nodes, self.nodes) if a is not b]
+        if all(a and b and (a.key, a.parents) == (b.key, b.parents) for a, b in pairs):
+            self._keep(old, ("index", "children"))
+        if len(pairs) < len(self.nodes) / 10:
+            edited = Network(tuple([node for pair in pairs for node in pair if node]))
+            self._keep(old, [name for name in _RARE if not getattr(edited, name)])
+        return [node for node, _ in pairs if node]
+
+    def _keep(self, old: Network, cached: Iterable[str]) -> None:
+        vars(self).update({name: vars(old)[name] for name in cached if name in vars(old)})
 
     def family(self, key: NodeKey) -> Family:
         node = self.node(key)

@@ -6,6 +6,7 @@ from hypothesis import given
 
 from jtdesk.model.change import Change, compare
 from jtdesk.model.edits.arcs import add_arc
+from jtdesk.model.edits.causes_and_checks import mark_cause
 from jtdesk.model.edits.diagram import move_nodes
 from jtdesk.model.edits.evidence import set_findings
 from jtdesk.model.edits.nodes import add_node, describe_node, remove_nodes, retitle_node
@@ -13,6 +14,8 @@ from jtdesk.model.edits.numbers import define, set_factor
 from jtdesk.model.edits.states import add_state, move_state, remove_state, rename_state
 from jtdesk.model.errors import ModelError
 from jtdesk.model.findings import Case, Hold, Is, IsNot
+from jtdesk.model.identity import identity_of
+from jtdesk.model.network import OF_NODES
 from jtdesk.model.recipes.deterministic import Deterministic
 from jtdesk.model.recipes.noisy_max import NoisyMax
 from jtdesk.model.table import RowStatus
@@ -20,7 +23,7 @@ from jtdesk.model.validation import validate
 from tests.edits import remove_arc, set_rows
 from tests.files.native.samples import bits
 from tests.model.oracles import parent_joint, seeds
-from tests.networks import clinic, joint, random_field, random_network, random_rows
+from tests.networks import build, clinic, joint, random_field, random_network, random_rows, yes_no
 
 GATE = NoisyMax((1, 0), (0.9, 0.1), {})
 
@@ -115,3 +118,25 @@ def test_any_edits_keep_a_network_sound_and_its_past_intact(seed):
         history.append(new)
         recorded.append(bits(new))
     assert [bits(network) for network in history] == recorded
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda network: add_arc(network, 1, 2),
+        lambda network: add_node(network, "New"),
+        lambda network: retitle_node(network, 0, "Other"),
+        lambda network: mark_cause(network, 0, 0, False),
+        lambda network: mark_cause(network, 1, 0, True),
+        lambda network: remove_nodes(network, [39]),
+        lambda network: retitle_node(network, 1, "Other"),
+    ],
+)
+def test_look_ups_that_outlast_an_edit_are_still_true(edit):
+    def look_ups(network):
+        return [getattr(network, name) for name in OF_NODES], identity_of(network)
+
+    old = mark_cause(build(*(yes_no(f"n{at}", [], 0.5) for at in range(40))), 0, 0, True)
+    look_ups(old)
+    new = edit(old).following(old)
+    assert look_ups(new) == look_ups(replace(new))

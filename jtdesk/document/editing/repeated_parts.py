@@ -16,7 +16,7 @@ from jtdesk.model.diagram import Point
 from jtdesk.model.edits import linking
 from jtdesk.model.edits.fragments import candidates, fragment_of, with_inputs_placed
 from jtdesk.model.errors import ModelError
-from jtdesk.model.links import members
+from jtdesk.model.links import linked_sets
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.model.progress import Progress
@@ -25,8 +25,9 @@ from jtdesk.text.phrases import counted
 
 def linked_to_selection(document: Document) -> set[NodeKey]:
     """The selected nodes that are linked, and those that they are linked to."""
-    sets = (members(document.network, key) for key in document.selection.nodes)
-    return {node.key for each in sets if each[1:] for node in each}
+    sets = linked_sets(document.network).values()
+    chosen = set(document.selection.nodes if sets else ())
+    return {node.key for each in sets if any(n.key in chosen for n in each) for node in each}
 
 
 def point_out_links(document: Document) -> None:

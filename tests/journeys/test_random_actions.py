@@ -5,8 +5,10 @@ from dataclasses import replace
 import pytest
 
 from jtdesk.document.background.scheduler import Priority
+from jtdesk.document.moment import Moment
 from jtdesk.files.examples import EXAMPLES
 from tests.edits import set_rows
+from tests.files.native.samples import with_time
 from tests.journeys.rambler import Rambler
 from tests.journeys.soundness import check_beliefs, ramble
 from tests.networks import clinic
@@ -49,4 +51,14 @@ def test_a_stale_cause_is_noticed(user):
     causes = user.window.docks.panels["Diagnosis"].queries.causes
     causes.value = [replace(each, probability=0.999) for each in causes.value]
     with pytest.raises(AssertionError, match="cause is stale"):
+        check_beliefs(user.window)
+
+
+def test_a_case_as_known_then_is_not_taken_for_stale(user):
+    user.start_with(with_time())
+    user.document.show(Moment(1, is_filtered=True))
+    now, *_, late = user.panel("Compare").comparison.columns
+    assert "Compare" in check_beliefs(user.window)
+    late.outcome = now.outcome
+    with pytest.raises(AssertionError, match="case is stale"):
         check_beliefs(user.window)

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtWidgets import QApplication, QToolButton
+from PySide6.QtCore import SIGNAL
+from PySide6.QtWidgets import QApplication, QScrollBar, QToolButton
 
 from jtdesk.document.message import Message
 from jtdesk.model.findings import Case, Is
@@ -45,6 +46,14 @@ def test_text_rows_and_icons_grow_and_go_back(user):
     assert all(now > before for now, before in zip(sizes(), usual, strict=True))
     user.menu("View", "Reset the text size")
     assert sizes() == usual
+
+
+def test_qt_still_hears_of_each_styled_widgets_deletion(user):
+    """That is when it drops the widget's style rules."""
+    user.start_with(clinic())
+    apply_theme()
+    bars = user.window.findChildren(QScrollBar)
+    assert all(bar.sizeHint() and bar.receivers(SIGNAL("destroyed(QObject*)")) for bar in bars)
 
 
 def test_no_panel_pushes_the_window_off_the_screen(large):

@@ -73,6 +73,10 @@ def apply_theme() -> None:
         application.setStyle("Fusion")
     # To replace one style sheet by another takes Qt three times as long as to start afresh.
     application.setStyleSheet("")
+    # Qt leaves this mark on widgets not yet shown, and then misses their deletion. Their rules
+    # would stay in its cache, to style the next widget at the same address.
+    for widget in application.allWidgets():
+        widget.setAttribute(Qt.WidgetAttribute.WA_StyleSheet, False)
     application.setFont(chosen_font())
     application.setPalette(_palette(_current))
     parts = sorted((files("jtdesk.resources") / "themes").iterdir(), key=lambda part: part.name)

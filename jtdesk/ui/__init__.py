@@ -7,3 +7,7 @@ import importlib
 _plain_import = builtins.__import__
 importlib.import_module("PySide6.QtCore")
 builtins.__import__ = _plain_import
+
+from jtdesk.ui.override_errors import report_override_errors  # noqa: E402
+
+report_override_errors()

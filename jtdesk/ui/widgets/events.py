@@ -7,11 +7,7 @@ from PySide6.QtCore import QEvent, QObject
 
 
 class Intercept(QObject):
-    """Gives `handle` a widget's events of one kind first; a true result swallows the event.
-
-    Use this instead of overriding `event`: PySide crashes when an exception from a handler method
-    passes through such an override.
-    """
+    """Gives `handle` a widget's events of one kind first; a true result swallows the event."""
 
     def __init__(self, widget: QObject, kind: QEvent.Type, handle: Callable[[Any], object]) -> None:
         super().__init__(widget)

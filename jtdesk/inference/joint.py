@@ -60,8 +60,8 @@ def log_joint(
 
 
 def normalised(logs: Floats) -> Floats:
-    """Probabilities from logs. Only what is truly impossible or certain comes out as 0 or 1."""
-    values = np.exp(logs - logs.max())
-    is_possible = logs > -np.inf
-    highest = 1 if is_possible.sum() == 1 else np.nextafter(1, 0)
-    return np.where(is_possible, np.clip(values / values.sum(), np.nextafter(0, 1), highest), 0)
+    """Probabilities along the last axis. Only what is truly impossible or certain is 0 or 1."""
+    values, is_possible = np.exp(logs - logs.max(axis=-1, keepdims=True)), logs > -np.inf
+    values /= values.sum(axis=-1, keepdims=True)
+    highest = np.where(is_possible.sum(axis=-1, keepdims=True) == 1, 1, np.nextafter(1, 0))
+    return np.where(is_possible, np.clip(values, np.nextafter(0, 1), highest), 0)

@@ -6,14 +6,17 @@ import numpy as np
 import pytest
 
 import jtdesk
+from jtdesk.analysis.diagnosis import impact
 from jtdesk.analysis.diagnosis.impact import FindingImpacts
 from jtdesk.analysis.model_diff.case_beliefs import NamedModel, case_changes
 from jtdesk.analysis.model_diff.differences import differences
 from jtdesk.analysis.model_diff.matching import aligned
+from jtdesk.inference import jit
 from jtdesk.lowering.variable_map import VariableMap
 from jtdesk.model.edits.time import set_steps
 from jtdesk.model.errors import TooManyStepsError
 from jtdesk.model.findings import Is
+from jtdesk.model.named_findings import read_findings
 from jtdesk.model.validation import validate
 from jtdesk.text.policies import told_policies
 from tests.temporal import forward_backward, wear
@@ -155,3 +158,43 @@ def test_why_weighs_a_finding_at_every_step_without_entering_them_all_each_time(
     for each in why.findings:
         others = {step: state for step, state in signs.items() if step != nodes[each.node]}
         assert each.without == pytest.approx(forward_backward(steps, others)[0])
+
+
+@pytest.mark.parametrize(
+    ("asked", "cuts"), [("Worn@0", None), ("Worn@3", []), ("Worn@5", [0, 2]), ("Sign@2", None)]
+)
+def test_why_over_many_steps_agrees_with_asking_anew(asked, cuts, monkeypatch):
+    build = jtdesk.Builder(steps=6)
+    moves = [[1, 0, 0], [0.2, 0.8, 0], [0.01, 0.1, 0.89]]
+    build.chance("Worn", ["very", "some", "no"], ["Worn@-1"], table=moves, first=[0, 0.2, 0.8])
+    build.chance("Sign", YES_NO, ["Worn"], table=[[1, 0], [0.5, 0.5], [0.45, 0.55]])
+    signs = {"Sign@5": "yes", "Sign@0": "no", "Sign@3": "no", "Sign@2": [0.3, 0.2], "Sign@4": "yes"}
+    if cuts is not None:
+        formula = 'normal(if Worn = "no" then 0 else 2, 1)'
+        if cuts:
+            build.chance("Noise", intervals=[-9, *cuts, 9], parents=["Worn"], formula=formula)
+        else:
+            build.number("Noise", formula, ["Worn"])
+        signs |= {"Noise@1": {"value": 1.7}, "Noise@4": {"value": -0.4}}
+    engine = jtdesk.compile(build.network(), triangulation="quick")
+    evidence, node = read_findings(engine.network, signs), engine.network.by_name[asked].key
+    impacts = FindingImpacts(engine, evidence, node)
+    plain = impacts.reasons(1)
+    monkeypatch.setattr(impact, "_MANY_STEPS", 0)
+    monkeypatch.setattr(jit, "_allowance", 100)  # Compiling would take longer.
+    for each, usual in zip(impacts.reasons(1).findings, plain.findings, strict=True):
+        assert (each.node, each.effect) == (usual.node, usual.effect)
+        assert each.without == pytest.approx(impacts.without([each.node]), rel=1e-12, abs=0)
+
+
+@pytest.mark.parametrize("since", [0, 3])
+def test_a_lasting_fault_seen_at_every_step_matters_together(since):
+    build = jtdesk.Builder(steps=9)
+    lasts = [[1, 0], [0.001, 0.999]]
+    build.chance("Broken", YES_NO, ["Broken@-1"], table=lasts, first=[0.1, 0.9])
+    engine = jtdesk.compile(build.network(), triangulation="quick")
+    seen = {f"Broken@{step}": YES_NO[step < since] for step in range(8)}
+    network = engine.network
+    impacts = FindingImpacts(engine, read_findings(network, seen), network.by_name["Broken@8"].key)
+    found = [each.node for each in impacts.reasons(0).findings if each.effect == "together"]
+    assert [network.node(key).name for key in found] == list(seen)[since:]

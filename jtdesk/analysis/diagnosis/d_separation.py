@@ -107,6 +107,22 @@ class ActivePaths:
         lifted = self._without(key)
         return lifted._follows_policy or 2 * key + _FROM_CHILD in lifted._visits
 
+    def behind(self, dropped: set[NodeKey]) -> Iterator[set[NodeKey]]:
+        """The findings that dropping these opens a path to, then those behind them, and so on.
+
+        It is one walk, so a path that has been open stays so. No finding may be a force or option.
+        """
+        rest, visits = dict(self._evidence), set(self._visits)
+        onward = BayesBall(self._network, rest).onward
+        hidden = {key for key in rest if not self.can_act(key)}
+        while dropped:
+            for key in dropped:
+                del rest[key]
+            ends = [v for key in dropped for v in (2 * key, 2 * key + 1) if v in visits]
+            visits.update(new := reachable(ends, lambda visit: set(onward(visit)) - visits))
+            if dropped := {key for visit in new if (key := visit // 2) in hidden and key in rest}:
+                yield dropped
+
     def arcs(self, key: NodeKey) -> set[tuple[NodeKey, NodeKey]]:
         """The arcs, or edges, by which a finding acts."""
         import networkx as nx  # Slow to load, and the window starts without it.

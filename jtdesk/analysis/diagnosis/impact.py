@@ -4,10 +4,13 @@ import math
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from itertools import pairwise
+from itertools import accumulate, chain, pairwise, tee
 
 from jtdesk.analysis.diagnosis.d_separation import ActivePaths
 from jtdesk.engine.engine import Engine
+from jtdesk.inference.methods.whole_tree import WholeTree
+from jtdesk.inference.queries.toggled_findings import toggled_beliefs
+from jtdesk.model.address import key_and_step
 from jtdesk.model.decisions.order import UndecidedError
 from jtdesk.model.errors import ImpossibleFindingsError
 from jtdesk.model.findings import Evidence, Force, Hold, measurement
@@ -18,6 +21,8 @@ Distribution = list[float]
 
 _SLIGHT = math.log(1.05)
 """A change of the odds that is not worth a mention."""
+_MANY_STEPS = 100
+"""With findings, for each state of the node. From here on, `toggled_beliefs` is the quicker way."""
 
 
 class Effect(StrEnum):
@@ -62,14 +67,25 @@ class FindingImpacts:
         self, engine: Engine, evidence: Evidence, node: NodeKey, progress: Progress = UNWATCHED
     ) -> None:
         self._engine, self._evidence, self._node, self._progress = engine, evidence, node, progress
+        self._steps = {key: key_and_step(key)[1] or 0 for key in evidence}
+        if engine.network.template is None:
+            self._steps = dict.fromkeys(evidence, 0)
         self.belief = engine.beliefs(evidence, progress, [node]).of(node)
         self.irrelevant = self._separated(evidence)
-        self._are_weights = not (
-            engine.network.is_influence_diagram
-            or any(node.is_continuous for node in engine.network.nodes)
-            or any(isinstance(it, Force | Hold) or measurement(it) for it in evidence.values())
+        network = engine.network
+        self._measured = {
+            key
+            for key, it in evidence.items()
+            if measurement(it) or network.node(key).is_continuous
+        }
+        numbers = self._measured.union(each.key for each in network.nodes if each.is_continuous)
+        self._are_local = not (
+            network.is_influence_diagram
+            or any(isinstance(it, Force | Hold) for it in evidence.values())
+            or any(key == node or network.children[key] for key in numbers)
         )
-        """Whether dropping a finding changes nothing but the weights of its node's states."""
+        """Whether dropping a finding changes nothing but its own node's weights and table."""
+        self._are_weights = self._are_local and not numbers
 
     def without(self, keys: Iterable[NodeKey]) -> Distribution | None:
         """The belief without these findings. None if the others are then impossible."""
@@ -83,6 +99,9 @@ class FindingImpacts:
     def _in_turn(self, turns: Iterable[Collection[NodeKey]]) -> Iterator[Distribution | None]:
         """The belief after each turn. A turn drops its findings, or puts back those now gone."""
         gone: set[NodeKey] = set()
+        if (beliefs := self._along_steps(turns)) is not None:
+            yield from beliefs
+            return
         if not self._are_weights:
             for keys in turns:
                 gone ^= set(keys)
@@ -98,10 +117,36 @@ class FindingImpacts:
                     now.weights[span] = 1 if key in gone else probe.weights[span]
                 yield now.solve([self._node]).marginals[probe.span(self._node)].tolist()
 
+    def _along_steps(self, turns: Iterable[Collection[NodeKey]]) -> list[Distribution] | None:
+        """The same in time that is linear in the steps. None where that gains nothing."""
+        states, least = len(self.belief), _MANY_STEPS / (1 if self._are_weights else 4)
+        if not self._are_local or len({*self._steps.values()}) <= least * states:
+            return None
+        with self._engine.probe(self._evidence, self._progress) as probe:
+            solver, variable = probe.solver, probe.map.variable
+            if not (isinstance(solver, WholeTree) and probe.is_exact) or (
+                (states + 3) * solver.compiled.bytes_needed > solver.compiler.budget
+            ):
+                return None
+            turns = list(turns)
+            # A measured value lies in its node's table.
+            toggles = [
+                variable(key) + len(solver.graph.sizes) * (key in self._measured)
+                for keys in turns
+                for key in self._by_step(keys)
+            ]
+            target = variable(self._node)
+            beliefs = toggled_beliefs(solver, probe.weights, target, toggles, self._progress)
+        return [row.tolist() for row in beliefs[list(accumulate(map(len, turns)))]]
+
+    def _by_step(self, keys: Iterable[NodeKey]) -> list[NodeKey]:
+        return sorted(keys, key=self._steps.__getitem__)
+
     def _each_alone(
         self, keys: list[NodeKey], gone: Collection[NodeKey] = ()
     ) -> dict[NodeKey, Distribution | None]:
         """The belief with just this one dropped as well, or put back if it is among the `gone`."""
+        keys = self._by_step(keys)
         pairs = zip([gone, *([key] for key in keys)], keys, strict=False)
         turns = ({*last} ^ {key} for last, key in pairs)
         return dict(zip(keys, self._in_turn(turns), strict=True))
@@ -116,7 +161,7 @@ class FindingImpacts:
             for key, each in singly.items()
             if each is not None and abs(shifts[key]) < _SLIGHT and key not in self.irrelevant
         ]
-        together = self._together(quiet, state)
+        together = self._together(self._by_step(quiet), state)
 
         def effect(key: NodeKey) -> Effect:
             if key in together:
@@ -159,14 +204,27 @@ class FindingImpacts:
             together |= {key for key in others if differ(alone[key], beliefs[-1])}
         elif differ(beliefs[0], beliefs[-1]):
             together = set(quiet)
+        if not together or differ(self.belief, self.without(together)):
+            return together
         # A finding that lies behind one of these, and so seems irrelevant, may stand in for it.
-        wider = set(together)
-        while wider and abs(_shift(self.belief, self.without(wider), state)) < _SLIGHT:
-            rest = {key: each for key, each in self._evidence.items() if key not in wider}
-            if not (behind := self.irrelevant - wider - self._separated(rest)):
-                return set()  # Their effects cancel.
-            wider |= behind
-        return wider
+        layers, turns = tee(chain([set(together)], self._behind(set(together))))
+        for layer, belief in zip(layers, self._in_turn(turns), strict=True):
+            together |= layer
+            if differ(self.belief, belief):
+                return together
+        return set()  # Their effects cancel.
+
+    def _behind(self, dropped: set[NodeKey]) -> Iterator[set[NodeKey]]:
+        if self._are_local and self._engine.network.template is not None:
+            # There may be a layer for each step, and starting anew for each would be quadratic.
+            yield from ActivePaths(self._engine.network, self._evidence, self._node).behind(dropped)
+            return
+        while True:
+            rest = {key: each for key, each in self._evidence.items() if key not in dropped}
+            if not (layer := self.irrelevant - dropped - self._separated(rest)):
+                return
+            dropped |= layer
+            yield set(layer)
 
     def _separated(self, evidence: Evidence) -> frozenset[NodeKey]:
         paths = ActivePaths(self._engine.network, evidence, self._node)

@@ -49,16 +49,21 @@ class CaseRows:
     """Each case's row in its file, counted as a spreadsheet does."""
     likelihoods: Likelihoods = field(default_factory=dict)
     values: Values = field(default_factory=dict)
+    named: Mapping[NodeKey, Floats] = field(default_factory=dict)
+    """By cause: 1 where it is named as the fault found, and -1 where it may have gone unnamed."""
+    repairs: Mapping[NodeKey, Floats] = field(default_factory=dict)
+    """By cause, its place among the case's repairs, from 1. Negative if the complaint then went."""
+
+    @property
+    def mappings(self) -> tuple[Mapping[NodeKey, Floats], ...]:
+        return self.likelihoods, self.values, self.named, self.repairs
 
     def __len__(self) -> int:
         return len(self.states)
 
     def where(self, chosen: Flags | Integers) -> CaseRows:
-        likelihoods = {key: rows[chosen] for key, rows in self.likelihoods.items()}
-        values = {key: column[chosen] for key, column in self.values.items()}
-        return CaseRows(
-            self.states[chosen], self.weights[chosen], self.numbers[chosen], likelihoods, values
-        )
+        mappings = ({key: rows[chosen] for key, rows in each.items()} for each in self.mappings)
+        return CaseRows(self.states[chosen], self.weights[chosen], self.numbers[chosen], *mappings)
 
     def has_finding(self, network: Network) -> Flags:
         """For each case and node, whether it has a state or an uncertain value."""
@@ -89,18 +94,19 @@ class CaseRows:
     @staticmethod
     def joined(blocks: Iterable[CaseRows]) -> CaseRows:
         parts = list(blocks)
-        widths = {key: rows.shape[1] for part in parts for key, rows in part.likelihoods.items()}
-        likelihoods = {
-            key: np.concatenate([p.likelihoods.get(key, np.ones((len(p), width))) for p in parts])
-            for key, width in widths.items()
-        }
-        values = {
-            key: np.concatenate([p.values.get(key, np.tile(NO_VALUE, (len(p), 1))) for p in parts])
-            for key in dict.fromkeys(key for part in parts for key in part.values)
-        }
+
+        def whole(at: int, blank: float) -> dict[NodeKey, Floats]:
+            shapes = {k: rows.shape[1:] for part in parts for k, rows in part.mappings[at].items()}
+            return {
+                key: np.concatenate(
+                    [p.mappings[at].get(key, np.full((len(p), *shape), blank)) for p in parts]
+                )
+                for key, shape in shapes.items()
+            }
+
         arrays = zip(*((part.states, part.weights, part.numbers) for part in parts), strict=True)
         states, weights, numbers = map(np.concatenate, arrays)
-        return CaseRows(states, weights, numbers, likelihoods, values)
+        return CaseRows(states, weights, numbers, *map(whole, range(4), (1.0, np.nan, 0.0, 0.0)))
 
 
 def range_in(row: Floats) -> Range | None:

@@ -109,7 +109,7 @@ def after_repairs(network: Network, evidence: Evidence) -> tuple[Network, Eviden
                 decisions[version[node.key]] = node
         earlier = {key: each for key, each in repair.earlier.items() if key in starts}
         # Each wide gate that is true doubles the work, so one that says nothing new is left out.
-        is_implied = has_stayed and can_only_help(network, evidence[cause], cause, reached)
+        is_implied = has_stayed and _can_only_help(network, evidence[cause], cause, reached)
         has_stayed = is_implied or network.complaint.items() <= earlier.items()
         for key, complaint in network.complaint.items() if is_implied else ():
             earlier = {at: f for at, f in earlier.items() if (at, f) != (key, complaint)}
@@ -122,12 +122,19 @@ def after_repairs(network: Network, evidence: Evidence) -> tuple[Network, Eviden
             f"The decision “{decision.label}” would have to be made again. Remove its finding, "
             "and those that follow from it, before the repair."
         )
-    now = [_put_right(n, evidence[n.key]) if n.key in done else n for n in network.nodes]
+    left = {k: each.state for k, each in evidence.items() if k in done and isinstance(each, Force)}
+    now = [put_right(n, left[n.key]) if n.key in left else n for n in network.nodes]
     nodes = (*now, *(copies[key] for key in sorted(read)))
     return replace(network, nodes=nodes, findings={}, cases=()), flat
 
 
-def can_only_help(
+def is_sure_repair(network: Network, cause: NodeKey) -> bool:
+    """Whether the complaint can go after this repair only because the cause was present."""
+    healthy, below = healthy_state(network.node(cause)), sorted(network.with_descendants([cause]))
+    return healthy is not None and _can_only_help(network, Force(healthy), cause, below)
+
+
+def _can_only_help(
     network: Network, repair: Finding, cause: NodeKey, reached: list[NodeKey]
 ) -> bool:
     """Whether only AND, OR and voting gates lead on: a complaint after it was there before."""
@@ -167,7 +174,6 @@ def _copy(node: Node, version: dict[NodeKey, NodeKey], cause: Node) -> Node:
     )
 
 
-def _put_right(node: Node, finding: Finding) -> Node:
-    assert isinstance(finding, Force)
-    row = np.array([[float(key == finding.state) for key in node.state_keys]])
+def put_right(node: Node, healthy: StateKey) -> Node:
+    row = np.array([[float(key == healthy) for key in node.state_keys]])
     return replace(node, parents=(), definition=Table.of(row), trends={}, repair_cost=None)

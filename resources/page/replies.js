@@ -1,6 +1,6 @@
 // What goes back to the model's owner: visits as a case file, and comments.
 
-import { isRepair, nodes, redrawnBy } from "./case.js";
+import { isRepair, nodes, redrawnBy, repairOf } from "./case.js";
 import { openBox, refresh } from "./controls.js";
 import { markedCauses } from "./diagnosis.js";
 import { data, download, el } from "./dom.js";
@@ -86,8 +86,9 @@ export function offerVisit() {
     repairs.some(({ node }) => node === cause.node) ? 2 : causeChance(session.beliefs, cause);
   const causes = markedCauses.toSorted((a, b) => rank(b) - rank(a));
   const isOnly = ({ node }) => causes.filter((cause) => cause.node === node).length === 1;
-  const isFix = (cause) =>
-    isOnly(cause) && repairs.some(({ node, isFixed }) => isFixed && node === cause.node);
+  // A complaint that comes and goes may have gone by chance, which confirms nothing.
+  const fix = session.current.fixedBy;
+  const isFix = (cause) => isOnly(cause) && cause.node === fix && repairOf(fix).canOnlyHelp;
   const ticks = causes.map((cause) => el("input", { type: "checkbox", checked: isFix(cause) }));
   const first = firstFindings();
   const later = session.current.steps.filter(
@@ -110,6 +111,7 @@ export function offerVisit() {
       ...cells,
       ["Fault found", quotedCell(faults.join(" + "))],
       ["Repairs that failed", quotedCell(failed.join(" + "))],
+      ["Repair that fixed it", quotedCell(nodes[fix]?.name ?? "")],
       ...(later.length ? [["After a repair", quotedCell(later.map(stepText).join("; "))]] : []),
     ]);
     startOver();

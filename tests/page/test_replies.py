@@ -70,6 +70,7 @@ def test_visits_come_back_as_cases_from_before_any_repair(phone):
     assert (second["Floor"], second["Current"], second["Fault found"]) == ("1-2, dry", "", "")
 
     assert (first["Repairs that failed"], first["After a repair"]) == ("Leak", "Floor: 1-2, dry")
+    assert (first["Repair that fixed it"], second["Repair that fixed it"]) == ("Jam", "")
     # No spreadsheet takes this for a time, and two visits of one second still differ.
     codes = {re.fullmatch(r"[-\d]+ [:\d]+ #(\w+)", each["Visit"])[1] for each in (first, second)}
     assert len(codes) == 2

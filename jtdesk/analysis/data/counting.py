@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from jtdesk.analysis.data.batch import relevant_part
 from jtdesk.analysis.data.fitting.likelihoods import Inferred
 from jtdesk.analysis.data.fitting.recipe_fit import RecipeFit
+from jtdesk.analysis.data.second_faults import is_plausible, pairs_in, readings_of, weighed
 from jtdesk.analysis.data.shared_definitions import Uses
 from jtdesk.analysis.data.spool import Spool
 from jtdesk.engine.case_runner import CaseRunner, Counted
@@ -121,6 +122,8 @@ class ExpectedCounts(NamedTuple):
     ruled_out: int
     """How many different cases are ruled out."""
     recipes: dict[NodeKey, Inferred]
+    pairs: Floats
+    """Of a named fault and a second."""
 
 
 class LeftOut(NamedTuple):
@@ -143,12 +146,14 @@ class _Block(NamedTuple):
     """None if a fit changes them."""
     likelihoods: Likelihoods
     values: Values
+    readings: Integers
+    """See `readings_of`. A case has one weight, but a row of states for each reading."""
 
 
 class IncompleteCases:
     """Cases in which an ancestor of a finding is missing, so that their counts must be inferred.
 
-    A point has the tables' cells, and then the fit's numbers.
+    A point has the tables' cells, then the fit's numbers, and then the scores of the `causes`.
     """
 
     def __init__(
@@ -156,11 +161,13 @@ class IncompleteCases:
         cells: TableCells,
         fit: RecipeFit,
         seen: Sequence[NodeKey],
+        causes: list[NodeKey],
         spool: Spool,
         memory_mb: float | None,
         progress: Progress,
     ) -> None:
-        """`seen` are the nodes that cases may have findings on."""
+        """`seen` are the nodes that cases may have findings on, and `causes` any that they name."""
+        self.causes, self._scores = causes, np.zeros(len(causes))
         self._cells, self._fit, self._spool = cells, fit, spool
         self._memory_mb, self._progress = memory_mb, progress
         self._part, self._positions = relevant_part(cells.network, [*seen, *cells.owners])
@@ -181,28 +188,40 @@ class IncompleteCases:
             for each in (cases.likelihoods, cases.values)
         )
         states = np.ascontiguousarray(cases.states[:, self._positions])
-        return CaseRows(states, cases.weights, cases.numbers, likelihoods, values)
+        return CaseRows(states, cases.weights, cases.numbers, likelihoods, values, cases.named)
 
     def add(self, cases: CaseRows, is_informed: Flags) -> CaseRows:
-        """Returns the different ones, in the order in which they are counted."""
+        """Returns the readings of the different ones, in the order in which they are counted."""
         for label in self.obstacles(cases):
             raise JtdeskError(
                 f"Learning cannot infer the gaps in these cases, because of the continuous node "
                 f"“{label}”. Give it a value in every case, or cut it into intervals."
             )
         own = self._within(cases)
-        firsts, kinds = distinct_rows(own.states, *own.likelihoods.values(), *own.values.values())
-        counted = np.ascontiguousarray(is_informed[firsts][:, self._positions])
-        weights, own = np.bincount(kinds, cases.weights).astype(np.float64), own.where(firsts)
+        others = (rows.reshape(len(own), -1) for each in own.mappings for rows in each.values())
+        firsts, kinds = distinct_rows(own.states, *others)
+        rows, readings = readings_of(self._cells.network, self.causes, cases.where(firsts))
+        counted = np.ascontiguousarray(is_informed[firsts[readings[0]]][:, self._positions])
+        if len(rows) > len(firsts):
+            is_kept = is_plausible(readings, self._log_likelihoods(rows, counted), len(self.causes))
+            rows, readings, counted = rows.where(is_kept), readings[:, is_kept], counted[is_kept]
+        weights, own = np.bincount(kinds, cases.weights).astype(np.float64), self._within(rows)
         measured = self._runner.measure(own.states, own.values, self._progress)
-        arrays = own.states, weights, counted, kinds, cases.numbers
+        arrays = own.states, weights, counted, kinds, cases.numbers, readings
         self._spool.add((*arrays, *measured), own.likelihoods, own.values)
-        return cases.where(firsts)
+        return rows
+
+    def _log_likelihoods(self, cases: CaseRows, counted: Flags) -> Floats:
+        own, runner = self._within(cases), self._runner
+        rest = own.likelihoods, runner.measure(own.states, own.values, self._progress)
+        return runner.count(own.states, own.weights, counted, self._progress, *rest).log_evidence
 
     def expect(self, point: Floats) -> ExpectedCounts:
         counts, log_likelihood, ruled_out = np.zeros(len(self._cells.old)), 0.0, 0
         cells, measured = dict[NodeKey, Floats](), defaultdict[NodeKey, list[Floats]](list)
-        for block, own, found in self.by_block(point):
+        pairs = np.zeros((len(self.causes),) * 2)
+        for block, own, found, own_pairs in self.by_block(point):
+            pairs += own_pairs
             logs = found.log_evidence
             is_possible = logs > -np.inf
             counts += own
@@ -212,10 +231,10 @@ class IncompleteCases:
                 cells[key] = cells.get(key, 0) + found.counts[use].ravel()
                 measured[key] += [found.measured[use]] if use in found.measured else []
         recipes = {key: Inferred(cells[key], end_to_end(measured[key])) for key in cells}
-        return ExpectedCounts(counts, log_likelihood, ruled_out, recipes)
+        return ExpectedCounts(counts, log_likelihood, ruled_out, recipes, pairs)
 
-    def by_block(self, point: Floats) -> Iterator[tuple[Floats, Floats, Counted]]:
-        """For each batch of cases that was added: their weights, the cells' counts, and all."""
+    def by_block(self, point: Floats) -> Iterator[tuple[Floats, Floats, Counted, Floats]]:
+        """For each batch of cases that was added: their weights, and what `_count` gives."""
         if self:
             self._load(point)
         for block in self._blocks():
@@ -230,7 +249,7 @@ class IncompleteCases:
         for block in self._blocks():
             if (is_out := ~(self._count(block)[1].log_evidence > -np.inf)).any():
                 self._load(looser)
-                own, found = self._count(block._replace(weights=block.weights * is_out))
+                own, found, _ = self._count(block._replace(weights=block.weights * is_out))
                 is_out &= ~(found.log_evidence > -np.inf)
                 counts += own
                 ruled_out += int(is_out.sum())
@@ -246,23 +265,27 @@ class IncompleteCases:
     def _blocks(self) -> Iterator[_Block]:
         recipes = (each.node.definition for each in self._fit.active.values())
         is_stale = any(each.uses_measurements for each in recipes)
-        for states, weights, counted, kinds, numbers, *rest, likelihoods, values in self._spool:
+        for states, weights, counted, kinds, rows, readings, *rest, given, values in self._spool:
             measured = None if is_stale else MeasuredCases(*rest)
-            yield _Block(states, weights, counted, kinds, numbers, measured, likelihoods, values)
+            yield _Block(states, weights, counted, kinds, rows, measured, given, values, readings)
 
     def _load(self, point: Floats) -> None:
-        cells, numbers = np.split(point, [len(self._cells.old)])
+        ends = len(self._cells.old), len(point) - len(self.causes)
+        cells, numbers, self._scores = np.split(point, ends)
         network = self._fit.put_into(self._cells.put_into(self._part, cells), numbers)
         self._runner.reload(network, self._progress)
 
-    def _count(self, block: _Block) -> tuple[Floats, Counted]:
-        """The cells' expected counts, and all that was found."""
-        found = self._runner.count(
-            block.states,
-            block.weights,
-            block.counted,
-            self._progress,
-            block.likelihoods,
-            block.measured or self._runner.measure(block.states, block.values, self._progress),
+    def _count(self, block: _Block) -> tuple[Floats, Counted, Floats]:
+        """The cells' expected counts, all that was found, and the pairs of faults."""
+        measured = block.measured or self._runner.measure(
+            block.states, block.values, self._progress
         )
-        return self._cells.pooled(found.counts), found
+        rest = block.counted, self._progress, block.likelihoods, measured
+        weights = block.weights[block.readings[0]]
+        found = self._runner.count(block.states, weights, *rest)
+        if len(weights) > len(block.weights):
+            shares, logs = weighed(block.readings, found.log_evidence, self._scores)
+            found = self._runner.count(block.states, weights := weights * shares, *rest)
+            found = found._replace(log_evidence=logs)
+        pairs = pairs_in(block.readings, weights, len(self.causes))
+        return self._cells.pooled(found.counts), found, pairs

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from jtdesk.analysis.data import second_faults
 from jtdesk.analysis.data.counting import IncompleteCases, TableCells
 from jtdesk.analysis.data.fitting.likelihoods import Inferred
 from jtdesk.analysis.data.fitting.recipe_fit import Counts, RecipeFit
@@ -35,7 +36,7 @@ class EmStep(NamedTuple):
     """The result of one pass over the cases."""
 
     point: Floats
-    """The tables' cells, and then the fit's numbers."""
+    """The tables' cells, then the fit's numbers, and then the causes' scores (`second_faults`)."""
     objective: float
     counts: Floats
     """Of the file's cases."""
@@ -48,6 +49,8 @@ class EmStep(NamedTuple):
     """As `counts` and `unrecorded`, for the nodes that are fitted."""
     missed: float
     """How many cases went unrecorded."""
+    pairs: Floats = np.zeros((0, 0))
+    """Of a named fault and a second."""
 
     @property
     def all_recipes(self) -> Counts:
@@ -59,7 +62,11 @@ class EmStep(NamedTuple):
 
     @property
     def numbers(self) -> Floats:
-        return self.point[len(self.counts) :]
+        return self.point[len(self.counts) : len(self.point) - len(self.pairs)]
+
+    @property
+    def scores(self) -> Floats:
+        return self.point[len(self.point) - len(self.pairs) :]
 
 
 class ExpectationMaximisation:
@@ -86,7 +93,8 @@ class ExpectationMaximisation:
         self._start = cells.scaled(start + 0.1 * np.minimum(counts, 1) * (start == 0))
 
     def _with_numbers(self, cells: Floats) -> Floats:
-        return np.append(cells, self._fit.estimates.start)
+        scores = np.zeros(len(self._gaps.causes))
+        return np.concatenate([cells, self._fit.estimates.start, scores])
 
     def run(self, hidden: list[NodeKey], seed: int, progress: Progress) -> EmStep:
         """Iterate until settled. Where hidden states start out alike, try a few starts."""
@@ -115,11 +123,11 @@ class ExpectationMaximisation:
 
     def _step(self, point: Floats, weights: Floats, offset: float = 0.0) -> EmStep:
         self.passes += 1
-        cells, numbers = np.split(point, [len(self._certain)])
-        counts, objective, ruled_out, inferred = self._gaps.expect(point)
+        counts, objective, ruled_out, inferred, pairs = self._gaps.expect(point)
+        cells, numbers, scores = np.split(point, [len(counts), len(point) - len(pairs)])
         unrecorded, information = np.zeros((2, len(cells)))
         missed, implied = 0.0, dict[NodeKey, Floats]()
-        for cases, own, found in self._unrecorded.by_block(point):
+        for cases, own, found, _ in self._unrecorded.by_block(point):
             unrecorded += own
             information += (own - cells * self._cells.row_sums(own)) ** 2 / cases.sum()
             objective += float(cases @ found.log_evidence)
@@ -131,11 +139,14 @@ class ExpectationMaximisation:
         unseen = self._fit.counts(numbers, others, False)[0] if others else {}
         objective += log_likelihood + float(self._fit.log_prior(numbers).sum())
         objective += self._prior.log_density(cells, weights, self._certain) + offset
+        objective += second_faults.log_prior(scores)
         if ruled_out > self.left_out.different or impossible > self.impossible:
             objective = -math.inf
         self.impossible = min(impossible, self.impossible)
         counts += self._certain
-        return EmStep(point, objective, counts, unrecorded, information, recipes, unseen, missed)
+        return EmStep(
+            point, objective, counts, unrecorded, information, recipes, unseen, missed, pairs
+        )
 
     def _maximised(self, step: EmStep, weights: Floats, boldness: float) -> tuple[Floats, Floats]:
         """The EM step, and one made longer where unrecorded cases just repeat the old numbers.
@@ -146,7 +157,8 @@ class ExpectationMaximisation:
         numbers, stretches = self._fit.step(
             step.numbers, step.all_recipes, step.unrecorded_recipes, step.missed
         )
-        plain = np.append(rows, numbers)
+        scores = second_faults.best_scores(step.scores, step.pairs)
+        plain = np.r_[rows, numbers, scores]
         if not self._unrecorded:
             return plain, plain
         cells, sums = step.cells, self._cells.row_sums
@@ -162,7 +174,7 @@ class ExpectationMaximisation:
         moves = np.clip(
             np.maximum(boldness * stretches, 1) * (numbers - step.numbers), -limits, limits
         )
-        return plain, np.append(ahead, step.numbers + moves)
+        return plain, np.r_[ahead, step.numbers + moves, scores]
 
     def _climb(self, start: Floats) -> Iterator[tuple[EmStep, float]]:
         """Each step, with the largest move that would follow it."""
@@ -178,7 +190,7 @@ class ExpectationMaximisation:
             yield here, float(np.abs(ahead - here.point).max(initial=0))
             history.append(np.array([here.point, ahead]))
             leap = self._extrapolated(np.array(history), here)
-            if self._fit.allows(leap[len(here.cells) :]):
+            if self._fit.allows(here._replace(point=leap).numbers):
                 far = self._step(leap, weights, offset)
                 if far.objective >= here.objective:
                     here = far
@@ -194,7 +206,7 @@ class ExpectationMaximisation:
         is_open = (history[..., :count] > 0).all(axis=(0, 1))
         history = history.copy()
         history[..., :count] = np.log(np.where(is_open, history[..., :count], 1))
-        scales = np.append(np.sqrt(here.cells), np.full(len(here.numbers), 0.3))
+        scales = np.append(np.sqrt(here.cells), np.full(len(here.point) - count, 0.3))
         moves = (history[:, 1] - history[:, 0]) * scales
         shares = np.linalg.lstsq(np.diff(moves, axis=0).T, moves[-1], rcond=1e-7)[0]
         shift = np.clip(-shares @ np.diff(history[:, 1], axis=0), -2, 2)

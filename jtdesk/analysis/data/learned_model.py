@@ -39,14 +39,14 @@ class LearnedModel:
 
     def as_json(self) -> dict[str, Any]:
         result, node = self.result, self.network.node
-        selected = result.selection.values if result.selection else {}
+        selected = result.selection.states if result.selection else []
         return {
             "cases": result.case_count,
             "method": "em" if result.passes else "counting",
             "passes": result.passes,
             "objective": result.objectives,
             "left_out": result.left_out.tolist(),
-            "selected": {node(k).name: node(k).state_names[at] for k, at in selected.items()},
+            "selected": {each.name: state.name for each, state in selected},
             "replaced": [file.label for file in result.replaced],
             "changes": [
                 {

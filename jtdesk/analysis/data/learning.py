@@ -23,6 +23,7 @@ from jtdesk.analysis.data.relearning import (
     similar_files,
     without_files,
 )
+from jtdesk.analysis.data.repair_records import RepairRecords
 from jtdesk.analysis.data.reversals import reversals
 from jtdesk.analysis.data.selection import SelectionBias, find_selection_bias
 from jtdesk.analysis.data.shared_definitions import first_member, uses_in, with_learned
@@ -40,6 +41,7 @@ from jtdesk.model.table import RowStatus, Table
 from jtdesk.model.unrolling import unroll
 from jtdesk.text.phrases import counted, joined
 
+_CELLS_AT_ONCE = 30_000_000
 _FEWEST_CASES = 1e-9
 """A row with a smaller expected count was not seen."""
 COUNTED_TWICE = (
@@ -63,7 +65,7 @@ def learn(
     settings, network = settings or LearningSettings(), network.template or network
     unrolled = unroll(network)
     check_learnable(network, settings)
-    with spooling() as spool:
+    with spooling() as spool, spooling() as extended_spool:
         cases = SpooledCases(spool, unrolled, blocks)
         file = fingerprint(unrolled, cases, path, visits)
         replaced = [] if settings.is_new else matching_files(unrolled, file, cases)
@@ -73,7 +75,10 @@ def learn(
         )
         start = without_files(network, replaced, kept, *narrowing)
         _check_options_taken(unrolled, cases)
-        result, new, seen = _learned(network, start, cases, file, settings, progress)
+        records = RepairRecords(chance_network(unroll(start)), cases)
+        if len(records.network.nodes) > len(unrolled.nodes):
+            cases = SpooledCases(extended_spool, records.network, map(records.extended, cases))
+        result, new, seen = _learned(network, start, records, cases, file, settings, progress)
     nodes = [node for node in new.nodes if node is not network.node(node.key)]
     changes = []
     for node in (node for node in nodes if first_member(network, node.key) == node.key):
@@ -111,14 +116,14 @@ def _was_learned(table: Table, files: list[Fingerprint]) -> bool:
 def _learned(
     original: Network,
     start: Network,
+    records: RepairRecords,
     cases: SpooledCases,
     file: Fingerprint,
     settings: LearningSettings,
     progress: Progress,
 ) -> tuple[LearningResult, Network, dict[NodeKey, Floats]]:
     """How it went, the learned model, and the cases in each row of the tables that had some."""
-    unrolled, selection, weight = unroll(start), None, settings.prior_weight
-    network = chance_network(unrolled)
+    network, selection, weight = records.network, None, settings.prior_weight
     # A prior weight of 0 ignores the model, so it cannot find a column implausible.
     if settings.demands is not None or not (settings.is_unselected or weight == 0):
         selection = find_selection_bias(
@@ -127,7 +132,7 @@ def _learned(
             settings.memory_mb,
             progress.silent,
             settings.demands,
-            _never_selecting(unrolled),
+            _never_selecting(unroll(start)) | records.added.keys(),
         )
     seen = list(dict.fromkeys([*cases.seen, *(selection.values if selection else ())]))
     reached = network.with_ancestors(seen)
@@ -136,7 +141,9 @@ def _learned(
     unknowns = Unknowns(start, free, *narrowing, progress=progress.silent)
     if weight is not None:
         unknowns.estimates.worth[unknowns.is_free] = weight
-    uses = uses_in(start, reached)
+    uses = uses_in(start, reached | set(records.added.values()))
+    for key, copy in records.copies:
+        uses[first_member(start, key)].append(copy)
     fit, free = RecipeFit(unknowns, uses), free & uses.keys()
     keys = [n.key for n in start.nodes if n.key in free and isinstance(n.definition, Table)]
     cells = TableCells(network, {key: uses[key] for key in keys})
@@ -151,7 +158,7 @@ def _learned(
         new = fit.applied_to(new, last.numbers, last.all_recipes, file)
     changes = list(recipe_changes(original, new, fit, last.numbers, recipes))
     changes.sort(key=lambda change: -change.largest.size)
-    notices = [*unsettled_curves(fit, cases), *([selection.notice(network)] if selection else [])]
+    notices = [*unsettled_curves(fit, cases), *([selection.notice()] if selection else [])]
     notices += [*result.notices, *at_zero(fit, last.numbers, last.all_recipes)]
     notices += unfitted(start, free, changes)
     rows = {key: table.learned[-1].cases for key, table in tables.items()}
@@ -202,12 +209,13 @@ def _counts(
 ) -> tuple[LearningResult, EmStep]:
     """How it went, and the counts at the end."""
     cells, network = prior.cells, prior.cells.network
+    causes = sorted(cases.named)
     with spooling() as gap_spool, spooling() as unrecorded_spool:
         gaps, unrecorded = (
-            IncompleteCases(cells, fit, seen, spool, settings.memory_mb, progress.silent)
+            IncompleteCases(cells, fit, seen, causes, spool, settings.memory_mb, progress.silent)
             for spool in (gap_spool, unrecorded_spool)
         )
-        blocks = (selection.filled(network, block) if selection else block for block in cases)
+        blocks = (selection.filled(block) if selection else block for block in cases)
         counts, partial_counts, notices = _count_or_defer(blocks, cells, fit, gaps, progress)
         if not (fit.active or (cells.keys and (gaps or selection))):
             point, none = np.append(cells.old, fit.estimates.start), np.zeros(len(counts))
@@ -276,13 +284,14 @@ def _count_or_defer(
     )
     for block in cases:
         progress.check()
-        if not (block.states == MISSING).any():
+        may_have_second = np.any([marks < 0 for marks in block.named.values()], axis=0)
+        if not ((block.states == MISSING).any() or may_have_second.any()):
             counts[0] += cells.count(block.states, block.weights)
             fit.add(network, block, is_inferred=False)
             continue
         is_informed = at_or_above_findings(network, block)
         is_gap = is_informed & (block.states == MISSING)
-        has_gap = is_gap[:, in_recipes].any(axis=1)
+        has_gap = is_gap[:, in_recipes].any(axis=1) | may_have_second
         obstacles = gaps.obstacles(block) if has_gap.any() else {}
         partly.update(f"“{label}”" for label, flags in obstacles.items() if flags[has_gap].any())
         for flags in obstacles.values():
@@ -292,9 +301,12 @@ def _count_or_defer(
             if chosen.any():
                 own += cells.count(block.states[chosen], block.weights[chosen])
         fit.add(network, block.where(~has_gap), is_inferred=False)
-        if has_gap.any():
-            different = gaps.add(block.where(has_gap), is_informed[has_gap])
-            fit.add(network, different, is_inferred=True)
+        # A case can have a reading for each cause.
+        rows, cells_each = np.flatnonzero(has_gap), len(network.nodes) * len(block.named)
+        size = _CELLS_AT_ONCE // (cells_each + 1) + 1
+        for start in range(0, len(rows), size):
+            some = rows[start : start + size]
+            fit.add(network, gaps.add(block.where(some), is_informed[some]), is_inferred=True)
     notice = (
         f"Gaps cannot be inferred through {joined(sorted(partly), 4)}. There, a case counts only "
         "for the nodes that it gives together with all their parents."

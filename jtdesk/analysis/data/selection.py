@@ -21,7 +21,7 @@ from jtdesk.model.arrays import Flags, Floats
 from jtdesk.model.case_rows import MISSING, CaseRows, States
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.network import Network
-from jtdesk.model.node import NodeKey
+from jtdesk.model.node import Node, NodeKey, State
 from jtdesk.model.progress import Progress
 from jtdesk.model.table import Table
 from jtdesk.text.phrases import counted, joined, percent
@@ -50,6 +50,7 @@ _Columns = dict[NodeKey, _Column]
 
 @dataclass(frozen=True)
 class SelectionBias:
+    network: Network
     values: dict[NodeKey, int]
     """The position of the state that the selected cases have."""
     chance: float
@@ -72,17 +73,21 @@ class SelectionBias:
         others = replace(self.others, weights=weights * (self.demands - recorded) / weights.sum())
         return others.where(others.weights > 0)
 
-    def filled(self, network: Network, cases: CaseRows) -> CaseRows:
+    def filled(self, cases: CaseRows) -> CaseRows:
         """Without the strays, and with the selected value also where its column is blank."""
-        cases = cases.where(~_is_stray(network, cases, self.values))
+        cases = cases.where(~_is_stray(self.network, cases, self.values))
         states = cases.states.copy()
         for key, state in self.values.items():
-            states[:, network.index[key]] = state
+            states[:, self.network.index[key]] = state
         return replace(cases, states=states)
 
-    def notice(self, network: Network) -> str:
-        nodes = ((network.node(key), at) for key, at in self.values.items())
-        values = joined([f"“{node.label} = {node.states[at].label}”" for node, at in nodes], 4)
+    @property
+    def states(self) -> list[tuple[Node, State]]:
+        nodes = ((self.network.node(key), at) for key, at in self.values.items())
+        return [(node, node.states[at]) for node, at in nodes]
+
+    def notice(self) -> str:
+        values = joined([f"“{node.label} = {state.label}”" for node, state in self.states], 4)
         share, rest = "only", ""
         if self.strays:
             share, rest = "almost only", f" Left out: {counted(round(self.strays), 'other case')}."
@@ -156,7 +161,7 @@ def find_selection_bias(
     weights, numbers = np.array(chances), np.zeros(len(others), np.int64)
     strays = sum(float(each.weights[_is_stray(network, each, values)].sum()) for each in cases)
     unrecorded = CaseRows(np.array(others), weights, numbers)
-    return SelectionBias(values, chance, unrecorded, strays, demands)
+    return SelectionBias(network, values, chance, unrecorded, strays, demands)
 
 
 def _failure(columns: _Columns, chances: dict[NodeKey, float]) -> NodeKey:

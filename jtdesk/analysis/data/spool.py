@@ -76,12 +76,13 @@ class SpooledCases:
         self._spool, width = spool, len(network.nodes)
         is_seen: Flags = np.zeros(width, bool)
         self.weight = 0.0
+        self.named: set[NodeKey] = set()
+        """The causes that some case names, or may have left unnamed."""
         size = min(max(_CELLS_PER_BLOCK // max(width, 1), _FEWEST_PER_BLOCK), _MOST_PER_BLOCK)
         for block in _gathered(blocks, size):
             if len(cases := block.where(block.weights > 0)):
-                spool.add(
-                    [cases.states, cases.weights, cases.numbers], cases.likelihoods, cases.values
-                )
+                spool.add([cases.states, cases.weights, cases.numbers], *cases.mappings)
+                self.named.update(key for key, marks in cases.named.items() if marks.any())
                 is_seen |= cases.has_finding(network).any(axis=0)
                 self.weight += float(cases.weights.sum())
         self.seen: list[NodeKey] = [node.key for node in flagged(network, is_seen[None])]

@@ -167,7 +167,7 @@ def _validated(
     if not is_scored.any():
         raise JtdeskError(" ".join(["No case could be tested.", *notices]))
     if selection:
-        notices.append(replace(selection, demands=settings.demands).notice(network))
+        notices.append(replace(selection, demands=settings.demands).notice())
     arrays = beliefs[is_scored], truths[is_scored], known.weights[is_scored]
     rows = known.numbers[is_scored]
     misses = _worst(rows, *arrays[:2])

@@ -19,10 +19,12 @@ from jtdesk.text.phrases import excerpt
 if TYPE_CHECKING:
     from jtdesk.files.cases.header import Header
 
-UNUSED, WEIGHTS, FAULT, IDENTITY, SEQUENCE, STEP, FAILED = -1, -2, -3, -4, -5, -6, -7
+UNUSED, WEIGHTS, FAULT, IDENTITY, SEQUENCE, STEP, FAILED, FIX = range(-1, -9, -1)
 """What a column can be in place of a node's."""
 USE_NAMES = {WEIGHTS: "the number of cases", FAULT: "the fault found", IDENTITY: "the model"}
 USE_NAMES |= {SEQUENCE: "whose row it is", STEP: "the step", FAILED: "the failed repairs"}
+USE_NAMES |= {FIX: "the repair that fixed it"}
+NAMING_CAUSES = FAULT, FAILED, FIX
 
 IDENTITY_HEADING, VISIT_HEADING = "jtdesk model", "visit"
 _VISIT_HEADINGS = {
@@ -30,6 +32,7 @@ _VISIT_HEADINGS = {
     IDENTITY_HEADING: IDENTITY,
     "fault found": FAULT,
     "repairs that failed": FAILED,
+    "repair that fixed it": FIX,
     "after a repair": UNUSED,
 }
 """Those that the shared web page writes beside the nodes' identifiers."""

@@ -2,7 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +18,7 @@ from jtdesk.model.case_rows import MISSING, CaseRows
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.model.redundancy import redundant_causes
+from jtdesk.model.repairs import healthy_state, is_sure_repair
 from jtdesk.text.phrases import first_few
 
 _BETWEEN_NAMES = re.compile(r" \+ "), re.compile(r"[;,+&\n]|\sand\s", re.IGNORECASE)
@@ -22,8 +26,6 @@ _BETWEEN_NAMES = re.compile(r" \+ "), re.compile(r"[;,+&\n]|\sand\s", re.IGNOREC
 
 
 class FaultParser(CellParser):
-    """A cell's code is its position in `named`."""
-
     def __init__(
         self, network: Network, corrected: Mapping[str, Answer], missing: Collection[str]
     ) -> None:
@@ -32,8 +34,6 @@ class FaultParser(CellParser):
         self._missing = MISSING_TEXTS | set(map(loose, missing))
         self._causes, self._names = cause_names(network)
         self._known = {pair for each in self._causes for pair in each}
-        self._codes: dict[Faults, int] = {}
-        self.named: list[Faults] = []
 
     def meaning(self, cell: Cell) -> Meaning:
         text = text_of(cell)
@@ -43,15 +43,10 @@ class FaultParser(CellParser):
                 parts = [self._faults(part.strip()) for part in separator.split(text)]
                 lists = [part for part in parts if part and isinstance(part, tuple)]
                 if lists and not any(isinstance(part, str) for part in parts):
-                    found = tuple(sorted({pair for part in lists for pair in part}))
+                    found = tuple(dict.fromkeys(pair for part in lists for pair in part))
         if isinstance(found, str):
             return Meaning(UNMATCHED, found)
-        if found is None:
-            return Meaning(MISSING)
-        if found not in self._codes:
-            self._codes[found] = len(self.named)
-            self.named.append(found)
-        return Meaning(self._codes[found], faults=found)
+        return Meaning(MISSING) if found is None else Meaning(0, faults=found)
 
     def _faults(self, text: str) -> Faults | str | None:
         """Or why the text names none."""
@@ -69,95 +64,119 @@ class FaultParser(CellParser):
         return f"names no cause. The model's causes are: {first_few(labels, 12) or 'none'}"
 
 
+class FaultRecord(NamedTuple):
+    """What one row names. None stands for a missing fault, or a column that the file lacks."""
+
+    found: Faults | None
+    failed: Faults | None
+    """The repairs after which the complaint stayed, in their order."""
+    fix: Faults | None
+
+
 class FaultFindings:
     """A cause that is named was present. The others were absent, unless they could go unnoticed.
 
     To leave them all unknown would record each cause only where it is present, and learning would
     take it to be ever more common. But a redundant part can have failed without a trace, and so can
-    a cause that leads to or follows from the named one.
+    a cause that leads to or follows from the named one. A record that names one fault may leave out
+    a second, so there the others are marked for learning to weigh.
 
-    Work on a complaint stops when that is gone, and the last repair is named. A second fault may
-    have been repaired before it, or have nothing to do with the complaint.
+    Where repairs are recorded, those say more. If the complaint cannot go by chance, the last one
+    put a fault right, and the earlier ones may have. Otherwise only the tries themselves are known.
     """
 
-    def __init__(
-        self, network: Network, parser: FaultParser, unread: Collection[int], target: NodeKey | None
-    ) -> None:
+    def __init__(self, network: Network, unread: Collection[int], target: NodeKey | None) -> None:
         """Of a `target` that is a cause it tells only whether that was named, and nothing else."""
-        self._network, self._parser = network, parser
+        self._network = network
         self._nodes = [node for node in network.cause_nodes if node.key not in unread]
         self._is_asked = target is not None and bool(network.node(target).cause_states)
         if self._is_asked:
             self._nodes = [node for node in self._nodes if node.key == target]
         self._redundant = set() if self._is_asked else redundant_causes(network)
         # A model's clones hide what leads to the complaint from an earlier step.
-        has_complaint = network.complaint and not (self._is_asked or network.clones)
-        causes = {node.key for node in self._nodes} if has_complaint else set()
+        is_plain = not (self._is_asked or network.clones)
+        self._unreported = {node.key for node in self._nodes if is_plain}
+        """The causes that no cell has named beside another."""
+        causes = self._unreported if network.complaint else set()
         self._unrelated = causes - network.with_ancestors(network.complaint)
-        self._repairable = {key for key in causes if network.node(key).repair_cost is not None}
+        self._repairable = {key for key in causes if healthy_state(network.node(key)) is not None}
         self._unnoticed: dict[Faults, set[NodeKey]] = {}
 
-    def enter(
-        self,
-        codes: Floats,
-        failed: Sequence[Faults] | None,
-        cases: CaseRows,
-        likelihoods: dict[NodeKey, Floats],
-    ) -> Flags:
-        """Fills in states and `likelihoods`. Returns where a cause's own column is overruled.
-
-        `failed` has each row's repairs that did not help, if the file tells them.
-        """
-        is_overruled = np.zeros(len(cases), bool)
-        has_own = cases.has_finding(self._network)
-        self._drop_reported()
-        alike = defaultdict[tuple[int, Faults | None], list[int]](list)
-        for row in np.flatnonzero(codes >= 0).tolist():
-            alike[int(codes[row]), None if failed is None else failed[row]].append(row)
-        for (code, tried), listed in alike.items():
-            rows = np.array(listed)
-            for key, is_named, weights in self._weights(self._parser.named[code], tried):
+    def entered(self, cases: CaseRows, records: Iterable[FaultRecord]) -> tuple[CaseRows, Flags]:
+        """The cases with all that is told, and where a cause's own column is overruled."""
+        is_overruled, has_own = np.zeros(len(cases), bool), cases.has_finding(self._network)
+        likelihoods, blank = dict(cases.likelihoods), partial(np.zeros, len(cases))
+        marks, repairs = defaultdict[NodeKey, Floats](blank), defaultdict[NodeKey, Floats](blank)
+        alike = defaultdict[FaultRecord, list[int]](list)
+        for row, record in enumerate(records):
+            alike[record].append(row)
+        self._drop_reported(alike)
+        for record, listed in alike.items():
+            rows, tries = np.array(listed), self._tries(record)
+            for key, place in tries.items():
+                repairs[key][rows] = place
+            for key, mark, weights in self._weights(record, tries):
                 at, possible = self._network.index[key], weights > 0
                 column, told = cases.states[:, at], rows[~has_own[rows, at]]
-                if is_named:
+                if mark > 0:
                     told = rows[~np.append(possible, False)[column[rows]]]
                     is_overruled[told] |= column[told] != MISSING
                     if key in cases.values:
                         cases.values[key][told] = np.nan
+                if mark and not self._is_asked:
+                    marks[key][rows if mark > 0 else told] = mark
                 is_certain = possible.sum() == 1
                 column[told] = possible.argmax() if is_certain else MISSING
                 if key in likelihoods or not is_certain:
                     own = likelihoods.setdefault(key, np.ones((len(cases), len(possible))))
                     own[told] = 1 if is_certain else weights
-        return is_overruled
+        cases = replace(cases, likelihoods=likelihoods, named=dict(marks), repairs=dict(repairs))
+        return cases, is_overruled
 
-    def _drop_reported(self) -> None:
+    def _fix(self, record: FaultRecord) -> list[NodeKey]:
+        """A file of failed repairs that lacks the last one means the fault found by it."""
+        if record.fix is not None or record.failed is None:
+            return list(dict(record.fix or ()))
+        rest = [key for key in dict(record.found or ()) if key not in dict(record.failed)]
+        return [key for key in rest[:1] if self._network.node(key).repair_cost is not None]
+
+    def _tries(self, record: FaultRecord) -> dict[NodeKey, int]:
+        """As in `CaseRows.repairs`. None are needed where the fault found says the same."""
+        fix = self._fix(record)
+        if fix and fix[0] in dict(record.found or ()) and self._is_sure:
+            return {}
+        done = (key for key in (*dict(record.failed or ()), *fix) if key in self._repairable)
+        return {key: -place if key in fix else place for place, key in enumerate(done, 1)}
+
+    @cached_property
+    def _is_sure(self) -> bool:
+        """Whether the complaint goes only when a fault does."""
+        return all(is_sure_repair(self._network, key) for key in self._repairable)
+
+    def _drop_reported(self, records: Iterable[FaultRecord]) -> None:
         """A file that names a cause as a second fault would have named it wherever it was."""
-        for faults in self._parser.named:
-            keys = {key for key, _ in faults}
+        for record in records:
+            keys = {key for key, _ in record.found or ()}
             self._unrelated -= keys
-            self._repairable -= keys if len(keys) > 1 else set()
+            self._unreported -= keys if len(keys) > 1 else set()
 
     def _weights(
-        self, faults: Faults, failed: Faults | None
-    ) -> Iterator[tuple[NodeKey, bool, Floats]]:
-        """Each node that is told of, whether it is named, and the likelihoods of its states."""
+        self, record: FaultRecord, tries: Collection[NodeKey]
+    ) -> Iterator[tuple[NodeKey, int, Floats]]:
+        """Each node that is told of, its mark in `CaseRows.named`, and its states' likelihoods."""
+        if (faults := record.found) is None:
+            return
         network, named = self._network, {key for key, _ in faults}
         if faults not in self._unnoticed:
             related = network.with_ancestors(named) | network.with_descendants(named)
             self._unnoticed[faults] = set() if self._is_asked else related | self._redundant
-        tried = {key for key, _ in failed or ()}
-        unknown = self._unnoticed[faults] | self._unrelated | (tried & self._repairable)
-        is_unsolved = bool(named) and named <= tried and not self._is_asked
-        for node in self._nodes:
+        repaired = {*dict(record.failed or ()), *self._fix(record)}
+        unknown = self._unnoticed[faults] | self._unrelated | (self._unreported & repaired)
+        # A part that was replaced is readily called the fault, also when it was not.
+        for node in (node for node in self._nodes if node.key not in tries):
             if node.key in named:
                 is_named = [(node.key, state.key) in faults for state in node.states]
-                yield node.key, True, np.array(is_named, float)
-            elif not (is_unsolved or node.key in unknown):
-                # Of two faults, either is as likely to have been repaired last.
-                is_untold = failed is None and named and node.key in self._repairable
-                weights = np.array(
-                    [0.5 * bool(is_untold) if s.is_cause else 1.0 for s in node.states]
-                )
-                if weights.any():
-                    yield node.key, False, weights
+                yield node.key, 1, np.array(is_named, float)
+            elif not (tries or node.key in unknown) and healthy_state(node) is not None:
+                is_open = len(named) == 1 and not repaired and node.key in self._unreported
+                yield node.key, -is_open, np.array([not s.is_cause for s in node.states], float)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from jtdesk.files.cases.cells import Cell, text_of
-from jtdesk.files.cases.columns import FAILED, FAULT, UNUSED, CaseColumn
+from jtdesk.files.cases.columns import FAULT, NAMING_CAUSES, UNUSED, CaseColumn
 from jtdesk.files.cases.faults import FaultParser
 from jtdesk.files.cases.kept_matching import Answer
 from jtdesk.files.cases.name_matching import cause_texts, loose
@@ -101,7 +101,7 @@ def proposed_values(
 ) -> dict[str, Answer]:
     if column.node:
         return _StateGuesser(column.node, column.label).answers(unmatched)
-    return _FaultGuesser(network).answers(unmatched) if column.use in (FAULT, FAILED) else {}
+    return _FaultGuesser(network).answers(unmatched) if column.use in NAMING_CAUSES else {}
 
 
 def _near_nodes(heading: str, nodes: Sequence[Node], names: NearNames) -> Iterator[Near]:

@@ -3,18 +3,16 @@
 import itertools
 import re
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from jtdesk.files.cases.cells import Cell, Row, filled_width, text_of
+from jtdesk.files.cases.cells import text_of
 from jtdesk.files.cases.columns import (
-    FAILED,
     FAULT,
     IDENTITY,
+    NAMING_CAUSES,
     SEQUENCE,
     STEP,
     UNUSED,
@@ -25,18 +23,19 @@ from jtdesk.files.cases.columns import (
     holds_visits,
     match_columns,
 )
+from jtdesk.files.cases.data_rows import DataRows
 from jtdesk.files.cases.faults import FaultFindings, FaultParser
 from jtdesk.files.cases.frames import frame_table
 from jtdesk.files.cases.header import Header, find_header, named_sheet, sheets_of
 from jtdesk.files.cases.kept_matching import Matching, digest, heading_digest
-from jtdesk.files.cases.mismatches import MismatchError, Mismatches, Occurrences
-from jtdesk.files.cases.name_matching import loose, state_names
-from jtdesk.files.cases.non_data_rows import NonDataRows
+from jtdesk.files.cases.mismatches import MismatchError
+from jtdesk.files.cases.name_matching import loose
+from jtdesk.files.cases.row_decoder import RowDecoder
 from jtdesk.files.cases.sequences import CaseBlock, Sequences
 from jtdesk.files.cases.steps import NodeHeadings
-from jtdesk.files.cases.values import UNCERTAIN, CellParser, IdentityParser, StateParser, StepParser
-from jtdesk.model.arrays import Floats
-from jtdesk.model.case_rows import MISSING, NO_VALUE, CaseRows, value_matters
+from jtdesk.files.cases.summary import LISTED, ReadingSummary
+from jtdesk.files.cases.values import CellParser, IdentityParser, StateParser, StepParser
+from jtdesk.model.case_rows import CaseRows, value_matters
 from jtdesk.model.errors import FileError
 from jtdesk.model.identity import identity_of
 from jtdesk.model.network import Network
@@ -45,48 +44,8 @@ from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.model.unrolling import unroll
 from jtdesk.text.phrases import excerpt, joined
 
-_CELLS_PER_BLOCK = 100_000
-_REMEMBERED_CELLS = 200_000
-_LISTED = 8
 _VISIT_CODE = re.compile(r"#\w+$|.+:\d\d:\d\d$")
 """What the page puts after a visit's time, or else a time to the second."""
-
-
-@dataclass
-class ReadingSummary:
-    """What one reading of the file has met so far."""
-
-    case_count: int = 0
-    mismatches: Mismatches = field(default_factory=Mismatches)
-    sequences: Sequences | None = None
-    """Of a file with a row for each step."""
-    skipped: Occurrences = field(default_factory=Occurrences)
-    """Rows that are not cases."""
-    unheaded: dict[str, Occurrences] = field(default_factory=dict)
-    """By column, the rows that have a cell under no heading."""
-    overruled: Occurrences = field(default_factory=Occurrences)
-    """Rows that name a cause as the fault found, and deny it in its own column."""
-    missing: dict[str, None] = field(default_factory=dict)
-    """The texts that were taken for a missing value."""
-    decimal_marks: dict[str, str] = field(default_factory=dict)
-    """By column, where other numbers in the file settled one such as 1,234."""
-
-
-class _CellCodes(dict[Cell, float]):
-    """A column's cells and their codes. Each is worked out once, as most columns repeat a few."""
-
-    def __init__(self, values: CellParser, summary: ReadingSummary, room: int) -> None:
-        self._tally, self._room = summary, room
-        self.meaning = cache(values.meaning)
-
-    def __missing__(self, cell: Cell) -> float:
-        if len(self) > self._room:
-            self.clear()
-            self.meaning.cache_clear()
-        code = self[cell] = self.meaning(cell).code
-        if code == MISSING and len(self._tally.missing) < _LISTED and text_of(cell):
-            self._tally.missing[text_of(cell)] = None
-        return code
 
 
 class CaseFile:
@@ -127,7 +86,7 @@ class CaseFile:
         self._uses = {column.use for column in self.columns}
         self.is_long = STEP in self._uses
         self._of_rows = self.model if self.is_long else network
-        self._non_data = NonDataRows(self.header, self.columns)
+        self._data = DataRows(self.header, self.columns, len(self._of_rows.nodes))
         self.summary = ReadingSummary()
         self._marks: dict[int, set[str]] | None = None
         self._progress = UNWATCHED
@@ -162,8 +121,8 @@ class CaseFile:
             raise FileError(f"{self.name} cannot be used, as the model has no nodes.")
         is_matched = not any(column.problem for column in self.columns)
         if is_matched and not self.nodes and IDENTITY not in self._uses:
-            headings = ", ".join(excerpt(column.label) for column in self.columns[:_LISTED])
-            some = ", ".join(excerpt(node.name) for node in self.network.nodes[:_LISTED])
+            headings = ", ".join(excerpt(column.label) for column in self.columns[:LISTED])
+            some = ", ".join(excerpt(node.name) for node in self.network.nodes[:LISTED])
             raise self._mismatch(
                 f"{self.name}, row {self.header.number}: No heading matches a node. The "
                 f"headings begin {headings}; the nodes begin {some}."
@@ -195,7 +154,7 @@ class CaseFile:
         return [
             found[0]
             for column in columns
-            for _, rows in self._rows(progress, ReadingSummary())
+            for _, rows in self._data.blocks(progress, ReadingSummary())
             for row in rows
             if (found := _VISIT_CODE.search(text_of(row[column.position])))
         ]
@@ -210,60 +169,20 @@ class CaseFile:
             summary.sequences = Sequences(self.network, self.columns, summary.mismatches)
         self._progress = replace(progress, on_advance=None)
         used = [c for c in self.columns if c.use not in (UNUSED, SEQUENCE, *unread)]
-        room = _REMEMBERED_CELLS // (len(used) + 1) + 100
         parsers = [self.parser_for(column) for column in used]
-        known = [_CellCodes(parser, summary, room) for parser in parsers]
-        places = {column.use: at for at, column in enumerate(used)}
-        faults = {
-            at: FaultFindings(network, parser, unread, target and network.locate(target)[0])
-            for at, parser in enumerate(parsers)
-            if isinstance(parser, FaultParser) and used[at].use == FAULT
-        }
-        is_used = np.isin(range(len(self.columns)), [c.position for c in used]).tolist()
+        measured = {c.use for c in used if c.node and self._value_matters(c.use)}
+        faults = None
+        if any(column.use == FAULT for column in used):
+            faults = FaultFindings(network, unread, target and network.locate(target)[0])
+        decoder = RowDecoder(network, used, parsers, measured, faults, summary)
         unheaded = [c for c in self._unused() if not text_of(self.header.cells[c.position])]
-        for numbers, rows in self._rows(progress, summary):
-            cells = itertools.compress(itertools.chain(*rows), itertools.cycle(is_used))
-            flat = np.fromiter(
-                map(_CellCodes.__getitem__, itertools.cycle(known), cells), np.float64
-            )
-            codes = flat.reshape(len(rows), len(used))
-            likelihoods: dict[NodeKey, Floats] = {}
-            for row, at in np.argwhere(codes < MISSING).tolist():
-                column = used[at]
-                meaning = known[at].meaning(cell := rows[row][column.position])
-                if meaning.code == UNCERTAIN:
-                    if column.use not in likelihoods:
-                        likelihoods[column.use] = np.ones((len(rows), len(meaning.likelihoods)))
-                    likelihoods[column.use][row], codes[row, at] = meaning.likelihoods, MISSING
-                else:
-                    summary.mismatches.add(column, text_of(cell), meaning.problem, numbers[row])
+        for numbers, rows in self._data.blocks(progress, summary):
+            cases, codes = decoder.decode(numbers, rows)
             for column in unheaded:
-                self._check_unheaded(column, numbers, rows)
-            states = np.full((len(rows), len(network.nodes)), MISSING, np.int16)
-            weights = np.ones(len(rows))
-            for column, own in zip(used, codes.T, strict=True):
-                if column.use == WEIGHTS:
-                    weights = own.copy()
-                elif column.use in network.index:
-                    states[:, network.index[column.use]] = own
-            summary.case_count += len(rows)
-            values = {
-                c.use: np.array([own.meaning(r[c.position]).value or NO_VALUE for r in rows], float)
-                for c, own in zip(used, known, strict=True)
-                if c.node and self._value_matters(c.use)
-            }
-            cases = CaseRows(states, weights, np.array(numbers), likelihoods, values)
-            failed = None
-            if FAILED in places:
-                at = places[FAILED]
-                failed = [known[at].meaning(row[used[at].position]).faults for row in rows]
-            for at, findings in faults.items():
-                is_overruled = findings.enter(codes[:, at], failed, cases, likelihoods)
-                for number in cases.numbers[is_overruled]:
-                    summary.overruled.add(int(number))
+                self._data.check_unheaded(column, numbers, rows, summary)
             block = CaseBlock(cases, rows)
             if summary.sequences:
-                summary.sequences.add(block, codes[:, places[STEP]].copy())
+                summary.sequences.add(block, codes[STEP].copy())
             yield block
         if summary.sequences:
             summary.sequences.arrange(self.corrections.first_step)
@@ -280,25 +199,10 @@ class CaseFile:
         """The columns that are left out without the user having said so."""
         return [c for c in self.columns if c.use == UNUSED and not c.is_chosen]
 
-    def _check_unheaded(self, column: CaseColumn, numbers: list[int], rows: list[Row]) -> None:
-        """A state beside a blank in its node's column is misplaced. Column A may number rows."""
-        at = column.position
-        filled = [(number, row) for number, row in zip(numbers, rows, strict=True) if row[at] != ""]
-        beside = [(c.position, c.node) for c in self.columns[at - 1 : at + 2] if at and c.node]
-        where = self.summary.unheaded.setdefault(column.label, Occurrences())
-        for number, row in filled:
-            if text := text_of(row[at]):
-                where.add(number)
-            for position, node in beside:
-                if row[position] == "" and state_names(node).find(text):
-                    problem = f"has no heading, and may belong under {excerpt(node.label)}"
-                    self.summary.mismatches.add(column, text, problem, number)
-                    break
-
     def parser_for(self, column: CaseColumn) -> CellParser:
         mark: Callable[[], str] = partial(self._decimal_mark, column)
         corrected = self.matching.values.get(column.subject, {})
-        if column.use in (FAULT, FAILED):
+        if column.use in NAMING_CAUSES:
             return FaultParser(self._of_rows, corrected, self.corrections.missing)
         if column.use == IDENTITY:
             return IdentityParser(identity_of(self.network))
@@ -336,61 +240,10 @@ class CaseFile:
             excerpt(c.label) for c in self._unused() if text_of(self.header.cells[c.position])
         ]
         if unused:
-            told.append(f"Not used, as they match no node: {joined(unused, _LISTED + 1)}.")
+            told.append(f"Not used, as they match no node: {joined(unused, LISTED + 1)}.")
         if left := [excerpt(c.label) for c in self.columns if c.is_kept and c.use == UNUSED]:
-            told.append(f"Not used, as was chosen for this model: {joined(left, _LISTED)}.")
-        if summary.overruled.count:
-            told.append(
-                f"The fault found overrules that cause's own column in {summary.overruled}."
-            )
-        if stray := [f"{label} ({rows})" for label, rows in summary.unheaded.items() if rows.count]:
-            told.append(
-                f"Not used, as they have no heading: the cells of {joined(stray, _LISTED)}."
-            )
-        if summary.missing:
-            told.append(f"Taken for a missing value: {', '.join(map(excerpt, summary.missing))}.")
-        if summary.skipped.count:
-            told.append(f"Skipped as notes, totals or repeated headings: {summary.skipped}.")
-        for label, mark in summary.decimal_marks.items():
-            told.append(f"In {excerpt(label)} the decimal mark is “{mark}”, as other numbers show.")
-        return told
-
-    def _rows(
-        self, progress: Progress, summary: ReadingSummary
-    ) -> Iterator[tuple[list[int], list[Row]]]:
-        """The rows that are cases, and their numbers, a block at a time."""
-        header, width = self.header, len(self.columns)
-        rows = itertools.islice(
-            enumerate(header.sheet.rows(progress.advance), 1), header.number, None
-        )
-        size = _CELLS_PER_BLOCK // max(width, len(self._of_rows.nodes), 20) + 1
-        first_cells, first = self._non_data.first_cells, header.number + 1
-        while block := list(itertools.islice(rows, size)):
-            progress.check()
-            numbers, kept = [], []
-            for number, row in block:
-                # Most rows are seen to be cases at a glance.
-                is_plain = len(row) == width and row[0] not in first_cells and number != first
-                is_plain = is_plain and bool(text_of(row[-1] or row[width // 2]))
-                is_plain = is_plain or header.sheet.is_bare
-                if corrected := (row if is_plain else self._padded(number, row, summary)):
-                    numbers.append(number)
-                    kept.append(corrected)
-            if kept:
-                yield numbers, kept
-
-    def _padded(self, number: int, row: Row, summary: ReadingSummary) -> Row | None:
-        """The row with one cell for each column, or None if it is not a case."""
-        filled, width, header = filled_width(row), len(self.columns), self.header
-        if not filled:
-            return None
-        if self._non_data.includes(number, row, filled):
-            summary.skipped.add(number)
-            return None
-        if filled > width or (filled < width and not header.sheet.shows_blanks):
-            summary.mismatches.misshapen.add(number)
-            return None
-        return row if len(row) == width else [*row[:width], *[""] * (width - len(row))]
+            told.append(f"Not used, as was chosen for this model: {joined(left, LISTED)}.")
+        return [*told, *summary.notices()]
 
     def _decimal_mark(self, column: CaseColumn) -> str:
         """The one that the column's other numbers prove, or else the file's; or ""."""
@@ -408,7 +261,7 @@ class CaseFile:
     def _proven_marks(self) -> dict[int, set[str]]:
         used = {c.position: self.parser_for(c) for c in self.columns if c.node or c.use == WEIGHTS}
         marks: dict[int, set[str]] = {position: set() for position in used}
-        for _, rows in self._rows(self._progress, ReadingSummary()):
+        for _, rows in self._data.blocks(self._progress, ReadingSummary()):
             for position, values in used.items():
                 for cell in {row[position] for row in rows}:
                     if isinstance(cell, str) and len(found := values.readings(cell)) == 1:

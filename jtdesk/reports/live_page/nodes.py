@@ -9,11 +9,10 @@ from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.repairs.advice import is_repairable
 from jtdesk.files.cases.writers import write_table
 from jtdesk.model.decisions.undecided import consequences
-from jtdesk.model.findings import Force
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKind, State
 from jtdesk.model.numeric_states import is_named_by_numbers, numbers_text
-from jtdesk.model.repairs import can_only_help, healthy_state
+from jtdesk.model.repairs import healthy_state, is_sure_repair
 from jtdesk.model.replies.fit import as_seen
 from jtdesk.model.state_meanings import fault_states, yes_state
 from jtdesk.reports.live_page.measurements import finite
@@ -89,12 +88,12 @@ def repairs(network: Network) -> list[dict[str, Any]]:
 
 
 def _repair(network: Network, node: Node) -> dict[str, Any]:
-    healthy, below = healthy_state(node), sorted(network.with_descendants([node.key]))
+    healthy = healthy_state(node)
     assert healthy is not None
     return {
         "node": network.index[node.key],
         "healthy": node.state_positions[healthy],
         "cost": node.repair_cost,
         "costText": cost_text(node.repair_cost, network.cost_unit),
-        "canOnlyHelp": can_only_help(network, Force(healthy), node.key, below),
+        "canOnlyHelp": is_sure_repair(network, node.key),
     }

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
 
-from jtdesk.files.cases.columns import FAILED, FAULT, SEQUENCE, STEP, UNUSED, WEIGHTS
+from jtdesk.files.cases.columns import FAULT, NAMING_CAUSES, SEQUENCE, STEP, UNUSED, WEIGHTS
 from jtdesk.files.cases.identifying import may_identify
 from jtdesk.files.cases.kept_matching import Answer, Answers, Matching, digest
 from jtdesk.files.cases.name_matching import cause_texts
@@ -74,8 +74,8 @@ _AS_IT_WAS = "as it was"
 _TAKE_BACK = Choice("Take back my choice", _AS_IT_WAS)
 _NOTE_LINES = 3
 _FAULT_NOTE = (
-    "A cause that is named here was present. The other causes count as absent, except any that "
-    "could have gone unnoticed, such as a redundant part or a second fault. Those are inferred."
+    "A cause that is named here was present. Where only one is named, a second may have been "
+    "present too, and is inferred from the findings."
 )
 _FOREIGN_NOTE = "Open that model. To use them with this one, set “jtdesk model” to “Do not use”."
 _NOT_KEPT = "This text could identify someone, so the model does not keep your choice for it."
@@ -287,7 +287,7 @@ class MatchingTab(FileTab):
             return
         column = preview.columns[self.columns.current_row]
         value, use, node = preview.values[column.position][row], column.subject, column.node
-        if value.meaning is None or not (node or use in (FAULT, FAILED)):
+        if value.meaning is None or not (node or use in NAMING_CAUSES):
             return
         text, code = value.text, int(value.meaning.code)
         offered: list[Answer] = [*cause_texts(self.network), (), None]

@@ -8,7 +8,9 @@ from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.files.cases.columns import (
     FAILED,
     FAULT,
+    FIX,
     IDENTITY,
+    NAMING_CAUSES,
     SEQUENCE,
     STEP,
     UNUSED,
@@ -30,6 +32,7 @@ USES = {
     UNUSED: "Do not use",
     FAULT: "The fault found",
     FAILED: "Repairs that failed",
+    FIX: "Repair that fixed it",
     WEIGHTS: "How often the case occurred",
     IDENTITY: "Model that saved it",
     SEQUENCE: "Whose row it is",
@@ -81,7 +84,7 @@ def column_cell(network: Network, preview: CasePreview, row: int, at: int) -> Ce
             text = "differs" if column.use == IDENTITY else f"{count:,} to mend"
             return Cell(text, "error", "alert-circle")
         proposals = preview.proposals(column).items()
-        if proposals and column.use in (FAULT, FAILED):
+        if proposals and column.use in NAMING_CAUSES:
             return _proposal(counted(len(proposals), "name"))
         pairs = [f"{text} → {answer_text(network, column, each)}" for text, each in proposals]
         return _proposal(first_few(pairs, 8)) if pairs else Cell()
@@ -112,7 +115,7 @@ def value_cell(network: Network, preview: CasePreview, position: int, row: int, 
         return Cell(text, "error", "alert-circle", tip=trouble(value))
     if code == MISSING:
         return Cell("missing", "muted")
-    if column.use in (FAULT, FAILED):
+    if column.use in NAMING_CAUSES:
         return Cell(answer_text(network, column, value.meaning.faults))
     if (known := value.meaning.value) and column.node:
         text = with_unit(number_text(known.low), column.node.unit)

@@ -13,7 +13,7 @@ from jtdesk.analysis.data.learning_settings import LearningSettings
 from jtdesk.analysis.data.result_files import write_batch, write_cases
 from jtdesk.analysis.data.validation import validate
 from jtdesk.engine.case_runner import CaseRunner
-from jtdesk.files.cases import reader
+from jtdesk.files.cases import data_rows
 from jtdesk.files.cases.columns import UNUSED, Corrections
 from jtdesk.files.cases.mismatches import MismatchError
 from jtdesk.files.cases.reader import CaseFile
@@ -187,7 +187,7 @@ def test_validation_weighs_them_and_leaves_out_an_uncertain_truth(opened):
 def test_learning_ends_where_the_expected_counts_give_the_same_table(
     opened, monkeypatch, cells_per_block
 ):
-    monkeypatch.setattr(reader, "_CELLS_PER_BLOCK", cells_per_block)
+    monkeypatch.setattr(data_rows, "_CELLS_PER_BLOCK", cells_per_block)
     network = oven()
     learned = learn(network, opened(UNCERTAIN).cases(), LearningSettings([1, 2], 2)).applied_to(
         network

@@ -36,6 +36,7 @@ from jtdesk.reports.tables import share_text
 from jtdesk.reports.templating import Report
 from jtdesk.reports.version_label import version_label
 from jtdesk.text.phrases import percent, percents
+from jtdesk.text.policies import told_policies
 from jtdesk.text.typed_findings import as_report
 from jtdesk.text.utilities import utility_texts
 
@@ -43,6 +44,7 @@ _ON_PAPER, _ON_SCREEN = (8, 8, 3), (20, None, 8)
 """The most causes, reasons and checks. On paper, an ordinary case then fits on one page."""
 _MOST_MOVED, _MOST_NUMBERS = 8, 12
 _LEAST_MOVE = 0.005
+_MOST_RULES = 6
 
 
 class _BeliefRow(NamedTuple):
@@ -70,6 +72,8 @@ class _DecisionFacts(NamedTuple):
     options: list[tuple[str, str, bool]]
     """Each one's name, its expected utility, and whether it is best."""
     is_provisional: bool
+    later: list[tuple[str, list[str]]]
+    """Each later decision, with the sentences of its policy."""
 
 
 def case_report(
@@ -149,7 +153,9 @@ def _decision(snapshot: Snapshot, beliefs: Beliefs) -> _DecisionFacts | None:
         else []
     )
     is_provisional = rests_on_unfinished(network, snapshot.provisional)
-    return _DecisionFacts(action, expected, options, is_provisional)
+    later = strategy.order[strategy.order.index(action.decision.key) + 1 :] if action else ()
+    told = told_policies(network, (strategy.policies[key] for key in later), _MOST_RULES)
+    return _DecisionFacts(action, expected, options, is_provisional, told)
 
 
 def _what_to_do(snapshot: Snapshot, question: Question, progress: Progress) -> WhatToDo | None:

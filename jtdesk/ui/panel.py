@@ -31,6 +31,8 @@ class Panel(QWidget):
     shortcut: ClassVar[str] = ""
     has_permanent_tab: ClassVar[bool] = True
     """If not, it has no tab until it is asked for, and its tab can be closed."""
+    is_closable: ClassVar[bool] = True
+    """If not, a tab that is not permanent comes and goes only with the model."""
     wanted_width: ClassVar[int] = 0
     """A dock beside the canvas grows to this while the panel is in front."""
     replaces_in_markov_field: ClassVar[str] = ""

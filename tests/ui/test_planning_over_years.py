@@ -37,7 +37,8 @@ def test_share_offers_the_case_report_without_findings_and_no_page(user, tmp_pat
     user.push("HTML…", user.dialog(QDialog))
     user.choose_file(tmp_path / "plan.html")
     # Each year, restoring is worth 80 - 30, and not restoring 30.
-    assert "Expected utility: 150" in (tmp_path / "plan.html").read_text("utf-8")
+    page = (tmp_path / "plan.html").read_text("utf-8")
+    assert "Expected utility: 150" in page and "Restore, from year 1 to year 2" in page
 
 
 def test_compare_has_a_tab_once_there_is_a_case(user):

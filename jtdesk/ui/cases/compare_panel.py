@@ -32,7 +32,7 @@ class ComparePanel(Panel):
     follows = Update.MODEL | Update.FINDINGS | Update.BELIEFS | Update.SELECTION
     shortcut = "Ctrl+Shift+O"
     wanted_width = 660
-    has_permanent_tab = False
+    has_permanent_tab = is_closable = False
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)

@@ -69,7 +69,7 @@ class Dock(QDockWidget):
         self.pages.addWidget(panel)
         position = self.tabs.addTab(panel.tab_text)
         self.set_tab_visible(panel, panel.has_permanent_tab)
-        if not (panel.has_permanent_tab or panel.replaces_in_markov_field):
+        if panel.is_closable and not panel.has_permanent_tab:
             close = IconButton("close", f"Close {panel.title}", lambda: self.close_panel(panel))
             close.setObjectName("closeTab")
             close.setFixedSize(icon_size())

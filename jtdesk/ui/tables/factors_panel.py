@@ -85,7 +85,7 @@ class FactorsPanel(Panel):
     title = "Factors"
     side = Side.BOTTOM
     follows = Update.MODEL | Update.SELECTION
-    has_permanent_tab = False
+    has_permanent_tab = is_closable = False
     replaces_in_markov_field = "Table"
 
     def build(self) -> None:

@@ -12,6 +12,7 @@ from jtdesk.engine.engine import Engine, compile_network
 from jtdesk.lowering.continuous.sampled import Sampled
 from jtdesk.lowering.density import Density
 from jtdesk.model.arrays import Floats
+from jtdesk.model.edits.linking import unlink
 from jtdesk.model.edits.numeric_states import set_intervals
 from jtdesk.model.findings import Evidence
 from jtdesk.model.measurements import Range
@@ -58,7 +59,9 @@ def check_rounds(
         cut = network
         for key in (key for key in some if len(network.node(key).states) == 1):
             if (density := beliefs.density(key)) and 0 < density.sd < math.inf:
-                cut = set_intervals(cut, key, [-math.inf, *_cut_points(density), math.inf])
+                # Its other steps and linked nodes keep the state that their findings name.
+                edges = [-math.inf, *_cut_points(density), math.inf]
+                cut = set_intervals(unlink(cut, [key]), key, edges)
         rounds += [CheckRound(some, cut)] if some else []
     return rounds
 

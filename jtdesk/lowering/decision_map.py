@@ -1,9 +1,10 @@
 """The way between an influence diagram's nodes and its solution."""
 
 import math
-from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import partial, reduce
 from itertools import filterfalse
+from operator import or_
 from typing import TypeVar
 
 import numpy as np
@@ -29,26 +30,35 @@ class DecisionMap:
         network: Network,
         diagram: Diagram,
         utilities: Mapping[NodeKey, list[tuple[int, Floats]]],
-        consequences: Mapping[NodeKey, set[NodeKey]],
+        history: list[NodeKey],
+        turns_above: Mapping[NodeKey, int],
     ) -> None:
-        """`utilities` has each node's terms, each with its place among the diagram's scopes."""
-        self.diagram, self.consequences = diagram, consequences
-        self._network, self._utilities = network, utilities
-        self.order = tuple(consequences)
+        """`utilities` has each node's terms, each with its place among the diagram's scopes.
+
+        `history` has the decisions and what they observe, in the order in which they are known.
+        """
+        self.diagram, self._network, self._utilities = diagram, network, utilities
+        self._history, self._above = history, turns_above
+        self._places = {key: at for at, key in enumerate(history)}
+        self.order = tuple([network.nodes[variable].key for variable in diagram.decisions])
         self._turns = {key: turn for turn, key in enumerate(self.order)}
         self._parents = [tuple([network.nodes[v].key for v in f[:-1]]) for f in diagram.families]
         self._bounded = {node.key for node in network.nodes if node.bounds}
         """Bounds act as a finding."""
-        self._observed: list[dict[NodeKey, None]] = []
-        """What each decision knows, in the order in which it came to be known."""
-        known: dict[NodeKey, None] = {}
-        for key in self.order:
-            self._observed.append(known | dict.fromkeys(network.node(key).parents))
-            known = self._observed[-1] | {key: None}
         self._without_choice = {node.key for node in network.decisions if len(node.states) == 1}
-        later = set().union(*consequences.values(), utilities)
-        self._unrestricted = {node.name for node in network.nodes if node.key not in later}
-        self._uncut = [n.key for n in network.nodes if n.is_continuous and len(n.states) == 1]
+        self._unrestricted = {
+            n.name for n in network.nodes if not turns_above[n.key] and n.key not in utilities
+        }
+        uncut = (n.key for n in network.nodes if n.is_continuous and len(n.states) == 1)
+        self._uncut = [key for key in uncut if key in self._places]
+
+    def consequences(self, decisions: Iterable[NodeKey]) -> set[NodeKey]:
+        """These decisions, and the chance nodes that one of them bears on directly."""
+        bits = self._bits(decisions)
+        return {key for key, own in self._above.items() if own & bits}
+
+    def _bits(self, keys: Iterable[NodeKey]) -> int:
+        return reduce(or_, map(self._above.__getitem__, keys), 0)
 
     def checked(self, evidence: Evidence) -> Evidence:
         """With a force on a decision as the option taken. Refuses what has no sound meaning."""
@@ -73,8 +83,9 @@ class DecisionMap:
         return plain
 
     def _refuse_consequences(self, undecided: list[NodeKey], found: set[NodeKey]) -> None:
-        if needed := [key for key in undecided if not found.isdisjoint(self.consequences[key])]:
-            node = self._network.node(min(found & self.consequences[needed[0]]))
+        bits = self._bits(found)
+        if needed := [key for key in undecided if bits & self._above[key]]:
+            node = self._network.node(min(found & self.consequences(needed[:1])))
             label = self._network.node(needed[0]).label
             what = "have bounds" if node.bounds else "be known"
             message = (
@@ -84,7 +95,8 @@ class DecisionMap:
             raise UndecidedError(message, node.key, needed)
 
     def _refuse_uncut(self, turn: int, evidence: Evidence) -> None:
-        for node in (self._network.node(k) for k in self._uncut if k in self._observed[turn]):
+        places, end = self._places, self._places[self.order[turn]]
+        for node in (self._network.node(k) for k in self._uncut if places[k] < end):
             known = node.key in evidence and measurement(evidence[node.key])
             if not (known and known.is_value):
                 label = self._network.node(self.order[turn]).label
@@ -105,10 +117,8 @@ class DecisionMap:
         by_name = self._network.by_name
         keys = {by_name[name].key for name in names}
         if not self._unrestricted.issuperset(names):
-            for decision, consequences in self.consequences.items():
-                if decision not in keys and not keys.isdisjoint(consequences):
-                    return None
-            if not keys.isdisjoint(self._utilities):
+            is_early = self._bits(keys) & ~self._bits(self._turns.keys() & keys)
+            if is_early or not keys.isdisjoint(self._utilities):
                 return None
         return keys | self._without_choice
 
@@ -154,8 +164,9 @@ class DecisionMap:
         span = solved.span(turn)
         allowed = np.flatnonzero(solved.weights[span]).tolist()
         taken = allowed[0] if key in settled else None
-        known: Collection[NodeKey] = self._observed[turn]
-        if self._network.template is not None:
+        if self._network.template is None:
+            known: Collection[NodeKey] = self._history[: self._places[key]]
+        else:
             # A survey that was missed years ago is no obstacle once it cannot matter.
             known = dict.fromkeys([*self._parents[turn], *self._network.node(key).parents])
         unknown = tuple(filterfalse(settled.__contains__, known))
@@ -168,8 +179,9 @@ class DecisionMap:
             parts = solved.options(turn)
         else:
             parts = np.full((span.stop - span.start, self.diagram.part_count), np.nan)
-            consequences = self.consequences[key] - {key}
-            if taken is not None and consequences.isdisjoint({*found, *self._bounded}):
+            if taken is not None and not self._above[key] & self._bits(
+                {*found, *self._bounded} - {key}
+            ):
                 allowed = list(range(len(parts)))
             for option in allowed:
                 weights = solved.weights.copy()

@@ -1,7 +1,6 @@
 """Lowering an influence diagram: its Bayesian network, the utilities and what policies need."""
 
 import math
-from collections.abc import Mapping
 
 import numpy as np
 
@@ -11,15 +10,15 @@ from jtdesk.inference.factor_graph import Scope
 from jtdesk.lowering.bayesian_network import define_nodes
 from jtdesk.lowering.decision_map import DecisionMap
 from jtdesk.lowering.graph_builder import GraphBuilder, Lowered
+from jtdesk.lowering.requisite import requisite
 from jtdesk.model.arrays import Floats
-from jtdesk.model.decisions import undecided
 from jtdesk.model.decisions.order import decision_order
 from jtdesk.model.decisions.terms import UtilityFactor, UtilityTerm, aligned, utility_terms
 from jtdesk.model.errors import LimitError
-from jtdesk.model.graphs import reachable
 from jtdesk.model.network import Network
-from jtdesk.model.node import Node, NodeKey, NodeKind
+from jtdesk.model.node import Node, NodeKey
 from jtdesk.model.progress import Progress
+from jtdesk.model.validation import parents_first
 
 _SMALL_PRODUCT = 256
 """Cells. A product of several tables that would have more is not multiplied out."""
@@ -48,12 +47,22 @@ def lower_influence_diagram(network: Network, progress: Progress) -> Lowered:
     for (place, _), each in zip(final, parts, strict=True):
         terms[place] += each
 
-    consequences = {key: {key, *undecided.consequences(network, key)} for key in order}
-    requisite = _requisite(network, order, rests_on, consequences)
-    families = [tuple([network.index[key] for key in (*requisite[d], d)]) for d in order]
+    history = list(dict.fromkeys(k for d in order for k in (*network.node(d).parents, d)))
+    above = _turns_above(network, order)
+    observed = requisite(network, history, rests_on, above)
+    families = [tuple([network.index[key] for key in (*observed[d], d)]) for d in order]
     diagram = Diagram(families, list(places), terms, has_forbidden)
-    lowered.map.decisions = DecisionMap(network, diagram, utilities, consequences)
+    lowered.map.decisions = DecisionMap(network, diagram, utilities, history, above)
     return lowered
+
+
+def _turns_above(network: Network, order: list[NodeKey]) -> dict[NodeKey, int]:
+    """For each node, a bit for the turn of each decision that it is, or is a consequence of."""
+    bits = dict.fromkeys(network.index, 0) | {key: 1 << turn for turn, key in enumerate(order)}
+    for key in parents_first(network):
+        for child in network.chance_children[key] if bits[key] else ():
+            bits[child] |= bits[key]
+    return bits
 
 
 def _lower_term(
@@ -90,40 +99,3 @@ def _product(network: Network, factors: tuple[UtilityFactor, ...]) -> tuple[Scop
     if math.prod(sizes.values()) > max([_SMALL_PRODUCT, *(each.values.size for each in factors)]):
         return scope, None
     return scope, np.ravel(math.prod((aligned(each, keys) for each in factors), start=1.0))
-
-
-def _requisite(
-    network: Network,
-    order: list[NodeKey],
-    terms: list[set[NodeKey]],
-    consequences: Mapping[NodeKey, set[NodeKey]],
-) -> dict[NodeKey, list[NodeKey]]:
-    """For each decision, those of the nodes known by then that can bear on it.
-
-    They are where a walk from the terms that it affects ends, in the moral graph of the ancestors.
-    Every node that can have a finding counts as an ancestor, so the result suits all findings.
-    """
-    parents = {n.key: list(n.parents) for n in network.nodes if n.kind is not NodeKind.UTILITY}
-    children = {key: set(network.children[key]).intersection(parents) for key in parents}
-    chance = parents.keys() - order
-    history = [key for decision in order for key in (*parents[decision], decision)]
-    for decision in reversed(order):
-        known = dict.fromkeys(history[: history.index(decision)])
-        affected = reachable([decision], children.__getitem__)
-        starts = {key for term in terms if not affected.isdisjoint(term) for key in term}
-        ancestors = reachable(starts, parents.__getitem__) | (chance - consequences[decision])
-
-        reached, waiting = set(starts), list(starts)
-        while waiting:
-            if (key := waiting.pop()) not in known and key != decision:
-                for child in {key, *children[key]} & ancestors:
-                    ancestors.remove(child)
-                    waiting += (new := {child, *parents[child]} - reached)
-                    reached |= new
-
-        for key in parents[decision]:
-            children[key].discard(decision)
-        parents[decision] = [k for k in known if k in reached and len(network.node(k).states) > 1]
-        for key in parents[decision]:
-            children[key].add(decision)
-    return {decision: parents[decision] for decision in order}

@@ -58,7 +58,7 @@ class CheckValues:
         self._probe, self._decisions, self._diagram = probe, decisions, decisions.diagram
         self.decision = left[0]
         self._turn = decisions.order.index(self.decision)
-        self._later = set().union(*(decisions.consequences[key] for key in left))
+        self._later = decisions.consequences(left)
         chance = (key for key in checks if probe.network.node(key).kind is NodeKind.CHANCE)
         keys = [key for key in chance if key not in self._later]
         self._checks, graph = probe.variables(keys), probe.solver.graph

@@ -168,9 +168,19 @@ class _Scheduler:
         best = self._take(rows := self._entries[link] // options)
         weights = self._places[self._variables[variable]]
         self._add(CHOOSE, policy.start, trial, weights, best, self._entries[link], options)
-        path = self._path(link, ())
-        self._valid.difference_update(path[1:])
-        self._valid_down.intersection_update([~each for each in path])
+        # What lies above a stale message is stale already.
+        above = self._above[link]
+        while above in self._valid:
+            self._valid.remove(above)
+            above = self._above[above]
+        # Only the messages down to this link stay right. A link comes after those below it.
+        old, new = self._decisions[min(turn + 1, len(self._decisions) - 1)], link
+        while old != new:
+            if old < new:
+                self._valid_down.discard(~old)
+                old = self._above[old]
+            else:
+                new = self._above[new]
         if turn:
             # An earlier policy will make it stale, and it has to be kept.
             self._valid_down.remove(~link)

@@ -145,3 +145,16 @@ def test_comments_land_on_their_node_row_and_case_after_a_rename(browser):
     assert fit.row_of(renamed, 3, on_row.row) == 1
     findings = fit.findings_of(renamed, on_case.case)
     assert (findings[3].state, findings[4].measured) == (0, 8)
+
+
+def test_a_repair_confirms_no_cause_where_the_complaint_can_go_by_chance(browser):
+    build = jtdesk.Builder()
+    build.chance("Leak", YES_NO, table=[0.2, 0.8], cause="yes", repair_cost=50)
+    build.chance("Stops", YES_NO, ["Leak"], noisy_or=[0.6], leak=0.1, complaint="yes")
+    browser.open(page_of(build.network()), PHONE)
+    settle(browser)
+    press(browser, "Repaired: fixed")
+    record(browser)
+    press(browser, "Save 1 visit")
+    (visit,) = csv.DictReader(browser.saved(".csv").read_text("utf-8-sig").splitlines())
+    assert (visit["Fault found"], visit["Repair that fixed it"]) == ("", "Leak")

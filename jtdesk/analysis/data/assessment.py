@@ -302,7 +302,9 @@ def assess(
         cases, rest = own.cases(stage.stage(0, 0.3), target), stage.stage(0.3, 1)
         unused = own.network.index.keys() & set(without)
         choices = folds, settings, rest, own.path, unused, own is not file
-        return validate(own.network, cases, target, *choices, own.visit_codes(stage.silent))
+        whole = own.cases(stage.silent) if own.names_faults else None
+        visits = own.visit_codes(stage.silent).values()
+        return validate(own.network, cases, target, *choices, visits, whole)
 
     result, other = tested(file, progress.stage(0, 0.5) if rival else progress), None
     if rival:

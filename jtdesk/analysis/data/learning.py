@@ -1,6 +1,6 @@
 """Learning tables and recipes from cases, with the expert's numbers as the starting point."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,11 +16,11 @@ from jtdesk.analysis.data.learning_settings import LearningSettings
 from jtdesk.analysis.data.priors import Prior
 from jtdesk.analysis.data.recognition import fingerprint
 from jtdesk.analysis.data.relearning import (
-    changed_since,
-    dropped_visits,
     is_cited_by_name,
     matching_files,
+    repeated_visits,
     similar_files,
+    tabulated_fits,
     without_files,
 )
 from jtdesk.analysis.data.repair_records import RepairRecords
@@ -39,7 +39,7 @@ from jtdesk.model.node import NodeKey, NodeKind
 from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.model.table import RowStatus, Table
 from jtdesk.model.unrolling import unroll
-from jtdesk.text.phrases import counted, joined
+from jtdesk.text.phrases import counted, joined, quoted
 
 _CELLS_AT_ONCE = 30_000_000
 _FEWEST_CASES = 1e-9
@@ -56,7 +56,7 @@ def learn(
     settings: LearningSettings | None = None,
     path: Path | None = None,
     progress: Progress = UNWATCHED,
-    visits: Sequence[str] = (),
+    visits: Mapping[int, str] | None = None,
 ) -> LearningResult:
     """`blocks` are read once, and not held in memory. `path` and `visits` help to know the file.
 
@@ -65,10 +65,18 @@ def learn(
     settings, network = settings or LearningSettings(), network.template or network
     unrolled = unroll(network)
     check_learnable(network, settings)
+    visits = visits or {}
+    if repeated := [] if settings.is_new else repeated_visits(network, visits):
+        blocks = (block.where(~np.isin(block.numbers, repeated)) for block in blocks)
+    codes = [visits[row] for row in visits.keys() - repeated]
     with spooling() as spool, spooling() as extended_spool:
         cases = SpooledCases(spool, unrolled, blocks)
-        file = fingerprint(unrolled, cases, path, visits)
+        file = fingerprint(unrolled, cases, path, codes)
         replaced = [] if settings.is_new else matching_files(unrolled, file, cases)
+        fixed = [
+            node for node in tabulated_fits(network, replaced) if node.key not in settings.kept
+        ]
+        settings = replace(settings, kept={*settings.kept, *(node.key for node in fixed)})
         kept, narrowing = (
             settings.kept_in(network),
             (settings.kept_parameters, settings.only_base_rates),
@@ -95,13 +103,17 @@ def learn(
         notices.append(
             f"The model knows this file as {earlier}. What it learned then is replaced{where}."
         )
-        notices += dropped_visits(replaced, file) + changed_since(network, replaced, kept)
     elif not (settings.is_new or visits) and (similar := similar_files(network, file)):
         earlier = joined([f"“{each.label}”" for each in similar], 4)
         notices.append(
             f"The model has learned {earlier} from a file of this name or length. These look like "
             "other cases, so they are added. Any that were there before count twice."
         )
+    if repeated:
+        notices.append(f"Left out, as already learned: {counted(len(repeated), 'visit')}.")
+    if fixed:
+        labels = joined([quoted(node.label) for node in fixed], 4)
+        notices.append(f"Left alone, as a plain table cannot take back its recipe's fit: {labels}.")
     changes.sort(key=lambda change: -change.moves.max())
     notices += result.notices
     lacks = not unrolled.complaint.keys() <= set(cases.seen)

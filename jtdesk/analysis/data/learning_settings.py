@@ -10,8 +10,8 @@ from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.model.steps import source_of
 
-FIRM_EVENTS, LOOSE_EVENTS = 5, 0.5
-"""The events that an expert's probability is worth by default, and that a mere example is."""
+FIRM_EVENTS = 5
+"""What an expert's probability is worth by default."""
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,11 @@ from functools import cached_property
 import numpy as np
 
 from jtdesk.analysis.data.counting import TableCells, end_to_end
-from jtdesk.analysis.data.learning_settings import FIRM_EVENTS, LOOSE_EVENTS
+from jtdesk.analysis.data.learning_settings import FIRM_EVENTS
 from jtdesk.model.arrays import Floats
 from jtdesk.model.table import RowStatus, Table
 
+_LOOSE_EVENTS = 0.5
 _SHARES = 0.9, 0.09, 0.01
 """Of the three priors, the firmest first."""
 _MOST_FIRM, _MOST_STATED = 1e11, 1e15
@@ -91,7 +92,7 @@ class Prior:
         if not is_mixed.any():
             return self._firm
         p, firm, k, n = (each[is_mixed] for each in (self.means, self._firm, counts, totals))
-        each = np.array([firm, firm * LOOSE_EVENTS / FIRM_EVENTS, np.ones(len(p))])
+        each = np.array([firm, firm * _LOOSE_EVENTS / FIRM_EVENTS, np.ones(len(p))])
         logs = _log_evidence(p, each, k, n) + np.log(_SHARES)[:, None]
         shares = np.exp(logs - logs.max(axis=0)) / (each + n)
         weights = self._firm.copy()

@@ -2,7 +2,7 @@
 
 import math
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from pathlib import Path
 
@@ -25,13 +25,13 @@ _BASE = 0x9E3779B97F4A7C15
 
 
 def fingerprint(
-    network: Network, cases: SpooledCases, path: Path | None, visits: Sequence[str] = ()
+    network: Network, cases: SpooledCases, path: Path | None, visits: Collection[str] = ()
 ) -> Fingerprint:
     """`visits` are their codes. A file of visits is known by those alone, and lists no nodes."""
     today, count, content = date.today(), 0, 0
     label = f"{counted(round(cases.weight), 'case')}, {today.day} {today:%B %Y}"
     if visits:
-        each = sorted({(1, zlib.crc32(code.encode(errors="replace"))) for code in visits})
+        each = sorted(set(map(visit_run, visits)))
         return Fingerprint(label, None, len(visits), (), 0, 0, tuple(each))
     runs: tuple[tuple[int, int], ...] = ()
     for hashes in _row_hashes(network, cases, cases.seen):
@@ -46,6 +46,10 @@ def fingerprint(
         content % 2**32,
         runs,
     )
+
+
+def visit_run(code: str) -> tuple[int, int]:
+    return 1, zlib.crc32(code.encode(errors="replace"))
 
 
 def is_same_file(old: Fingerprint, new: Fingerprint, network: Network, cases: SpooledCases) -> bool:

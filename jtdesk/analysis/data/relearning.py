@@ -1,6 +1,6 @@
 """Removing a case file's counts from a model, so that its cases never count twice."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,15 +10,14 @@ from jtdesk.analysis.data.counting import TableCells
 from jtdesk.analysis.data.fitting.recipe_fit import RecipeFit
 from jtdesk.analysis.data.fitting.unknowns import Unknowns
 from jtdesk.analysis.data.priors import Prior
-from jtdesk.analysis.data.recognition import is_same_file
+from jtdesk.analysis.data.recognition import is_same_file, visit_run
 from jtdesk.analysis.data.spool import SpooledCases
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.fingerprint import Fingerprint
 from jtdesk.model.learned_counts import cites, not_citing
 from jtdesk.model.network import Network
-from jtdesk.model.node import NodeKey
+from jtdesk.model.node import Node, NodeKey
 from jtdesk.model.table import Table, learned_files
-from jtdesk.text.phrases import counted, joined, quoted
 
 
 def matching_files(network: Network, file: Fingerprint, cases: SpooledCases) -> list[Fingerprint]:
@@ -37,14 +36,12 @@ def similar_files(network: Network, file: Fingerprint) -> list[Fingerprint]:
     ]
 
 
-def dropped_visits(replaced: Collection[Fingerprint], file: Fingerprint) -> list[str]:
-    """A sentence on the visits that only the replaced files had."""
-    lost = {run for old in replaced if not old.nodes for run in old.runs} - set(file.runs)
-    sentence = (
-        f"This file lacks {counted(len(lost), 'visit')} learned then, which the model will forget. "
-        "To prevent that, put all the visits into one file."
-    )
-    return [sentence] if lost else []
+def repeated_visits(network: Network, visits: Mapping[int, str]) -> list[int]:
+    """The rows to skip. An earlier file stays if this one lacks any of its visits."""
+    runs = {row: visit_run(code) for row, code in visits.items()}
+    earlier = (set(each.runs) for each in learned_files(network.nodes) if not each.nodes)
+    staying = set[tuple[int, int]]().union(*(own for own in earlier if own - {*runs.values()}))
+    return [row for row, run in runs.items() if run in staying]
 
 
 def is_cited_by_name(network: Network, path: Path | None) -> bool:
@@ -54,21 +51,14 @@ def is_cited_by_name(network: Network, path: Path | None) -> bool:
     return path is not None and any(cites(source, path.name) for source in sources)
 
 
-def changed_since(
-    network: Network, files: Collection[Fingerprint], kept: Collection[NodeKey]
-) -> list[str]:
-    """A sentence on recipes that were fitted to these files, and are plain tables now."""
-    labels = [
-        quoted(node.label)
+def tabulated_fits(network: Network, files: Collection[Fingerprint]) -> list[Node]:
+    """Recipes that were fitted to these files and are plain tables now, so cannot forget them."""
+    return [
+        node
         for node in network.nodes
-        if node.fit and any(each.file in files for each in node.fit.files) and node.key not in kept
+        if node.fit and any(each.file in files for each in node.fit.files)
         if isinstance(node.definition, Table) and not node.expressions
     ]
-    sentence = (
-        f"The fit of {joined(labels, 4)} cannot be taken back, as it is a plain table now. There, "
-        "these cases count twice."
-    )
-    return [sentence] if labels else []
 
 
 def without_files(

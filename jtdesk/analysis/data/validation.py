@@ -1,6 +1,6 @@
 """Testing a model on cases whose answer is known, optionally with cross-validation."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -50,6 +50,8 @@ class Validation:
     beliefs: Floats
     truths: Integers
     weights: Floats
+    is_flattered: bool = False
+    """Whether the model has learned from these cases, and cross-validation would avoid that."""
 
     def calls(self, position: int, threshold: float) -> Calls:
         called = is_called(self.beliefs[:, position], threshold)
@@ -61,7 +63,14 @@ class Validation:
         rows = self.rows[chosen]
         misses = [miss for miss in self.misses if miss.row in rows]
         return Validation(
-            self.target, self.folds, score(*arrays), misses, self.notices, rows, *arrays
+            self.target,
+            self.folds,
+            score(*arrays),
+            misses,
+            self.notices,
+            rows,
+            *arrays,
+            self.is_flattered,
         )
 
 
@@ -75,19 +84,24 @@ def validate(
     path: Path | None = None,
     without: Collection[NodeKey] = (),
     is_rival: bool = False,
-    visits: Sequence[str] = (),
+    visits: Collection[str] = (),
+    whole: Iterable[CaseRows] | None = None,
 ) -> Validation:
     """With `folds`, each part of the cases is answered by tables learned from the other parts.
 
     The nodes in `without` are learned from, but never used as findings. A rival is tested as it is,
-    whatever the `folds`, unless it has learned from these cases.
+    whatever the `folds`, unless it has learned from these cases. Where learning reads more of a
+    row than a test may, `whole` has the same rows as learning reads them.
     """
     settings = settings or LearningSettings()
-    with spooling() as spool:
-        cases = SpooledCases(spool, network, blocks)
+    with spooling() as spool, spooling() as whole_spool:
+        taught = cases = SpooledCases(spool, network, blocks)
         known, notices = [], []
-        if learned_files(network.nodes) and not settings.is_new:
-            known = matching_files(network, fingerprint(network, cases, path, visits), cases)
+        may_know = learned_files(network.nodes) and not settings.is_new
+        if whole is not None and (folds or may_know):
+            taught = SpooledCases(whole_spool, network, whole)
+        if may_know:
+            known = matching_files(network, fingerprint(network, taught, path, visits), taught)
         if folds := 0 if is_rival and not known else folds:
             check_learnable(network, settings)
         if is_cited_by_name(network, path):
@@ -98,13 +112,14 @@ def validate(
             network = unroll(without_files(network.template or network, known))
             notices.append(_TAKEN_BACK)
         settings = replace(settings, is_new=True)
-        result = _validated(network, cases, target, without, folds, settings, progress)
-    return replace(result, notices=notices + result.notices)
+        result = _validated(network, cases, taught, target, without, folds, settings, progress)
+    return replace(result, notices=notices + result.notices, is_flattered=bool(known) and not folds)
 
 
 def _validated(
     network: Network,
     cases: SpooledCases,
+    taught: SpooledCases,
     target: NodeKey,
     without: Collection[NodeKey],
     folds: int,
@@ -132,7 +147,7 @@ def _validated(
     for part in range(folds or 1):
         own = progress.stage(part / (folds or 1), (part + 1) / (folds or 1))
         if folds:
-            others = (block for _, block in _chosen(cases, parts != part))
+            others = (block for _, block in _chosen(taught, parts != part))
             # Some of the failures stand for as large a share of the demands.
             share = known.weights[parts != part].sum() / known.weights.sum()
             demands = settings.demands and max(settings.demands * share, 1)

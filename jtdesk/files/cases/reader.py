@@ -95,11 +95,15 @@ class CaseFile:
     def nodes(self) -> list[NodeKey]:
         """Those that have a column. The fault found is a column of all the causes."""
         own = [column.use for column in self.columns if column.node]
-        causes = [node.key for node in self._of_rows.cause_nodes if FAULT in self._uses]
+        causes = [node.key for node in self._of_rows.cause_nodes if self.names_faults]
         keys = dict.fromkeys([*own, *causes])
         if self.is_long:
             return [at for at in self.network.index if self.model.locate(at)[0] in keys]
         return list(keys)
+
+    @property
+    def names_faults(self) -> bool:
+        return FAULT in self._uses
 
     @property
     def case_columns(self) -> list[CaseColumn]:
@@ -148,16 +152,16 @@ class CaseFile:
     ) -> Iterator[CaseRows]:
         return (block.cases for block in self.blocks(progress, target=target))
 
-    def visit_codes(self, progress: Progress = UNWATCHED) -> list[str]:
-        """They tell visits apart, which often have the same findings. Other files have none."""
+    def visit_codes(self, progress: Progress = UNWATCHED) -> dict[int, str]:
+        """By row. They tell visits apart, which often have the same findings."""
         columns = [c for c in self.columns if self.is_visits and loose(c.label) == VISIT_HEADING]
-        return [
-            found[0]
+        return {
+            number: found[0]
             for column in columns
-            for _, rows in self._data.blocks(progress, ReadingSummary())
-            for row in rows
+            for numbers, rows in self._data.blocks(progress, ReadingSummary())
+            for number, row in zip(numbers, rows, strict=True)
             if (found := _VISIT_CODE.search(text_of(row[column.position])))
-        ]
+        }
 
     def all_blocks(
         self, progress: Progress, unread: Collection[int] = (), target: NodeKey | None = None

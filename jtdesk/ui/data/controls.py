@@ -38,12 +38,12 @@ class FixedChooser(Chooser):
     """A choice among a few fixed values."""
 
     def __init__(self, name: str, texts: dict[Any, str], changed: Callable[[], object]) -> None:
-        super().__init__(name, lambda: [Choice(t, v) for v, t in texts.items()], self._take)
+        super().__init__(name, lambda: [Choice(t, v) for v, t in texts.items()], self.choose)
         self._texts, self._changed = texts, changed
         self.value = next(iter(texts))
         self.say(texts[self.value])
 
-    def _take(self, value: Any) -> None:
+    def choose(self, value: Any) -> None:
         self.value = value
         self.say(self._texts[value])
         self._changed()

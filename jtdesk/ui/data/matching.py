@@ -74,8 +74,8 @@ _AS_IT_WAS = "as it was"
 _TAKE_BACK = Choice("Take back my choice", _AS_IT_WAS)
 _NOTE_LINES = 3
 _FAULT_NOTE = (
-    "A cause that is named here was present. Where only one is named, a second may have been "
-    "present too, and is inferred from the findings."
+    "A cause that is named here was present. The other causes count as absent, except any that "
+    "could have gone unnoticed, such as a redundant part or a second fault. Those are inferred."
 )
 _FOREIGN_NOTE = "Open that model. To use them with this one, set “jtdesk model” to “Do not use”."
 _NOT_KEPT = "This text could identify someone, so the model does not keep your choice for it."

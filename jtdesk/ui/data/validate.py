@@ -31,6 +31,7 @@ from jtdesk.ui.widgets.picker import Choice, Picker, fitting
 from jtdesk.ui.widgets.plain_text import button
 
 _WAYS = {0: "the model as it is", 5: "5-fold cross-validation", 10: "10-fold cross-validation"}
+_FOLDS = 5
 _WAY_TIP = (
     "Cross-validation splits the cases into folds, and predicts each by tables learned from the "
     "others, with the choices of the Learn tab. The model itself is not changed. One that you "
@@ -50,7 +51,7 @@ class ValidateTab(FileTab):
         self._columns: list[NodeKey] = []
         self.clear()
         self._target = self.target_chooser("Node to predict")
-        self._way = FixedChooser("What to test", _WAYS, self.refresh)
+        self._way = FixedChooser("What to test", _WAYS, self._take_way)
         self._state = Chooser("State to call", self._states, self._set_state)
         self._left_out = Chooser("Columns to leave out", list, self._toggle)
         self._left_out.clicked.disconnect()
@@ -69,6 +70,7 @@ class ValidateTab(FileTab):
         self._called: tuple[NodeKey, StateKey] | None = None
         self._without: frozenset[NodeKey] = frozenset()
         self._rival: Version | Path | None = None
+        self._is_way_chosen = False
         self._counted: ChosenFile | None = None
         self._commonest: NodeKey | None = None
         """The cause that was found most often in that file."""
@@ -139,7 +141,15 @@ class ValidateTab(FileTab):
         self._called = cause or self._called
         self.refresh()
 
+    def _take_way(self) -> None:
+        self._is_way_chosen = True
+        self.refresh()
+
     def _show(self, found: Assessment, wrong: WrongCalls) -> None:
+        tested = found.validation
+        if tested.is_flattered and len(tested.rows) >= _FOLDS and not self._is_way_chosen:
+            self._way.choose(_FOLDS)
+            return
         self._columns = [column.subject for column in wrong.columns if column.node]
         self.show_body()
         self.view.present(found, wrong)

@@ -107,7 +107,7 @@ def test_an_example_number_yields_sooner_than_an_experts():
         network = replace(network, nodes=(network.nodes[0], replace(effect, definition=gate)))
         return numbers(fitted(network, rows_of([[0, 0]], [4]), is_unselected=True), "effect")[1]
 
-    assert strength(True) == pytest.approx(4.5 / 5, abs=0.01)
+    assert strength(True) == pytest.approx(5 / 6, abs=0.01)
     assert strength(False) == pytest.approx(9 / 14, abs=0.02)
 
 

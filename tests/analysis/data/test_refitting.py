@@ -67,10 +67,12 @@ def test_a_two_by_two_table_gets_its_own_counts_back():
     assert numbers(without_files(found, learned_files(found.nodes)), "Test") == [45, 5, 20, 80]
 
 
-def test_a_fit_that_became_a_table_is_said_to_count_twice():
+def test_a_fit_that_became_a_table_does_not_count_its_cases_twice():
     cases = rows_of(TWO_BY_TWO, [30, 20, 5, 45])
     found = fitted(checked({"sensitivity": 0.9, "specificity": 0.9}), cases)
-    assert "count twice" in learn(define(found, 1, found.table(1)), [cases]).notices[1]
+    plain = define(found, 1, found.table(1))
+    again = learn(plain, [cases])
+    assert again.applied_to(plain).nodes[1] is plain.nodes[1] and "Left alone" in again.notices[1]
 
 
 def test_base_rates_leave_the_other_numbers_as_they_now_are_and_the_file_known():

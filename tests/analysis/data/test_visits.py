@@ -176,6 +176,22 @@ def test_a_visit_is_known_by_its_code_whatever_became_of_its_time_and_its_file(t
     assert learned(two, c)[1] == 3
     assert learned(two, "1/4/27 9:00 #1e5", "1/4/27 9:00 #k3f9x2")[1] == 2
     _, count, told = learned(two, "2026-12-01 08:00:00 #older", b, "typed by hand", a)
-    assert count == 4 and "lacks" not in told
+    assert count == 4 and "Left out" not in told
     _, count, told = learned(two, b, c)
-    assert count == 2 and "lacks 1 visit" in told
+    assert count == 3 and "already learned: 1 visit" in told
+    same, count, _ = learned(two, b)
+    assert count == 2 and same.nodes == two.nodes
+
+
+def test_validation_knows_a_copy_of_learned_work_orders_and_folds_learn_from_all_causes():
+    rows = [
+        {"Stops": "yes", "Drips": drips, "Found": found}
+        for drips, found in [("yes", "Seal"), ("no", "Strainer"), ("yes", "Impeller")] * 8
+    ]
+    learned = jtdesk.learn(pump(), rows, fault="Found").network
+    with pytest.warns(jtdesk.Notice, match="optimistic"):
+        jtdesk.validate(learned, rows, "Seal", fault="Found")
+    fresh, again = (
+        jtdesk.validate(m, rows, "Seal", fault="Found", folds=2) for m in (pump(), learned)
+    )
+    assert again["brier"] == pytest.approx(fresh["brier"], abs=1e-4)

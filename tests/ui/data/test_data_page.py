@@ -8,6 +8,7 @@ from jtdesk.model.edits.causes_and_checks import mark_cause
 from jtdesk.model.findings import Is, Likelihood
 from jtdesk.text.phrases import percent
 from jtdesk.ui.data.batch import BatchResults
+from jtdesk.ui.data.controls import FixedChooser
 from jtdesk.ui.data.page import DataPage
 from jtdesk.ui.panel import Side
 from tests.diagrams import oil_wildcatter
@@ -142,6 +143,19 @@ def test_validating_on_cases_that_were_learned_from_says_so(user, opened):
     user.press("Space", "Return")
     assert "no case counts twice" in page.tab.hint.text() and page.tab.hint.isVisible()
     assert "optimistic" in turn_to(user, page, "Validate").notes.text()
+
+
+def test_enough_cases_that_were_learned_from_are_cross_validated_unasked(user, opened):
+    page = opened(CASES + "yes,yes,yes\nno,no,no\n" * 4)
+    turn_to(user, page, "Learn")
+    user.push("Apply the changes")
+    tab = turn_to(user, page, "Validate")
+    user.settle()
+    assert "set aside" in tab.notes.text() and "optimistic" not in tab.notes.text()
+    user.click(tab.findChild(FixedChooser))
+    user.type("as it is\n")
+    user.settle()
+    assert "optimistic" in tab.notes.text()
 
 
 def test_learning_again_replaces_unless_the_cases_are_called_new(user, opened):

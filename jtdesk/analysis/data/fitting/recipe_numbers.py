@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from jtdesk.analysis.data.learning_settings import LOOSE_EVENTS
 from jtdesk.model.arrays import Floats
 from jtdesk.model.edits.named_parameters import expressions_of
 from jtdesk.model.named_parameter import NamedValues
@@ -52,7 +51,7 @@ class RecipeNumbers:
         }
 
     def worth(self, position: int) -> float | None:
-        """The cases behind a number of a 2 × 2 table, or the few that an example counts as."""
+        """The cases behind a number of a 2 × 2 table, or behind an example, which is one event."""
         typed, fitted = self.typed.node.definition, self.family.node.definition
         if isinstance(typed, DiagnosticTest) and typed.way == "counts" and fitted is not typed:
             line = typed.restated("accuracy").places(self.family)[position][0]
@@ -61,7 +60,7 @@ class RecipeNumbers:
             return None
         number = self.own[position]
         rarer = min(number.value, 1 - number.value) if number.is_probability else 0
-        return LOOSE_EVENTS / rarer if rarer > 0 else 1
+        return 1 / rarer if rarer > 0 else 2
 
     def _is_example(self, position: int) -> bool:
         recipe = self.typed.node.definition

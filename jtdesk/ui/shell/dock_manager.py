@@ -120,6 +120,7 @@ class DockManager:
                 self.set_aside(Side.RIGHT)
                 sides.append(Side.RIGHT)
             self.bring_back(*sides)
+            sides.clear()  # A page that is out of sight already gets a second hide event.
 
         return restore
 

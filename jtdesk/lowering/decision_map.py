@@ -2,23 +2,25 @@
 
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from copy import copy
+from dataclasses import replace
 from functools import partial, reduce
 from itertools import filterfalse
 from operator import or_
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 
 from jtdesk.inference.decisions.decider import Decided
 from jtdesk.inference.decisions.diagram import Diagram
 from jtdesk.inference.decisions.solved import Solved
-from jtdesk.inference.decisions.utility_parts import are_best, total
+from jtdesk.inference.decisions.utility_parts import are_best, split, total
 from jtdesk.model.arrays import Floats
 from jtdesk.model.decisions.order import UndecidedError
 from jtdesk.model.errors import FindingError
 from jtdesk.model.findings import Evidence, Force, Hold, Is, Likelihood, measurement, state_weights
 from jtdesk.model.network import Network
-from jtdesk.model.node import NodeKey
+from jtdesk.model.node import Node, NodeKey
 from jtdesk.model.strategy import Options, Policy, PolicyRows, Strategy
 
 _Value = TypeVar("_Value")
@@ -35,9 +37,11 @@ class DecisionMap:
     ) -> None:
         """`utilities` has each node's terms, each with its place among the diagram's scopes.
 
+        Their sums replace the diagram's own terms.
         `history` has the decisions and what they observe, in the order in which they are known.
         """
-        self.diagram, self._network, self._utilities = diagram, network, utilities
+        self._network, self._utilities = network, utilities
+        self.diagram = self._valued(diagram)
         self._history, self._above = history, turns_above
         self._places = {key: at for at, key in enumerate(history)}
         self.order = tuple([network.nodes[variable].key for variable in diagram.decisions])
@@ -51,6 +55,27 @@ class DecisionMap:
         }
         uncut = (n.key for n in network.nodes if n.is_continuous and len(n.states) == 1)
         self._uncut = [key for key in uncut if key in self._places]
+
+    def _valued(self, diagram: Diagram) -> Diagram:
+        final = [term for n in self._network.final_utilities for term in self._utilities[n.key]]
+        parts, has_forbidden = split([values for _, values in final])
+        terms = [np.zeros((len(term), parts[0].shape[1] if parts else 1)) for term in diagram.terms]
+        for (place, _), each in zip(final, parts, strict=True):
+            terms[place] += each
+        return replace(diagram, terms=terms, has_forbidden=has_forbidden)
+
+    def with_utility(self, nodes: Iterable[Node], row: int, value: float) -> Self:
+        """With another finite value in one row of these tables, which no utility combines."""
+        twin, network, utilities = copy(self), self._network, dict(self._utilities)
+        for node in nodes:
+            (place, values), *forbidden = utilities[node.key]
+            rows = np.arange(len(values)).reshape(network.family(node.key).parent_sizes)
+            axes = sorted(range(rows.ndim), key=lambda at: network.index[node.parents[at]])
+            values = np.where(rows.transpose(axes).ravel() == row, value, values)
+            utilities[node.key] = [(place, values), *forbidden]
+        twin._utilities = utilities
+        twin.diagram = twin._valued(self.diagram)
+        return twin
 
     def consequences(self, decisions: Iterable[NodeKey]) -> set[NodeKey]:
         """These decisions, and the chance nodes that one of them bears on directly."""

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from jtdesk.inference.decisions.diagram import Diagram
-from jtdesk.inference.decisions.utility_parts import split
 from jtdesk.inference.factor_graph import Scope
 from jtdesk.lowering.bayesian_network import define_nodes
 from jtdesk.lowering.decision_map import DecisionMap
@@ -40,18 +39,12 @@ def lower_influence_diagram(network: Network, progress: Progress) -> Lowered:
                 rests_on.append({key for factor in term.factors for key in factor.nodes})
     lowered = builder.finish()
 
-    final = [term for node in network.final_utilities for term in utilities[node.key]]
-    parts, has_forbidden = split([values for _, values in final])
-    count, sizes = parts[0].shape[1] if parts else 1, lowered.graph.sizes
-    terms = [np.zeros((math.prod(sizes[v] for v in scope), count)) for scope in places]
-    for (place, _), each in zip(final, parts, strict=True):
-        terms[place] += each
-
     history = list(dict.fromkeys(k for d in order for k in (*network.node(d).parents, d)))
     above = _turns_above(network, order)
     observed = requisite(network, history, rests_on, above)
     families = [tuple([network.index[key] for key in (*observed[d], d)]) for d in order]
-    diagram = Diagram(families, list(places), terms, has_forbidden)
+    unvalued = [np.zeros(math.prod(lowered.graph.sizes[v] for v in scope)) for scope in places]
+    diagram = Diagram(families, list(places), unvalued)
     lowered.map.decisions = DecisionMap(network, diagram, utilities, history, above)
     return lowered
 

@@ -8,9 +8,10 @@ from jtdesk.analysis.data.simulation import simulate
 from jtdesk.analysis.sensitivity.decision_switches import decision_switches
 from jtdesk.files.examples import EXAMPLES
 from jtdesk.model.case_rows import MISSING
+from jtdesk.model.named_findings import read_findings
 from jtdesk.model.progress import UNWATCHED
 from tests.benchmarks.parameters import milliseconds
-from tests.diagrams import oil_wildcatter, random_diagram
+from tests.diagrams import maintenance, oil_wildcatter, random_diagram
 
 
 def switches(name, network, evidence):
@@ -38,4 +39,6 @@ if __name__ == "__main__":
     chest = next(each for each in EXAMPLES if each.name == "chest").load()
     for case in chest.cases[:3]:
         switches(f"chest, {case.name}", chest, case.findings)
+    wear = maintenance(8, 3, is_hidden=False)
+    switches("8 decisions and utilities", wear, read_findings(wear, {"Wear0": "s0"}))
     batch(random_diagram(1, nodes=60, decisions=1), 20_000)

@@ -8,8 +8,9 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, reduce
 from operator import or_
 from typing import NamedTuple
 
@@ -26,13 +27,14 @@ from jtdesk.analysis.provisional_beliefs import ProvisionalBeliefs
 from jtdesk.analysis.sensitivity.bisection import narrowed
 from jtdesk.analysis.sensitivity.parameters import Parameter, Parameters, log_odds, with_value
 from jtdesk.analysis.sensitivity.recipes import RecipeDependence
+from jtdesk.analysis.sensitivity.swapped_cells import SwappedCells
 from jtdesk.analysis.sensitivity.utility_lines import utility_lines
 from jtdesk.engine.engine import Engine
-from jtdesk.model.arrays import Flags
+from jtdesk.model.arrays import Flags, Floats
 from jtdesk.model.decisions.undecided import open_decisions
 from jtdesk.model.decisions.utility import UtilityTable
 from jtdesk.model.errors import FindingError, JtdeskError, ModelError
-from jtdesk.model.findings import Evidence, Is
+from jtdesk.model.findings import Evidence, Is, repairs_in
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey, NodeKind
 from jtdesk.model.progress import UNWATCHED, Progress
@@ -135,22 +137,32 @@ def decision_switches(
         else:
             is_open[places[firsts[: max(most, _PROMISING)]]] = True
             is_thorough = False
-    search = _Search(engine, evidence, action, progress)
-    sides = [
-        (at, search.outward(parameters[at], way, recipes.get(at)))
-        for at in np.flatnonzero(is_open).tolist()
-        for way in (-1, 1)
-    ]
-    nearest: list[Switch] = []
-    for distance in _DISTANCES:
-        found += [(at, switch) for at, side in sides if (switch := next(side, None))]
-        by_row: dict[int, Switch] = {}
-        for at, switch in sorted(found, key=lambda pair: (pair[1].distance, pair[0])):
-            by_row.setdefault(int(parameters.rows[at]), switch)
-        nearest = list(by_row.values())
-        if len(nearest) > most and (not most or nearest[most - 1].distance <= distance):
-            break
+    for at, recipe in recipes.items():
+        is_open[at] &= not recipe.always_leads(action.best[0])
+    nearest = _nearest(parameters, found)
+    with _Search(engine, evidence, action, progress) as search:
+        sides = [
+            (at, search.outward(parameters[at], way, recipes.get(at)))
+            for at in np.flatnonzero(is_open).tolist()
+            for way in (-1, 1)
+        ]
+        for distance in _DISTANCES:
+            for at, side in sides:
+                if len(nearest) > most:
+                    search.limit = nearest[most - 1].distance if most else 0
+                if switch := next(side, None):
+                    found.append((at, switch))
+                    nearest = _nearest(parameters, found)
+            if len(nearest) > most and (not most or nearest[most - 1].distance <= distance):
+                break
     return DecisionSwitches(*facts, nearest[:most], len(nearest) > most, is_thorough)
+
+
+def _nearest(parameters: Parameters, found: list[tuple[int, Switch]]) -> list[Switch]:
+    by_row: dict[int, Switch] = {}
+    for at, switch in sorted(found, key=lambda pair: (pair[1].distance, pair[0])):
+        by_row.setdefault(int(parameters.rows[at]), switch)
+    return list(by_row.values())
 
 
 def _varied(parameters: Parameters, evidence: Evidence) -> Flags:
@@ -217,11 +229,17 @@ class _Scale:
         return min(max(value, number.low), number.high)
 
 
-class _Search:
+class _Search(ExitStack):
     def __init__(
         self, engine: Engine, evidence: Evidence, action: BestAction, progress: Progress
     ) -> None:
-        self._network, self._engine = engine.network, engine.fork()
+        super().__init__()
+        self.limit = math.inf
+        """No switch beyond this distance is wanted."""
+        self._network, self._engine, self._cells = engine.network, engine.fork(), None
+        if not repairs_in(evidence):
+            probe = engine.fork().probe(evidence, progress, follows_policies=False)
+            self._cells = SwappedCells(self.enter_context(probe))
         self._evidence, self._progress = evidence, progress
         self._decision: NodeKey = action.decision.key
         self._best, self._now = action.best[0], action.options
@@ -241,18 +259,22 @@ class _Search:
                 tried[value] = self._solved(number, value)
             return tried[value]
 
+        @cache
+        def weights(value: float) -> Floats | None:
+            assert recipe is not None
+            return found if np.isfinite(found := recipe.weights(value)).all() else None
+
+        tried_at = options if recipe is None else weights
         for distance in _DISTANCES:
-            far = scale.value_at(distance, way)
+            # A switch just at the limit may still rank before the one that set it.
+            is_last = distance >= (limit := self.limit * (1 + 1e-6))
+            far = scale.value_at(min(distance, limit), way)
             self._progress.check()
-            if recipe is not None:
-                weights = recipe.weights(far)
-                if np.isfinite(weights).all() and weights.argmax() == self._best:
-                    near = far
-                    yield None
-                    continue
-            if is_last := options(far) is None:
-                far, _ = narrowed(near, far, lambda value: options(value) is None, _HALVINGS)
-            if self._lead(options(far)) < 0:
+            if tried_at(far) is None:
+                far, _ = narrowed(near, far, lambda value: tried_at(value) is None, _HALVINGS)
+                is_last = True
+            is_plain = recipe and (own := weights(far)) is not None and own.argmax() == self._best
+            if not is_plain and self._lead(options(far)) < 0:
                 from scipy.optimize import brentq  # The window opens without it.
 
                 lead = lambda value: self._lead(options(value))  # noqa: E731
@@ -271,6 +293,9 @@ class _Search:
     def _solved(self, number: Parameter, value: float) -> Options | None:
         """None if the model cannot take the value, or it rules the findings out."""
         self._progress.check()
+        if self._cells and self._cells.can_take(number, value):
+            strategy = self._cells.strategy(number, value)
+            return None if strategy is None else strategy.options[self._decision]
         try:
             network = with_value(self._network, number, value)
             if network.node(number.node).definition.problem:

@@ -108,8 +108,12 @@ def sensitivities(
     evidence: Evidence,
     targets: Sequence[Cause],
     progress: Progress = UNWATCHED,
+    has_slopes: bool = True,
 ) -> list[Sensitivity]:
-    """For each single state among `targets`. They share one `parameters`."""
+    """For each single state among `targets`. They share one `parameters`.
+
+    Unless it `has_slopes`, the derivatives that would take difference quotients are left out.
+    """
     if network.is_undirected:
         raise JtdeskError(NEEDS_TABLES)
     if engine.method not in EXACT_METHODS:
@@ -129,7 +133,14 @@ def sensitivities(
         found = splits(probe.solver, probe.weights, states, progress)
         results = [
             _sensitivity(
-                parameters, probe.map, target, split, forced | joined, measurements, progress
+                parameters,
+                probe.map,
+                target,
+                split,
+                forced | joined,
+                measurements,
+                has_slopes,
+                progress,
             )
             for target, split in zip(targets, found, strict=True)
         ]
@@ -155,7 +166,7 @@ def sensitivities(
         )
         for at in tried:
             each.nonlinear[at] = dependence = TriedDependence(trial, parameters, at, position)
-            each.derivatives[at] = dependence.derivative()
+            each.derivatives[at] = dependence.derivative() if has_slopes else 0
     return [replace(r, is_exact=probe.is_exact, relevant=relevant, shared=shared) for r in results]
 
 
@@ -166,6 +177,7 @@ def _sensitivity(
     split: Split,
     left_out: set[NodeKey],
     measurements: Measurements,
+    has_slopes: bool,
     progress: Progress,
 ) -> Sensitivity:
     """Of a number with several uses only the derivative is right: it is the sum of theirs."""
@@ -193,7 +205,8 @@ def _sensitivity(
                     lines[0, :, at] = 0
                     lines[1:, :, at] += each.weights(0), each.weights(1)
                     continue
-                nonlinear[at], slope = each, each.table_slope()
+                nonlinear[at] = each
+                slope = each.table_slope() if has_slopes else np.zeros(slopes.shape[1])
                 # Falling and rising cells apart, so that rounding can be told from a small effect.
                 falling, rising = (slopes @ np.maximum(s, 0) for s in (-slope, slope))
                 derivatives[at] += _derivatives(

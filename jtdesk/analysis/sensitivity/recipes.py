@@ -36,6 +36,14 @@ class RecipeDependence:
         cells = self._cells(value)
         return np.full(2, np.nan) if cells is None else self.slopes @ cells
 
+    def always_leads(self, row: int) -> bool:
+        """Whether this of the `weights` is the highest with any table at all."""
+        gaps = np.delete(self.slopes - self.slopes[row], row, axis=0)
+        if measured_cells(self.family, self.measurements) is not None:
+            return bool((gaps <= 0).all() and gaps.any(axis=1).all())
+        by_row = gaps.reshape(len(gaps), self.family.row_count, -1)
+        return bool((by_row.max(axis=2).sum(axis=1) < 0).all())
+
     def table_slope(self) -> Floats:
         """Each cell's derivative. At an end, or where a formula jumps, that on the smooth side."""
         value = self.number.value

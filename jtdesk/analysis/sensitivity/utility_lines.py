@@ -76,7 +76,7 @@ def utility_lines(
         try:
             fixed = _with_policies(plain.network, engine, taken, progress)
             own = compile_network(fixed, "elimination", "quick", engine.memory_mb, 0, progress)
-            found = sensitivities(own, fixed, taken, targets, progress)
+            found = sensitivities(own, fixed, taken, targets, progress, has_slopes=False)
         except (TooWideError, FindingError):
             return None
         shares.append([each.belief for each in found])

@@ -229,8 +229,10 @@ def _followed_causes(
     found: CheckJoints, before: Floats, after: Floats, leader: int
 ) -> dict[NodeKey, int]:
     """For each check, the leading cause, unless it tells over twice as much about another."""
-    by_result = np.nan_to_num(divergence(after, before[:, None])) * found.chances
-    told = np.add.reduceat(by_result, found.starts[:-1], axis=1)
+    told = np.empty((len(before), len(found.checks)))
+    for at, row in enumerate(after):  # All at once would not stay in the cache.
+        by_result = np.fmax(divergence(row, before[at : at + 1]), 0) * found.chances
+        told[at] = np.add.reduceat(by_result, found.starts[:-1])
     is_other = told.max(axis=0) > 2 * told[leader] + ROUNDING
     firsts = np.where(is_other, told.argmax(axis=0), leader)
     return dict(zip(found.checks, firsts.tolist(), strict=True))

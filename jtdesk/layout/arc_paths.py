@@ -22,7 +22,7 @@ _MANY_CARDS, _LONGEST_AMONG_MANY = 2000, 1200
 MOST_TOLD_APART = 5000
 """More arcs in one view merge into a tint, so routing them or drawing them all shows nothing."""
 _DRAG_REACH = 20
-"""How near a dragged card must come to an arc to change its path."""
+"""How near a moved card must come to an arc to change its path."""
 
 
 class Paths(NamedTuple):
@@ -60,7 +60,7 @@ class ArcPaths:
         count = len(self._ends)
         self._last_through: tuple[Box, Integers, Paths] | None = None
         self._routes = np.full(count, None)
-        self._is_known, self._has_route = np.zeros((2, count), bool)
+        self._is_known, self._has_route, self._gave_way = np.zeros((3, count), bool)
         self._bounds, self._last_lines = np.zeros((2, count, 4))
 
     def follow(
@@ -105,6 +105,11 @@ class ArcPaths:
             return
         places = np.stack([old[moved], self._centres[moved]])
         stale = self._in(box_of(places, self._halves[moved] + _DRAG_REACH))
+        if self._is_dragged:
+            # Routing all that are near would slow each frame. The drop does that.
+            is_hit = self._in(box_of(self._centres[moved], self._halves[moved])) & self._has_route
+            stale = is_hit | stale & self._gave_way
+            self._gave_way |= is_hit
         stale |= moved[self._ends].any(1)
         self._is_known[stale] = self._has_route[stale] = False
         self._routes[stale] = None

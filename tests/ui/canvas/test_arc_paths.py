@@ -180,3 +180,10 @@ def test_an_export_holds_the_whole_route():
     image = QImage.fromData(made(DiagramPicture, network, ".png"))
     row = [image.pixelColor(x, 2 * (20 + 30 + 150)) for x in range(image.width())]
     assert 30 < row.index(colours().arc) < 50
+
+
+def test_an_arc_that_gave_way_comes_back_once_the_dragged_card_has_passed():
+    places = placed(column(between=(300, 150)))
+    for across, is_in_the_way in ((-150, False), (-300, True), (-320, True), (-600, False)):
+        places.shift(Selection((1,)), (across, 0))
+        assert is_straight_down(traces(places)[0]) != is_in_the_way and not crossings(places)

@@ -20,6 +20,10 @@ with less, chance alone would turn some of them."""
 
 def reversals(family: Family, old: Table, new: Table, cases: Floats) -> Iterator[str]:
     """A sentence on the clearest for each parent. Other parents' states weigh by their cases."""
+    # No part of the table holds more evidence than the whole, which is quick to work out.
+    ratios = new.probabilities.clip(1e-300) / old.probabilities.clip(1e-300)
+    if cases @ (new.probabilities * np.log(ratios)).sum(axis=1) < np.log(_LEAST_EVIDENCE):
+        return
     findings = _of_interest(family.node)
     for axis, parent in enumerate(family.parents):
         shape = int(np.prod(family.parent_sizes[:axis])), len(parent.states), -1

@@ -16,6 +16,7 @@ _GAPS = re.compile(r"[\s_]+|(?<=[^\W\d])-(?=[^\W\d])")
 _TYPOGRAPHY = str.maketrans("‘’“”–−", "''\"\"--", "\u200b\ufeff\u00ad")
 
 
+@lru_cache(maxsize=1024)
 def loose(text: str) -> str:
     """Without letter case, quotes around it, or any difference between a space, _ and a hyphen."""
     plain = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY).casefold()

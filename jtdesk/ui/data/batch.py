@@ -11,7 +11,7 @@ from jtdesk.analysis.data.batch import BatchBeliefs
 from jtdesk.analysis.decisions.best_action import NOW, has_checks
 from jtdesk.files.cases.cells import text_of
 from jtdesk.files.cases.columns import SEQUENCE, UNUSED
-from jtdesk.model.case_rows import CaseRows, States, findings_of, uncertain_text
+from jtdesk.model.case_rows import MISSING, CaseRows, States, findings_of, uncertain_text
 from jtdesk.model.findings import Evidence
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node
@@ -188,7 +188,8 @@ class BatchTab(FileTab):
             if column == len(beliefs) + 1:
                 return Cell(action, is_strong=True) if action else Cell("already decided", "muted")
             return Cell(utility_text(utility, self.network.utility_unit, 4))
-        findings = findings_of(self.unrolled, case, uncertain)
+        first = np.where(np.cumsum(case != MISSING) <= _NAMED_FINDINGS + 1, case, MISSING)
+        findings = findings_of(self.unrolled, first, uncertain)
         named = [self.network.node(key) for key in list(findings)[:_NAMED_FINDINGS]]
         parts = [f"{each.label}: {uncertain_text(findings[each.key], each)}" for each in named]
         text = ", ".join([*parts, "…"] if len(findings) > len(named) else parts)

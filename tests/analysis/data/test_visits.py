@@ -86,7 +86,7 @@ def test_work_orders_that_name_one_of_two_faults_leave_it_nearly_so(orders, has_
 def test_work_orders_still_correct_a_leak_that_no_second_fault_explains():
     rows = work_orders(lambda _: itertools.permutations(REPAIRS))
     learned = jtdesk.learn(pump(leak=0.3), [row | {"Stops": "yes"} for row in rows], fault="Found")
-    assert numbers(learned.network)[-1] < 0.1
+    assert numbers(learned.network)[-1] < 0.06
 
 
 def test_four_visits_correct_the_expert_but_do_not_replace_them(tmp_path):

@@ -1,6 +1,6 @@
 """Material Design icons by name, in a colour of the theme."""
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -50,7 +50,7 @@ def icon(name: str, colour: str = "text") -> QIcon:
     return _icon(name, colour, colours(), icon_size().width())
 
 
-@cache
+@lru_cache(64)  # Each theme and text size has its own, at up to 0.2 MB an icon.
 def _icon(name: str, colour: str, palette: Colours, size: int) -> QIcon:
     result = QIcon()
     for mode, tint in ((QIcon.Mode.Normal, colour), (QIcon.Mode.Disabled, "faint")):

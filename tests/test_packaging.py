@@ -52,3 +52,16 @@ def test_the_notices_hold_each_licence_whole(monkeypatch):
     text = notices["text"]([], notices["common_texts"]())
     for name in ("LGPL-3", "GPL-3", "LGPL-2.1"):
         assert Path("/usr/share/common-licenses", name).read_text().strip() in text
+
+
+def test_the_build_reaches_the_kernel_of_long_series(tmp_path):
+    script = """
+import compile_kernels
+from jtdesk.analysis.diagnosis import impact
+impact.toggled_beliefs = lambda *_: exit("reached")
+compile_kernels.use_a_long_series()
+"""
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (BUNDLE, BUNDLE.parents[1])))}
+    command = [sys.executable, "-B", "-c", script]
+    end = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+    assert end.stderr.endswith("reached\n")

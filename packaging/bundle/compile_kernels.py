@@ -59,6 +59,15 @@ def use_gates_and_decisions() -> None:
     run("diagnose", str(EXAMPLES / "chest.jtdesk"))
 
 
+def use_a_long_series() -> None:
+    build = Builder(steps=250)
+    lasts = [[0.9, 0.1], [0.1, 0.9]]
+    build.chance("Worn", ["yes", "no"], ["Worn@-1"], table=lasts, first=[0.1, 0.9], cause="yes")
+    build.chance("Noisy", ["yes", "no"], ["Worn"], table=lasts)
+    save(build.network(), "series.jtdesk")
+    run("diagnose", "series.jtdesk", *(f"-eNoisy@{step}=yes" for step in range(250)))
+
+
 def unused_kernels() -> list[str]:
     from numba.core.dispatcher import Dispatcher
 
@@ -77,5 +86,6 @@ if __name__ == "__main__":
     ):
         use_everything(str(EXAMPLES / "clinic.jtdesk"))
         use_gates_and_decisions()
+        use_a_long_series()
     if unused := unused_kernels():
         sys.exit(f"Nothing here uses these kernels: {', '.join(unused)}")

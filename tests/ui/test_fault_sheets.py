@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
 import jtdesk
 from jtdesk.files.sheets.content import Role
 from jtdesk.files.sheets.nodes import sheet_of
+from jtdesk.ui.data.page import DataPage
 from tests.journeys.user import wait_until
+from tests.networks import clinic
 from tests.ui.diagnosis.reader import Reader
 
 SHEET = """Fault,Probability,Smoke,Noise
@@ -127,6 +129,15 @@ def test_cells_are_pasted_cleared_and_copied_in_the_matrix(user, tmp_path):
 def test_a_case_file_is_called_one(user, tmp_path):
     user.open_file(written(tmp_path, "Patient,Cough,Fever\n1,yes,no\n2,no,no\n"))
     assert "looks like a file of cases" in user.told
+
+
+def test_a_case_file_opens_on_the_data_page_of_the_open_model(user, tmp_path):
+    user.start_with(clinic())
+    user.press("Ctrl+O")
+    user.choose_file(path := written(tmp_path, "Patient,Smoker,Fever\n1,yes,no\n2,no,no\n"))
+    page = user.window.get(DataPage)
+    wait_until(lambda: page.source.reading is not None)
+    assert page.isVisible() and page.source.reading.path == path
 
 
 def test_a_list_of_links_pasted_into_all_nodes_is_previewed(user):

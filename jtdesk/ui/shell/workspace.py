@@ -105,14 +105,22 @@ class Workspace:
             show(load)
             return
         from jtdesk.files.native.reply_file import holds_visits
+        from jtdesk.files.sheets.cells import CaseFileError
         from jtdesk.ui.sheets.preview import preview_sheet
+
+        def no_sheet(error: JtdeskError) -> None:
+            if isinstance(error, CaseFileError) and origin.document.network.nodes:
+                from jtdesk.ui.data.page import DataPage
+
+                origin.get(DataPage).use(path)
+            else:
+                show(load)  # It may yet be a model, and otherwise gets the usual message.
 
         def route(is_visits: bool) -> None:
             if is_visits:
                 _show_visits(origin, path)
             else:
-                # What is no sheet may yet be a model, and otherwise gets the usual message.
-                preview_sheet(origin, path, show, lambda _: show(load), encoding)
+                preview_sheet(origin, path, show, no_sheet, encoding)
 
         start = partial(origin.document.start, Priority.FILE, "", key=("visits", path))
         start(lambda _: holds_visits(path), route, lambda _: show(load))

@@ -210,6 +210,9 @@ class _Adviser:
         self._cause = cause if len(prospects.shares) > 1 else None
         self._least_gain = prospects.lookahead.least_gain()
         checks, best = list(self._checks(prospects)), [decision.states[at] for at in options.best]
+        # A blank table changes no action, but that says nothing about the check.
+        idle = (network.by_name[each.node] for each in checks if not each.changes_action)
+        unjudged = {node.name: node.label for node in idle if network.is_unfinished(node)}
         first = next((each for each in checks if each.is_worth_making), None)
         headline = TEST_FIRST if first else " or ".join(each.label for each in best)
         found = replace(
@@ -218,12 +221,16 @@ class _Adviser:
             first_check=first.node if first else None,
             headline=headline,
             sentence=f"{asked(decision.label)} {headline}.",
-            checks=checks,
-            caveats=[*found.caveats, *self._caveats(prospects, strategy.exact)],
+            checks=[each for each in checks if each.node not in unjudged],
+            caveats=[*found.caveats, *self._caveats(prospects, strategy.exact, unjudged)],
         )
         return self._with_bands(found, prospects) if self._cause else found
 
-    def _caveats(self, prospects: Prospects, is_exact: bool) -> Iterator[str]:
+    def _caveats(
+        self, prospects: Prospects, is_exact: bool, unjudged: dict[str, str]
+    ) -> Iterator[str]:
+        if unjudged:
+            yield f"Not judged, for lack of numbers: {joined([*unjudged.values()], 4)}."
         if any(node.definition.is_provisional for node in self._network.utilities):
             yield "Provisional: some outcomes are not filled in, and count as 0."
         if self._network.utility_per_cost is None and any(node.cost for node in prospects.checks):

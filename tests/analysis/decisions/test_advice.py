@@ -132,6 +132,16 @@ def test_a_cheap_check_is_worth_making_for_the_dear_one_that_it_may_spare():
     assert not coin["changes_action"] and coin["worth"] == 0
 
 
+def test_a_check_without_numbers_is_not_called_useless():
+    build = treatment()
+    add_test(build, "Coin", 0.5, 0.5)
+    build.chance("Swelling", YES_NO, ["Ill"], check=True)
+    with pytest.warns(jtdesk.Notice, match="provisional"):
+        found = advice(build)
+    assert [each["node"] for each in found["checks"]] == ["Coin"]
+    assert found["caveats"] == ["Not judged, for lack of numbers: Swelling."]
+
+
 def test_costs_in_another_unit_count_only_at_a_rate():
     for rate, headline in ((None, "test first"), (0.001, "test first"), (0.1, "treat")):
         add_test(build := treatment(cost_unit="€", cost_rate=rate), "Scan", 1, 1, cost=200)

@@ -83,6 +83,7 @@ def test_the_threshold_is_dragged_and_a_miss_stays_out_of_the_report(user, opene
         user.settle()
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "Missed 2 of 3" in page and "Before learning" in page
+    assert "Accuracy at the threshold" in page and "most probable state" not in page
     assert (
         "ZX90" not in page
         and "ward.csv" not in page

@@ -9,9 +9,11 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 _intrinsic: Callable[[Any], Callable[..., Any]] = intrinsic
+_declare: Callable[..., Any] = cgutils.get_or_insert_function
 
 LANES = 8
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)
+_ALIGN = cgutils.int32_t(8)
 
 
 class _Lanes(types.Type):
@@ -31,6 +33,23 @@ _LANES = _Lanes()
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     array = context.make_array(signature.args[0])(context, builder, arguments[0])
     return builder.bitcast(builder.gep(array.data, [arguments[1]]), _VECTOR.as_pointer())
+
+
+def _in_all_lanes(builder: Any, value: Any) -> Any:
+    lanes = ir.Constant(ir.VectorType(value.type, LANES), None)
+    for lane in range(LANES):
+        lanes = builder.insert_element(lanes, value, cgutils.int32_t(lane))
+    return lanes
+
+
+def _first_lanes(builder: Any, count: Any) -> Any:
+    numbers = ir.Constant(ir.VectorType(count.type, LANES), list(range(LANES)))
+    return builder.icmp_signed("<", numbers, _in_all_lanes(builder, count))
+
+
+def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(_declare(builder.module, kind, name), arguments)
 
 
 @_intrinsic
@@ -55,13 +74,31 @@ def store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
 
 
 @_intrinsic
+def load_some(_: Any, array: Any, at: Any, count: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, signature, arguments)
+        mask, others = _first_lanes(builder, arguments[2]), ir.Constant(_VECTOR, None)
+        return _call(builder, "llvm.masked.load.v8f64.p0", _VECTOR, address, _ALIGN, mask, others)
+
+    return _LANES(array, types.int64, types.int64), generate
+
+
+@_intrinsic
+def store_some(_: Any, array: Any, at: Any, count: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = _address(context, builder, signature, arguments)
+        mask, name = _first_lanes(builder, arguments[2]), "llvm.masked.store.v8f64.p0"
+        _call(builder, name, ir.VoidType(), arguments[3], address, _ALIGN, mask)
+
+    return types.void(array, types.int64, types.int64, _LANES), generate
+
+
+@_intrinsic
 def add_scaled(_: Any, total: Any, lanes: Any, factor: Any) -> Any:
     """total + lanes * factor"""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        factors = ir.Constant(_VECTOR, None)
-        for lane in range(LANES):
-            factors = builder.insert_element(factors, arguments[2], cgutils.int32_t(lane))
+        factors = _in_all_lanes(builder, arguments[2])
         product = builder.fmul(arguments[1], factors, flags=["contract"])
         return builder.fadd(arguments[0], product, flags=["contract"])
 

@@ -41,7 +41,16 @@ def _reader(states: tuple[str, ...], span: slice) -> _Reader:
             return lambda values: {a: values[i], b: values[j], c: values[k], d: values[m]}
         case (a, b, c, d, e):
             return lambda v: {a: v[i], b: v[j], c: v[k], d: v[m], e: v[n]}
-    return lambda values: dict(zip(states, values[span]))  # noqa: B905  (a keyword slows zip)
+    # A copy has its final size at once, and so is filled sooner than a new dictionary.
+    blank, places = dict.fromkeys(states, 0.0), list(enumerate(states, span.start))
+
+    def read(values: list[float]) -> dict[str, float]:
+        beliefs = blank.copy()
+        for place, state in places:
+            beliefs[state] = values[place]
+        return beliefs
+
+    return read
 
 
 class Layout(NamedTuple):

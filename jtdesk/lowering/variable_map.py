@@ -126,6 +126,12 @@ class VariableMap:
             helpers.setdefault(self.owners[variable], []).append(variable)
         return helpers
 
+    @cached_property
+    def _lone_one(self) -> memoryview:
+        """Zeros around a 1: the weights of any certain finding are a slice of it."""
+        most = max(self._graph.sizes)
+        return np.eye(1, 2 * most, most).ravel().data
+
     def encode(self, evidence: Evidence, progress: Progress = UNWATCHED) -> Encoded:
         measurements = {}
         weights, forced, holds = self._no_findings.copy(), {}, {}
@@ -165,8 +171,8 @@ class VariableMap:
                 states, span = self._layout.by_name.get(name, ((), slice(0)))
                 if state not in states:
                     return None
-                own = np.array([float(each == state) for each in states])
-                found = known[name, state] = span, own.data
+                start = len(self._lone_one) // 2 - states.index(state)
+                found = known[name, state] = span, self._lone_one[start : start + len(states)]
             cells[found[0]] = found[1]
         return weights
 

@@ -2,8 +2,8 @@
 
 Hugin's distribution divides each new separator table by the message that was collected over it.
 As a clique is kept in factors here, that message cancels and is never multiplied in. What remains
-of the division is its rule that 0/0 is 0: entries that the findings below rule out are left out,
-and a change in them alone is not passed on. Shafer-Shenoy sends every entry.
+of the division is its rule that 0/0 is 0: entries that the findings below rule out are *gaps*,
+and a change in them alone is not passed on. Shafer-Shenoy passes on every change.
 """
 
 import math
@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from jtdesk.inference.jit import constant, fixed_kernel, hot_kernel, inlined, records
+from jtdesk.inference.jit import constant, fixed_kernel, hot_kernel, inlined, pasted, records
+from jtdesk.inference.propagation.listed_products import multiply_listed
 from jtdesk.inference.propagation.plan import NONE, Links, Plan
-from jtdesk.inference.propagation.products import Scratch, add_dense, add_listed
+from jtdesk.inference.propagation.products import Scratch, multiply_dense
 from jtdesk.inference.ragged_array import row
 from jtdesk.inference.semirings import SUMS, inverse, times, zero
 from jtdesk.model.arrays import Floats, Integers
@@ -22,8 +23,6 @@ from jtdesk.model.arrays import Floats, Integers
 COLLECT_ONLY, HUGIN, SHAFER_SHENOY = constant(0), constant(1), constant(2)
 DONE, IMPOSSIBLE, RANGE_LOST, STOPPED = constant(0), constant(1), constant(2), constant(3)
 UP, DOWN = constant(0), constant(1)
-_OWN, _LEFT, _RIGHT = 0, 1, 2
-"""The rows of `Plan.products`."""
 
 COMPARED = 512
 """Messages up to this size are compared with their last value; larger ones are seldom the same."""
@@ -31,7 +30,7 @@ _SAME = 4e-15
 """A relative difference that rounding explains. It cannot add up: the older value is kept."""
 SMALLEST_PRODUCT = 1e-280
 _ROOMY = 1e-100
-"""A large message is not gone through again if its operands keep it within this factor of 1."""
+"""A message is not measured if its operands keep it within this factor of 1."""
 _UNSIGNED = np.uint64(2**63 - 1)
 """A file can hold -0.0."""
 _BELOW_ONE = 1 - 2.0**-53
@@ -41,6 +40,7 @@ MESSAGE = records(
     [
         ("stale", np.bool_),
         ("is_wanted", np.bool_),  # some belief that is asked for needs it; else it stays stale
+        ("is_cleared", np.bool_),  # the entries that its step does not write are zero
         ("has_gaps", np.bool_),  # entries that the message up rules out may be wrong
         ("lowest", np.float64),  # no entry lies between this and zero
         ("highest", np.float64),  # no entry lies above this
@@ -51,7 +51,7 @@ MESSAGE = records(
 
 class Work(NamedTuple):
     space: Floats
-    """All messages, followed by room to work out one that is to be compared."""
+    """All messages, followed by room for the old entries of one that is to be compared."""
     messages: NDArray[np.void]
     """Shape (links, 2)."""
     weights: Floats
@@ -131,9 +131,10 @@ def _enter(ring: int, weights: Floats, plan: Plan, work: Work) -> None:
         if only != work.states[variable]:
             work.states[variable] = only
             for step in row(plan.dense_steps, variable):
-                work.messages[step, UP].stale = True
-                work.messages[plan.links[step].left, DOWN].stale = True
-                work.messages[plan.links[step].right, DOWN].stale = True
+                link = plan.links[step]
+                for at, way in ((step, UP), (link.left, DOWN), (link.right, DOWN)):
+                    work.messages[at, way].stale = True
+                    work.messages[at, way].is_cleared &= only == NONE
 
 
 @inlined
@@ -144,50 +145,38 @@ def _send(
     link, message, space = plan.links[at], work.messages[at, way], work.space
     start = link.up if way == UP else link.down
     is_leaf = way == UP and link.left == NONE
-    is_compared = not is_leaf and link.entries <= COMPARED
-    stored = space[start : start + link.entries]
-    fresh = space[len(space) - link.entries :] if is_compared else stored
+    entries = space[start : start + link.entries]
+    before = space[len(space) - (0 if is_leaf or len(entries) > COMPARED else len(entries)) :]
+    for k in range(len(before)):
+        before[k] = entries[k]
+
+    outcome, lowest, highest, log_scale = DONE, 0.0, 0.0, 0.0
     if not is_leaf:
-        outcome, lowest, highest = _multiply(ring, at, way, fresh, plan, work, scratch)
-        if outcome != DONE:
-            return outcome
-        is_roomy = ring == SUMS and lowest > _ROOMY and highest < 1 / _ROOMY
-        # The root is always looked at, since all zeros there mean impossible findings.
-        if is_roomy and not is_compared and link.above != NONE:
-            message.stale = message.has_gaps = False
-            message.lowest, message.highest, message.log_scale = lowest, highest, 0.0
+        outcome, lowest, highest = _multiply(ring, at, way, entries, plan, work, scratch)
+    is_roomy = ring == SUMS and lowest > _ROOMY and highest < 1 / _ROOMY
+    # The root is always measured, since all zeros there mean impossible findings.
+    if outcome == DONE and (link.above == NONE or not is_roomy):
+        (outcome, lowest, log_scale), highest = _rescale(ring, entries), 1.0
+
+    scale, has_gaps = zero(ring), False
+    if outcome == DONE:
+        divides = way == DOWN and scheme == HUGIN
+        scale, has_gaps = _scale_to_match(ring, entries, before, space[link.up :], divides)
+        message.stale, message.has_gaps = False, has_gaps
+        if scale == zero(ring):
+            message.lowest, message.highest, message.log_scale = lowest, highest, log_scale
             _mark_dependents(at, way, plan.links, work)
             return DONE
-
-    nothing, divides = zero(ring), way == DOWN and scheme == HUGIN
-    collected = space[link.up : link.up + link.entries]
-    has_gaps = False
-    for k in range(len(fresh) if divides else 0):
-        is_gap = collected[k] == nothing
-        has_gaps |= is_gap
-        fresh[k] = nothing if is_gap else fresh[k]
-    lowest, highest = _extremes(ring, fresh)
-    if highest == nothing:
-        return IMPOSSIBLE
-    if ring == SUMS and not SMALLEST_PRODUCT < highest < 1 / SMALLEST_PRODUCT:
-        return RANGE_LOST
-
-    message.stale, message.has_gaps = False, has_gaps
-    scale = nothing
-    if is_compared:
-        scale = _scale_to_match(ring, fresh, stored, collected, divides, highest)
-    if scale == nothing:
-        scale = inverse(ring, highest)
-        for k in range(len(fresh)):
-            stored[k] = times(ring, fresh[k], scale)
-        message.lowest, message.highest = lowest * scale, 1.0
-        _mark_dependents(at, way, plan.links, work)
-    if way == UP:
-        message.log_scale = -math.log(scale) if ring == SUMS else -scale
-    return DONE
+        if way == UP:
+            message.log_scale = log_scale - (math.log(scale) if ring == SUMS else scale)
+    # The messages that depend on this one rest on its old entries.
+    for k in range(len(before)):
+        entries[k] = before[k]
+    message.is_cleared = False
+    return outcome
 
 
-@inlined
+@pasted
 def _multiply(
     ring: int, at: int, way: int, out: Floats, plan: Plan, work: Work, scratch: Scratch
 ) -> tuple[int, float, float]:
@@ -204,24 +193,33 @@ def _multiply(
     lowest, highest = one.lowest * other.lowest, one.highest * other.highest * step.cost
     if not is_in_range(ring, one, other):
         return RANGE_LOST, lowest, highest
-    for k in range(len(out)):
-        out[k] = zero(ring)
+    message = work.messages[at, way]
+    if not message.is_cleared:
+        message.is_cleared = True
+        for k in range(len(out)):
+            out[k] = zero(ring)
     firsts = work.space[links[first].up if way == UP else links[first].down :]
     seconds = work.space[links[second].up :]
-    if step.listed == NONE:
-        add_dense(ring, plan, (at, first, second), out, firsts, seconds, work.states, scratch)
-        return STOPPED if scratch.stop[0] else DONE, lowest, highest
-    products, start, stop = plan.products, step.listed, step.listed + step.cost
-    add_listed(
-        ring,
-        out,
-        firsts,
-        seconds,
-        products[_OWN if way == UP else _LEFT if step.left == at else _RIGHT, start:stop],
-        products[_LEFT if way == UP else _OWN, start:stop],
-        products[_LEFT if step.left == second else _RIGHT, start:stop],
-    )
-    return DONE, lowest, highest
+    listed = links[at].listed_up if way == UP else links[at].listed_down
+    if listed != NONE:
+        multiply_listed(ring, out, firsts, seconds, plan.products, listed)
+        return DONE, lowest, highest
+    multiply_dense(ring, plan, (at, first, second), out, firsts, seconds, work.states, scratch)
+    return STOPPED if scratch.stop[0] else DONE, lowest, highest
+
+
+@inlined
+def _rescale(ring: int, entries: Floats) -> tuple[int, float, float]:
+    """Make the largest entry 1. Return the outcome, the new lowest, and the log of the divisor."""
+    lowest, highest = _extremes(ring, entries)
+    if highest == zero(ring):
+        return IMPOSSIBLE, 0.0, 0.0
+    if ring == SUMS and not SMALLEST_PRODUCT < highest < 1 / SMALLEST_PRODUCT:
+        return RANGE_LOST, 0.0, 0.0
+    scale = inverse(ring, highest)
+    for k in range(len(entries)):
+        entries[k] = times(ring, entries[k], scale)
+    return DONE, lowest * scale, math.log(highest) if ring == SUMS else highest
 
 
 @inlined
@@ -260,20 +258,23 @@ def is_in_range(ring: int, first: Any, second: Any) -> bool:
 
 @inlined
 def _scale_to_match(
-    ring: int, fresh: Floats, stored: Floats, collected: Floats, divides: bool, highest: float
-) -> float:
-    """The factor that turns the fresh message into the stored one, gaps aside; zero if none."""
+    ring: int, entries: Floats, before: Floats, collected: Floats, divides: bool
+) -> tuple[float, bool]:
+    """The factor that turns a message into what it was, or zero; and whether gaps were left out."""
     nothing = zero(ring)
-    top = 0
-    while fresh[top] != highest:
-        top += 1
-    scale = times(ring, stored[top], inverse(ring, highest))
-    for k in range(len(fresh)):
-        value = times(ring, fresh[k], scale)
-        is_gap = divides and collected[k] == nothing
-        if value != stored[k] and not is_gap and abs(value - stored[k]) > _SAME * stored[k]:
-            return nothing
-    return scale
+    scale, has_gaps = nothing, False
+    for k in range(len(before)):
+        if divides and collected[k] == nothing:
+            has_gaps = True
+            continue
+        if scale == nothing and entries[k] != nothing:
+            scale = before[k] / entries[k] if ring == SUMS else before[k] - entries[k]
+            if scale == nothing:
+                break
+        value = times(ring, entries[k], scale)
+        if value != before[k] and abs(value - before[k]) > _SAME * before[k]:
+            return nothing, False
+    return scale, has_gaps and scale != nothing
 
 
 @inlined

@@ -19,6 +19,7 @@ from jtdesk.inference.trees.junction_tree import JunctionTree
 from jtdesk.model.arrays import Integers
 
 NONE = constant(-1)
+_LONG_RUN = 2**20
 
 LINK = records(
     [
@@ -33,7 +34,8 @@ LINK = records(
             "cost",  # the products that one message through the step takes
             "up",  # where the messages lie in the work space; NONE if no belief needs `down`
             "down",
-            "listed",  # where the step's products are listed, once zeros are dropped
+            "listed_up",  # where each message's products are listed; NONE if its step is dense
+            "listed_down",
         )
     ]
 )
@@ -52,7 +54,7 @@ class Plan(NamedTuple):
     dense_steps: Ragged
     """For each variable, the steps that have it and whose products are not listed."""
     products: Positions
-    """Three rows: each listed product's entry in the step's own, left and right link."""
+    """The lists of `listed_products.py`."""
 
 
 @kernel
@@ -114,17 +116,18 @@ def make_plan(tree: JunctionTree, scopes: Ragged, sizes: Integers, kept: int) ->
                 mark[variable] = at
             for variable in row(link_scopes, link.right):
                 link.cost *= 1 if mark[variable] == at else sizes[variable]
-    _order_variables(links, link_scopes, mark)
+    _order_variables(links, link_scopes, sizes, mark)
     lay_out(links, np.bool_(False))
     steps = dense_steps(links, link_scopes, variables)
-    return Plan(links, link_scopes, sizes, state_starts, leaves, steps, np.empty((3, 0), np.uint32))
+    return Plan(links, link_scopes, sizes, state_starts, leaves, steps, np.empty(0, np.uint32))
 
 
 @routine
-def _order_variables(links: Links, scopes: Ragged, rank: Integers) -> None:
-    """Make those variables of a link slowest that just pass through the steps at its ends.
+def _order_variables(links: Links, scopes: Ragged, sizes: Integers, rank: Integers) -> None:
+    """Group each link's variables by which of the four neighbouring links have them.
 
-    A step is a matrix product for each state of such variables, so each matrix then lies together.
+    Those that just pass through a step are slowest: the step is a matrix product for each of their
+    states, so each matrix then lies together. The largest group is fastest, and fills the vectors.
     """
     for at in range(len(links) - 1):
         link, scope = links[at], row(scopes, at)
@@ -134,10 +137,15 @@ def _order_variables(links: Links, scopes: Ragged, rank: Integers) -> None:
         other = above.right if above.left == at else above.left
         for variable in scope:
             rank[variable] = 0
-        for first, second in ((link.left, link.right), (link.above, other)):
-            for variable in row(scopes, first):
-                for also in row(scopes, second):
-                    rank[variable] += variable == also
+        for bit, neighbour in enumerate((link.left, link.right, link.above, other)):
+            for variable in row(scopes, neighbour):
+                rank[variable] |= 1 << bit
+        for variable in scope:
+            group, size = rank[variable] & 15, 1
+            for also in scope:
+                size = min(size * sizes[also], _LONG_RUN) if rank[also] & 15 == group else size
+            passes = int(group & 3 == 3) + int(group >> 2 == 3)
+            rank[variable] = (passes * _LONG_RUN + _LONG_RUN - size) << 4 | group
         for position in range(1, len(scope)):
             while position and rank[scope[position - 1]] < rank[scope[position]]:
                 scope[position - 1], scope[position] = scope[position], scope[position - 1]
@@ -149,7 +157,7 @@ def dense_steps(links: Links, scopes: Ragged, variables: int) -> Ragged:
     starts, items = np.zeros(len(links) + 1, np.int64), np.zeros(len(scopes.items), np.int64)
     for at in range(len(links)):
         used = starts[at]
-        if links[at].left != NONE and links[at].listed == NONE:
+        if links[at].left != NONE and links[at].listed_up == NONE:
             for below in (links[at].left, links[at].right):
                 for variable in row(scopes, below):
                     items[used] = variable
@@ -171,7 +179,7 @@ def _append(
 ) -> None:
     link = links[at]
     link.left, link.right = left, right
-    link.above = link.table = link.variable = link.listed = NONE
+    link.above = link.table = link.variable = link.listed_up = link.listed_down = NONE
     if left != NONE:
         links[left].above = links[right].above = at
     used = starts[at]

@@ -1,15 +1,21 @@
-"""The one table operation: multiply two tables, and sum the product onto a third."""
+"""A dense step: multiply two tables, and sum the product onto a third."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jtdesk.inference.jit import constant, inlined, routine
-from jtdesk.inference.propagation import simd
-from jtdesk.inference.propagation.plan import Plan, Positions
+from jtdesk.inference.jit import constant, inlined, pasted, routine
+from jtdesk.inference.propagation.matrix_product import (
+    TILE_ROWS,
+    Runs,
+    matrix_cost,
+    multiply_matrices,
+)
+from jtdesk.inference.propagation.plan import NONE, Plan, Positions
 from jtdesk.inference.propagation.simd import LANES
 from jtdesk.inference.propagation.strides import (
+    COUNTER,
     FIRST,
     OUT,
     SECOND,
@@ -21,13 +27,13 @@ from jtdesk.inference.propagation.strides import (
     fix_axes,
     new_axes,
 )
-from jtdesk.inference.semirings import SUMS, plus, times
+from jtdesk.inference.semirings import SUMS, plus, times, zero
 from jtdesk.model.arrays import Floats, Integers
 
 _BLOCK = constant(256)
 """The most entries in one list of offsets, unless a single variable has more states."""
-_ROWS = 4
-_ANY = constant(-1)
+_SUMMED, _KEPT = OUT, constant(3)
+"""Groups of axes. FIRST and SECOND are those that pass from that operand alone to the result."""
 _unsigned = np.uint64
 """Indexing by unsigned numbers skips the test for negative ones."""
 
@@ -42,28 +48,12 @@ class Scratch(NamedTuple):
 
 def new_scratch(most_states: int) -> Scratch:
     length = max(most_states, _BLOCK) + LANES
-    offsets = np.empty((9, length), np.uint32)
-    return Scratch(new_axes(), offsets, np.empty(LANES * (length + _ROWS)), np.zeros(1, np.int64))
+    offsets, panel = np.empty((9, length), np.uint32), np.empty(LANES * (length + TILE_ROWS))
+    return Scratch(new_axes(), offsets, panel, np.zeros(1, np.int64))
 
 
-@inlined
-def add_listed(
-    ring: int,
-    out: Floats,
-    first: Floats,
-    second: Floats,
-    at_out: Positions,
-    at_first: Positions,
-    at_second: Positions,
-) -> None:
-    """Add the listed products. A dense product is many such lists, from shifted starts."""
-    for k in range(len(at_out)):
-        product = times(ring, first[at_first[k]], second[at_second[k]])
-        out[at_out[k]] = plus(ring, out[at_out[k]], product)
-
-
-@inlined
-def add_dense(
+@pasted
+def multiply_dense(
     ring: int,
     plan: Plan,
     links: tuple[int, int, int],
@@ -73,13 +63,14 @@ def add_dense(
     states: Integers,
     scratch: Scratch,
 ) -> None:
-    """Add all the products in which each variable that has a state in `states` is in it."""
+    """Write the entries in which each variable that has a state in `states` is in it."""
     count = find_axes(plan, links, scratch.axes)
-    _add_along_axes(ring, count, fix_axes(scratch.axes, count, states), out, first, second, scratch)
+    starts = fix_axes(scratch.axes, count, states)
+    _along_axes(ring, drop_spent(scratch.axes, count), starts, out, first, second, scratch)
 
 
 @routine
-def _add_along_axes(
+def _along_axes(
     ring: int,
     count: int,
     starts: tuple[int, int, int],
@@ -88,74 +79,132 @@ def _add_along_axes(
     second: Floats,
     scratch: Scratch,
 ) -> None:
+    """The innermost axes become lists of offsets, and an odometer walks the others."""
     axes, offsets = scratch.axes, scratch.offsets
     at_out, at_first, at_second = starts
-    products = only_first = only_second = summed = 1
-    for at in range(count):
-        size = axes[at, SIZE]
-        products *= size
-        summed *= size if axes[at, OUT] == 0 else 1
-        only_first *= size if _is_of(axes, at, FIRST) else 1
-        only_second *= size if _is_of(axes, at, SECOND) else 1
-
-    straight = _matrix_cost(only_first, only_second, summed)
-    swapped = _matrix_cost(only_second, only_first, summed)
-    if ring == SUMS and min(straight, swapped) < 1:
-        rows, columns = (FIRST, SECOND) if straight <= swapped else (SECOND, FIRST)
+    columns, leader = _best_columns(axes, count) if ring == SUMS else (NONE, NONE)
+    rows = FIRST + SECOND - columns
+    runs = _lead_with_run(axes, count, columns, leader)
+    term_count = _take(axes, count, _SUMMED, _BLOCK, offsets[6:9])
+    if columns == NONE:
+        most = min(max(_size(axes, count, _KEPT) // 4, 16), _BLOCK)
+        row_count, column_count = _take(axes, count, _KEPT, most, offsets[0:3]), 0
+    else:
         row_count = _take(axes, count, rows, _BLOCK, offsets[0:3])
         column_count = _take(axes, count, columns, _BLOCK, offsets[3:6])
-        term_count = _take(axes, count, OUT, _BLOCK, offsets[6:9])
-        count = drop_spent(axes, count)
-        while at_out >= 0 and not scratch.stop[0]:
-            left, right = first[at_first:], second[at_second:]
-            _add_matrix_product(
-                out[at_out:],
+    count = drop_spent(axes, count)
+    while at_out >= 0 and not scratch.stop[0]:
+        adds = _has_summed(axes, count)
+        target, left, right = out[at_out:], first[at_first:], second[at_second:]
+        if columns == NONE:
+            _multiply_entries(ring, target, left, right, offsets, row_count, term_count, adds)
+        else:
+            multiply_matrices(
+                target,
                 left if rows == FIRST else right,
                 right if rows == FIRST else left,
                 (offsets[OUT, :row_count], offsets[rows]),
                 (offsets[3 + OUT, :column_count], offsets[3 + columns]),
                 (offsets[6 + rows, :term_count], offsets[6 + columns]),
+                runs,
+                adds,
                 scratch.panel,
             )
-            at_out, at_first, at_second = advance(axes, count, at_out, at_first, at_second)
-        return
-
-    length = _take(axes, count, _ANY, min(max(products // 8, 16), _BLOCK), offsets[0:3])
-    count = drop_spent(axes, count)
-    while at_out >= 0 and not scratch.stop[0]:
-        add_listed(
-            ring,
-            out[at_out:],
-            first[at_first:],
-            second[at_second:],
-            offsets[OUT, :length],
-            offsets[FIRST],
-            offsets[SECOND],
-        )
         at_out, at_first, at_second = advance(axes, count, at_out, at_first, at_second)
 
 
 @inlined
+def _has_summed(axes: Axes, count: int) -> bool:
+    """Whether the odometer has been at these entries of the result before."""
+    turns = 0
+    for at in range(count):
+        turns += axes[at, COUNTER] if axes[at, OUT] == 0 else 0
+    return turns > 0
+
+
+@inlined
+def _multiply_entries(
+    ring: int,
+    out: Floats,
+    first: Floats,
+    second: Floats,
+    offsets: Positions,
+    entries: int,
+    terms: int,
+    adds: bool,
+) -> None:
+    at_out, at_first, at_second = offsets[OUT], offsets[FIRST], offsets[SECOND]
+    term_first, term_second = offsets[6 + FIRST], offsets[6 + SECOND]
+    for k in range(entries):
+        total = out[at_out[k]] if adds else zero(ring)
+        for term in range(terms):
+            left, right = at_first[k] + term_first[term], at_second[k] + term_second[term]
+            total = plus(ring, total, times(ring, first[left], second[right]))
+        out[at_out[k]] = total
+
+
+@inlined
+def _best_columns(axes: Axes, count: int) -> tuple[int, int]:
+    """The operand whose own axes are a matrix product's columns, and the table that orders them.
+
+    Either is NONE where it is quicker to do without.
+    """
+    terms, sizes = (
+        _size(axes, count, _SUMMED),
+        (0, _size(axes, count, FIRST), _size(axes, count, SECOND)),
+    )
+    best, lowest = (NONE, NONE), 0.6 + 0.6 / terms
+    for columns in (FIRST, SECOND):
+        for leader in (NONE, OUT, columns):
+            runs = _lead_with_run(axes, count, columns, leader)
+            cost = matrix_cost(sizes[FIRST + SECOND - columns], sizes[columns], terms, runs)
+            if cost < lowest:
+                best, lowest = (columns, leader), cost
+    return best
+
+
+@routine
+def _lead_with_run(axes: Axes, count: int, group: int, leader: int) -> Runs:
+    """Put those axes of a group first that are the fastest of the table `leader`, in its order."""
+    length, moved, at = 1, 0, 0
+    is_in_out = is_in_right = leader != NONE
+    while leader != NONE and at < count:
+        size = axes[at, SIZE]
+        fits = length == 1 or length * size <= _BLOCK
+        if axes[at, leader] == length and fits and _is_of(axes, at, group):
+            is_in_out &= axes[at, OUT] == length
+            is_in_right &= axes[at, group] == length
+            for position in range(at, moved, -1):
+                for column in range(COUNTER):
+                    later = axes[position, column]
+                    axes[position, column] = axes[position - 1, column]
+                    axes[position - 1, column] = later
+            length, at = length * size, moved
+            moved += 1
+        at += 1
+    return Runs(length, is_in_out, is_in_right)
+
+
+@inlined
 def _is_of(axes: Axes, at: int, group: int) -> bool:
-    """Whether an axis is summed out (OUT), or passes from one operand alone to the result."""
-    if group == OUT:
+    if group == _SUMMED:
         return bool(axes[at, OUT] == 0)
     if group == FIRST:
         return bool(axes[at, OUT] != 0 and axes[at, SECOND] == 0)
     if group == SECOND:
         return bool(axes[at, OUT] != 0 and axes[at, SECOND] != 0 and axes[at, FIRST] == 0)
-    return True
+    return bool(axes[at, OUT] != 0)
 
 
 @inlined
-def _matrix_cost(rows: int, columns: int, terms: int) -> float:
-    """The measured time of a matrix product, as a share of the time of its listed products."""
-    wide, tall = -(-columns // LANES) * LANES, -(-rows // _ROWS) * _ROWS
-    time = 12 + 0.6 * columns * terms + 0.8 * rows * columns + wide * tall * (0.06 * terms + 0.1)
-    return time / (rows * columns * terms)
+def _size(axes: Axes, count: int, group: int) -> int:
+    size = 1
+    for at in range(count):
+        size *= axes[at, SIZE] if _is_of(axes, at, group) else 1
+    return size
 
 
-@inlined
+@routine
 def _take(axes: Axes, count: int, group: int, most: int, offsets: Positions) -> int:
     """Move a group's first axes from the odometer to lists of offsets; return their length."""
     length = 1
@@ -171,48 +220,3 @@ def _take(axes: Axes, count: int, group: int, most: int, offsets: Positions) -> 
             length *= size
             axes[at, SIZE] = 1
     return length
-
-
-@inlined
-def _add_matrix_product(
-    out: Floats,
-    left: Floats,
-    right: Floats,
-    rows: tuple[Positions, Positions],
-    columns: tuple[Positions, Positions],
-    terms: tuple[Positions, Positions],
-    panel: Floats,
-) -> None:
-    """out[row, column] += left[row, term] * right[term, column], all through lists of offsets."""
-    (row_out, row_left), (column_out, column_right), (term_left, term_right) = rows, columns, terms
-    last_row = len(row_out) - 1
-    tile = panel[LANES * len(term_left) :]
-    for column in range(0, len(column_out), LANES):
-        to_out = column_out[column : column + LANES]
-        from_right = column_right[column : column + len(to_out)]
-        is_any = False
-        for term in range(len(term_left)):
-            source, packed = right[term_right[term] :], panel[LANES * term :]
-            simd.store(packed, 0, simd.zeros())
-            for lane in range(len(from_right)):
-                packed[lane] = source[from_right[lane]]
-                is_any |= packed[lane] != 0
-        for row in range(0, len(row_out) if is_any else 0, _ROWS):
-            left0, left1 = left[row_left[row] :], left[row_left[min(row + 1, last_row)] :]
-            left2 = left[row_left[min(row + 2, last_row)] :]
-            left3 = left[row_left[min(row + 3, last_row)] :]
-            sum0 = sum1 = sum2 = sum3 = simd.zeros()
-            for term in range(len(term_left)):
-                numbers, at = simd.load(panel, LANES * term), term_left[term]
-                sum0 = simd.add_scaled(sum0, numbers, left0[at])
-                sum1 = simd.add_scaled(sum1, numbers, left1[at])
-                sum2 = simd.add_scaled(sum2, numbers, left2[at])
-                sum3 = simd.add_scaled(sum3, numbers, left3[at])
-            simd.store(tile, 0, sum0)
-            simd.store(tile, LANES, sum1)
-            simd.store(tile, 2 * LANES, sum2)
-            simd.store(tile, 3 * LANES, sum3)
-            for done in range(min(_ROWS, len(row_out) - row)):
-                target, sums = out[row_out[_unsigned(row + done)] :], tile[LANES * done :]
-                for lane in range(len(to_out)):
-                    target[to_out[lane]] += sums[lane]

@@ -22,6 +22,8 @@ _Result = TypeVar("_Result")
 _POLL_SECONDS = 0.02
 _LONG_WORK = 3e8
 """Products that take about as long as a user may wait for a cancel."""
+_BYTES_PER_LISTED = 60
+"""A product is in up to three lists, which are copied once."""
 _SECONDS_PER_LINK, _SECONDS_PER_PRODUCT = 2e-4, 1e-6
 """What a whole propagation takes when it is interpreted."""
 
@@ -101,7 +103,7 @@ def drop_zeros(
     space = np.zeros(space_needed(plan) + int(plan.links["entries"].max()))
     _put_tables(plan, space, dict(enumerate(support)))
     scratch = new_scratch(int(plan.sizes.max()))
-    most_products = math.floor(min(max(spare_bytes, 0), 2e9) / 12)
+    most_products = math.floor(min(max(spare_bytes, 0), 2e9) / _BYTES_PER_LISTED)
     if plan.links["cost"].sum() * 10 > _LONG_WORK:
         return _watched(
             lambda: without_zeros(plan, space, scratch, most_products), scratch, progress

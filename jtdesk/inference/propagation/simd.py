@@ -27,6 +27,17 @@ def store(array: Floats, at: int, lanes: Floats) -> None:
 
 
 @intrinsic
+def load_some(array: Floats, at: int, count: int) -> Floats:
+    """The other lanes are zero, and nothing is read for them."""
+    return np.concatenate([array[at : at + count], np.zeros(LANES - count)])
+
+
+@intrinsic
+def store_some(array: Floats, at: int, count: int, lanes: Floats) -> None:
+    array[at : at + count] = lanes[:count]
+
+
+@intrinsic
 def add_scaled(total: Floats, lanes: Floats, factor: float) -> Floats:
     return total + lanes * factor
 

@@ -2,15 +2,19 @@
 
 import numpy as np
 
-from jtdesk.inference.jit import kernel, routine
+from jtdesk.inference.jit import constant, hot_kernel, kernel, routine
+from jtdesk.inference.propagation.listed_products import longest_list, shared_start, write_list
 from jtdesk.inference.propagation.plan import NONE, Links, Plan, Positions, dense_steps, lay_out
-from jtdesk.inference.propagation.products import Scratch, add_dense
+from jtdesk.inference.propagation.products import Scratch, multiply_dense
 from jtdesk.inference.propagation.strides import advance, find_axes
 from jtdesk.inference.semirings import SUMS
 from jtdesk.model.arrays import Floats, Integers
 
+_START = constant(0)
+_PER_STEP, _PER_PRODUCT, _PER_ENTRY = 1200, 1 / 16, 0.4
+"""What a message through a dense step takes, counted in listed products."""
 
-@kernel
+
 def without_zeros(plan: Plan, space: Floats, scratch: Scratch, most_products: int) -> Plan:
     """A plan that lists the products of each step where that is faster than walking them all.
 
@@ -19,33 +23,25 @@ def without_zeros(plan: Plan, space: Floats, scratch: Scratch, most_products: in
     1. Propagate ones and zeros, to learn which entries can ever matter.
     2. Choose the steps to list.
     3. Keep only the entries that matter on links between two listed steps.
+    4. List each of their messages.
     """
+    counts = np.zeros(len(plan.links), np.int64)
+    _mark_possible(plan, space, np.full(len(plan.sizes), NONE), scratch, counts)
+    links = plan.links.copy()
+    entries = links["entries"] + links["entries"][links["left"]] + links["entries"][links["right"]]
+    walking = _PER_STEP + _PER_PRODUCT * links["cost"] + _PER_ENTRY * entries
+    is_listed = (links["left"] != NONE) & (links["down"] != NONE) & (counts < walking)
+    is_listed &= np.cumsum(counts * is_listed) <= most_products
+    links["listed_up"][is_listed], links["cost"][is_listed] = 0, counts[is_listed]
+    return _listed_plan(plan, links, space, scratch)
+
+
+@kernel
+def _listed_plan(plan: Plan, links: Links, space: Floats, scratch: Scratch) -> Plan:
     old = plan.links
-    no_states = np.zeros(len(plan.sizes), np.int64)
-    for variable in range(len(no_states)):
-        no_states[variable] = NONE
-    counts = np.zeros(len(old), np.int64)
-    _mark_possible(plan, space, no_states, scratch, counts)
-
-    links = np.empty(len(old), old.dtype)
-    listed = 0
-    for at in range(len(old)):
-        links[at] = old[at]
-        step = links[at]
-        if step.left == NONE or step.down == NONE:
-            continue
-        walking = (
-            150
-            + step.cost / 16
-            + 0.8 * (step.entries + old[step.left].entries + old[step.right].entries)
-        )
-        if counts[at] < walking and listed + counts[at] <= most_products:
-            step.listed, step.cost = listed, counts[at]
-            listed += counts[at]
-
     for at in range(len(old)):
         link = links[at]
-        is_between = link.listed != NONE and link.above != NONE and links[link.above].listed != NONE
+        is_between = link.above != NONE and min(link.listed_up, links[link.above].listed_up) != NONE
         # From here on, an entry of a message up holds its new position plus 1, or 0 if dropped.
         up, kept = space[link.up : link.up + link.entries], 0
         for k in range(len(up)):
@@ -54,16 +50,13 @@ def without_zeros(plan: Plan, space: Floats, scratch: Scratch, most_products: in
             up[k] = kept if matters else 0
         link.entries = max(kept, 1)
 
-    products = np.empty((3, listed), np.uint32)
-    for at in range(len(old)):
-        if links[at].listed != NONE and not scratch.stop[0]:
-            _list_products(plan, at, space, scratch, products, links[at].listed)
+    products = _write_lists(plan, links, space, scratch)
     lay_out(links, old[plan.leaves[-1]].down != NONE)
     steps = dense_steps(links, plan.scopes, len(plan.sizes))
     return Plan(links, plan.scopes, plan.sizes, plan.state_starts, plan.leaves, steps, products)
 
 
-@routine
+@hot_kernel
 def _mark_possible(
     plan: Plan, space: Floats, no_states: Integers, scratch: Scratch, counts: Integers
 ) -> None:
@@ -74,12 +67,13 @@ def _mark_possible(
         up = space[link.up : link.up + link.entries]
         if link.left != NONE:
             left, right = space[links[link.left].up :], space[links[link.right].up :]
-            add_dense(SUMS, plan, (at, link.left, link.right), up, left, right, no_states, scratch)
+            multiply_dense(
+                SUMS, plan, (at, link.left, link.right), up, left, right, no_states, scratch
+            )
         for k in range(len(up)):
             if link.down != NONE:
-                space[link.down + k] = up[
-                    k
-                ]  # How many products feed the entry, until it is needed.
+                # How many products feed the entry, until it is needed.
+                space[link.down + k] = up[k]
             up[k] = up[k] > 0 or link.variable != NONE
     for at in range(len(links) - 1, -1, -1):
         link = links[at]
@@ -93,17 +87,55 @@ def _mark_possible(
             above = links[link.above]
             other = above.right if above.left == at else above.left
             first, second = space[above.down :], space[links[other].up :]
-            add_dense(SUMS, plan, (at, link.above, other), down, first, second, no_states, scratch)
+            multiply_dense(
+                SUMS, plan, (at, link.above, other), down, first, second, no_states, scratch
+            )
         for k in range(len(down)):
             down[k] = down[k] > 0
             counts[at] += int(feeding[k] * down[k])
 
 
+@kernel
+def _write_lists(plan: Plan, links: Links, space: Floats, scratch: Scratch) -> Positions:
+    """The lists for `links`, end to end. Each link is told where its own start."""
+    room = most = 0
+    used = _START
+    for at in range(len(links)):
+        step = links[at]
+        if step.listed_up != NONE:
+            most = max(most, step.cost)
+            for side in (at, step.left, step.right):
+                room += longest_list(step.cost, links[side].entries)
+    lists, products = np.empty(room, np.uint32), np.empty((3, most), np.uint32)
+    seen = np.zeros(8 * len(links) + 1, np.int64)
+    for at in range(len(links)):
+        step = links[at]
+        if step.listed_up == NONE or scratch.stop[0]:
+            continue
+        _find_products(plan, at, space, scratch, products)
+        own, left, right = products[0, : step.cost], products[1], products[2]
+        for side in (at, step.left, step.right):
+            link = links[side]
+            if link.down == NONE:
+                continue
+            out = own if side == at else (left if side == step.left else right)[: step.cost]
+            first, second = left if side == at else own, left if side == step.right else right
+            length = write_list(out, first, second, link.entries, lists[used:])
+            start = shared_start(lists, used, length, seen)
+            used += length if start == used else 0
+            if side == at:
+                link.listed_up = start
+            else:
+                link.listed_down = start
+    return lists[:used].copy()
+
+
 @routine
-def _list_products(
-    plan: Plan, at: int, space: Floats, scratch: Scratch, products: Positions, used: int
+def _find_products(
+    plan: Plan, at: int, space: Floats, scratch: Scratch, products: Positions
 ) -> None:
-    step = plan.links[at]
+    """Three rows: each product's entry in the step's own, left and right link."""
+    step, used = plan.links[at], 0
     count = find_axes(plan, (at, step.left, step.right), scratch.axes)
     own, left, right = (
         space[step.up :],

@@ -17,7 +17,7 @@ from jtdesk.inference.joint import normalised
 from jtdesk.inference.methods.whole_tree import WholeTree
 from jtdesk.inference.propagation.message_passing import SHAFER_SHENOY
 from jtdesk.inference.propagation.plan import NONE, Plan, with_messages_to_tables
-from jtdesk.inference.propagation.products import Scratch, add_dense
+from jtdesk.inference.propagation.products import Scratch, multiply_dense
 from jtdesk.inference.propagation.propagator import Propagator
 from jtdesk.inference.semirings import LOG_SUMS, in_ring, plus
 from jtdesk.model.arrays import Flags, Floats, Integers
@@ -123,10 +123,8 @@ def _send(plan: Plan, walk: _Walk, at: int, is_up: bool) -> None:
     start, highest = link.up if is_up else link.down, -np.inf
     for space in walk.spaces:
         out, firsts = space[start:], space[links[first].up if is_up else links[first].down :]
-        for entry in range(link.entries):
-            out[entry] = -np.inf
         seconds, three = space[links[second].up :], (at, first, second)
-        add_dense(LOG_SUMS, plan, three, out, firsts, seconds, walk.no_states, walk.scratch)
+        multiply_dense(LOG_SUMS, plan, three, out, firsts, seconds, walk.no_states, walk.scratch)
         for entry in range(link.entries):
             highest = max(highest, out[entry])
     for space in walk.spaces:

@@ -119,12 +119,16 @@ def decision_switches(
     recipes: dict[int, RecipeDependence] = {}
     is_last = len(open_decisions(network, evidence)) == 1
     is_large, is_thorough = (is_open & parameters.is_probability).sum() > _MOST_TRIED, True
-    # With time, each step's utility would take propagations of its own, and few numbers are lines.
-    if (
-        network.template is None
-        and (is_last or is_large)
-        and (lines := utility_lines(engine, parameters, evidence, action.decision, progress))
-    ):
+    lines = None
+    if is_large or (is_last and network.template is None):
+        lines = utility_lines(engine, parameters, evidence, action.decision, progress)
+    if lines and network.template is not None:
+        # A number that steps share is no line, so its pull on the options, in log-odds, chooses.
+        pulls = np.ptp(lines.derivatives, axis=0)
+        places = np.flatnonzero(is_open & parameters.is_probability & np.isfinite(pulls))
+        pulls = pulls[places] * parameters.values[places] * (1 - parameters.values[places])
+        is_open[places[np.argsort(-pulls)[max(most, _PROMISING) :]]] = is_thorough = False
+    elif lines:
         places, values, options = lines.crossings(parameters.values, is_open)
         is_open &= ~lines.is_line
         firsts = np.sort(np.unique(parameters.rows[places], return_index=True)[1])

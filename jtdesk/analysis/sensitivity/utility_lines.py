@@ -37,6 +37,8 @@ class UtilityLines(NamedTuple):
     """The same with losses counted as gains, to tell rounding by."""
     recipes: dict[int, RecipeDependence]
     """For recipes' numbers that are no lines. Their `weights` are like `ends`."""
+    derivatives: Floats
+    """Of `now`, also in numbers that steps share: (options, numbers). NaN where unknown."""
 
     @property
     def is_line(self) -> Flags:
@@ -69,6 +71,7 @@ def utility_lines(
     targets = [Cause(key, state) for key in plain.terms for state in (0, 1)]
     worths, shares = plain.worths.reshape(-1, 3)[:, :2].ravel(), []
     both = np.full((2, len(decision.states), 2, len(parameters)), np.nan)
+    derivatives = np.full((len(decision.states), len(parameters)), np.nan)
     slopes: dict[int, list[Floats]] = defaultdict(list)
     recipes: dict[int, RecipeDependence] = {}
     for at, option in enumerate(decision.state_keys):
@@ -81,9 +84,11 @@ def utility_lines(
             return None
         shares.append([each.belief for each in found])
         lines = np.tensordot([worths, np.abs(worths)], [each.joint for each in found], 1)
+        tangents = worths @ [each.derivatives for each in found]
         for node in (n for n in network.nodes if n is fixed.node(n.key)):
             span = found[0].parameters.span(node.key)
             both[:, at, :, parameters.span(node.key)] = lines[..., span]
+            derivatives[at, parameters.span(node.key)] = tangents[span]
         for place in {place for each in found for place in each.nonlinear}:
             parts = [each.nonlinear.get(place) for each in found]
             own_parts = [part for part in parts if isinstance(part, RecipeDependence)]
@@ -99,7 +104,7 @@ def utility_lines(
     }
     if not has_clear_best(np.array(shares), worths):
         return None
-    return UtilityLines(np.array(shares) @ worths, both[0], both[1], recipes)
+    return UtilityLines(np.array(shares) @ worths, both[0], both[1], recipes, derivatives)
 
 
 def _with_policies(

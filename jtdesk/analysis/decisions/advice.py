@@ -140,12 +140,20 @@ class _Step(NamedTuple):
 
 
 def what_to_do(
-    engine: Engine, network: Network, evidence: Evidence, question: Question, progress: Progress
+    engine: Engine,
+    network: Network,
+    evidence: Evidence,
+    question: Question,
+    progress: Progress,
+    is_brief: bool = False,
 ) -> WhatToDo | None:
-    """None unless a decision is still to be made."""
+    """None unless a decision is still to be made.
+
+    If it `is_brief`, the step after each result is left open, which saves nine tenths of the work.
+    """
     if not subject.has_choice(network, evidence):
         return None
-    return _Adviser(engine, network, evidence, question, progress).advice()
+    return _Adviser(engine, network, evidence, question, progress, is_brief).advice()
 
 
 class _Adviser:
@@ -156,9 +164,10 @@ class _Adviser:
         evidence: Evidence,
         question: Question,
         progress: Progress,
+        is_brief: bool,
     ) -> None:
         self._engine, self._network, self._evidence = engine, network, evidence
-        self._question, self._progress = question, progress
+        self._question, self._progress, self._is_brief = question, progress, is_brief
         self._decision = subject.next_decision(network, evidence)
         is_small = engine.tree is not None and engine.tree.entries <= _SMALL_TREE
         self._entries_left, self._least_gain = _MOST_ENTERED if is_small else 0, 0.0
@@ -352,6 +361,8 @@ class _Adviser:
 
     def _step_after(self, entered: dict[NodeKey, Is]) -> _Step:
         """It looks two checks ahead again, just as the advice will once this is entered."""
+        if self._is_brief:
+            return _Step()
         evidence = {**self._evidence, **entered}
         strategy = self._engine.decide(evidence, self._progress)
         if awaited := self._awaited(strategy):
@@ -379,7 +390,9 @@ class _Adviser:
     ) -> ResultAction:
         action = next_check = None
         text = ""
-        if step and step.check:
+        if step and self._is_brief:
+            text = "…"
+        elif step and step.check:
             next_check, text = step.check.name, f"check {step.check.label} next"
         elif step and step.option is not None:
             action = self._decision.states[step.option].name

@@ -1,6 +1,6 @@
 """The parts of a diagnosis, each kept up to date on its own so that none waits for a slower one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -21,6 +21,7 @@ from jtdesk.document.document import Document
 from jtdesk.document.live.query import LiveQuery, belief_query
 from jtdesk.document.update import Update
 from jtdesk.engine.engine import Engine
+from jtdesk.inference import jit
 from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress
 
@@ -209,10 +210,14 @@ def _decision_query(document: Document, question: Callable[[], Question]) -> Liv
     def plan() -> EngineWork[WhatToDo | None] | None:
         if not subject.has_choice(document.unrolled, document.findings):
             return None
-        asked = question()
-        return lambda engine, network, progress: what_to_do(
-            engine, network, network.findings, asked, progress
-        )
+        return partial(work, question())
+
+    def work(
+        asked: Question, engine: Engine, network: Network, progress: Progress
+    ) -> Generator[WhatToDo | None, None, None]:
+        if asked.detailed != 0 and jit.may_interpret():
+            yield what_to_do(engine, network, network.findings, asked, progress, is_brief=True)
+        yield what_to_do(engine, network, network.findings, asked, progress)
 
     return belief_query(document, inputs, plan, Priority.DECISION)
 

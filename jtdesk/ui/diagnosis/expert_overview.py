@@ -146,12 +146,11 @@ class ExpertOverview(Overview):
 
     # Decisions, checks and repairs
 
-    def _outcome_tools(self, is_icon: bool = False) -> list[HeadingButton]:
+    def _outcome_tools(self) -> list[HeadingButton]:
         if self._document.network.timeline is not None:
             return []
         tip = f"{HARMS_AND_BENEFITS}: say how good each outcome is, to learn when to act"
-        icon = "scale-balance" if is_icon else ""
-        return [HeadingButton(icon, HARMS_AND_BENEFITS, self._edit_outcomes, tip=tip)]
+        return [HeadingButton("", HARMS_AND_BENEFITS, self._edit_outcomes, tip=tip)]
 
     def _decision_section(self, room: float) -> Iterator[PaintedRow]:
         queries, tools = self._queries, self._outcome_tools()
@@ -252,8 +251,6 @@ class ExpertOverview(Overview):
         if advice and any(check.cost_text for check in advice.checks[:1]):
             name = "Ignore costs" if per_cost else "Count costs"
             tools.append(HeadingButton("", name, partial(self._queries.ask, per_cost=not per_cost)))
-        if not (self._queries.has_choice or self._queries.has_plan):
-            tools[:0] = self._outcome_tools(is_icon=bool(tools))
         title = "What to check next"
         if advice and self._chosen:
             title = f"Checks for {advice.about}"

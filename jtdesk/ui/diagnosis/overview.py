@@ -49,6 +49,9 @@ def rows_of(
     query: LiveQuery[_Value], make: Callable[[_Value], Iterable[PaintedRow]]
 ) -> Iterator[PaintedRow]:
     """A query's rows, dimmed while it is overdue; or why there are none."""
+    if not query.is_current and query.partial is not None:
+        yield from make(query.partial)
+        return
     if query.value is None:
         yield TextRow("" if query.is_current else "Working it out…")
         return

@@ -1,12 +1,16 @@
 from dataclasses import replace
+from threading import Event
 
 import pytest
 
 import jtdesk
+from jtdesk.document.live import diagnosis
 from jtdesk.files.examples import EXAMPLES
+from jtdesk.inference import jit
 from jtdesk.model.named_findings import read_findings
 from jtdesk.ui.diagnosis.outcomes_dialog import OutcomesDialog
 from tests.analysis.decisions.test_advice import YES_NO, add_test, treatment
+from tests.journeys.user import wait_until
 from tests.ui.diagnosis.reader import Reader
 from tests.ui.diagnosis.test_repairs import machine
 
@@ -21,8 +25,11 @@ def test_the_form_builds_a_decision_in_one_step_and_reopens_it(user):
     add_test(build, "Scan", 0.9, 0.8, cost=50)
     user.start_with(network := build.network())
     panel = Reader(user)
-    panel.click("Harms and benefits")
+    assert "Harms" not in panel.text
+    user.menu("Analyse", "Harms and benefits")
     form = user.dialog(OutcomesDialog)
+    form.activateWindow()
+    user.settle()
     user.type("90\t95\t50\t1oo\n")
     assert form.fault.text().startswith("Wait, without Ill: ")
     user.press("Ctrl+A")
@@ -124,3 +131,23 @@ def test_a_new_effect_of_a_cause_is_a_check_only_while_all_others_are(user):
     user.press("E", "Return")
     assert [node.label for node in user.document.network.nodes if node.check] == ["Scan"]
     assert len(user.document.network.children[user.node("Ill").key]) == 3
+
+
+def test_before_the_kernels_are_ready_the_action_does_not_wait_for_the_results(user, monkeypatch):
+    build, may_go_on, usual = treatment(), Event(), diagnosis.what_to_do
+    add_test(build, "Scan", 0.9, 0.8)
+    user.start_with(build.network())
+    panel = Reader(user)
+
+    def held(engine, network, evidence, question, progress, is_brief=False):
+        assert is_brief or may_go_on.wait(30)
+        return usual(engine, network, evidence, question, progress, is_brief)
+
+    monkeypatch.setattr(diagnosis, "what_to_do", held)
+    monkeypatch.setattr(jit, "_allowance", 100)
+    whole = panel.text
+    panel.overview._queries.decision.restart()
+    wait_until(lambda: "yes: Ill 66%: …" in panel.text)
+    assert not any(row.is_dim for row in panel.list.rows) and "est first" in panel.text
+    may_go_on.set()
+    wait_until(lambda: panel.text == whole)

@@ -44,6 +44,11 @@ class _Column(NamedTuple):
     strays: float
     """The cases with any other state."""
 
+    @property
+    def most_selected(self) -> float:
+        """The highest chance of the state at which the file can count as selected."""
+        return _RARE if self.strays else _USUAL
+
 
 _Columns = dict[NodeKey, _Column]
 
@@ -125,7 +130,7 @@ def find_selection_bias(
     candidates = {k: own for k, own in _constant_columns(network, cases) if k not in exempt}
     if demands is not None:
         candidates = _failures(network, cases, candidates)
-    if not candidates:
+    elif all(_is_always_common(network.node(key), own) for key, own in candidates.items()):
         return None
     part, positions = relevant_part(network, candidates)
     runner: CaseRunner | ContinuousCases
@@ -164,6 +169,13 @@ def find_selection_bias(
     return SelectionBias(network, values, chance, unrecorded, strays, demands)
 
 
+def _is_always_common(node: Node, column: _Column) -> bool:
+    """This spares most files an engine, which takes longer to load than they take to learn."""
+    table = node.definition
+    least = table.probabilities[:, column.state].min() if isinstance(table, Table) else 0
+    return bool(least > column.most_selected)
+
+
 def _failure(columns: _Columns, chances: dict[NodeKey, float]) -> NodeKey:
     """The least plausible, however plausible that is."""
     logs = {key: columns[key].cases * math.log(p) for key, p in chances.items() if 0 < p < 1}
@@ -179,7 +191,7 @@ def _implausible(
     logs = {
         key: own.cases * math.log(chances[key])
         for key, own in columns.items()
-        if 0 < chances[key] <= (_RARE if own.strays else _USUAL)
+        if 0 < chances[key] <= own.most_selected
     }
     # A visit starts from the complaint, so even two that have it are no fair sample.
     complaints = [

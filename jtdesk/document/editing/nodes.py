@@ -114,14 +114,14 @@ def _below(box: Box, space: FreeSpace) -> Point:
 
 
 def last_used_states(history: History) -> Sequence[str]:
-    """Those that the user last gave a node, or else those of a third of the model's nodes."""
+    """Those that the user last gave a node, or else those of a third of the model's last nodes."""
     steps = history.steps[: history.position + 1][-_STEPS_SEARCHED:]
     for new, old in itertools.pairwise(step.network for step in reversed(steps)):
         for node in reversed(new.nodes) if new.nodes is not old.nodes else ():
             was = old.node(node.key) if node.key in old.index else None
             if was is not node and (names := _reusable(node)) and names != (was and _reusable(was)):
                 return names
-    counts = Counter(filter(None, map(_reusable, history.current.network.nodes)))
+    counts = Counter(filter(None, map(_reusable, history.current.network.nodes[-1000:])))
     usual = (names for names, count in counts.most_common(1) if 3 * count >= counts.total())
     return next(usual, _YES_NO)
 

@@ -57,6 +57,7 @@ _DEMANDS_TIP = (
 )
 _Subject = NodeKey | str
 """A node, or the name of a parameter."""
+_Largest = dict[_Subject, NumberChange]
 
 
 class LearnTab(FileTab):
@@ -74,7 +75,7 @@ class LearnTab(FileTab):
         self._changes: dict[_Subject, TableChange] = {}
         self._fits: dict[_Subject, RecipeChange] = {}
         self._listed: list[_Subject] = []
-        self._largest: dict[_Subject, NumberChange] = {}
+        self._largest: _Largest = {}
         self._is_new_list = True
         self._repeated: ChosenFile | None = None
         """Cases that the model has learned from, and that the user wants counted again."""
@@ -146,11 +147,13 @@ class LearnTab(FileTab):
             return None
         settings = self.source.settings(self.document.settings.memory_mb)
 
-        def work(network: Network, progress: Progress) -> tuple[LearningResult, Network]:
+        def work(network: Network, progress: Progress) -> tuple[LearningResult, Network, _Largest]:
             file = reading.open(network)
             cases, visits = file.cases(progress.stage(0, 0.2)), file.visit_codes(progress.silent)
             learned = learn(network, cases, settings, reading.path, progress.stage(0.2, 1), visits)
-            return learned, planned(learned.applied_to(network))
+            largest: _Largest = {change.subject: change.largest for change in learned.fitted}
+            largest |= {c.node: c.largest(network.family(c.node)) for c in learned.changes}
+            return learned, planned(learned.applied_to(network)), largest
 
         places = {subject: at for at, subject in enumerate(self._listed)}
         model, has_past = self.network, self.network.timeline and self.network.timeline.has_past
@@ -169,12 +172,10 @@ class LearnTab(FileTab):
         self._repeated, self._last_applied = self.source.reading, None
         self.query.restart()
 
-    def _show(self, learned: LearningResult, after: Network) -> None:
-        self.learned, self._after = learned, after
+    def _show(self, learned: LearningResult, after: Network, largest: _Largest) -> None:
+        self.learned, self._after, self._largest = learned, after, largest
         self._changes = {change.node: change for change in learned.changes}
         self._fits = {change.subject: change for change in learned.recipes}
-        self._largest = {change.subject: change.largest for change in learned.fitted}
-        self._largest |= {c.node: c.largest(self.network.family(c.node)) for c in learned.changes}
         row = min(max(self.nodes.current_row, 0), len(self._listed) - 1)
         if self._is_new_list:
             # Later, rows stay where they are, so that they do not jump from under the pointer.

@@ -154,13 +154,17 @@ class ValidationView(QWidget):
 
         def cell(row: int, column: int) -> Cell:
             at = listed[row]
-            own = [
-                Cell(text, "muted", tip="Left out") if c.use in found.without else Cell(text)
-                for c, text in zip(wrong.columns, wrong.records[at].cells, strict=True)
-            ]
-            shares = (Cell(percent(side.beliefs[at, found.position], fine=True)) for side in sides)
-            own[named:named] = [Cell(f"{result.rows[at]}", "muted"), *shares]
-            return own[column]
+            if column == named:
+                return Cell(f"{result.rows[at]}", "muted")
+            if named < column <= named + len(sides):
+                beliefs = sides[column - named - 1].beliefs
+                return Cell(percent(beliefs[at, found.position], fine=True))
+            own = column if column < named else column - 1 - len(sides)
+            text, is_left_out = (
+                wrong.records[at].cells[own],
+                wrong.columns[own].use in found.without,
+            )
+            return Cell(text, "muted", tip="Left out") if is_left_out else Cell(text)
 
         self.cases.fill(headings, len(listed), cell, max(self.cases.current_row, 0))
 

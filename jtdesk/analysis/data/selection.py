@@ -103,8 +103,8 @@ class SelectionBias:
             )
         return (
             f"The file has {share} cases with {values}, which the model expects in "
-            f"{percent(self.chance)} of all cases. So they are taken as selected records, and "
-            f"that rate is kept.{rest}"
+            f"{percent(self.chance)} of all cases. So they are taken as selected records, which "
+            f"do not tell how often that happens.{rest}"
         )
 
 

@@ -3,9 +3,13 @@
 import weakref
 from threading import Event
 
+from PySide6.QtCore import QObject
+from shiboken6 import delete
+
 from jtdesk import load, save
 from jtdesk.document.background.scheduler import Priority
 from jtdesk.document.editing.versions import save_version
+from jtdesk.ui.widgets.deferred import Deferred
 from tests.journeys.user import wait_until
 from tests.networks import clinic
 
@@ -32,3 +36,12 @@ def test_a_closed_model_is_freed_while_the_user_works_on(user):
     closed.close()
     del closed
     wait_until(lambda: document() is None)
+
+
+def test_deferred_work_goes_with_its_owner(qapp):
+    owner, work = QObject(), lambda: 1 / 0
+    Deferred(owner, work)()
+    work = weakref.ref(work)
+    delete(owner)
+    qapp.processEvents()
+    assert work() is None

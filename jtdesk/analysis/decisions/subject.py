@@ -77,6 +77,7 @@ def bearing_on_utility(
     """Those that a utility depends on; only the direct ones if there are any."""
     direct = {key for node in network.utilities for key in node.parents}
     above = network.with_ancestors(direct) - _consequences(network, evidence)
+    above -= {node.key for node in network.decisions}  # An option taken is no cause.
     found = [cause for cause in causes if cause.node in above]
     return [cause for cause in found if cause.node in direct] or found
 

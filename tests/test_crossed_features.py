@@ -32,7 +32,7 @@ from jtdesk.model.named_findings import read_findings
 from jtdesk.model.progress import UNWATCHED
 from jtdesk.model.repairs import with_repair
 from jtdesk.model.unrolling import unroll
-from jtdesk.reports.products import CaseReport, DiagramPicture, ModelReport
+from jtdesk.reports.report_kinds import CaseReport, DiagramPicture, ModelReport
 from jtdesk.text.phrases import percent
 from tests.cli.conftest import Terminal
 from tests.crossed_models import BOUND, KINDS, NUMBER, SETTINGS, VALUE, Model, exists

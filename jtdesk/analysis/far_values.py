@@ -10,7 +10,7 @@ from jtdesk.model.measurements import MeasuredTable, Measurements, Range
 from jtdesk.model.network import Network
 from jtdesk.model.node import Family, NodeKey
 from jtdesk.model.progress import UNWATCHED
-from jtdesk.model.recipes.formula.conditional import Conditional
+from jtdesk.model.recipes.formula.conditional_distribution import Conditional
 from jtdesk.model.recipes.formula.formula import equation_of
 from jtdesk.text.phrases import joined
 

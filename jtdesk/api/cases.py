@@ -121,8 +121,8 @@ def learn(
     from jtdesk.analysis.data.learned_model import learn_model
     from jtdesk.analysis.data.learning import check_learnable
     from jtdesk.analysis.data.learning_settings import LearningSettings
+    from jtdesk.analysis.structure.constraints import ArcRules
     from jtdesk.analysis.structure.rewiring import search_arcs
-    from jtdesk.analysis.structure.rules import ArcRules
     from jtdesk.files.open_and_save import save_model
     from jtdesk.files.output_checks import check_model_output
 
@@ -189,8 +189,8 @@ def validate(
 
     `against` is the name of one of the model's versions, or another model's file.
     """
-    from jtdesk.analysis.data.assessment import Rival, assess
     from jtdesk.analysis.data.learning_settings import LearningSettings
+    from jtdesk.analysis.data.validation_summary import Rival, assess
     from jtdesk.model.named_findings import node_named, state_named
 
     network, notices = opened_model(model)
@@ -229,7 +229,7 @@ def suggest(
 ) -> dict[str, Any]:
     """The changes to the arcs that the cases support, as `jtdesk suggest --json` prints them."""
     from jtdesk.analysis.structure import suggestions
-    from jtdesk.analysis.structure.rules import ArcRules
+    from jtdesk.analysis.structure.constraints import ArcRules
 
     network, notices = opened_model(model, tells_unfinished=False)
     rules = ArcRules.named(network, fix, forbid, tiers)

@@ -154,7 +154,7 @@ def sensitivity(
     `target` is a (node, state). Without it, or with its name, the next decision is examined.
     """
     from jtdesk.analysis.diagnosis.causes import Cause
-    from jtdesk.analysis.sensitivity import listing
+    from jtdesk.analysis.sensitivity import json_results
     from jtdesk.model.named_findings import node_named, read_findings, state_named
 
     network, notices = opened_model(model)
@@ -163,10 +163,10 @@ def sensitivity(
     if isinstance(target, tuple) and len(target) == 2:
         node = node_named(network, target[0])
         cause = Cause(node.key, state_named(node, target[1]))
-        found = listing.derivatives(network, evidence, cause, memory_mb).as_dict(top)
+        found = json_results.derivatives(network, evidence, cause, memory_mb).as_dict(top)
     elif network.decisions and isinstance(target, str | None):
-        switches = listing.switches(network, evidence, target, top, memory_mb)
-        found = listing.switches_dict(network, switches)
+        switches = json_results.switches(network, evidence, target, top, memory_mb)
+        found = json_results.switches_dict(network, switches)
     else:
         raise JtdeskError("The target must be a tuple (node, state).")
     return command_result(found, notices)

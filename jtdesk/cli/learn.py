@@ -10,8 +10,8 @@ from jtdesk.analysis.data.learned_model import learn_model
 from jtdesk.analysis.data.learning import check_learnable
 from jtdesk.analysis.data.learning_result import LearningResult
 from jtdesk.analysis.data.learning_settings import LearningSettings
+from jtdesk.analysis.structure.constraints import ArcRules, arc_text
 from jtdesk.analysis.structure.rewiring import search_arcs
-from jtdesk.analysis.structure.rules import ArcRules, arc_text
 from jtdesk.cli import arc_options, case_options, options
 from jtdesk.cli.invocation import Invocation, pass_invocation
 from jtdesk.files.open_and_save import save_model

@@ -13,7 +13,7 @@ from jtdesk.files.formats.side_files import with_side_files
 from jtdesk.model.progress import UNWATCHED
 
 if TYPE_CHECKING:
-    from jtdesk.reports.products import Product
+    from jtdesk.reports.report_kinds import Product
 
 
 @click.command("report")
@@ -63,7 +63,7 @@ def command(
     from jtdesk.layout.initial_placement import first_layout
     from jtdesk.model.edits.time import set_steps
     from jtdesk.model.unrolling import unroll
-    from jtdesk.reports.products import CaseReport, DiagramPicture, ModelReport, WrittenReport
+    from jtdesk.reports.report_kinds import CaseReport, DiagramPicture, ModelReport, WrittenReport
 
     is_case = bool(pairs) or any(each is not None for each in (findings_file, case, cause))
     suffix = out.suffix.lower()

@@ -10,7 +10,7 @@ import numpy as np
 from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.sensitivity.error_bars import COVERAGE, ErrorBar
 from jtdesk.analysis.sensitivity.gradient import NEEDS_TABLES, Sensitivity
-from jtdesk.analysis.sensitivity.listing import derivatives, switches, switches_dict
+from jtdesk.analysis.sensitivity.json_results import derivatives, switches, switches_dict
 from jtdesk.analysis.sensitivity.parameters import defining_family
 from jtdesk.cli import findings, options
 from jtdesk.cli.invocation import Invocation, pass_invocation

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from jtdesk.analysis.structure.rules import ArcRules
+from jtdesk.analysis.structure.constraints import ArcRules
 from jtdesk.cli import arc_options, case_options, options
 from jtdesk.cli.invocation import Invocation, pass_invocation
 from jtdesk.cli.output import Refusal

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from jtdesk.analysis.structure.rules import ArcRules, arc_text
+from jtdesk.analysis.structure.constraints import ArcRules, arc_text
 from jtdesk.analysis.structure.suggestions import DIRECTION, Suggestions, suggest
 from jtdesk.cli import arc_options, case_options, options
 from jtdesk.cli.invocation import Invocation, pass_invocation

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from jtdesk.analysis.data.assessment import Assessment, Rival, assess
 from jtdesk.analysis.data.learning_settings import LearningSettings
 from jtdesk.analysis.data.thresholds import FIGURES
+from jtdesk.analysis.data.validation_summary import Assessment, Rival, assess
 from jtdesk.cli import case_options, options
 from jtdesk.cli.invocation import Invocation, pass_invocation
 from jtdesk.cli.output import Refusal

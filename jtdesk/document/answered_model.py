@@ -15,8 +15,8 @@ from jtdesk.document.current_case import CaseOrigin, CurrentCase
 from jtdesk.document.evidence_history import EvidenceHistory
 from jtdesk.document.history import History
 from jtdesk.document.message import Message, explain_answer, explain_problem, explain_refusals
-from jtdesk.document.moment import Moment
 from jtdesk.document.notifier import Notifier
+from jtdesk.document.shown_step import Moment
 from jtdesk.document.update import Update
 from jtdesk.engine.options import InferenceSettings
 from jtdesk.layout import geometry_arrays

@@ -5,8 +5,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from jtdesk.document.document import Document
-from jtdesk.layout.curve import RANGE_NAME, SPREAD_NAME
 from jtdesk.layout.delayed_arcs import arc_label
+from jtdesk.layout.density_curve import RANGE_NAME, SPREAD_NAME
 from jtdesk.model.findings import Is, summary
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey, NodeKind

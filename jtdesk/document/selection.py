@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TypeVar
 
-from jtdesk.model.diagram import Group
+from jtdesk.model.diagram_layout import Group
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.model.time_rules import definers

@@ -13,8 +13,8 @@ from jtdesk.inference.methods.gate_sweeps import GateSweeps, gate_sweeps
 from jtdesk.inference.methods.relevant_trees import RelevantTrees
 from jtdesk.inference.queries.case_by_case import CaseByCase
 from jtdesk.inference.queries.derivatives import slopes_in_gate
+from jtdesk.inference.queries.few_missing_values import count_small_gaps
 from jtdesk.inference.queries.many_cases import WholeTreeCases
-from jtdesk.inference.queries.small_gaps import count_small_gaps
 from jtdesk.inference.trees.triangulation import has_tree_within
 from jtdesk.lowering.equation_cases import obstacles
 from jtdesk.lowering.lower import lower_with_placeholders

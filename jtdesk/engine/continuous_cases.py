@@ -9,7 +9,7 @@ from jtdesk.engine.case_runner import CaseRunner
 from jtdesk.engine.engine import compile_network
 from jtdesk.model.arrays import Flags, Floats
 from jtdesk.model.case_rows import MISSING, Likelihoods, States, Values, distinct_rows, range_in
-from jtdesk.model.continuous import refuse_continuous
+from jtdesk.model.continuous_refusals import refuse_continuous
 from jtdesk.model.errors import FindingError, LimitError, TooWideError
 from jtdesk.model.findings import Finding, Is, IsNot, Likelihood, finding_within
 from jtdesk.model.network import Network

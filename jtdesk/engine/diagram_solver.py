@@ -10,8 +10,8 @@ from jtdesk.inference.solution import Solution
 from jtdesk.lowering.beliefs import Beliefs
 from jtdesk.lowering.graph_builder import Lowered
 from jtdesk.lowering.lower import lower_with_placeholders
-from jtdesk.model.decisions.measured import measured_utilities, with_measured_utilities
-from jtdesk.model.decisions.missed import missed_observations, without_observing
+from jtdesk.model.decisions.measured_utilities import measured_utilities, with_measured_utilities
+from jtdesk.model.decisions.missed_observations import missed_observations, without_observing
 from jtdesk.model.errors import FindingError
 from jtdesk.model.findings import Evidence
 from jtdesk.model.named_findings import NamedFindings

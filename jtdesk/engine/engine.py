@@ -36,7 +36,7 @@ from jtdesk.lowering.graph_builder import Lowered
 from jtdesk.lowering.measured_tables import log_scale
 from jtdesk.model.arrays import Floats
 from jtdesk.model.change import Change, compare, is_same_model
-from jtdesk.model.continuous import refuse_continuous
+from jtdesk.model.continuous_refusals import refuse_continuous
 from jtdesk.model.errors import FindingError, ImpossibleFindingsError, LimitError, ModelError
 from jtdesk.model.findings import Evidence, repairs_in
 from jtdesk.model.named_findings import NamedFindings, read_findings

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from jtdesk.lowering.beliefs import Beliefs, Explanation, JointTable
 from jtdesk.model.arrays import Floats
-from jtdesk.model.continuous import refuse_continuous
+from jtdesk.model.continuous_refusals import refuse_continuous
 from jtdesk.model.errors import FindingError, LimitError
 from jtdesk.model.findings import Evidence
 from jtdesk.model.named_findings import NamedFindings, node_named, read_findings

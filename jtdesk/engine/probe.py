@@ -17,7 +17,7 @@ from jtdesk.lowering.continuous.hybrid import Entered
 from jtdesk.lowering.measured_tables import log_scale
 from jtdesk.lowering.variable_map import Encoded, VariableMap
 from jtdesk.model.arrays import Floats
-from jtdesk.model.continuous import refuse_continuous
+from jtdesk.model.continuous_refusals import refuse_continuous
 from jtdesk.model.findings import Evidence, Force
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey

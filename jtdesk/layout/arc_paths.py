@@ -10,7 +10,7 @@ from jtdesk.layout.arc_routing import DETOUR, curves_of, points_on, route_of
 from jtdesk.layout.card_sizes import CARD_SIZE
 from jtdesk.layout.movable_items import Box, middle, size_of
 from jtdesk.model.arrays import Flags, Floats, Integers
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 
 _MOST_ALWAYS_ROUTED = 250
 """A model with more arcs has routes only when zoomed in, and gets them a few at a frame."""

@@ -14,7 +14,7 @@ import numpy as np
 
 from jtdesk.layout.movable_items import Box
 from jtdesk.model.arrays import Floats, Integers
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 
 DETOUR = 220
 """How far a route may stray beyond the box around its two cards."""

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from jtdesk.analysis.decisions.wording import TEST_FIRST
-from jtdesk.layout.curve import Curve
+from jtdesk.layout.decision_cards import Prospect
+from jtdesk.layout.density_curve import Curve
 from jtdesk.layout.identity_cache import cached_by_identity
-from jtdesk.layout.prospects import Prospect
 from jtdesk.layout.sparkline import Sparkline
 from jtdesk.model.decisions.utility_formula import UtilityFormula
 from jtdesk.model.findings import (

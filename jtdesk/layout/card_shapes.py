@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from jtdesk.layout.card import LINKED, Badge, Card, CardFace
 from jtdesk.layout.card_sizes import Size
-from jtdesk.layout.curve import Curve, density_shapes
+from jtdesk.layout.density_curve import Curve, density_shapes
 from jtdesk.layout.shapes import (
     NARROWEST,
     Colour,

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from jtdesk.model.diagram import Note
+from jtdesk.model.diagram_layout import Note
 
 Size = tuple[float, float]
 

@@ -10,7 +10,7 @@ import numpy as np
 from jtdesk.layout.arc_paths import pass_through
 from jtdesk.layout.card_sizes import CARD_SIZE, COLLAPSED_GROUP, GAP, GROUP_HEADER, Size, note_size
 from jtdesk.layout.movable_items import bounds_of, box_around, group_box, middle, size_of
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey
 

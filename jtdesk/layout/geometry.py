@@ -19,7 +19,7 @@ from jtdesk.layout.movable_items import (
 )
 from jtdesk.layout.shapes import Shape, TextWidth
 from jtdesk.model.arrays import Flags, Floats, Integers
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.model.findings import Evidence, Force
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey

@@ -8,7 +8,7 @@ from jtdesk.analysis.provisional_beliefs import provisional_nodes
 from jtdesk.layout.identity_cache import cached_by_identity
 from jtdesk.layout.initial_placement import with_all_placed
 from jtdesk.model.arrays import Floats, Integers
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.model.identity import identity_of
 from jtdesk.model.network import Network
 

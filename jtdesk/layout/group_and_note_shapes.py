@@ -10,7 +10,7 @@ from jtdesk.layout.card_shapes import MUTED, RADIUS, SURFACE, TEXT, TEXT_FONT, T
 from jtdesk.layout.card_sizes import GROUP_HEADER, NOTE_LINE, PADDING, note_lines, note_size
 from jtdesk.layout.movable_items import Box, size_of
 from jtdesk.layout.shapes import Colour, Icon, Rect, Shape, Text, TextWidth, baseline_at
-from jtdesk.model.diagram import Group, Note
+from jtdesk.model.diagram_layout import Group, Note
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.text.phrases import counted

@@ -7,7 +7,7 @@ import numpy as np
 from jtdesk.layout.card_sizes import CARD_SIZE, note_size
 from jtdesk.layout.free_space import FreeSpace
 from jtdesk.layout.layered import arranged
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.model.edits.diagram import move_nodes
 from jtdesk.model.network import Network
 from jtdesk.model.progress import UNWATCHED, Progress

@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
+from jtdesk.layout.bipartite_layout import shelved, two_layers
 from jtdesk.layout.card_sizes import CARD_SIZE, GAP, GROUP_HEADER, Size
 from jtdesk.layout.delayed_arcs import labelled_arcs
-from jtdesk.layout.shelves import shelved, two_layers
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.model.progress import UNWATCHED, Progress

@@ -12,7 +12,7 @@ from jtdesk.layout.card_sizes import (
     Size,
     note_size,
 )
-from jtdesk.model.diagram import Group, Point
+from jtdesk.model.diagram_layout import Group, Point
 from jtdesk.model.edits.diagram import shift
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey

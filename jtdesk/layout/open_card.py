@@ -21,7 +21,7 @@ from jtdesk.layout.card_shapes import (
     mark_shapes,
     mark_width,
 )
-from jtdesk.layout.curve import plot_shapes
+from jtdesk.layout.density_curve import plot_shapes
 from jtdesk.layout.movable_items import Box, size_of
 from jtdesk.layout.shapes import (
     Colour,

@@ -12,7 +12,7 @@ from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.time_series import Series
 from jtdesk.layout.shapes import Colour, Font, Line, Polygon, Rect, Shape, Text, straight_through
 from jtdesk.model.arrays import Floats
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.model.network import Network
 from jtdesk.model.timeline import Timeline
 

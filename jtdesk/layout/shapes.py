@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 
 NARROWEST = 0.88
 """How narrow letters may get before a line is cut short."""

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jtdesk.model.arrays import Floats
-from jtdesk.model.recipes.formula.branches import Branch
+from jtdesk.model.recipes.formula.distribution_mixtures import Branch
 from jtdesk.model.recipes.formula.distributions import Tails, between, normal_tails
 from jtdesk.model.recipes.formula.quantiles import normal_score
 

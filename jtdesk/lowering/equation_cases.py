@@ -9,7 +9,7 @@ from jtdesk.model.case_rows import MISSING, Likelihoods, States, Values, distinc
 from jtdesk.model.measurements import from_logs
 from jtdesk.model.network import Network
 from jtdesk.model.node import Family, Node, NodeKey
-from jtdesk.model.recipes.formula.conditional import Conditional, Points
+from jtdesk.model.recipes.formula.conditional_distribution import Conditional, Points
 from jtdesk.model.recipes.formula.formula import equation_of
 from jtdesk.model.validation import parents_first
 

@@ -4,7 +4,7 @@ from jtdesk.lowering.bayesian_network import lower_bayesian_network
 from jtdesk.lowering.graph_builder import Lowered
 from jtdesk.lowering.influence_diagram import lower_influence_diagram
 from jtdesk.lowering.markov_field import lower_markov_field
-from jtdesk.model.continuous import refuse_continuous
+from jtdesk.model.continuous_refusals import refuse_continuous
 from jtdesk.model.errors import ModelError
 from jtdesk.model.network import Network
 from jtdesk.model.progress import UNWATCHED, Progress

@@ -30,7 +30,7 @@ from jtdesk.model.building.utilities import defined_utility
 from jtdesk.model.decisions.decision import Decision
 from jtdesk.model.decisions.rules import validate_kind
 from jtdesk.model.decisions.utility import UTILITY_STATES, UtilityTable
-from jtdesk.model.diagram import Diagram, Point
+from jtdesk.model.diagram_layout import Diagram, Point
 from jtdesk.model.edits.causes_and_checks import with_complaint, with_repair_cost
 from jtdesk.model.edits.clones import first_step_clones
 from jtdesk.model.edits.named_parameters import add_parameter, change_parameter

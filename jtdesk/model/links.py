@@ -6,8 +6,8 @@ from dataclasses import replace
 from jtdesk.model.errors import ModelError
 from jtdesk.model.network import Network
 from jtdesk.model.node import Family, KeyMap, Node, NodeKey, NodeKind, State, StateKey
+from jtdesk.model.recipes.formula.family_defaults import scales_of
 from jtdesk.model.recipes.formula.formula_text import FormulaText
-from jtdesk.model.recipes.formula.of_family import scales_of
 
 
 def linked_sets(network: Network) -> dict[int, list[Node]]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from jtdesk.model.address import address_of, key_and_step
-from jtdesk.model.diagram import Diagram
+from jtdesk.model.diagram_layout import Diagram
 from jtdesk.model.factor import Factor
 from jtdesk.model.findings import Case, Evidence, Is
 from jtdesk.model.graphs import reachable
@@ -47,7 +47,7 @@ class Network:
     """What the checks' costs are in, such as "€" or "minutes"."""
     parameters: tuple[NamedParameter, ...] = ()
     sheet: str = ""
-    """What the last imported fault sheet said, as `files/sheets/record.py` writes it."""
+    """What the last imported fault sheet said, as `files/sheets/import_record.py` writes it."""
     cost_rate: float | None = None
     """The utility that one `cost_unit` is worth, if stated. Read `utility_per_cost`."""
     identity: str = field(default="", compare=False)

@@ -20,7 +20,7 @@ from jtdesk.model import limits
 from jtdesk.model.accumulator import Accumulator
 from jtdesk.model.arrays import Floats, Integers
 from jtdesk.model.errors import ModelError
-from jtdesk.model.fit import Fit
+from jtdesk.model.fit_record import Fit
 from jtdesk.model.measurements import MeasuredTable, Measurements
 from jtdesk.model.named_parameter import NamedValues
 from jtdesk.model.progress import Progress

@@ -1,7 +1,7 @@
 """Comments and colleagues' answers, as they were given.
 
 No edit of the model touches them. Each describes the nodes that its author saw, and
-`replies/fit.py` tells whether those still mean the same.
+`replies/applicability.py` tells whether those still mean the same.
 """
 
 from collections.abc import Mapping

@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from jtdesk.model.address import key_and_step
-from jtdesk.model.diagram import Diagram
+from jtdesk.model.diagram_layout import Diagram
 from jtdesk.model.findings import Evidence
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
-from jtdesk.model.steps import Steps
+from jtdesk.model.step_copies import Steps
 
 _STEP_GAP = 260.0
 """Between the rightmost node of a step and the leftmost of the next, in the diagram."""

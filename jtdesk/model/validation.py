@@ -12,7 +12,7 @@ import numpy as np
 from jtdesk.model import limits
 from jtdesk.model.address import KEY_LIMIT
 from jtdesk.model.decisions.rules import validate_kind
-from jtdesk.model.diagram import Diagram
+from jtdesk.model.diagram_layout import Diagram
 from jtdesk.model.errors import CycleError, LimitError, ModelError
 from jtdesk.model.expectations import Expectation, Within, named_states
 from jtdesk.model.factor import Factor

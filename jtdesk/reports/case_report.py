@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from jtdesk.analysis.decisions.advice import WhatToDo, what_to_do
 from jtdesk.analysis.decisions.best_action import BestAction, next_action, rests_on_unfinished
-from jtdesk.analysis.decisions.subject import guides_checks, possible_checks
+from jtdesk.analysis.decisions.next_decision import guides_checks, possible_checks
 from jtdesk.analysis.diagnosis.cause_list import Entry, causes_title, entry_label, left_out, listed
 from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.diagnosis.full_diagnosis import (
@@ -21,7 +21,7 @@ from jtdesk.analysis.diagnosis.full_diagnosis import (
 from jtdesk.analysis.diagnosis.question import Question
 from jtdesk.analysis.diagnosis.why import Impact, Why
 from jtdesk.analysis.repairs.advice import Troubleshooting, has_plan, troubleshoot
-from jtdesk.layout.curve import curve_of
+from jtdesk.layout.density_curve import curve_of
 from jtdesk.lowering.beliefs import Beliefs
 from jtdesk.model.errors import CancelledError, JtdeskError
 from jtdesk.model.findings import Finding, Hold, Is, Likelihood, state_weights, summary

@@ -21,7 +21,7 @@ from jtdesk.layout.geometry import Geometry
 from jtdesk.layout.group_and_note_shapes import group_frame, group_header, note_frame, note_text
 from jtdesk.layout.movable_items import size_of
 from jtdesk.layout.shapes import Colour, Font, Rect, Shape, Text, TextWidth
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.reports.snapshot import Snapshot
 
 _MARGIN = 20

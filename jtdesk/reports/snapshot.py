@@ -8,8 +8,8 @@ from jtdesk.analysis.provisional_beliefs import provisional_nodes
 from jtdesk.analysis.time_series import read_series
 from jtdesk.engine.options import OFFERED_ESTIMATE, USUAL_METHOD, InferenceSettings, estimate_text
 from jtdesk.layout.card import Card, NodeResult, make_card
-from jtdesk.layout.curve import curve_of
-from jtdesk.layout.prospects import prospects
+from jtdesk.layout.decision_cards import prospects
+from jtdesk.layout.density_curve import curve_of
 from jtdesk.layout.sparkline import Sparkline, sparkline_of
 from jtdesk.lowering.beliefs import Beliefs
 from jtdesk.model.address import address_of

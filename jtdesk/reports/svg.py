@@ -11,7 +11,7 @@ from jtdesk.layout.card_sizes import estimated_width
 from jtdesk.layout.icon_font import icon_code, icon_font_file
 from jtdesk.layout.palette import PAPER
 from jtdesk.layout.shapes import NARROWEST, Colour, Font, Icon, Line, Polygon, Rect, Shape, Text
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.model.progress import Progress
 from jtdesk.reports.drawing import Drawing
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from jtdesk.analysis.data.assessment import Assessment
-from jtdesk.layout.unit_plots import calibration_plot, roc_plot
+from jtdesk.analysis.data.validation_summary import Assessment
+from jtdesk.layout.validation_plots import calibration_plot, roc_plot
 from jtdesk.model.progress import Progress
 from jtdesk.reports.drawing import Charts
-from jtdesk.reports.products import WrittenReport
+from jtdesk.reports.report_kinds import WrittenReport
 from jtdesk.reports.templating import Report
 from jtdesk.reports.version_label import version_label
 

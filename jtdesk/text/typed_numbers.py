@@ -10,8 +10,8 @@ from jtdesk.model.named_parameter import PERCENT, NamedParameter
 from jtdesk.model.names import loose
 from jtdesk.model.network import Network
 from jtdesk.model.node import Family, Node
-from jtdesk.model.recipes.formula.advice import close_name
 from jtdesk.model.recipes.formula.arithmetic import evaluate, names_in
+from jtdesk.model.recipes.formula.error_hints import close_name
 from jtdesk.model.recipes.formula.parser import parse
 from jtdesk.model.recipes.formula.tokens import (
     FormulaError,

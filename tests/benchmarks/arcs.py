@@ -19,9 +19,9 @@ import psutil
 import pyagrum
 
 import jtdesk
-from jtdesk.analysis.structure.judge import ArcJudge
+from jtdesk.analysis.structure.arc_evidence import ArcJudge
+from jtdesk.analysis.structure.constraints import ArcRules
 from jtdesk.analysis.structure.rewiring import searched
-from jtdesk.analysis.structure.rules import ArcRules
 from jtdesk.model.progress import UNWATCHED
 from jtdesk.model.table import Table
 from tests.analysis.data.samples import drawn

@@ -22,7 +22,7 @@ import psutil
 import pyagrum
 
 import jtdesk
-from jtdesk.analysis.data.counting import IncompleteCases, TableCells, at_or_above_findings
+from jtdesk.analysis.data.cell_counts import IncompleteCases, TableCells, at_or_above_findings
 from jtdesk.analysis.data.fitting.recipe_fit import RecipeFit
 from jtdesk.analysis.data.fitting.unknowns import Unknowns
 from jtdesk.analysis.data.learning import learn

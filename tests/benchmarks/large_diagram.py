@@ -20,7 +20,7 @@ from jtdesk.analysis.diagnosis.question import Question
 from jtdesk.document.background.scheduler import Priority
 from jtdesk.layout.layered import arranged
 from jtdesk.model.edits.diagram import move_nodes
-from jtdesk.reports.products import CaseReport, DiagramPicture, ModelReport
+from jtdesk.reports.report_kinds import CaseReport, DiagramPicture, ModelReport
 from jtdesk.ui.report.render_context import RenderContext
 from jtdesk.ui.report.rendering import render
 from jtdesk.ui.shell.app import prepare

@@ -17,8 +17,8 @@ import numpy as np
 
 import jtdesk
 from jtdesk.analysis.repairs.advice import troubleshoot
-from jtdesk.analysis.repairs.moves import Moves
-from jtdesk.analysis.repairs.worlds import WorldMaker
+from jtdesk.analysis.repairs.machine_states import WorldMaker
+from jtdesk.analysis.repairs.step_heuristic import Moves
 from jtdesk.files.examples import EXAMPLES
 from jtdesk.model.node import Check
 from jtdesk.model.progress import UNWATCHED

@@ -18,7 +18,7 @@ from jtdesk.document.editing import states as state_edits
 from jtdesk.document.editing.arcs import connect
 from jtdesk.document.editing.removal import delete
 from jtdesk.document.selection import Selection
-from jtdesk.model.diagram import Diagram
+from jtdesk.model.diagram_layout import Diagram
 from jtdesk.model.edits.nodes import add_node, retitle_node
 from jtdesk.model.recipes.recipe import Recipe
 from jtdesk.model.table import Table

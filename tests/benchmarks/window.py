@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QApplication
 from jtdesk.document.background.scheduler import Priority
 from jtdesk.document.highlight_relatives import descendants
 from jtdesk.layout.movable_items import box_around
-from jtdesk.model.diagram import Note
+from jtdesk.model.diagram_layout import Note
 from jtdesk.model.edits.diagram import colour_nodes, group_nodes, with_note
 from jtdesk.ui.shell.app import prepare
 from tests.journeys.user import User, wait_until

@@ -11,7 +11,7 @@ from jtdesk.layout.free_space import FreeSpace
 from jtdesk.layout.initial_placement import first_layout, rescaled, with_all_placed
 from jtdesk.layout.layered import arranged
 from jtdesk.layout.movable_items import pieces_of
-from jtdesk.model.diagram import Diagram, Note
+from jtdesk.model.diagram_layout import Diagram, Note
 from jtdesk.model.edits.diagram import group_nodes, move_nodes
 from jtdesk.model.errors import CancelledError
 from jtdesk.model.progress import Progress

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import jtdesk
-from jtdesk.analysis.data.counting import at_or_above_findings
+from jtdesk.analysis.data.cell_counts import at_or_above_findings
 from jtdesk.engine import case_runner
 from jtdesk.engine.case_runner import CaseRunner
 from jtdesk.inference.compiler import Compiler

@@ -9,7 +9,7 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication, QDialog
 
-from jtdesk.layout.unit_plots import calibration_plot
+from jtdesk.layout.validation_plots import calibration_plot
 from jtdesk.ui.data.page import DataPage
 from jtdesk.ui.replies.colleagues_page import ColleaguesPage
 from tests.replies.samples import comments_file

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from jtdesk.document.background.scheduler import Priority
-from jtdesk.document.moment import Moment
+from jtdesk.document.shown_step import Moment
 from jtdesk.files.examples import EXAMPLES
 from tests.edits import set_rows
 from tests.files.native.samples import with_time

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from jtdesk.model.diagram import Diagram, Group
+from jtdesk.model.diagram_layout import Diagram, Group
 from jtdesk.model.edits.diagram import move_nodes
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.edits.nodes import (

@@ -14,7 +14,7 @@ from jtdesk.model.edits.time import add_delayed_arc, set_static, set_steps, set_
 from jtdesk.model.errors import LimitError, ModelError
 from jtdesk.model.findings import Is
 from jtdesk.model.node import Clone
-from jtdesk.model.steps import source_of
+from jtdesk.model.step_copies import source_of
 from jtdesk.model.timeline import Timeline
 from jtdesk.model.unrolling import unroll
 from jtdesk.model.validation import validate

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 
 from jtdesk.model import limits
-from jtdesk.model.diagram import Diagram, Note
+from jtdesk.model.diagram_layout import Diagram, Note
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.errors import LimitError, ModelError
 from jtdesk.model.findings import Case, Hold, Is, IsNot, Likelihood

@@ -9,7 +9,7 @@ from jtdesk.files.native.reply_file import read_reply
 from jtdesk.model.edits.nodes import describe_node, retitle_node
 from jtdesk.model.edits.numbers import set_table
 from jtdesk.model.findings import Is
-from jtdesk.model.replies.fit import change_under, findings_of, under_labels
+from jtdesk.model.replies.applicability import change_under, findings_of, under_labels
 from jtdesk.model.table import Table
 from tests.page.conftest import PHONE
 from tests.page.pages import page_of, settle

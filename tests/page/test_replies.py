@@ -9,7 +9,7 @@ from selenium.webdriver import Keys
 import jtdesk
 from jtdesk.files.native.reply_file import read_reply
 from jtdesk.model.edits.nodes import retitle_node
-from jtdesk.model.replies import fit
+from jtdesk.model.replies import applicability
 from tests.page.conftest import PHONE
 from tests.page.pages import YES_NO, page_of, settle
 
@@ -140,10 +140,12 @@ def test_comments_land_on_their_node_row_and_case_after_a_rename(browser):
     renamed = retitle_node(network, 3, "Ground")
     on_node, on_row, on_case = read_reply(browser.saved(".jtreply")).comments
     assert (on_node.author, on_node.text) == ("Reviewer Å", "<b>Too sure</b>")
-    assert [fit.change_under(renamed, each) for each in (on_node, on_row, on_case)] == [""] * 3
-    assert fit.node_of(renamed, on_node) == 3
-    assert fit.row_of(renamed, 3, on_row.row) == 1
-    findings = fit.findings_of(renamed, on_case.case)
+    assert [applicability.change_under(renamed, each) for each in (on_node, on_row, on_case)] == [
+        ""
+    ] * 3
+    assert applicability.node_of(renamed, on_node) == 3
+    assert applicability.row_of(renamed, 3, on_row.row) == 1
+    findings = applicability.findings_of(renamed, on_case.case)
     assert (findings[3].state, findings[4].measured) == (0, 8)
 
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from jtdesk import Builder
 from jtdesk.model.identity import identity_of
-from jtdesk.model.replies.fit import as_seen
+from jtdesk.model.replies.applicability import as_seen
 from jtdesk.model.replies.questions import NodeQuestions
 from jtdesk.model.reply import Estimate, Questionnaire
 

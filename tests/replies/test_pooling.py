@@ -15,7 +15,7 @@ from jtdesk.model.edits.nodes import remove_nodes, retitle_node
 from jtdesk.model.edits.numbers import set_table
 from jtdesk.model.errors import ModelError
 from jtdesk.model.findings import Case, Is
-from jtdesk.model.replies.fit import row_of
+from jtdesk.model.replies.applicability import row_of
 from jtdesk.model.replies.questions import NodeQuestions
 from jtdesk.model.table import Table
 from jtdesk.text.probabilities import Scale

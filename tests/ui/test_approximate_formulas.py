@@ -3,7 +3,7 @@
 import pytest
 
 from jtdesk.analysis.problems.catalogue import ModelChecker
-from jtdesk.reports.products import ModelReport
+from jtdesk.reports.report_kinds import ModelReport
 from tests.model.recipes.families import CHILD, YES_NO, formula, intervals
 from tests.ui.report.samples import made
 

@@ -9,7 +9,7 @@ from scipy import stats
 
 import jtdesk
 from jtdesk.document.outline import OutlineItemKind, wording
-from jtdesk.layout.curve import curve_of
+from jtdesk.layout.density_curve import curve_of
 from jtdesk.layout.shapes import Rect
 from jtdesk.model.findings import describe
 from jtdesk.text.finding_reader import FindingReader

@@ -13,7 +13,7 @@ from jtdesk.model.errors import ModelError
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.model.progress import UNWATCHED, Progress
-from jtdesk.model.replies.fit import change_of_row, renamings
+from jtdesk.model.replies.applicability import change_of_row, renamings
 from jtdesk.model.replies.questions import FormQuestion, NodeQuestions, Numbers
 from jtdesk.model.reply import QUARTILES, Estimate, Questionnaire
 from jtdesk.model.table import RowStatus

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jtdesk.analysis.data import second_faults
-from jtdesk.analysis.data.counting import IncompleteCases, TableCells
+from jtdesk.analysis.data.cell_counts import IncompleteCases, TableCells
 from jtdesk.analysis.data.fitting.likelihoods import Inferred
 from jtdesk.analysis.data.fitting.recipe_fit import Counts, RecipeFit
 from jtdesk.analysis.data.priors import Prior

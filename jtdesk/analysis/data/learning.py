@@ -6,15 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from jtdesk.analysis.data.counting import IncompleteCases, TableCells, at_or_above_findings
+from jtdesk.analysis.data.cell_counts import IncompleteCases, TableCells, at_or_above_findings
 from jtdesk.analysis.data.em import EmStep, ExpectationMaximisation
+from jtdesk.analysis.data.file_recognition import fingerprint
 from jtdesk.analysis.data.fitting.changes import at_zero, recipe_changes, unfitted, unsettled_curves
 from jtdesk.analysis.data.fitting.recipe_fit import RecipeFit
 from jtdesk.analysis.data.fitting.unknowns import Unknowns
 from jtdesk.analysis.data.learning_result import LearningResult, TableChange
 from jtdesk.analysis.data.learning_settings import LearningSettings
 from jtdesk.analysis.data.priors import Prior
-from jtdesk.analysis.data.recognition import fingerprint
 from jtdesk.analysis.data.relearning import (
     is_cited_by_name,
     matching_files,
@@ -24,8 +24,8 @@ from jtdesk.analysis.data.relearning import (
     without_files,
 )
 from jtdesk.analysis.data.repair_records import RepairRecords
-from jtdesk.analysis.data.reversals import reversals
-from jtdesk.analysis.data.selection import SelectionBias, find_selection_bias
+from jtdesk.analysis.data.reversed_effects import reversals
+from jtdesk.analysis.data.selection_bias import SelectionBias, find_selection_bias
 from jtdesk.analysis.data.shared_definitions import first_member, uses_in, with_learned
 from jtdesk.analysis.data.spool import SpooledCases, spooling
 from jtdesk.analysis.decisions.chance_network import chance_network, undecided_cases

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from jtdesk.analysis.data.fitting.changes import NumberChange, RecipeChange
-from jtdesk.analysis.data.selection import SelectionBias
+from jtdesk.analysis.data.selection_bias import SelectionBias
 from jtdesk.model.arrays import Floats, Integers
 from jtdesk.model.fingerprint import Fingerprint
 from jtdesk.model.named_parameter import NamedParameter

@@ -8,7 +8,7 @@ from jtdesk.model.named_findings import nodes_named
 from jtdesk.model.names import loose
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
-from jtdesk.model.steps import source_of
+from jtdesk.model.step_copies import source_of
 
 FIRM_EVENTS = 5
 """What an expert's probability is worth by default."""

@@ -13,7 +13,7 @@ from functools import cached_property
 
 import numpy as np
 
-from jtdesk.analysis.data.counting import TableCells, end_to_end
+from jtdesk.analysis.data.cell_counts import TableCells, end_to_end
 from jtdesk.analysis.data.learning_settings import FIRM_EVENTS
 from jtdesk.model.arrays import Floats
 from jtdesk.model.table import RowStatus, Table

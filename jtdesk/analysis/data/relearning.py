@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from jtdesk.analysis.data.counting import TableCells
+from jtdesk.analysis.data.cell_counts import TableCells
+from jtdesk.analysis.data.file_recognition import is_same_file, visit_run
 from jtdesk.analysis.data.fitting.recipe_fit import RecipeFit
 from jtdesk.analysis.data.fitting.unknowns import Unknowns
 from jtdesk.analysis.data.priors import Prior
-from jtdesk.analysis.data.recognition import is_same_file, visit_run
 from jtdesk.analysis.data.spool import SpooledCases
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.fingerprint import Fingerprint

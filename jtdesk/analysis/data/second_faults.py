@@ -9,7 +9,7 @@ signs of a fault that tends to go unnamed would be learned as leaks.
 
 import numpy as np
 
-from jtdesk.analysis.data.fitting.estimates import binomial, sums_by
+from jtdesk.analysis.data.fitting.fitted_values import binomial, sums_by
 from jtdesk.model.arrays import Flags, Floats, Integers
 from jtdesk.model.case_rows import CaseRows
 from jtdesk.model.network import Network

@@ -6,7 +6,7 @@ from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.links import members, with_shared
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey
-from jtdesk.model.steps import source_of
+from jtdesk.model.step_copies import source_of
 from jtdesk.model.unrolling import unroll
 
 Uses = dict[NodeKey, list[NodeKey]]

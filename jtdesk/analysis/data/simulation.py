@@ -15,7 +15,7 @@ from jtdesk.model.findings import Evidence, Hold, measurement
 from jtdesk.model.network import Network
 from jtdesk.model.numeric_states import has_cut_points
 from jtdesk.model.progress import UNWATCHED, Progress
-from jtdesk.model.recipes.formula.conditional import Conditional, Points
+from jtdesk.model.recipes.formula.conditional_distribution import Conditional, Points
 from jtdesk.model.recipes.formula.distributions import DISTRIBUTIONS
 from jtdesk.model.recipes.formula.equation import Equation
 from jtdesk.model.recipes.formula.formula import Formula

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from jtdesk.analysis.data.decision_cases import batch_inference
+from jtdesk.analysis.data.file_recognition import fingerprint
 from jtdesk.analysis.data.learning import check_learnable, learn
 from jtdesk.analysis.data.learning_settings import LearningSettings
-from jtdesk.analysis.data.recognition import fingerprint
 from jtdesk.analysis.data.relearning import is_cited_by_name, matching_files, without_files
 from jtdesk.analysis.data.scores import Scores, score
 from jtdesk.analysis.data.spool import SpooledCases, spooling

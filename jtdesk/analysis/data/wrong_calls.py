@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from jtdesk.analysis.data.assessment import Assessment
-from jtdesk.analysis.data.case_columns import is_identifier
+from jtdesk.analysis.data.identifier_columns import is_identifier
 from jtdesk.analysis.data.thresholds import is_called
 from jtdesk.analysis.data.validation import blanked
+from jtdesk.analysis.data.validation_summary import Assessment
 from jtdesk.files.cases.cells import text_of
 from jtdesk.files.cases.columns import UNUSED, CaseColumn
 from jtdesk.model.arrays import Integers

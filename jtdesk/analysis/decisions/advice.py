@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jtdesk.analysis.decisions import subject
-from jtdesk.analysis.decisions.prospects import Prospects
+from jtdesk.analysis.decisions import next_decision
+from jtdesk.analysis.decisions.utilities_after_checks import Prospects
 from jtdesk.analysis.decisions.wording import (
     TEST_FIRST,
     action_text,
@@ -151,7 +151,7 @@ def what_to_do(
 
     If it `is_brief`, the step after each result is left open, which saves nine tenths of the work.
     """
-    if not subject.has_choice(network, evidence):
+    if not next_decision.has_choice(network, evidence):
         return None
     return _Adviser(engine, network, evidence, question, progress, is_brief).advice()
 
@@ -168,7 +168,7 @@ class _Adviser:
     ) -> None:
         self._engine, self._network, self._evidence = engine, network, evidence
         self._question, self._progress, self._is_brief = question, progress, is_brief
-        self._decision = subject.next_decision(network, evidence)
+        self._decision = next_decision.next_decision(network, evidence)
         is_small = engine.tree is not None and engine.tree.entries <= _SMALL_TREE
         self._entries_left, self._least_gain = _MOST_ENTERED if is_small else 0, 0.0
         self._cause: Cause | None = None
@@ -176,7 +176,7 @@ class _Adviser:
     def _prospects(
         self, evidence: Evidence, options: Options, cause: Cause | None = None
     ) -> Prospects:
-        possible = subject.possible_checks(self._network, evidence)
+        possible = next_decision.possible_checks(self._network, evidence)
         keys = [key for key in possible if key not in self._question.skipped]
         return Prospects(
             self._engine, self._network, evidence, options, keys, cause, self._progress
@@ -192,10 +192,10 @@ class _Adviser:
     def _likeliest_cause(self, evidence: Evidence, options: Options) -> Cause | None:
         """With a later decision, the policy would shift with the cause and no band be exact."""
         network = self._network
-        is_last = sum(not subject.is_settled(n.key, evidence) for n in network.decisions) == 1
+        is_last = sum(not next_decision.is_settled(n.key, evidence) for n in network.decisions) == 1
         is_last = is_last and not options.unknown
-        causes = subject.asked_causes(network, self._question) if is_last else []
-        causes = subject.bearing_on_utility(network, evidence, causes)
+        causes = next_decision.asked_causes(network, self._question) if is_last else []
+        causes = next_decision.bearing_on_utility(network, evidence, causes)
         if len(causes) < 2:
             return next(iter(causes), None)
         beliefs = self._engine.beliefs(evidence, self._progress, nodes_of(causes))
@@ -206,7 +206,7 @@ class _Adviser:
         found = WhatToDo(
             *(decision.name, decision.label, None, None, "", "", None, None, [], "", []),
             unit=network.utility_unit,
-            caveats=[*filter(None, [subject.missed_notice(network, self._evidence)])],
+            caveats=[*filter(None, [next_decision.missed_notice(network, self._evidence)])],
         )
         strategy = self._engine.decide(self._evidence, self._progress)
         if awaited := self._awaited(strategy):
@@ -280,7 +280,7 @@ class _Adviser:
                     CheckWorth(node.name, node.label, None, None, cost, True, True, *words, results)
                 )
         names = joined([node.label for node in awaited], 4)
-        best = subject.best_without_awaited(
+        best = next_decision.best_without_awaited(
             self._engine, self._evidence, self._decision, self._progress
         )
         without, lead = " or ".join(each.label for each in best), asked(self._decision.label)

@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import Any
 
-from jtdesk.analysis.design_review.combinations import Combinations
 from jtdesk.analysis.design_review.fault_tree import CutSets, fault_tree
 from jtdesk.analysis.design_review.importance import Importance, Importances
+from jtdesk.analysis.design_review.likeliest_combinations import Combinations
 from jtdesk.analysis.diagnosis.causes import Cause, marked_causes
 from jtdesk.engine.engine import Engine
 from jtdesk.model.decisions.rules import need_chance_node

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jtdesk.analysis.diagnosis.shifts import divergence
+from jtdesk.analysis.diagnosis.result_effects import divergence
 from jtdesk.engine.engine import Engine, compile_network
 from jtdesk.lowering.continuous.sampled import Sampled
 from jtdesk.lowering.density import Density

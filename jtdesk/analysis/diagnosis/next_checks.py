@@ -17,7 +17,7 @@ from jtdesk.analysis.diagnosis.mutual_information import (
 )
 from jtdesk.analysis.diagnosis.question import Question
 from jtdesk.analysis.diagnosis.ranking import rank_checks, stated_costs
-from jtdesk.analysis.diagnosis.shifts import SLIGHT, Shift, divergence, is_slight, shift_of
+from jtdesk.analysis.diagnosis.result_effects import SLIGHT, Shift, divergence, is_slight, shift_of
 from jtdesk.engine.engine import Engine
 from jtdesk.model.arrays import Floats
 from jtdesk.model.errors import ImpossibleFindingsError

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from jtdesk.analysis.diagnosis.causes import Cause, marked_causes
-from jtdesk.model.continuous import refuse_continuous
+from jtdesk.model.continuous_refusals import refuse_continuous
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.named_findings import node_named, state_named
 from jtdesk.model.network import Network

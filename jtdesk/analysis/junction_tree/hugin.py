@@ -11,7 +11,7 @@ import numpy as np
 from jtdesk.analysis.junction_tree.structure import Scope, TreeStructure
 from jtdesk.engine.engine import compile_network
 from jtdesk.model.arrays import Floats
-from jtdesk.model.continuous import refuse_continuous
+from jtdesk.model.continuous_refusals import refuse_continuous
 from jtdesk.model.findings import Hold
 from jtdesk.model.network import Network
 from jtdesk.model.progress import UNWATCHED, Progress

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from jtdesk.model.address import address_of
-from jtdesk.model.diagram import Diagram
+from jtdesk.model.diagram_layout import Diagram
 from jtdesk.model.expectations import carried
 from jtdesk.model.factor import Factor
 from jtdesk.model.findings import Case, Finding, Force, Hold, Is, IsNot, Likelihood, map_findings

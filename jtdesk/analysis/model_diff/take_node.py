@@ -6,7 +6,7 @@ from jtdesk.analysis.model_diff.wording import quoted
 from jtdesk.model import limits
 from jtdesk.model.carried_expressions import followed
 from jtdesk.model.decisions.rules import validate_kind
-from jtdesk.model.diagram import Diagram
+from jtdesk.model.diagram_layout import Diagram
 from jtdesk.model.edits.causes_and_checks import set_complaint
 from jtdesk.model.edits.families import with_findings_fitted, with_findings_mapped, with_nodes
 from jtdesk.model.edits.named_parameters import parameters_of, with_parameters_taken

@@ -10,10 +10,10 @@ from jtdesk.analysis.decisions.chance_network import chance_network
 from jtdesk.analysis.diagnosis.causes import marked_causes, nodes_of, standing_complaint
 from jtdesk.analysis.diagnosis.full_diagnosis import RankedCause, rank_causes
 from jtdesk.analysis.diagnosis.next_checks import CheckResult, beliefs_if_entered
-from jtdesk.analysis.diagnosis.shifts import shift_of
+from jtdesk.analysis.diagnosis.result_effects import shift_of
 from jtdesk.analysis.repairs.binning import with_tables
+from jtdesk.analysis.repairs.machine_states import WorldMaker
 from jtdesk.analysis.repairs.planning import Plan, plan
-from jtdesk.analysis.repairs.worlds import WorldMaker
 from jtdesk.engine.engine import Engine, compile_network
 from jtdesk.model.decisions.undecided import refuse_undecided
 from jtdesk.model.errors import FindingError, JtdeskError

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jtdesk.analysis.repairs.moves import Guess, Moves, Situations
-from jtdesk.analysis.repairs.worlds import Worlds
+from jtdesk.analysis.repairs.machine_states import Worlds
+from jtdesk.analysis.repairs.step_heuristic import Guess, Moves, Situations
 from jtdesk.model.arrays import Floats, Integers
 from jtdesk.model.progress import Progress
 

@@ -11,7 +11,7 @@ from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.diagnosis.next_checks import leading
 from jtdesk.analysis.sensitivity.bisection import narrowed
 from jtdesk.analysis.sensitivity.parameters import Parameter
-from jtdesk.analysis.sensitivity.trial import Trial
+from jtdesk.analysis.sensitivity.repropagation import Trial
 from jtdesk.engine.engine import Engine
 from jtdesk.model.arrays import Floats
 from jtdesk.model.findings import Evidence

@@ -11,13 +11,13 @@ from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.sensitivity.covariation import LinearWeights, gate_lines, table_lines
 from jtdesk.analysis.sensitivity.parameters import Parameters
 from jtdesk.analysis.sensitivity.recipes import RecipeDependence
-from jtdesk.analysis.sensitivity.trial import Trial, TriedDependence
+from jtdesk.analysis.sensitivity.repropagation import Trial, TriedDependence
 from jtdesk.engine.engine import Engine
 from jtdesk.engine.options import EXACT_METHODS
 from jtdesk.inference.queries.derivatives import Split, splits
 from jtdesk.lowering.variable_map import VariableMap
 from jtdesk.model.arrays import Floats
-from jtdesk.model.continuous import refuse_continuous
+from jtdesk.model.continuous_refusals import refuse_continuous
 from jtdesk.model.decisions.rules import need_chance_node
 from jtdesk.model.decisions.undecided import refuse_undecided
 from jtdesk.model.errors import JtdeskError

@@ -20,7 +20,7 @@ from jtdesk.model.recipe_parameter import RecipeParameter
 from jtdesk.model.recipes.formula.tokens import split
 from jtdesk.model.recipes.recipe import with_share
 from jtdesk.model.state_meanings import absent_state
-from jtdesk.model.steps import source_of
+from jtdesk.model.step_copies import source_of
 from jtdesk.model.table import Table
 from jtdesk.text.phrases import counted, precise_percent
 from jtdesk.text.utilities import utility_text

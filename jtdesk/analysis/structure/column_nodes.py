@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from jtdesk.analysis.data.case_columns import is_personal, may_name_people
-from jtdesk.analysis.data.roundest import roundest
+from jtdesk.analysis.data.identifier_columns import is_personal, may_name_people
+from jtdesk.analysis.data.roundest_number import roundest
 from jtdesk.files.cases.cells import Cell, text_of
 from jtdesk.files.cases.columns import UNUSED, CaseColumn
-from jtdesk.files.cases.identifying import may_identify
 from jtdesk.files.cases.kept_matching import Answer
 from jtdesk.files.cases.name_matching import loose
 from jtdesk.files.cases.numbers import readings
+from jtdesk.files.cases.personal_data import may_identify
 from jtdesk.files.cases.proposals import proposed_values
 from jtdesk.files.cases.reader import CaseFile
 from jtdesk.files.cases.values import StateParser

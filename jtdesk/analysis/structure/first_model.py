@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from jtdesk.analysis.data.learning_settings import LearningSettings
 from jtdesk.analysis.structure.column_nodes import column_states
+from jtdesk.analysis.structure.constraints import ArcRules
 from jtdesk.analysis.structure.rewiring import Rewiring, search_arcs, with_tables_learned
-from jtdesk.analysis.structure.rules import ArcRules
 from jtdesk.files.cases.columns import UNUSED
-from jtdesk.files.cases.identifying import may_identify
 from jtdesk.files.cases.kept_matching import Matching
+from jtdesk.files.cases.personal_data import may_identify
 from jtdesk.files.cases.reader import CaseFile
 from jtdesk.model.edits.nodes import add_nodes
 from jtdesk.model.errors import FileError

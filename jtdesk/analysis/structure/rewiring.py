@@ -9,9 +9,9 @@ import numpy as np
 
 from jtdesk.analysis.data.learning import learn
 from jtdesk.analysis.data.learning_settings import LearningSettings
+from jtdesk.analysis.structure.arc_evidence import ArcJudge
 from jtdesk.analysis.structure.bic import MODERATE_GAIN
-from jtdesk.analysis.structure.judge import ArcJudge
-from jtdesk.analysis.structure.rules import Arc, ArcRules, arc_text
+from jtdesk.analysis.structure.constraints import Arc, ArcRules, arc_text
 from jtdesk.model.arrays import Floats
 from jtdesk.model.edits.arcs import reverse_arc
 from jtdesk.model.edits.families import with_nodes, with_reshaped

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from jtdesk.analysis.structure.arc_evidence import ArcJudge
 from jtdesk.analysis.structure.bic import FEWEST_CASES, MODERATE_GAIN, STRONG_GAIN, removal_gain
-from jtdesk.analysis.structure.judge import ArcJudge
+from jtdesk.analysis.structure.constraints import Arc, ArcRules, arc_text
 from jtdesk.analysis.structure.rewiring import Rewiring, change_dict, loses_recipe, rewired
-from jtdesk.analysis.structure.rules import Arc, ArcRules, arc_text
 from jtdesk.analysis.structure.search import LEAST_GAIN
 from jtdesk.model.arrays import Floats
 from jtdesk.model.network import Network

@@ -4,8 +4,8 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 
 from jtdesk.document.current_case import CaseOrigin
-from jtdesk.layout.curve import Curve, curve_of
-from jtdesk.layout.prospects import Prospect
+from jtdesk.layout.decision_cards import Prospect
+from jtdesk.layout.density_curve import Curve, curve_of
 from jtdesk.lowering.beliefs import Beliefs
 from jtdesk.model.decisions.order import UndecidedError
 from jtdesk.model.errors import JtdeskError

@@ -9,7 +9,7 @@ from jtdesk.document.background.gil_yield import YieldingProgress
 from jtdesk.document.background.scheduler import Job, Priority, Scheduler, Work
 from jtdesk.document.beliefs.engine_cache import EngineWork
 from jtdesk.document.beliefs.solver import BeliefWorker
-from jtdesk.document.moment import Moment
+from jtdesk.document.shown_step import Moment
 from jtdesk.engine.options import USUAL_METHOD, InferenceSettings
 from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress

@@ -6,10 +6,10 @@ from functools import partial
 from jtdesk.analysis.far_values import FarValues
 from jtdesk.document.beliefs.answer import Answer, Proposal, RefusedProposal, Response
 from jtdesk.document.beliefs.engine_cache import EngineCache
-from jtdesk.document.moment import Moment
+from jtdesk.document.shown_step import Moment
 from jtdesk.engine.concurrent_questions import quick_nodes
 from jtdesk.engine.options import OFFERED_ESTIMATE, USUAL_METHOD, InferenceSettings
-from jtdesk.layout.prospects import prospects
+from jtdesk.layout.decision_cards import prospects
 from jtdesk.model.decisions.order import UndecidedError
 from jtdesk.model.errors import CancelledError, ImpossibleFindingsError, JtdeskError, TooWideError
 from jtdesk.model.findings import Evidence, Force, Hold

@@ -13,7 +13,7 @@ from jtdesk.layout.geometry_arrays import planned
 from jtdesk.layout.initial_placement import with_notes_aside
 from jtdesk.layout.layered import LAPTOP_VIEW, arranged
 from jtdesk.layout.movable_items import Box, bounds_of, middle, pieces_of, size_of
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.model.edits.diagram import move_nodes, shift
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey

@@ -10,7 +10,7 @@ from jtdesk.document.background.scheduler import Priority
 from jtdesk.document.document import Document
 from jtdesk.document.editing.removal import needs_weights, row_weights
 from jtdesk.document.message import Message, Tone
-from jtdesk.document.picking import named, pick
+from jtdesk.document.selecting import named, pick
 from jtdesk.document.selection import Selection
 from jtdesk.engine.engine import compile_network
 from jtdesk.layout.card_sizes import GAP
@@ -19,7 +19,7 @@ from jtdesk.layout.geometry_arrays import planned
 from jtdesk.layout.initial_placement import with_all_placed
 from jtdesk.layout.movable_items import bounds_of, middle, pieces_of, size_of
 from jtdesk.model.arrays import Floats
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.model.edits.diagram import shift
 from jtdesk.model.edits.kinds import with_even_choices
 from jtdesk.model.edits.pasting import clipping_of, copied_nodes, dropped_parents, paste

@@ -10,14 +10,14 @@ from jtdesk.document.document import Document
 from jtdesk.document.editing.checks import with_new_check
 from jtdesk.document.editing.kinds import new_utility
 from jtdesk.document.history import History
-from jtdesk.document.picking import pick
+from jtdesk.document.selecting import pick
 from jtdesk.document.update import Update
 from jtdesk.layout.card_sizes import CARD_SIZE, GAP
 from jtdesk.layout.free_space import FreeSpace
 from jtdesk.layout.movable_items import Box
 from jtdesk.model.decisions.decision import Decision
 from jtdesk.model.decisions.utility import UTILITY_STATES
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.model.edits.continuous import make_continuous
 from jtdesk.model.edits.diagram import move_nodes
 from jtdesk.model.edits.families import with_nodes

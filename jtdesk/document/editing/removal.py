@@ -7,7 +7,7 @@ from jtdesk.document.background.scheduler import Priority
 from jtdesk.document.document import Document
 from jtdesk.document.editing.reworking import lost_work
 from jtdesk.document.message import Message, Tone
-from jtdesk.document.picking import named
+from jtdesk.document.selecting import named
 from jtdesk.document.selection import Selection
 from jtdesk.engine.engine import Engine
 from jtdesk.model.arrays import Floats

@@ -8,11 +8,11 @@ from jtdesk.document.document import Document
 from jtdesk.document.editing.clipboard import Incoming, insert
 from jtdesk.document.highlight import Highlight
 from jtdesk.document.message import Message, Tone
-from jtdesk.document.picking import named
+from jtdesk.document.selecting import named
 from jtdesk.files.fragments import read_fragment, write_fragment
 from jtdesk.layout.card_sizes import CARD_SIZE, GAP
 from jtdesk.layout.initial_placement import with_all_placed
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.model.edits import linking
 from jtdesk.model.edits.fragments import candidates, fragment_of, with_inputs_placed
 from jtdesk.model.errors import ModelError

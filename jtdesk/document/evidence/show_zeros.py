@@ -10,7 +10,7 @@ from jtdesk.document.message import Message, Tone
 from jtdesk.model.findings import Evidence, Hold, Is
 from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress
-from jtdesk.model.steps import source_of
+from jtdesk.model.step_copies import source_of
 from jtdesk.model.table import Table
 from jtdesk.model.unrolling import unroll
 

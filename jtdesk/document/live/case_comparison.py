@@ -21,7 +21,7 @@ from jtdesk.document.live.comparison_table import (
 from jtdesk.document.live.query import LiveQuery, NetworkInput, engine_query, in_turns
 from jtdesk.document.table_editing.copying import Copied, copy_lines
 from jtdesk.engine.engine import Engine
-from jtdesk.layout.curve import curve_of
+from jtdesk.layout.density_curve import curve_of
 from jtdesk.model.change import is_same_model
 from jtdesk.model.errors import CancelledError, JtdeskError
 from jtdesk.model.findings import Evidence

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from jtdesk.analysis.decisions import subject
+from jtdesk.analysis.decisions import next_decision
 from jtdesk.analysis.decisions.advice import WhatToDo, what_to_do
 from jtdesk.analysis.diagnosis import full_diagnosis
 from jtdesk.analysis.diagnosis.causes import Cause, marked_causes, nodes_of
@@ -103,13 +103,16 @@ class DiagnosisQueries:
 
     @property
     def has_choice(self) -> bool:
-        return subject.has_choice(self.document.unrolled, self.document.findings)
+        return next_decision.has_choice(self.document.unrolled, self.document.findings)
 
     @property
     def guides_checks(self) -> bool:
         """Whether the checks go by their worth for a decision. A plan of repairs comes first."""
         network = self.document.unrolled
-        return subject.guides_checks(network, network.findings, self.question) and not self.has_plan
+        return (
+            next_decision.guides_checks(network, network.findings, self.question)
+            and not self.has_plan
+        )
 
     @property
     def ranks_checks(self) -> bool:
@@ -208,7 +211,7 @@ def _decision_query(document: Document, question: Callable[[], Question]) -> Liv
         return network.decisions and (question(), network.cost_unit, network.utility_per_cost)
 
     def plan() -> EngineWork[WhatToDo | None] | None:
-        if not subject.has_choice(document.unrolled, document.findings):
+        if not next_decision.has_choice(document.unrolled, document.findings):
             return None
         return partial(work, question())
 

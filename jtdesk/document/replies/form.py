@@ -7,7 +7,7 @@ from jtdesk.document.table_editing.questions import WORDS
 from jtdesk.files.native.reply_file import conditions_json, seen_json
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
-from jtdesk.model.replies.fit import as_seen
+from jtdesk.model.replies.applicability import as_seen
 from jtdesk.model.replies.questions import NodeQuestions
 from jtdesk.reports.live_page.single_file import html_file, model_stamp
 

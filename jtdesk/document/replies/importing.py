@@ -9,7 +9,7 @@ from jtdesk.document.replies import wording
 from jtdesk.files.native.reply_file import Reply
 from jtdesk.model.names import loose
 from jtdesk.model.network import Network
-from jtdesk.model.replies.fit import change_of_row, change_under, under_labels
+from jtdesk.model.replies.applicability import change_of_row, change_under, under_labels
 from jtdesk.model.reply import Comment, Questionnaire
 from jtdesk.model.reply_rules import highest_key
 from jtdesk.text.phrases import counted, quoted

@@ -9,7 +9,7 @@ from jtdesk.document.replies.wording import row_name
 from jtdesk.document.table_editing.copying import unguarded
 from jtdesk.document.table_editing.pasted_text import NameIndex, PastedBlock, loosely, split_cells
 from jtdesk.model.errors import ModelError
-from jtdesk.model.replies.fit import as_seen
+from jtdesk.model.replies.applicability import as_seen
 from jtdesk.model.replies.questions import FormQuestion, NodeQuestions, Numbers
 from jtdesk.model.reply import QUARTILES, Estimate, Questionnaire
 from jtdesk.model.reply_rules import fault_in

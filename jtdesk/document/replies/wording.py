@@ -6,7 +6,7 @@ from jtdesk.document.table_editing.questions import Pieces, how_many, where
 from jtdesk.model.network import Network
 from jtdesk.model.numeric_states import number_text, with_unit
 from jtdesk.model.recipes.published.lines import figure
-from jtdesk.model.replies.fit import in_words, node_of
+from jtdesk.model.replies.applicability import in_words, node_of
 from jtdesk.model.replies.questions import FormQuestion, NodeQuestions, state_text
 from jtdesk.model.reply import QUARTILES, Comment, Conditions, Estimate, Seen
 from jtdesk.text.probabilities import Scale

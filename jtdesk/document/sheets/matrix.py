@@ -10,9 +10,9 @@ from jtdesk.files.sheets import nodes, values
 from jtdesk.files.sheets.any_fault import any_fault, over_all_faults
 from jtdesk.files.sheets.content import COSTS, EXAMPLE_STRENGTH, TICK, Role, Value
 from jtdesk.files.sheets.headings import hours_per, tidy
+from jtdesk.files.sheets.import_record import read_record
 from jtdesk.files.sheets.merge import set_up
 from jtdesk.files.sheets.nodes import Field, value_of, with_cells
-from jtdesk.files.sheets.record import read_record
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.edits.named_parameters import with_expressions
 from jtdesk.model.edits.nodes import add_node

@@ -5,7 +5,7 @@ from typing import Any
 
 from jtdesk.files.cases.cells import text_of
 from jtdesk.files.cases.columns import FAULT, SEQUENCE, STEP, UNUSED, WEIGHTS, Corrections
-from jtdesk.files.cases.frames import cell_of
+from jtdesk.files.cases.dataframes import cell_of
 from jtdesk.files.cases.kept_matching import Answer
 from jtdesk.files.cases.name_matching import cause_names
 from jtdesk.files.cases.reader import CaseFile

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from jtdesk.files.cases.cells import Cell, text_of
 from jtdesk.files.cases.columns import FAULT, NAMING_CAUSES, UNUSED, CaseColumn
-from jtdesk.files.cases.faults import FaultParser
+from jtdesk.files.cases.fault_column import FaultParser
 from jtdesk.files.cases.kept_matching import Answer
 from jtdesk.files.cases.name_matching import cause_texts, loose
 from jtdesk.files.cases.near_names import HUMP, Near, NearNames, words_of

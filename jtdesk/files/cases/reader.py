@@ -24,8 +24,8 @@ from jtdesk.files.cases.columns import (
     match_columns,
 )
 from jtdesk.files.cases.data_rows import DataRows
-from jtdesk.files.cases.faults import FaultFindings, FaultParser
-from jtdesk.files.cases.frames import frame_table
+from jtdesk.files.cases.dataframes import frame_table
+from jtdesk.files.cases.fault_column import FaultFindings, FaultParser
 from jtdesk.files.cases.header import Header, find_header, named_sheet, sheets_of
 from jtdesk.files.cases.kept_matching import Matching, digest, heading_digest
 from jtdesk.files.cases.mismatches import MismatchError

@@ -8,7 +8,7 @@ import numpy as np
 
 from jtdesk.files.cases.cells import Cell, Row, text_of
 from jtdesk.files.cases.columns import FAULT, NAMING_CAUSES, WEIGHTS, CaseColumn
-from jtdesk.files.cases.faults import FaultFindings, FaultRecord
+from jtdesk.files.cases.fault_column import FaultFindings, FaultRecord
 from jtdesk.files.cases.name_matching import Faults
 from jtdesk.files.cases.summary import LISTED, ReadingSummary
 from jtdesk.files.cases.values import UNCERTAIN, CellParser, Meaning

@@ -10,7 +10,7 @@ from jtdesk.files.cases.kept_matching import Answer, digest, respelt
 from jtdesk.files.cases.name_matching import Faults, loose, state_names
 from jtdesk.files.cases.netica import in_quotes
 from jtdesk.files.cases.numbers import readings
-from jtdesk.files.cases.uncertain import UncertainParser
+from jtdesk.files.cases.uncertain_values import UncertainParser
 from jtdesk.model.case_rows import MISSING
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.measurements import Range

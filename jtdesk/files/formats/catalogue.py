@@ -10,7 +10,7 @@ from pathlib import Path
 from jtdesk.files.formats.conventions import SAVED_FINDINGS
 from jtdesk.files.formats.notices import Notices
 from jtdesk.files.formats.reading.errors import ReadError
-from jtdesk.files.formats.unread import advice_by_content, advice_by_name
+from jtdesk.files.formats.unsupported import advice_by_content, advice_by_name
 from jtdesk.model.errors import FileError, JtdeskError, LimitError
 from jtdesk.model.findings import Case
 from jtdesk.model.network import Network

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from jtdesk.files.sheets.any_fault import any_fault, over_all_faults
 from jtdesk.files.sheets.content import EXAMPLE_LEAK, Choices, Entry, FaultSheet, Role, Value
 from jtdesk.files.sheets.headings import name_key
+from jtdesk.files.sheets.import_record import Record, read_record
 from jtdesk.files.sheets.nodes import (
     Field,
     example_gate,
@@ -22,7 +23,6 @@ from jtdesk.files.sheets.nodes import (
     with_cells,
     with_mission_time,
 )
-from jtdesk.files.sheets.record import Record, read_record
 from jtdesk.model import limits
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.edits.nodes import remove_nodes, retitle_node

@@ -17,7 +17,7 @@ from jtdesk.files.sheets.content import (
     Value,
 )
 from jtdesk.files.sheets.headings import HOURS, hours_in
-from jtdesk.model.diagram import Group, next_key
+from jtdesk.model.diagram_layout import Group, next_key
 from jtdesk.model.edits.causes_and_checks import set_complaint, with_complaint, with_repair_cost
 from jtdesk.model.edits.diagram import ungroup_nodes
 from jtdesk.model.edits.families import with_nodes

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from jtdesk.files.sheets.cells import SheetCells, file_cells
 from jtdesk.files.sheets.content import Choices
+from jtdesk.files.sheets.import_record import read_record
 from jtdesk.files.sheets.merge import merge
 from jtdesk.files.sheets.nodes import mission_time
 from jtdesk.files.sheets.reader import Reading
-from jtdesk.files.sheets.record import read_record
 from jtdesk.model.network import Network
 from jtdesk.model.progress import UNWATCHED, Progress
 

@@ -1,7 +1,7 @@
 """Reading the cells of a sheet as faults and symptoms. Nothing doubtful is guessed.
 
 1. `roles.py` says what the rows and columns are.
-2. `filing.py` files each cell under its role, with the fault or symptom that it is about.
+2. `cell_roles.py` files each cell under its role, with the fault or symptom that it is about.
 3. The cells of one role are read together, since their unit shows only in all of them.
 """
 
@@ -12,6 +12,7 @@ from dataclasses import replace
 
 from jtdesk.files.cases.numbers import readings, split_cost
 from jtdesk.files.sheets import headings, values
+from jtdesk.files.sheets.cell_roles import FiledCell, Filing
 from jtdesk.files.sheets.cells import SheetCells
 from jtdesk.files.sheets.content import (
     COSTS,
@@ -24,7 +25,6 @@ from jtdesk.files.sheets.content import (
     Unit,
     Value,
 )
-from jtdesk.files.sheets.filing import FiledCell, Filing
 from jtdesk.files.sheets.headings import tidy
 from jtdesk.files.sheets.roles import find_roles
 from jtdesk.model.errors import FileError

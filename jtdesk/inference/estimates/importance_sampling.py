@@ -7,7 +7,7 @@ import numpy as np
 from jtdesk.inference.errors import Impossible, NoSampleFits
 from jtdesk.inference.estimates import particles
 from jtdesk.inference.estimates.estimator import Estimator, Tables, flat_tables
-from jtdesk.inference.estimates.turns import plan_turns, turn_order
+from jtdesk.inference.estimates.particle_order import plan_turns, turn_order
 from jtdesk.inference.jit import kernel
 from jtdesk.inference.restriction import Restriction
 from jtdesk.inference.solution import Doubt, Solution

@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jtdesk.inference.jit import constant, fixed_kernel, hot_kernel, inlined, pasted, records
+from jtdesk.inference.propagation.dense_products import Scratch, multiply_dense
 from jtdesk.inference.propagation.listed_products import multiply_listed
 from jtdesk.inference.propagation.plan import NONE, Links, Plan
-from jtdesk.inference.propagation.products import Scratch, multiply_dense
 from jtdesk.inference.ragged_array import row
 from jtdesk.inference.semirings import SUMS, inverse, times, zero
 from jtdesk.model.arrays import Floats, Integers

@@ -10,8 +10,8 @@ import numpy as np
 
 from jtdesk.inference import jit
 from jtdesk.inference.propagation import message_passing
+from jtdesk.inference.propagation.dense_products import Scratch, new_scratch
 from jtdesk.inference.propagation.plan import LINK, NONE, Plan, space_needed
-from jtdesk.inference.propagation.products import Scratch, new_scratch
 from jtdesk.inference.propagation.sparse_plan import without_zeros
 from jtdesk.inference.semirings import LOG_SUMS, SUMS, in_ring
 from jtdesk.model.arrays import Flags, Floats

@@ -3,9 +3,9 @@
 import numpy as np
 
 from jtdesk.inference.jit import constant, hot_kernel, kernel, routine
+from jtdesk.inference.propagation.dense_products import Scratch, multiply_dense
 from jtdesk.inference.propagation.listed_products import longest_list, shared_start, write_list
 from jtdesk.inference.propagation.plan import NONE, Links, Plan, Positions, dense_steps, lay_out
-from jtdesk.inference.propagation.products import Scratch, multiply_dense
 from jtdesk.inference.propagation.strides import advance, find_axes
 from jtdesk.inference.semirings import SUMS
 from jtdesk.model.arrays import Floats, Integers

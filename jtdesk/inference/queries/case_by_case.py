@@ -14,7 +14,7 @@ from jtdesk.inference.methods.gate_sweeps import GateSweeps
 from jtdesk.inference.propagation.log_fallback import LogFallback
 from jtdesk.inference.propagation.message_passing import HUGIN
 from jtdesk.inference.propagation.plan import with_messages_to_tables
-from jtdesk.inference.queries.gate_slopes import LARGEST_LOG, KeptPlans, log_slopes
+from jtdesk.inference.queries.gate_derivatives import LARGEST_LOG, KeptPlans, log_slopes
 from jtdesk.inference.queries.many_cases import set_weights
 from jtdesk.inference.restriction import restrict
 from jtdesk.inference.semirings import LOG_SUMS, in_ring

@@ -18,7 +18,7 @@ from jtdesk.inference.methods.gate_sweeps import GateSweeps, gate_sweeps
 from jtdesk.inference.propagation.log_fallback import LogFallback
 from jtdesk.inference.propagation.message_passing import SHAFER_SHENOY
 from jtdesk.inference.propagation.plan import Plan, space_needed, with_messages_to_tables
-from jtdesk.inference.queries.gate_slopes import LARGEST_LOG, log_slopes
+from jtdesk.inference.queries.gate_derivatives import LARGEST_LOG, log_slopes
 from jtdesk.inference.semirings import LOG_SUMS, in_ring
 from jtdesk.inference.solver import Solver
 from jtdesk.model.arrays import Floats

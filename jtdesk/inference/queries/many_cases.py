@@ -13,8 +13,8 @@ from jtdesk.inference.compiler import Compiler
 from jtdesk.inference.factor_graph import FactorGraph
 from jtdesk.inference.jit import hot_kernel, inlined
 from jtdesk.inference.propagation import message_passing
+from jtdesk.inference.propagation.dense_products import Scratch
 from jtdesk.inference.propagation.plan import Plan, space_needed, with_messages_to_tables
-from jtdesk.inference.propagation.products import Scratch
 from jtdesk.inference.propagation.propagator import Propagator, drop_zeros
 from jtdesk.inference.semirings import LOG_SUMS, SUMS, in_ring, plus
 from jtdesk.model.arrays import Flags, Floats, Integers

@@ -15,9 +15,9 @@ from jtdesk.inference.gates.gated_graph import ranges
 from jtdesk.inference.jit import hot_kernel, routine
 from jtdesk.inference.joint import normalised
 from jtdesk.inference.methods.whole_tree import WholeTree
+from jtdesk.inference.propagation.dense_products import Scratch, multiply_dense
 from jtdesk.inference.propagation.message_passing import SHAFER_SHENOY
 from jtdesk.inference.propagation.plan import NONE, Plan, with_messages_to_tables
-from jtdesk.inference.propagation.products import Scratch, multiply_dense
 from jtdesk.inference.propagation.propagator import Propagator
 from jtdesk.inference.semirings import LOG_SUMS, in_ring, plus
 from jtdesk.model.arrays import Flags, Floats, Integers

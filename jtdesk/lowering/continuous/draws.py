@@ -14,7 +14,7 @@ from jtdesk.lowering.continuous.sample_statistics import robust_spread
 from jtdesk.model.arrays import Floats, Integers
 from jtdesk.model.graphs import reachable
 from jtdesk.model.node import Node, NodeKey
-from jtdesk.model.recipes.formula.conditional import Conditional, Points, every_row
+from jtdesk.model.recipes.formula.conditional_distribution import Conditional, Points, every_row
 
 _PILOT = 4096
 _BLUR = 0.01

@@ -14,8 +14,13 @@ from jtdesk.lowering.density import Density, Mixture
 from jtdesk.model.arrays import Floats, Integers
 from jtdesk.model.node import Node, NodeKey
 from jtdesk.model.progress import Progress
-from jtdesk.model.recipes.formula.branches import ATOM
-from jtdesk.model.recipes.formula.conditional import Conditional, Points, every_row, scaled_table
+from jtdesk.model.recipes.formula.conditional_distribution import (
+    Conditional,
+    Points,
+    every_row,
+    scaled_table,
+)
+from jtdesk.model.recipes.formula.distribution_mixtures import ATOM
 
 MOST_LOADINGS = 4e7
 _NOTHING_LEFT = 1e-11

@@ -16,11 +16,11 @@ from jtdesk.inference.methods.catalogue import make_solver
 from jtdesk.inference.queries.sampling import PosteriorSampler
 from jtdesk.inference.solution import Doubt, Solution
 from jtdesk.inference.solver import Solver
-from jtdesk.lowering.continuous import choice
-from jtdesk.lowering.continuous.estimated import resting_on
+from jtdesk.lowering.continuous import method_choice
 from jtdesk.lowering.continuous.part import SAMPLE, Part, Scope, Single
 from jtdesk.lowering.continuous.plan import cell_count
 from jtdesk.lowering.continuous.sampled import Sampled
+from jtdesk.lowering.continuous.sampled_nodes import resting_on
 from jtdesk.lowering.continuous.switching import Switching
 from jtdesk.lowering.density import Density
 from jtdesk.lowering.graph_builder import Lowered
@@ -33,7 +33,7 @@ from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKey
 from jtdesk.model.numeric_states import has_cut_points, reaches
 from jtdesk.model.progress import Progress
-from jtdesk.model.recipes.formula.conditional import Conditional
+from jtdesk.model.recipes.formula.conditional_distribution import Conditional
 from jtdesk.model.recipes.formula.distributions import between
 from jtdesk.model.recipes.formula.formula import equation_of
 from jtdesk.model.validation import parents_first
@@ -101,7 +101,7 @@ class Hybrid:
                 k in members for k in member.hidden
             ):
                 members[key] = member
-        groups = choice.groups(list(members.values()))
+        groups = method_choice.groups(list(members.values()))
         joined = sum(len(group) > 1 or not group[0].is_plain for group in groups)
         self._most_large = _KEPT_LARGE + 2 * joined
         parts = [self._part(group, cut, encoded.weights, progress) for group in groups]
@@ -120,16 +120,16 @@ class Hybrid:
         self, group: list[Conditional], cut: set[NodeKey], weights: Floats, progress: Progress
     ) -> Part:
         key = (*group, *(m.node.key for m in group if m.node.key in cut))
-        exactly = partial(choice.solved_exactly, group, cut, progress)
+        exactly = partial(method_choice.solved_exactly, group, cut, progress)
         if (
             part := self._kept(key, exactly, len(group) > 1 or len(group[0].discrete) > 4)
         ) is not None:
             return part
-        nodes = choice.discrete_nodes(group, with_own=True)
+        nodes = method_choice.discrete_nodes(group, with_own=True)
         own = {node.key: weights[self.lowered.map.span(node.key)].copy() for node in nodes}
         if not all(each.any() for each in own.values()):
             raise Impossible
-        make = partial(choice.sampled, group, cut, own, self._seed, progress)
+        make = partial(method_choice.sampled, group, cut, own, self._seed, progress)
         return self._kept((key, *(each.tobytes() for each in own.values())), make, True)
 
     def _focused(self, part: Part, entered: "Entered", progress: Progress) -> Part:

@@ -10,7 +10,7 @@ from jtdesk.lowering.density import MOST_EXACT_ROWS, Density, Mixture, Piece
 from jtdesk.model.arrays import Floats, Integers
 from jtdesk.model.measurements import MeasuredTable
 from jtdesk.model.node import NodeKey
-from jtdesk.model.recipes.formula.conditional import Conditional, Points, every_row
+from jtdesk.model.recipes.formula.conditional_distribution import Conditional, Points, every_row
 
 SAMPLE = -1
 """In a scope, the part's own variable, whose states are its samples."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from jtdesk.model.node import Node
-from jtdesk.model.recipes.formula.conditional import Conditional
+from jtdesk.model.recipes.formula.conditional_distribution import Conditional
 
 
 class Plan(NamedTuple):

@@ -38,14 +38,14 @@ from jtdesk.model.measurements import MeasuredTable, Range
 from jtdesk.model.node import Node, NodeKey
 from jtdesk.model.numeric_states import WHOLE_LINE, Interval, reaches
 from jtdesk.model.progress import Progress
-from jtdesk.model.recipes.formula.branches import ATOM
-from jtdesk.model.recipes.formula.conditional import (
+from jtdesk.model.recipes.formula.conditional_distribution import (
     Conditional,
     Points,
     every_row,
     interval_of,
     scaled_table,
 )
+from jtdesk.model.recipes.formula.distribution_mixtures import ATOM
 
 _WORK, _MOST_SAMPLES, _LEAST_SAMPLES, _LEAST_IN_ROW = 1_600_000, 131_072, 4096, 32
 _MOST_GROUPS = 160

@@ -19,7 +19,7 @@ from jtdesk.lowering.density import weighted_sum
 from jtdesk.model.arrays import Floats, Integers
 from jtdesk.model.node import Node, NodeKey
 from jtdesk.model.progress import UNWATCHED, Progress
-from jtdesk.model.recipes.formula.conditional import Conditional, Points, scaled_table
+from jtdesk.model.recipes.formula.conditional_distribution import Conditional, Points, scaled_table
 
 _LOADINGS, _MOST_ROWS, _PILOT, _ROUNDS = 2.5e7, 16384, 1024, 6
 MOST_MEMBERS = math.isqrt(int(_LOADINGS / _PILOT))

@@ -17,7 +17,7 @@ from jtdesk.model.building.arguments import (
     as_text,
     wrong,
 )
-from jtdesk.model.diagram import Diagram, Group, Note, Point, next_key
+from jtdesk.model.diagram_layout import Diagram, Group, Note, Point, next_key
 from jtdesk.model.edits.clones import with_clones_fitted
 from jtdesk.model.edits.time import set_timeline
 from jtdesk.model.errors import FindingError, ModelError

@@ -9,8 +9,8 @@ from functools import cached_property
 from jtdesk.model.decisions.summands import with_summand, without_summand
 from jtdesk.model.decisions.utility import Utility, UtilityTable
 from jtdesk.model.node import Family, FamilyChange, Node, NodeKind
-from jtdesk.model.recipes.formula.advice import with_decimal_points
 from jtdesk.model.recipes.formula.distributions import DISTRIBUTIONS
+from jtdesk.model.recipes.formula.error_hints import with_decimal_points
 from jtdesk.model.recipes.formula.formula_text import FormulaText, bound_with_scales
 from jtdesk.model.recipes.formula.scales import is_continuous
 from jtdesk.model.recipes.formula.tokens import UNBOUND, FormulaError, Token, parent_text, split

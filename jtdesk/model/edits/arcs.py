@@ -8,7 +8,7 @@ import numpy as np
 
 from jtdesk.model import limits
 from jtdesk.model.arrays import Floats
-from jtdesk.model.continuous import refuse_continuous
+from jtdesk.model.continuous_refusals import refuse_continuous
 from jtdesk.model.decisions.rules import check_arc, need_chance_node
 from jtdesk.model.decisions.utility import UtilityTable
 from jtdesk.model.decisions.utility_formula import UtilityFormula

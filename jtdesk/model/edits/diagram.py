@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from jtdesk.model.diagram import Group, Note, Point, next_key
+from jtdesk.model.diagram_layout import Group, Note, Point, next_key
 from jtdesk.model.names import unused
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey

@@ -6,7 +6,7 @@ from dataclasses import replace
 from jtdesk.model import limits
 from jtdesk.model.arrays import Floats
 from jtdesk.model.copy_names import CopyNames
-from jtdesk.model.diagram import Diagram, next_key
+from jtdesk.model.diagram_layout import Diagram, next_key
 from jtdesk.model.edits.causes_and_checks import with_complaint
 from jtdesk.model.edits.clones import with_clone
 from jtdesk.model.edits.families import with_nodes

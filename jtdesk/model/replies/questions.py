@@ -33,7 +33,7 @@ from jtdesk.model.recipes.published.measurement import Measurement
 from jtdesk.model.recipes.published.published import Published
 from jtdesk.model.recipes.published.risk_factors import RiskFactors
 from jtdesk.model.recipes.recipe import unfilled
-from jtdesk.model.replies.fit import row_of
+from jtdesk.model.replies.applicability import row_of
 from jtdesk.model.reply import QUARTILES, Condition, Conditions, Estimate
 from jtdesk.model.state_meanings import absent_state, yes_state
 from jtdesk.model.table import RowNote, RowStatus, Table, table_of

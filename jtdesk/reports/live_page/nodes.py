@@ -4,7 +4,7 @@ import io
 from pathlib import Path
 from typing import Any
 
-from jtdesk.analysis.decisions.prospects import price_of
+from jtdesk.analysis.decisions.utilities_after_checks import price_of
 from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.repairs.advice import is_repairable
 from jtdesk.files.cases.writers import write_table
@@ -13,7 +13,7 @@ from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKind, State
 from jtdesk.model.numeric_states import is_named_by_numbers, numbers_text
 from jtdesk.model.repairs import healthy_state, is_sure_repair
-from jtdesk.model.replies.fit import as_seen
+from jtdesk.model.replies.applicability import as_seen
 from jtdesk.model.state_meanings import fault_states, yes_state
 from jtdesk.reports.live_page.measurements import finite
 from jtdesk.reports.model_report import node_section

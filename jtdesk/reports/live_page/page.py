@@ -4,7 +4,7 @@ import zlib
 from dataclasses import dataclass
 from typing import Any
 
-from jtdesk.analysis.decisions import subject
+from jtdesk.analysis.decisions import next_decision
 from jtdesk.analysis.diagnosis.causes import marked_causes
 from jtdesk.analysis.repairs.advice import is_repairable
 from jtdesk.files.shared_copy import shared_copy
@@ -18,7 +18,7 @@ from jtdesk.reports.live_page.nodes import node_entry, repairs
 from jtdesk.reports.live_page.picture import picture
 from jtdesk.reports.live_page.single_file import html_file, model_stamp
 from jtdesk.reports.live_page.variables import compiled
-from jtdesk.reports.products import Product
+from jtdesk.reports.report_kinds import Product
 from jtdesk.reports.tables import TableLimit
 from jtdesk.text.phrases import joined
 from jtdesk.text.unfinished_tables import unfinished_notices
@@ -76,7 +76,7 @@ def _roles(network: Network) -> dict[str, Any]:
         {"node": index[key], "state": network.node(key).state_positions[finding.state]}
         for key, finding in network.complaint.items()
     ]
-    at_stake = subject.bearing_on_utility(network, {}, marked_causes(network))
+    at_stake = next_decision.bearing_on_utility(network, {}, marked_causes(network))
     has_rate = network.utility_per_cost is not None or not network.has_costs
     return {
         "complaint": next(iter(complaints), None),
@@ -84,7 +84,7 @@ def _roles(network: Network) -> dict[str, Any]:
         "decisions": [index[key] for key in decision_order(network)],
         "atStake": [index[cause.node] for cause in at_stake],
         "decisionChecks": [
-            index[key] for key in subject.possible_checks(network, {}) if network.utilities
+            index[key] for key in next_decision.possible_checks(network, {}) if network.utilities
         ],
         "utilityUnit": network.utility_unit,
         "countsCosts": has_rate,

@@ -19,7 +19,7 @@ def _show_page(tab: str | None, context: Context) -> None:
 
 
 def _start_model(context: ActionContext) -> None:
-    from jtdesk.ui.actions.starting import choose_cases
+    from jtdesk.ui.actions.model_from_cases import choose_cases
 
     choose_cases(context)
 

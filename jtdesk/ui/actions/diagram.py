@@ -6,7 +6,7 @@ from functools import partial
 from jtdesk.document import highlight_relatives
 from jtdesk.document.editing.groups import fold, groups_in_play
 from jtdesk.document.highlight import Highlight
-from jtdesk.document.picking import pick
+from jtdesk.document.selecting import pick
 from jtdesk.document.selection import Selection
 from jtdesk.model.edits import diagram
 from jtdesk.model.network import Network

@@ -3,7 +3,7 @@
 from functools import partial
 
 from jtdesk.document.editing.removal import delete
-from jtdesk.document.picking import pick
+from jtdesk.document.selecting import pick
 from jtdesk.document.selection import Selection
 from jtdesk.ui.actions.action import Action, Keys, app_action, network_action, node_action
 from jtdesk.ui.context import Context

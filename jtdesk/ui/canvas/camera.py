@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize
 
 from jtdesk.layout.card_sizes import Size
 from jtdesk.layout.movable_items import Box
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 
 STEPS = (0.01, 0.02, 0.05, 0.1, 0.15, 0.25, 0.33, 0.5, 0.67, 0.8, 1.0, 1.25, 1.5, 2.0, 3.0)
 """Zooms. A zoom is a scale as the user sees it: at 1, cards' text is as large as the window's."""

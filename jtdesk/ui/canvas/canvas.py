@@ -15,10 +15,10 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from jtdesk.document.background.gil_yield import window_first
 from jtdesk.document.document import Document
 from jtdesk.document.message import Tone
-from jtdesk.document.picking import pick
+from jtdesk.document.selecting import pick
 from jtdesk.document.selection import Selection
 from jtdesk.document.update import Update
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.model.edits.diagram import shift
 from jtdesk.ui.canvas.backdrop import Backdrop
 from jtdesk.ui.canvas.diagram_view import DiagramView

@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from jtdesk.document.document import Document
-from jtdesk.document.picking import pick
+from jtdesk.document.selecting import pick
 from jtdesk.document.selection import Selection
 from jtdesk.document.update import Update
 from jtdesk.layout.card_sizes import CARD_SIZE, GAP
 from jtdesk.layout.focus import FocusedNodes, causes_and_findings, neighbourhood
 from jtdesk.layout.layered import arranged
-from jtdesk.model.diagram import Diagram, Group, Point
+from jtdesk.model.diagram_layout import Diagram, Group, Point
 from jtdesk.model.node import Node, NodeKey
 from jtdesk.ui.canvas.viewport import Viewport
 

@@ -15,7 +15,7 @@ from jtdesk.layout.group_and_note_shapes import (
 )
 from jtdesk.layout.movable_items import Box, size_of
 from jtdesk.layout.shapes import Shape
-from jtdesk.model.diagram import Group, Note
+from jtdesk.model.diagram_layout import Group, Note
 from jtdesk.ui.canvas.diagram_view import DiagramView
 from jtdesk.ui.canvas.paint_distant_cards import DIMMED
 from jtdesk.ui.canvas.paint_shapes import paint_shapes, text_width

@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 )
 
 from jtdesk.layout.shapes import NARROWEST, Colour, Font, Icon, Line, Polygon, Rect, Shape, Text
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.ui.widgets.icons import draw_icon
 from jtdesk.ui.widgets.theme import Colours, canvas_font, faded
 

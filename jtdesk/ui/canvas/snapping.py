@@ -6,7 +6,7 @@ import numpy as np
 
 from jtdesk.layout.movable_items import Box
 from jtdesk.model.arrays import Floats
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 
 GRID = 20
 REACH_PIXELS = 5

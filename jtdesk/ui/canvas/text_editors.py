@@ -11,7 +11,7 @@ from jtdesk.document.background.gil_yield import window_first
 from jtdesk.document.document import Edit
 from jtdesk.document.editing import nodes
 from jtdesk.document.editing.groups import fold
-from jtdesk.document.picking import pick
+from jtdesk.document.selecting import pick
 from jtdesk.document.selection import Selection
 from jtdesk.layout.card_shapes import TEXT_FONT, TITLE_FONT
 from jtdesk.layout.card_sizes import note_size
@@ -19,7 +19,7 @@ from jtdesk.layout.free_space import FreeSpace
 from jtdesk.layout.group_and_note_shapes import FOLD_WIDTH
 from jtdesk.layout.movable_items import Box, box_around
 from jtdesk.layout.open_card import HEADER
-from jtdesk.model.diagram import Note, Point, next_key
+from jtdesk.model.diagram_layout import Note, Point, next_key
 from jtdesk.model.edits.diagram import change_groups, remove_notes, with_note
 from jtdesk.model.node import NodeKey, NodeKind
 from jtdesk.ui.canvas.camera import NAME_ZOOM

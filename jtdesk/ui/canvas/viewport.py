@@ -8,7 +8,7 @@ from jtdesk.layout.card_sizes import Size
 from jtdesk.layout.geometry import Geometry
 from jtdesk.layout.layered import WHOLE_ZOOM
 from jtdesk.layout.movable_items import Box, middle
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.model.node import NodeKey
 from jtdesk.ui.canvas.camera import NAME_ZOOM, STEPS, Camera, fitting_room, fitting_scale
 from jtdesk.ui.widgets.events import Intercept

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from jtdesk.analysis.structure.rules import Arc, ArcRules, has_table
+from jtdesk.analysis.structure.constraints import Arc, ArcRules, has_table
 from jtdesk.model.errors import JtdeskError
 from jtdesk.model.identity import identity_of
 from jtdesk.model.network import Network

@@ -7,8 +7,8 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from jtdesk.analysis.model_diff.other_model import Proposal
+from jtdesk.analysis.structure.constraints import NOT_IN_TIME, Arc, ArcRules, arc_text
 from jtdesk.analysis.structure.rewiring import Rewiring, searched, with_tables_learned
-from jtdesk.analysis.structure.rules import NOT_IN_TIME, Arc, ArcRules, arc_text
 from jtdesk.analysis.structure.suggestions import DIRECTION, Suggestion, Suggestions, suggest
 from jtdesk.document.background.scheduler import Job, Priority
 from jtdesk.document.editing.effect_messages import dropped_trends
@@ -18,8 +18,8 @@ from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress
 from jtdesk.text.phrases import counted, joined
 from jtdesk.ui.data.arc_rules import RulesDialog, keep_rules, kept_rules
+from jtdesk.ui.data.case_source import ChosenFile
 from jtdesk.ui.data.controls import FixedChooser, strip, with_tip
-from jtdesk.ui.data.source import ChosenFile
 from jtdesk.ui.data.tab import FileTab, TabHost, TabJob
 from jtdesk.ui.versions.comparing import compare_with
 from jtdesk.ui.widgets.layouts import scrolling, vbox

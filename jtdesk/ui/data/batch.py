@@ -18,8 +18,8 @@ from jtdesk.model.node import Node
 from jtdesk.model.progress import Progress
 from jtdesk.text.phrases import counted, percents
 from jtdesk.text.utilities import utility_text
+from jtdesk.ui.data.case_source import ChosenFile
 from jtdesk.ui.data.controls import strip
-from jtdesk.ui.data.source import ChosenFile
 from jtdesk.ui.data.tab import FileTab, TabHost, TabJob
 from jtdesk.ui.widgets.grid import Cell, ReadOnlyGrid
 from jtdesk.ui.widgets.headings import Heading

@@ -8,8 +8,8 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from jtdesk.layout.shapes import Colour, Rect, Shape
-from jtdesk.layout.unit_plots import UnitPlot
-from jtdesk.model.diagram import Point
+from jtdesk.layout.validation_plots import UnitPlot
+from jtdesk.model.diagram_layout import Point
 from jtdesk.ui.canvas.paint_shapes import paint_shapes
 from jtdesk.ui.widgets.plain_text import plain_tip
 from jtdesk.ui.widgets.text_size import text_scale

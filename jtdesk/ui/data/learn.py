@@ -21,9 +21,9 @@ from jtdesk.model.progress import Progress
 from jtdesk.model.table import Table
 from jtdesk.model.time_rules import lag_of
 from jtdesk.text.phrases import counted, joined
+from jtdesk.ui.data.case_source import ChosenFile
 from jtdesk.ui.data.controls import NumberField, strip, with_tip
 from jtdesk.ui.data.learned_numbers import LearnedNumbers
-from jtdesk.ui.data.source import ChosenFile
 from jtdesk.ui.data.tab import FileTab, TabHost, TabJob
 from jtdesk.ui.widgets.grid import Cell, ReadOnlyGrid
 from jtdesk.ui.widgets.headings import Heading

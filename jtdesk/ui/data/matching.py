@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Qt
 
 from jtdesk.files.cases.columns import FAULT, NAMING_CAUSES, SEQUENCE, STEP, UNUSED, WEIGHTS
-from jtdesk.files.cases.identifying import may_identify
 from jtdesk.files.cases.kept_matching import Answer, Answers, Matching, digest
 from jtdesk.files.cases.name_matching import cause_texts
+from jtdesk.files.cases.personal_data import may_identify
 from jtdesk.files.cases.steps import EACH, EARLIEST
 from jtdesk.files.cases.values import UNMATCHED, nearest_state
 from jtdesk.model.errors import JtdeskError
@@ -19,6 +19,7 @@ from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKind
 from jtdesk.model.numeric_states import named_states
 from jtdesk.model.progress import Progress
+from jtdesk.ui.data.case_source import ChosenFile, is_read_alike
 from jtdesk.ui.data.controls import Chooser, strip
 from jtdesk.ui.data.matching_cells import (
     USES,
@@ -28,7 +29,6 @@ from jtdesk.ui.data.matching_cells import (
     trouble,
     value_cell,
 )
-from jtdesk.ui.data.source import ChosenFile, is_read_alike
 from jtdesk.ui.data.tab import FileTab, TabHost, TabJob
 from jtdesk.ui.widgets.grid import ReadOnlyGrid
 from jtdesk.ui.widgets.headings import Heading

@@ -16,10 +16,10 @@ from jtdesk.text.phrases import joined
 from jtdesk.ui.context import Context
 from jtdesk.ui.data.arcs import ArcsTab
 from jtdesk.ui.data.batch import BatchTab
+from jtdesk.ui.data.case_source import CaseSource
 from jtdesk.ui.data.learn import LearnTab
 from jtdesk.ui.data.matching import MatchingTab
 from jtdesk.ui.data.simulate import SimulateTab
-from jtdesk.ui.data.source import CaseSource
 from jtdesk.ui.data.tab import DataTab
 from jtdesk.ui.data.validate import ValidateTab
 from jtdesk.ui.files.file_dialogs import ask_for_target, dropped_files, file_dialog

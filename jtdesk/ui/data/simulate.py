@@ -13,8 +13,8 @@ from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKind
 from jtdesk.model.progress import Progress
 from jtdesk.model.unrolling import unroll
+from jtdesk.ui.data.case_source import answers_alike
 from jtdesk.ui.data.controls import FixedChooser, NumberField, strip, with_tip
-from jtdesk.ui.data.source import answers_alike
 from jtdesk.ui.data.tab import DataTab, TabHost, TabJob
 from jtdesk.ui.widgets.grid import Cell, ReadOnlyGrid
 from jtdesk.ui.widgets.headings import Heading

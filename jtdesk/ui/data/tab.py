@@ -20,8 +20,8 @@ from jtdesk.model.progress import Progress
 from jtdesk.model.unrolling import unroll
 from jtdesk.text.phrases import counted
 from jtdesk.ui.context import Context
+from jtdesk.ui.data.case_source import CaseSource, ChosenFile, answers_alike
 from jtdesk.ui.data.controls import Chooser, strip
-from jtdesk.ui.data.source import CaseSource, ChosenFile, answers_alike
 from jtdesk.ui.widgets.layouts import hbox, stacked, vbox
 from jtdesk.ui.widgets.picker import Choice
 from jtdesk.ui.widgets.plain_text import Line, button, centred_hint, label, plain_tip

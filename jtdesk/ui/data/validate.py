@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
-from jtdesk.analysis.data.assessment import (
+from jtdesk.analysis.data.validation_summary import (
     Assessment,
     Rival,
     assess,
@@ -20,8 +20,8 @@ from jtdesk.model.node import Node, NodeKey, StateKey
 from jtdesk.model.progress import Progress
 from jtdesk.model.version import Version
 from jtdesk.text.phrases import first_few
+from jtdesk.ui.data.case_source import ChosenFile
 from jtdesk.ui.data.controls import Chooser, FixedChooser, strip, with_tip
-from jtdesk.ui.data.source import ChosenFile
 from jtdesk.ui.data.tab import FileTab, TabHost, TabJob
 from jtdesk.ui.data.validation_view import ValidationView
 from jtdesk.ui.diagnosis.panel import DiagnosisPanel

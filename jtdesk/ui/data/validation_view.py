@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from jtdesk.analysis.data.assessment import Assessment
 from jtdesk.analysis.data.thresholds import FIGURES, count_text
+from jtdesk.analysis.data.validation_summary import Assessment
 from jtdesk.analysis.data.wrong_calls import WrongCalls
 from jtdesk.files.cases.columns import UNUSED
-from jtdesk.layout.unit_plots import calibration_plot, roc_plot
+from jtdesk.layout.validation_plots import calibration_plot, roc_plot
 from jtdesk.text.phrases import percent
 from jtdesk.ui.data.charts import Chart, RocChart
 from jtdesk.ui.data.controls import NumberField, strip

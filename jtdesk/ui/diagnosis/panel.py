@@ -5,7 +5,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.diagnosis.question import Question
 from jtdesk.analysis.diagnosis.why import Why
-from jtdesk.document.editing.outcomes import causes_for_form
+from jtdesk.document.editing.harms_and_benefits import causes_for_form
 from jtdesk.document.live.diagnosis import DiagnosisQueries
 from jtdesk.document.live.path_highlighter import PathHighlighter
 from jtdesk.document.message import Message, Tone
@@ -16,7 +16,7 @@ from jtdesk.model.numeric_states import named_states
 from jtdesk.ui.context import Context
 from jtdesk.ui.diagnosis.consultation import ConsultationView
 from jtdesk.ui.diagnosis.expert_overview import CHECKS_SHOWN, ExpertOverview
-from jtdesk.ui.diagnosis.outcomes_dialog import OutcomesDialog
+from jtdesk.ui.diagnosis.harms_and_benefits_dialog import OutcomesDialog
 from jtdesk.ui.panel import Panel, Side
 from jtdesk.ui.tables.panel import TablePanel
 from jtdesk.ui.widgets.layouts import vbox

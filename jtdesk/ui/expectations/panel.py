@@ -11,9 +11,9 @@ from jtdesk.document.editing.expectations import PlacedExpectation
 from jtdesk.document.evidence import cases
 from jtdesk.document.live.expectations import ExpectationWatch
 from jtdesk.document.message import Message, Tone
-from jtdesk.document.moment import Moment
+from jtdesk.document.shown_step import Moment
 from jtdesk.document.update import Update
-from jtdesk.model.steps import source_of
+from jtdesk.model.step_copies import source_of
 from jtdesk.ui.context import Context
 from jtdesk.ui.expectations.expectation_list import ExpectationList
 from jtdesk.ui.expectations.prompts import ExpectationPrompts

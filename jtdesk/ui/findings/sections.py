@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from jtdesk.model.diagram import Diagram, Group
+from jtdesk.model.diagram_layout import Diagram, Group
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node, NodeKind
 

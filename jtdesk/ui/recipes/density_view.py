@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from jtdesk.document.document import Document
 from jtdesk.document.update import Update
 from jtdesk.layout.card_shapes import MUTED, TEXT, TEXT_FONT
-from jtdesk.layout.curve import Curve, plot_shapes
+from jtdesk.layout.density_curve import Curve, plot_shapes
 from jtdesk.layout.shapes import Rect, Shape, Text
 from jtdesk.ui.canvas.paint_shapes import paint_shapes
 from jtdesk.ui.widgets.text_size import text_scale

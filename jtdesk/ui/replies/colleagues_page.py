@@ -14,7 +14,7 @@ from jtdesk.document.replies import editing
 from jtdesk.document.replies.polls import PollWatch
 from jtdesk.document.update import Update
 from jtdesk.model.errors import ModelError
-from jtdesk.model.replies.fit import row_of
+from jtdesk.model.replies.applicability import row_of
 from jtdesk.text.phrases import counted, first_few, shortened
 from jtdesk.text.typed_numbers import read_amount
 from jtdesk.ui.context import Context

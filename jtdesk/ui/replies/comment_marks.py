@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from jtdesk.document.update import Update
 from jtdesk.model.node import NodeKey
-from jtdesk.model.replies.fit import node_of
+from jtdesk.model.replies.applicability import node_of
 from jtdesk.ui.canvas.canvas import Canvas
 from jtdesk.ui.widgets.events import Intercept
 from jtdesk.ui.widgets.icons import draw_icon

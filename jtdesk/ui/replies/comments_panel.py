@@ -10,7 +10,7 @@ from jtdesk.document.replies import wording
 from jtdesk.document.replies.editing import change_comment
 from jtdesk.document.update import Update
 from jtdesk.model.network import Network
-from jtdesk.model.replies.fit import change_under, findings_of, node_of, renamings, row_of
+from jtdesk.model.replies.applicability import change_under, findings_of, node_of, renamings, row_of
 from jtdesk.model.reply import Comment
 from jtdesk.ui.context import Context
 from jtdesk.ui.panel import Panel, Side

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QPushButton, QVBoxLayout
 
 from jtdesk.files.shared_copy import NOTHING, Private
 from jtdesk.reports.live_page.page import LivePage
-from jtdesk.reports.products import CaseReport, DiagramPicture, ModelReport, Product
+from jtdesk.reports.report_kinds import CaseReport, DiagramPicture, ModelReport, Product
 from jtdesk.text.phrases import counted, joined
 from jtdesk.ui.context import Context
 from jtdesk.ui.diagnosis.panel import DiagnosisPanel

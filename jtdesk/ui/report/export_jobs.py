@@ -19,7 +19,7 @@ from jtdesk.files.output_checks import check_output
 from jtdesk.files.shared_copy import Private, save_shared
 from jtdesk.model.edits.evidence import set_findings
 from jtdesk.model.errors import JtdeskError
-from jtdesk.reports.products import Product
+from jtdesk.reports.report_kinds import Product
 from jtdesk.reports.templating import Printout
 from jtdesk.ui.context import Context
 from jtdesk.ui.files.file_dialogs import NATIVE_FILTER, choose_target

@@ -18,7 +18,7 @@ from PySide6.QtGui import (
     QTransform,
 )
 
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.model.errors import FileError
 from jtdesk.reports.drawing import Drawing
 from jtdesk.reports.templating import Printout

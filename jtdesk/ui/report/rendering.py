@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from jtdesk.model.errors import LimitError
 from jtdesk.reports.drawing import Drawing
-from jtdesk.reports.products import QT_SUFFIXES, DiagramPicture, Product
+from jtdesk.reports.report_kinds import QT_SUFFIXES, DiagramPicture, Product
 from jtdesk.ui.report.page_layout import DOTS_PER_INCH, paint_drawing, pdf_steps, pdf_writer
 from jtdesk.ui.report.render_context import RenderContext, Steps
 from jtdesk.ui.widgets.theme import LIGHT, choose_font

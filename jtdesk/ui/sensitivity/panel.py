@@ -19,7 +19,7 @@ from jtdesk.document.update import Update
 from jtdesk.model.decisions.undecided import open_decisions
 from jtdesk.model.errors import TooWideError
 from jtdesk.model.node import NodeKey
-from jtdesk.model.steps import source_of
+from jtdesk.model.step_copies import source_of
 from jtdesk.ui.all_nodes.panel import AllNodesPanel
 from jtdesk.ui.context import Context
 from jtdesk.ui.diagnosis.overview import UNFINISHED, rows_of

@@ -5,8 +5,8 @@ import pytest
 from scipy.stats import binomtest
 
 import jtdesk
-from jtdesk.analysis.data.assessment import Rival, assess
 from jtdesk.analysis.data.thresholds import own_threshold
+from jtdesk.analysis.data.validation_summary import Rival, assess
 from jtdesk.files.cases.reader import CaseFile
 from jtdesk.files.examples import EXAMPLES
 from jtdesk.model.errors import JtdeskError

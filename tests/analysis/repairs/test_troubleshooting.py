@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 import jtdesk
-from jtdesk.analysis.repairs import moves, planning, worlds
+from jtdesk.analysis.repairs import machine_states, planning, step_heuristic
 from jtdesk.cli.main import jtdesk as command
 from jtdesk.files.examples import EXAMPLES
 from jtdesk.model.edits.nodes import remove_nodes
@@ -46,7 +46,7 @@ def test_beliefs_with_readings_before_between_and_after_repairs(kind):
 def test_the_way_for_large_models_comes_close(kind, monkeypatch):
     engine = jtdesk.compile(machine(2, kind, 4, 2), triangulation="quick")
     best = jtdesk.troubleshoot(engine)["expected_cost"]
-    monkeypatch.setattr(worlds, "_MOST_WORLDS", 4096 if kind == "any" else 20)
+    monkeypatch.setattr(machine_states, "_MOST_WORLDS", 4096 if kind == "any" else 20)
     monkeypatch.setattr(planning, "_SEARCH_WORK", 0)
     found = jtdesk.troubleshoot(engine)
     assert not found["is_optimal"] and "about" in found["summary"]
@@ -65,7 +65,7 @@ def test_of_too_many_checks_the_most_telling_are_kept(monkeypatch):
 def as_if_large(monkeypatch):
     monkeypatch.setattr(planning, "_MOST_CHECKS", 1)
     monkeypatch.setattr(planning, "_SEARCH_WORK", 0)
-    monkeypatch.setattr(moves, "_MOST_WORK", 0)
+    monkeypatch.setattr(step_heuristic, "_MOST_WORK", 0)
 
 
 def test_the_cost_of_a_large_plan_counts_on_checks_that_are_not_listed_yet(monkeypatch):
@@ -176,9 +176,9 @@ def test_a_thinned_sample_without_old_tries_gives_nearly_the_exact_cost(monkeypa
     repaired = ["C0", "C1", "C2", "C3"]
     exact = jtdesk.troubleshoot(engine, {}, repaired)
     assert exact["is_optimal"]
-    monkeypatch.setattr(worlds, "_FEW_WORLDS", 30)
-    monkeypatch.setattr(worlds, "_WORLDS_PER_REPAIR", 0)
-    monkeypatch.setattr(worlds, "_MOST_WORLDS", 127)
+    monkeypatch.setattr(machine_states, "_FEW_WORLDS", 30)
+    monkeypatch.setattr(machine_states, "_WORLDS_PER_REPAIR", 0)
+    monkeypatch.setattr(machine_states, "_MOST_WORLDS", 127)
     found = jtdesk.troubleshoot(engine, {}, repaired)
     assert not found["is_optimal"]
     assert found["expected_cost"] == pytest.approx(exact["expected_cost"], rel=0.05)

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 import jtdesk
+from jtdesk.analysis.structure.arc_evidence import ArcJudge
 from jtdesk.analysis.structure.bic import FamilyScores
-from jtdesk.analysis.structure.judge import ArcJudge
+from jtdesk.analysis.structure.constraints import ArcRules
 from jtdesk.analysis.structure.rewiring import searched
-from jtdesk.analysis.structure.rules import ArcRules
 from jtdesk.analysis.structure.suggestions import suggest
 from jtdesk.files.cases.reader import CaseFile
 from jtdesk.model.errors import JtdeskError

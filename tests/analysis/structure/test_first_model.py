@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from jtdesk.analysis.data.roundest import roundest
+from jtdesk.analysis.data.roundest_number import roundest
 from jtdesk.analysis.structure.first_model import first_model
 from jtdesk.files.cases.reader import CaseFile
 from jtdesk.files.native.codec import encode

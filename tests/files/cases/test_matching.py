@@ -7,8 +7,8 @@ import pytest
 
 import jtdesk
 from jtdesk.files.cases.columns import FAULT, IDENTITY_HEADING, UNUSED, Corrections
-from jtdesk.files.cases.identifying import may_identify
 from jtdesk.files.cases.kept_matching import Matching
+from jtdesk.files.cases.personal_data import may_identify
 from jtdesk.files.cases.preview import preview
 from jtdesk.files.cases.reader import CaseFile
 from jtdesk.model.case_rows import CaseRows, findings_of, uncertain_text

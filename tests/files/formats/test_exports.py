@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jtdesk.files.formats.catalogue import render_foreign
-from jtdesk.model.diagram import Diagram, Group, Note
+from jtdesk.model.diagram_layout import Diagram, Group, Note
 from jtdesk.model.errors import FileError, LimitError
 from jtdesk.model.findings import Case, Hold, Is
 from jtdesk.model.network import Network

@@ -13,7 +13,7 @@ from jtdesk.files.native.version_content import pack
 from jtdesk.files.open_and_save import save_model
 from jtdesk.model.address import address_of
 from jtdesk.model.builder import Builder
-from jtdesk.model.diagram import Diagram, Group, Note
+from jtdesk.model.diagram_layout import Diagram, Group, Note
 from jtdesk.model.edits.causes_and_checks import set_complaint, set_repair_cost
 from jtdesk.model.edits.families import with_nodes
 from jtdesk.model.edits.nodes import remove_nodes
@@ -22,7 +22,7 @@ from jtdesk.model.edits.time import add_delayed_arc
 from jtdesk.model.expectations import Ahead, Within
 from jtdesk.model.findings import Case, Force, Hold, Is, IsNot, Likelihood, Repair
 from jtdesk.model.fingerprint import Fingerprint
-from jtdesk.model.fit import FileLikelihood, Fit, FittedNumber
+from jtdesk.model.fit_record import FileLikelihood, Fit, FittedNumber
 from jtdesk.model.learned_counts import LearnedCounts
 from jtdesk.model.measurements import Range
 from jtdesk.model.network import Network

@@ -17,7 +17,7 @@ from jtdesk.files.native.migration import stored_columns
 from jtdesk.files.native.records.recipes import write_recipe
 from jtdesk.files.native.recovery import abandoned
 from jtdesk.files.native.version_content import pack, unpack
-from jtdesk.model.diagram import Group
+from jtdesk.model.diagram_layout import Group
 from jtdesk.model.expectations import Ahead
 from jtdesk.model.factor import Factor
 from jtdesk.model.findings import Case, Is

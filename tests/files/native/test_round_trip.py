@@ -15,7 +15,7 @@ from jtdesk.files.native import schema
 from jtdesk.files.native.codec import decode, encode
 from jtdesk.files.open_and_save import open_model, save_model
 from jtdesk.model import limits
-from jtdesk.model.diagram import Diagram, Group, Note
+from jtdesk.model.diagram_layout import Diagram, Group, Note
 from jtdesk.model.edits.diagram import move_nodes
 from jtdesk.model.errors import LimitError, ModelError
 from jtdesk.model.findings import Case, Is

@@ -11,7 +11,7 @@ from jtdesk.files.open_and_save import open_model
 from jtdesk.layout.geometry import Geometry
 from jtdesk.layout.layered import arranged
 from jtdesk.model.edits.diagram import change_groups, group_nodes, move_nodes
-from jtdesk.reports.products import DiagramPicture
+from jtdesk.reports.report_kinds import DiagramPicture
 from jtdesk.ui.widgets.theme import colours
 from tests.networks import build, random_network, yes_no
 from tests.shared_data import SHARED, needs_shared

@@ -13,7 +13,7 @@ from jtdesk.layout.card_shapes import TITLE_FONT, belief_shapes, face_shapes
 from jtdesk.layout.card_sizes import CARD_SIZE
 from jtdesk.layout.shapes import NARROWEST, Text
 from jtdesk.layout.title_lines import title_lines
-from jtdesk.model.diagram import Diagram
+from jtdesk.model.diagram_layout import Diagram
 from jtdesk.model.edits.diagram import move_nodes
 from jtdesk.model.findings import Is
 from jtdesk.model.node import NodeKind

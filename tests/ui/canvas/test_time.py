@@ -11,7 +11,7 @@ from jtdesk.engine.options import InferenceSettings
 from jtdesk.layout.arc_routing import curves_of, points_on
 from jtdesk.layout.initial_placement import first_layout
 from jtdesk.layout.shapes import Line, Polygon
-from jtdesk.model.diagram import Diagram
+from jtdesk.model.diagram_layout import Diagram
 from jtdesk.model.node import Clone
 from jtdesk.model.progress import Progress
 from jtdesk.model.timeline import Timeline

@@ -3,7 +3,7 @@ import pytest
 
 import jtdesk
 from jtdesk.document.evidence.pasted_series import paste_series
-from jtdesk.document.moment import Moment
+from jtdesk.document.shown_step import Moment
 from jtdesk.model.address import address_of
 from tests.analysis.decisions.test_missed_observations import managed as surveyed
 from tests.analysis.test_advice_over_time import MOVE, managed

@@ -8,7 +8,7 @@ from jtdesk.document.live import diagnosis
 from jtdesk.files.examples import EXAMPLES
 from jtdesk.inference import jit
 from jtdesk.model.named_findings import read_findings
-from jtdesk.ui.diagnosis.outcomes_dialog import OutcomesDialog
+from jtdesk.ui.diagnosis.harms_and_benefits_dialog import OutcomesDialog
 from tests.analysis.decisions.test_advice import YES_NO, add_test, treatment
 from tests.journeys.user import wait_until
 from tests.ui.diagnosis.reader import Reader

@@ -7,11 +7,11 @@ import pytest
 from PySide6.QtGui import QFontMetricsF, QImage
 
 from jtdesk.engine.options import InferenceSettings
-from jtdesk.model.diagram import Diagram, Group, Note
+from jtdesk.model.diagram_layout import Diagram, Group, Note
 from jtdesk.model.errors import CancelledError
 from jtdesk.model.findings import Is
 from jtdesk.model.progress import Progress
-from jtdesk.reports.products import DiagramPicture
+from jtdesk.reports.report_kinds import DiagramPicture
 from jtdesk.ui.report.render_context import RenderContext
 from jtdesk.ui.report.rendering import render
 from jtdesk.ui.widgets import theme

@@ -21,7 +21,7 @@ from jtdesk.model.recipes.noisy_max import NoisyMax
 from jtdesk.model.table import RowStatus, Table
 from jtdesk.model.unrolling import unroll
 from jtdesk.model.version import Version
-from jtdesk.reports.products import CaseReport, ModelReport
+from jtdesk.reports.report_kinds import CaseReport, ModelReport
 from jtdesk.reports.snapshot import Snapshot
 from jtdesk.text.phrases import percent
 from jtdesk.ui.recipes.kinds import KINDS

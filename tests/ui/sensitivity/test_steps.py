@@ -1,6 +1,6 @@
 import pytest
 
-from jtdesk.document.moment import Moment
+from jtdesk.document.shown_step import Moment
 from tests.temporal import forward_backward, wear
 from tests.ui.sensitivity.test_sensitivity_panel import opened
 

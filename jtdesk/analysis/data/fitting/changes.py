@@ -7,7 +7,7 @@ import numpy as np
 
 from jtdesk.analysis.data.fitting.recipe_fit import Counts, RecipeFit
 from jtdesk.analysis.data.fitting.recipe_numbers import is_rule
-from jtdesk.analysis.data.reversals import reversals
+from jtdesk.analysis.data.reversed_effects import reversals
 from jtdesk.model.arrays import Floats
 from jtdesk.model.case_rows import CaseRows
 from jtdesk.model.names import loose

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from jtdesk.analysis.data.fitting.estimates import Estimates, Sparse, binomial, chance, sums_by
+from jtdesk.analysis.data.fitting.fitted_values import Estimates, Sparse, binomial, chance, sums_by
 from jtdesk.lowering.measured_cases import measure_family
 from jtdesk.model.accumulator import Accumulator
 from jtdesk.model.arrays import Flags, Floats, Integers

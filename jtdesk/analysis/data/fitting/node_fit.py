@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from jtdesk.analysis.data.fitting.estimates import Estimates, Triplets
+from jtdesk.analysis.data.fitting.fitted_values import Estimates, Triplets
 from jtdesk.analysis.data.fitting.likelihoods import AnyRecipe, FamilyCases, GateStrengths
 from jtdesk.analysis.data.fitting.recipe_numbers import RecipeNumbers, with_definition
 from jtdesk.model.arrays import Flags, Floats, Integers
@@ -15,7 +15,7 @@ from jtdesk.model.carried_expressions import is_same_number
 from jtdesk.model.edits.named_parameters import evaluated
 from jtdesk.model.errors import FindingError, ModelError
 from jtdesk.model.fingerprint import Fingerprint
-from jtdesk.model.fit import FileLikelihood, FittedNumber
+from jtdesk.model.fit_record import FileLikelihood, FittedNumber
 from jtdesk.model.named_parameter import NamedValues
 from jtdesk.model.network import Network
 from jtdesk.model.node import Family, NodeKey

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from jtdesk.analysis.data.fitting.estimates import EarlierFiles, Triplets, summed, sums_by
+from jtdesk.analysis.data.fitting.fitted_values import EarlierFiles, Triplets, summed, sums_by
 from jtdesk.analysis.data.fitting.likelihoods import AnyRecipe, Inferred, Quadratic
 from jtdesk.analysis.data.fitting.node_fit import Likelihood, NodeFit
 from jtdesk.analysis.data.fitting.unknowns import Unknowns

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from jtdesk.analysis.data.fitting.estimates import Estimates
+from jtdesk.analysis.data.fitting.fitted_values import Estimates
 from jtdesk.analysis.data.fitting.node_fit import NodeFit
 from jtdesk.analysis.data.fitting.recipe_numbers import RecipeNumbers, is_rule
 from jtdesk.analysis.data.shared_definitions import first_member, with_learned
@@ -14,7 +14,7 @@ from jtdesk.analysis.sensitivity.parameters import Parameters
 from jtdesk.model.arrays import Flags, Floats
 from jtdesk.model.edits.named_parameters import with_values
 from jtdesk.model.fingerprint import Fingerprint
-from jtdesk.model.fit import FileLikelihood, Fit, FittedNumber
+from jtdesk.model.fit_record import FileLikelihood, Fit, FittedNumber
 from jtdesk.model.learned_counts import citing, not_citing
 from jtdesk.model.names import loose
 from jtdesk.model.network import Network

@@ -22,7 +22,7 @@ from jtdesk.model.decisions.utility_formula import UtilityFormula
 from jtdesk.model.errors import FileError
 from jtdesk.model.node import Family, Node, NodeKind
 from jtdesk.model.numeric_states import Interval
-from jtdesk.model.recipes.formula.conditional import Conditional, every_row
+from jtdesk.model.recipes.formula.conditional_distribution import Conditional, every_row
 from jtdesk.model.recipes.formula.equation import Equation
 from jtdesk.model.recipes.formula.formula import equation_of
 from jtdesk.model.recipes.formula.linear import NotLinear, linear_form

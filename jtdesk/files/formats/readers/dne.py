@@ -25,7 +25,7 @@ from jtdesk.files.formats.reading.numeric_states import (
 from jtdesk.files.formats.reading.scanner import C_COMMENT, Scanner, items
 from jtdesk.files.formats.reading.sections import Section, scan_sections
 from jtdesk.model.arrays import Floats
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.model.edits.named_parameters import check_parameter
 from jtdesk.model.errors import ModelError
 from jtdesk.model.named_parameter import PERCENT, NamedParameter

@@ -19,7 +19,7 @@ from jtdesk.files.formats.reading.source import SourceText
 from jtdesk.files.formats.reading.steps import stand_in
 from jtdesk.files.formats.side_files import class_file
 from jtdesk.model import limits
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.model.node import Clone, KeyMap, NodeKind
 from jtdesk.model.recipes.formula.formula_text import FormulaText
 from jtdesk.text.phrases import quoted

@@ -10,7 +10,7 @@ from jtdesk.files.formats.reading.draft_node import DraftNode
 from jtdesk.files.formats.reading.network_builder import NetworkBuilder
 from jtdesk.files.formats.reading.numbers import coordinates
 from jtdesk.files.formats.reading.xml_tree import Element
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.text.phrases import quoted
 
 _ESCAPE = re.compile(r"\\([nt\\])")

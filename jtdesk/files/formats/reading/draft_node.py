@@ -10,7 +10,7 @@ from jtdesk.model import limits
 from jtdesk.model.decisions.decision import Decision
 from jtdesk.model.decisions.utility import UtilityTable
 from jtdesk.model.decisions.utility_formula import UtilityFormula
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.model.node import Check, Clone, Definition, Family, Node, NodeKind, State
 from jtdesk.model.numeric_states import Interval, any_number, holder
 from jtdesk.model.recipes.formula.formula import Formula

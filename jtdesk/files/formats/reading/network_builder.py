@@ -6,7 +6,7 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 
 from jtdesk.files.formats.conventions import SAVED_FINDINGS
-from jtdesk.files.formats.forgetting import no_forgetting_arcs
+from jtdesk.files.formats.no_forgetting import no_forgetting_arcs
 from jtdesk.files.formats.reading.draft_node import DraftNode
 from jtdesk.files.formats.reading.errors import ReadError, at_line
 from jtdesk.files.formats.reading.former_names import with_former_names
@@ -15,7 +15,7 @@ from jtdesk.files.formats.unique_names import UniqueNames
 from jtdesk.model import limits
 from jtdesk.model.decisions.rules import check_arc
 from jtdesk.model.decisions.utility import UTILITY_STATES
-from jtdesk.model.diagram import Diagram, Group, Note, Point
+from jtdesk.model.diagram_layout import Diagram, Group, Note, Point
 from jtdesk.model.edits.clones import clone_node
 from jtdesk.model.errors import CycleError, LimitError, ModelError
 from jtdesk.model.factor import Factor

@@ -7,7 +7,7 @@ import numpy as np
 
 from jtdesk.files.formats.reading.errors import ReadError
 from jtdesk.model.arrays import Floats
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.text.phrases import quoted
 
 _PIECE = 1_000_000

@@ -6,7 +6,7 @@ from jtdesk.files.decoding import Decoded, decode
 from jtdesk.files.decompression import DAMAGE, read_within_limit, unpacked
 from jtdesk.files.formats.notices import Notices
 from jtdesk.files.formats.reading.errors import ReadError
-from jtdesk.files.formats.unread import advice_by_name
+from jtdesk.files.formats.unsupported import advice_by_name
 from jtdesk.model import limits
 from jtdesk.model.errors import LimitError
 from jtdesk.model.progress import Progress

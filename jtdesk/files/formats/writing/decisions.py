@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from jtdesk.files.formats.expressions.exporting import genie_combination
-from jtdesk.files.formats.forgetting import no_forgetting_arcs
+from jtdesk.files.formats.no_forgetting import no_forgetting_arcs
 from jtdesk.files.formats.notices import Notices
 from jtdesk.files.formats.unique_names import UniqueNames
 from jtdesk.files.formats.writing.losses import Holds

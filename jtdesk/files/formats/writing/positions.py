@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from jtdesk.files.formats.conventions import TWIPS_FROM
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 from jtdesk.model.validation import parents_first

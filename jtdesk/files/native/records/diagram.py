@@ -2,7 +2,7 @@
 
 from jtdesk.files.native import schema
 from jtdesk.files.native.database import Records, by_owner
-from jtdesk.model.diagram import Diagram, Group, Note
+from jtdesk.model.diagram_layout import Diagram, Group, Note
 from jtdesk.model.network import Network
 
 

@@ -18,7 +18,7 @@ from jtdesk.files.native import schema
 from jtdesk.files.native.database import Record, Records, by_owner
 from jtdesk.files.native.json_values import float_rows, float_tuple, integers, parsing, to_json
 from jtdesk.model.fingerprint import Fingerprint
-from jtdesk.model.fit import FileLikelihood, Fit, FittedNumber
+from jtdesk.model.fit_record import FileLikelihood, Fit, FittedNumber
 from jtdesk.model.learned_counts import LearnedCounts
 from jtdesk.model.network import Network
 from jtdesk.model.node import Node

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from jtdesk.model.names import loose
 from jtdesk.model.node import Family, Node, NodeKey
-from jtdesk.model.recipes.formula.advice import for_name
+from jtdesk.model.recipes.formula.error_hints import for_name
 from jtdesk.model.recipes.formula.functions import CHOICES, FUNCTIONS
 from jtdesk.model.recipes.formula.parser import CALL, LIST, TOKEN, parse
 from jtdesk.model.recipes.formula.tokens import (

@@ -10,13 +10,13 @@ from jtdesk.model.measurements import MeasuredTable, Measurements
 from jtdesk.model.node import Family, FamilyChange, KeyMap, StateKey
 from jtdesk.model.progress import UNWATCHED, Progress
 from jtdesk.model.recipes.example_numbers import NumberGroup, WithExamples
-from jtdesk.model.recipes.formula.advice import with_decimal_points
 from jtdesk.model.recipes.formula.averaging import MOST_WORK, TOO_MUCH_WORK, Averaging, least_work
 from jtdesk.model.recipes.formula.equation import Equation
+from jtdesk.model.recipes.formula.error_hints import with_decimal_points
 from jtdesk.model.recipes.formula.evaluation import Evaluation
+from jtdesk.model.recipes.formula.family_defaults import example_text, true_state
 from jtdesk.model.recipes.formula.formula_text import FormulaText, bound_with_scales
 from jtdesk.model.recipes.formula.measured import measured_table, relevant, table_cells
-from jtdesk.model.recipes.formula.of_family import example_text, true_state
 from jtdesk.model.recipes.formula.scales import has_numbers, is_continuous
 from jtdesk.model.recipes.formula.tokens import OWN, UNBOUND, FormulaError, split
 from jtdesk.model.recipes.formula.type_checking import OWN_STATE, compile_tokens, results

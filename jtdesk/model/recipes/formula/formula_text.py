@@ -16,8 +16,8 @@ from jtdesk.model.node import Definition, Family, FamilyChange, KeyMap, NodeKey,
 from jtdesk.model.recipe_parameter import RecipeParameter
 from jtdesk.model.recipes.formula.arithmetic import is_free_name, with_name_replaced
 from jtdesk.model.recipes.formula.binding import bind, parents_as_numbers, with_advice
+from jtdesk.model.recipes.formula.family_defaults import scales_of
 from jtdesk.model.recipes.formula.number_names import number_names
-from jtdesk.model.recipes.formula.of_family import scales_of
 from jtdesk.model.recipes.formula.parameters import Literal, parameters
 from jtdesk.model.recipes.formula.scales import StateRanges, is_indicator
 from jtdesk.model.recipes.formula.tokens import (

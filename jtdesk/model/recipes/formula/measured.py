@@ -10,7 +10,7 @@ from jtdesk.model.node import Family
 from jtdesk.model.numeric_states import holder, spans, spans_within
 from jtdesk.model.progress import Progress
 from jtdesk.model.recipes.formula.averaging import Averaging
-from jtdesk.model.recipes.formula.conditional import Conditional, scaled_table
+from jtdesk.model.recipes.formula.conditional_distribution import Conditional, scaled_table
 from jtdesk.model.recipes.formula.density import Density, Likelihoods
 from jtdesk.model.recipes.formula.distributions import DISTRIBUTIONS
 from jtdesk.model.recipes.formula.equation import Equation

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from jtdesk.model import limits
-from jtdesk.model.recipes.formula.advice import IF_FORM, POINT, for_sign
+from jtdesk.model.recipes.formula.error_hints import IF_FORM, POINT, for_sign
 from jtdesk.model.recipes.formula.tokens import MOST_LETTERS, SIGNS, FormulaError, Token, TokenKind
 
 TOKEN, CALL, LIST = "token", "call", "list"

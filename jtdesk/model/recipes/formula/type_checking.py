@@ -7,9 +7,9 @@ from decimal import Decimal
 from enum import Enum, auto
 
 from jtdesk.model.node import NodeKey, StateKey
-from jtdesk.model.recipes.formula.advice import POINT, for_function
 from jtdesk.model.recipes.formula.binding import STATE_TESTS
 from jtdesk.model.recipes.formula.distributions import DISTRIBUTIONS
+from jtdesk.model.recipes.formula.error_hints import POINT, for_function
 from jtdesk.model.recipes.formula.functions import (
     ARITHMETIC,
     CHOICES,

@@ -1,8 +1,8 @@
 """The table of gestures. The first that takes a press gets it."""
 
 from jtdesk.ui.canvas.gestures.add_node import AddNode
+from jtdesk.ui.canvas.gestures.collapse_group import Fold
 from jtdesk.ui.canvas.gestures.draw_arc import DrawArc
-from jtdesk.ui.canvas.gestures.fold import Fold
 from jtdesk.ui.canvas.gestures.gesture import Gesture
 from jtdesk.ui.canvas.gestures.move import Move
 from jtdesk.ui.canvas.gestures.move_arc import MoveArc

@@ -5,7 +5,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QApplication
 
-from jtdesk.document.picking import pick
+from jtdesk.document.selecting import pick
 from jtdesk.layout.movable_items import Box
 from jtdesk.model.edits.diagram import shift
 from jtdesk.ui.canvas.gestures.gesture import Gesture, Press

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from jtdesk.document.picking import pick
+from jtdesk.document.selecting import pick
 from jtdesk.document.selection import Selection
 from jtdesk.layout.geometry import meeting
 from jtdesk.layout.movable_items import Box, bounds_of

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from jtdesk.document.picking import pick
+from jtdesk.document.selecting import pick
 from jtdesk.layout.card_sizes import note_size
 from jtdesk.layout.movable_items import box_around
 from jtdesk.model.edits.diagram import with_note

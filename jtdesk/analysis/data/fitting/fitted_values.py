@@ -14,7 +14,7 @@ import scipy
 
 from jtdesk.analysis.data.learning_settings import FIRM_EVENTS
 from jtdesk.model.arrays import Flags, Floats, Integers
-from jtdesk.model.fit import FileLikelihood, FittedNumber
+from jtdesk.model.fit_record import FileLikelihood, FittedNumber
 from jtdesk.model.recipe_parameter import RecipeParameter
 
 Sparse = Any

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from jtdesk.analysis.data.assessment import Assessment
+from jtdesk.analysis.data.validation_summary import Assessment
 from jtdesk.layout.shapes import Colour, Font, Line, Polygon, Rect, Shape, Text, straight_through
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 
 _LEFT, _TOP, _RIGHT, _BOTTOM = 40, 24, 16, 36
 _SMALL, _MUTED = Font(11), Colour("muted")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from jtdesk.analysis.repairs.worlds import Flags, Worlds
+from jtdesk.analysis.repairs.machine_states import Flags, Worlds
 from jtdesk.model.arrays import Floats, Integers
 
 _CHECKS_PRICED = 4

@@ -19,7 +19,7 @@ from jtdesk.model.measurements import (
 )
 from jtdesk.model.node import Family, Node, NodeKey
 from jtdesk.model.numeric_states import reaches, spans, spans_within
-from jtdesk.model.recipes.formula.branches import ATOM, Branch
+from jtdesk.model.recipes.formula.distribution_mixtures import ATOM, Branch
 from jtdesk.model.recipes.formula.distributions import DISTRIBUTIONS, is_chance, normal_tails
 from jtdesk.model.recipes.formula.equation import Equation
 from jtdesk.model.recipes.formula.functions import CHOICES

@@ -11,7 +11,7 @@ from jtdesk.layout.shapes import Colour, Font, Line, Polygon, Rect, Shape, Text,
 from jtdesk.lowering.beliefs import Beliefs
 from jtdesk.lowering.density import Density
 from jtdesk.model.arrays import Floats
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.model.node import Node
 from jtdesk.model.numeric_states import moments_text, number_text, rounded_text, with_unit
 from jtdesk.text.phrases import percent

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from jtdesk.analysis.data.selection import find_selection_bias
+from jtdesk.analysis.data.selection_bias import find_selection_bias
 from jtdesk.analysis.data.spool import SpooledCases, spooling
 from jtdesk.analysis.decisions.chance_network import chance_network
 from jtdesk.analysis.structure.bic import FEWEST_CASES, MOST_CELLS, FamilyScores, would_show
-from jtdesk.analysis.structure.rules import NOT_IN_TIME, Arc, ArcRules, arc_text, has_table
+from jtdesk.analysis.structure.constraints import NOT_IN_TIME, Arc, ArcRules, arc_text, has_table
 from jtdesk.analysis.structure.search import ArcSearch, Freedom
 from jtdesk.files.cases.columns import FAULT
 from jtdesk.model.arrays import Flags, Floats

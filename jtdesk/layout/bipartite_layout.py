@@ -8,7 +8,7 @@ import math
 from collections import defaultdict
 
 from jtdesk.layout.card_sizes import CARD_SIZE, GAP, GROUP_HEADER, GROUP_MARGIN, Size
-from jtdesk.model.diagram import Point
+from jtdesk.model.diagram_layout import Point
 from jtdesk.model.network import Network
 from jtdesk.model.node import NodeKey
 

@@ -14,7 +14,7 @@ from jtdesk.model.errors import LimitError
 from jtdesk.model.graphs import reachable
 from jtdesk.model.node import Node, NodeKey
 from jtdesk.model.progress import Progress
-from jtdesk.model.recipes.formula.conditional import Conditional
+from jtdesk.model.recipes.formula.conditional_distribution import Conditional
 from jtdesk.model.recipes.formula.linear import NotLinear
 
 _MOST_GAUSSIAN_ROWS = 1 << 17

@@ -7,7 +7,7 @@ from itertools import compress
 from jtdesk.analysis.diagnosis.causes import Cause, open_checks
 from jtdesk.analysis.diagnosis.question import Question
 from jtdesk.engine.engine import Engine
-from jtdesk.model.decisions.missed import missed_observations
+from jtdesk.model.decisions.missed_observations import missed_observations
 from jtdesk.model.decisions.order import decision_order
 from jtdesk.model.findings import Evidence, Force, Is, IsNot, state_weights
 from jtdesk.model.network import Network

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from jtdesk.analysis.data.learning_settings import LearningSettings
-from jtdesk.analysis.data.roundest import roundest
+from jtdesk.analysis.data.roundest_number import roundest
 from jtdesk.analysis.data.scores import StateScores
 from jtdesk.analysis.data.thresholds import FIGURES, Calls, count_text, is_called, own_threshold
 from jtdesk.analysis.data.validation import Validation, validate

@@ -10,12 +10,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QGridLayout, QLineEdit, QWidget
 
 from jtdesk.analysis.decisions.lookahead import action_bands, finite
-from jtdesk.analysis.decisions.subject import possible_checks
+from jtdesk.analysis.decisions.next_decision import possible_checks
 from jtdesk.analysis.decisions.wording import threshold_sentence
 from jtdesk.analysis.diagnosis.causes import Cause, open_checks
 from jtdesk.document.document import Document
 from jtdesk.document.editing.checks import with_others_marked
-from jtdesk.document.editing.outcomes import Action, Outcomes, has_grid, outcomes_of, with_outcomes
+from jtdesk.document.editing.harms_and_benefits import (
+    Action,
+    Outcomes,
+    has_grid,
+    outcomes_of,
+    with_outcomes,
+)
 from jtdesk.model.errors import JtdeskError, ModelError
 from jtdesk.model.network import is_same_unit
 from jtdesk.model.node import NodeKey, NodeKind, StateKey

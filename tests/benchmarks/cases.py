@@ -119,7 +119,7 @@ def our_em(network, cases):
     cells = TableCells(network, {key: [key] for key in network.index})
     with spooling() as spool:
         no_recipes = RecipeFit(Unknowns(network, set()), {})
-        gaps = IncompleteCases(cells, no_recipes, cells.keys, spool, None, UNWATCHED)
+        gaps = IncompleteCases(cells, no_recipes, cells.keys, [], spool, None, UNWATCHED)
         gaps.add(cases, at_or_above_findings(network, cases))
 
         def iteration():

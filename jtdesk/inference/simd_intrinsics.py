@@ -30,9 +30,13 @@ class _LanesModel(models.PrimitiveModel):
 _LANES = _Lanes()
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def _entry(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     array = context.make_array(signature.args[0])(context, builder, arguments[0])
-    return builder.bitcast(builder.gep(array.data, [arguments[1]]), _VECTOR.as_pointer())
+    return builder.gep(array.data, [arguments[1]])
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.bitcast(_entry(context, builder, signature, arguments), _VECTOR.as_pointer())
 
 
 def _in_all_lanes(builder: Any, value: Any) -> Any:
@@ -91,6 +95,24 @@ def store_some(_: Any, array: Any, at: Any, count: Any, lanes: Any) -> Any:
         _call(builder, name, ir.VoidType(), arguments[3], address, _ALIGN, mask)
 
     return types.void(array, types.int64, types.int64, _LANES), generate
+
+
+@_intrinsic
+def position(_: Any, positions: Any, at: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load_atomic(_entry(context, builder, signature, arguments), "unordered", 4)
+
+    return types.uint32(positions, types.int64), generate
+
+
+@_intrinsic
+def prefetch(_: Any, array: Any, at: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = _entry(context, builder, signature, arguments)
+        for_reading_data = map(cgutils.int32_t, (0, 3, 1))
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, *for_reading_data)
+
+    return types.void(array, types.int64), generate
 
 
 @_intrinsic

@@ -7,6 +7,7 @@ from jtdesk.inference.errors import Impossible
 from jtdesk.inference.gates import kernels
 from jtdesk.inference.gates.kernels import Reweightings, Work
 from jtdesk.inference.gates.sweep_plan import SweepPlan
+from jtdesk.inference.propagation.simd import aligned
 from jtdesk.inference.semirings import LOG_SUMS, SUMS, in_ring
 from jtdesk.model.arrays import Flags, Floats, Integers
 from jtdesk.model.progress import Progress
@@ -31,7 +32,7 @@ class Sweep:
         """No weight is above 1. The `wanted` states get derivatives; with `tapes_all`, tables."""
         self.plan = plan
         taped, cells = plan.taped(True) if tapes_all else plan.weighted_tape
-        space, tape = _aligned(2 * int(plan.widest)), _aligned(0 if wanted is None else cells)
+        space, tape = aligned(2 * int(plan.widest)), aligned(0 if wanted is None else cells)
         for ring in (SUMS, LOG_SUMS):
             self.ring, nothing = ring, 0.0 if ring == SUMS else -np.inf
             self.program = plan.program._replace(tables=in_ring(ring, plan.program.tables))
@@ -75,8 +76,8 @@ class Sweep:
         lanes = program.lanes
         work = Work(
             usual.weights.repeat(lanes),
-            _aligned(len(usual.space) * lanes),
-            _aligned(tape * lanes),
+            aligned(len(usual.space) * lanes),
+            aligned(tape * lanes),
             np.where(usual.taped == kernels.NONE, kernels.NONE, usual.taped * lanes),
             usual.totals.repeat(lanes),
             usual.in_weights.repeat(lanes),
@@ -105,9 +106,3 @@ class Sweep:
         return space[at : at + len(tables) * (ins[0] if is_back else outs[-1])].reshape(
             len(tables), -1
         )
-
-
-def _aligned(cells: int) -> Floats:
-    """Starts on a cache line. A vector that straddles two takes twice as long to store."""
-    space = np.empty(cells + 7)
-    return space[-space.ctypes.data // 8 % 8 :][:cells]

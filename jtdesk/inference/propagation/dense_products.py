@@ -13,7 +13,7 @@ from jtdesk.inference.propagation.matrix_product import (
     multiply_matrices,
 )
 from jtdesk.inference.propagation.plan import NONE, Plan, Positions
-from jtdesk.inference.propagation.simd import LANES
+from jtdesk.inference.propagation.simd import LANES, aligned, position
 from jtdesk.inference.propagation.strides import (
     COUNTER,
     FIRST,
@@ -48,7 +48,7 @@ class Scratch(NamedTuple):
 
 def new_scratch(most_states: int) -> Scratch:
     length = max(most_states, _BLOCK) + LANES
-    offsets, panel = np.empty((9, length), np.uint32), np.empty(LANES * (length + TILE_ROWS))
+    offsets, panel = np.empty((9, length), np.uint32), aligned(LANES * (length + TILE_ROWS))
     return Scratch(new_axes(), offsets, panel, np.zeros(1, np.int64))
 
 
@@ -138,7 +138,7 @@ def _multiply_entries(
     for k in range(entries):
         total = out[at_out[k]] if adds else zero(ring)
         for term in range(terms):
-            left, right = at_first[k] + term_first[term], at_second[k] + term_second[term]
+            left, right = at_first[k] + position(term_first, term), at_second[k] + term_second[term]
             total = plus(ring, total, times(ring, first[left], second[right]))
         out[at_out[k]] = total
 
@@ -174,11 +174,11 @@ def _lead_with_run(axes: Axes, count: int, group: int, leader: int) -> Runs:
         if axes[at, leader] == length and fits and _is_of(axes, at, group):
             is_in_out &= axes[at, OUT] == length
             is_in_right &= axes[at, group] == length
-            for position in range(at, moved, -1):
+            for place in range(at, moved, -1):
                 for column in range(COUNTER):
-                    later = axes[position, column]
-                    axes[position, column] = axes[position - 1, column]
-                    axes[position - 1, column] = later
+                    later = axes[place, column]
+                    axes[place, column] = axes[place - 1, column]
+                    axes[place - 1, column] = later
             length, at = length * size, moved
             moved += 1
         at += 1

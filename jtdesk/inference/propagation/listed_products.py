@@ -11,11 +11,10 @@ import numpy as np
 
 from jtdesk.inference.jit import inlined, kernel
 from jtdesk.inference.propagation.plan import Positions
+from jtdesk.inference.propagation.simd import position
 from jtdesk.inference.semirings import SUMS, plus, times, zero
 from jtdesk.model.arrays import Floats, Integers
 
-_unsigned = np.uint64
-"""Indexing by unsigned numbers skips the test for negative ones."""
 _signed = cast(type[int], np.int64)
 
 
@@ -24,8 +23,8 @@ def multiply_listed(
     ring: int, out: Floats, first: Floats, second: Floats, listed: Positions, at: int
 ) -> None:
     """Write the entries of the list that starts `at`. The others are left as they are."""
-    while listed[_unsigned(at)]:
-        rows, terms = _signed(listed[_unsigned(at)]), _signed(listed[_unsigned(at + 1)])
+    while position(listed, at):
+        rows, terms = _signed(position(listed, at)), _signed(position(listed, at + 1))
         # With these numbers known to the compiler, the loop over a row's terms goes.
         if ring != SUMS:
             at = _sum_rows(ring, rows, terms, out, first, second, listed, at + 2)
@@ -61,14 +60,14 @@ def _sum_rows(
             odd = plus(ring, odd, _term(ring, first, second, listed, pair + 2))
         if terms % 2:
             even = plus(ring, even, _term(ring, first, second, listed, at + 2 * terms - 1))
-        out[listed[_unsigned(at)]] = plus(ring, even, odd)
+        out[position(listed, at)] = plus(ring, even, odd)
         at += 2 * terms + 1
     return at
 
 
 @inlined
 def _term(ring: int, first: Floats, second: Floats, listed: Positions, at: int) -> float:
-    return times(ring, first[listed[_unsigned(at)]], second[listed[_unsigned(at + 1)]])
+    return times(ring, first[position(listed, at)], second[position(listed, at + 1)])
 
 
 @inlined

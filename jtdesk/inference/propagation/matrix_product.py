@@ -81,7 +81,7 @@ def multiply_matrices(
                     simd.store_some(out, start, width, sums)
                     continue
                 for lane in range(width):
-                    entry = _unsigned(start + int(to_out[lane]))
+                    entry = _unsigned(start + simd.position(to_out, lane))
                     out[entry] = tile[_unsigned(LANES * done + lane)] + (out[entry] if adds else 0)
         column += width
         run_end += run if column == run_end else 0
@@ -104,7 +104,7 @@ def _pack(right: Floats, columns: Positions, terms: Positions, is_run: bool, pan
     for term in range(len(terms)):
         simd.store(panel, LANES * term, simd.zeros())
         for lane in range(len(columns)):
-            number = right[terms[term] + columns[lane]]
+            number = right[terms[term] + simd.position(columns, lane)]
             panel[_unsigned(LANES * term + lane)] = number
             is_any |= number != 0
     return is_any

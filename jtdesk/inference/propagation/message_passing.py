@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jtdesk.inference.jit import constant, fixed_kernel, hot_kernel, inlined, pasted, records
+from jtdesk.inference.propagation import simd
 from jtdesk.inference.propagation.dense_products import Scratch, multiply_dense
 from jtdesk.inference.propagation.listed_products import multiply_listed
 from jtdesk.inference.propagation.plan import NONE, Links, Plan
@@ -26,6 +27,8 @@ UP, DOWN = constant(0), constant(1)
 
 COMPARED = 512
 """Messages up to this size are compared with their last value; larger ones are seldom the same."""
+_CACHED = 40_000
+"""Entries. Three messages of this size fit in a core's cache."""
 _SAME = 4e-15
 """A relative difference that rounding explains. It cannot add up: the older value is kept."""
 SMALLEST_PRODUCT = 1e-280
@@ -200,12 +203,21 @@ def _multiply(
             out[k] = zero(ring)
     firsts = work.space[links[first].up if way == UP else links[first].down :]
     seconds = work.space[links[second].up :]
+    _prefetch(seconds, links[second].entries)
+    _prefetch(out, len(out))
     listed = links[at].listed_up if way == UP else links[at].listed_down
     if listed != NONE:
         multiply_listed(ring, out, firsts, seconds, plan.products, listed)
         return DONE, lowest, highest
     multiply_dense(ring, plan, (at, first, second), out, firsts, seconds, work.states, scratch)
     return STOPPED if scratch.stop[0] else DONE, lowest, highest
+
+
+@inlined
+def _prefetch(message: Floats, entries: int) -> None:
+    """Products jump about in a message, so the processor would not fetch it ahead by itself."""
+    for k in range(0, entries if COMPARED < entries <= _CACHED else 0, simd.LANES):
+        simd.prefetch(message, k)
 
 
 @inlined

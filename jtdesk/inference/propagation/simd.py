@@ -4,11 +4,18 @@ These are the operations as the interpreter runs them. `simd_intrinsics.py` has 
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from jtdesk.inference.jit import intrinsic
 from jtdesk.model.arrays import Floats
 
 LANES = 8
+
+
+def aligned(cells: int) -> Floats:
+    """Starts on a cache line. A vector that straddles two takes twice as long to store."""
+    space = np.empty(cells + 7)
+    return space[-space.ctypes.data // 8 % 8 :][:cells]
 
 
 @intrinsic
@@ -35,6 +42,17 @@ def load_some(array: Floats, at: int, count: int) -> Floats:
 @intrinsic
 def store_some(array: Floats, at: int, count: int, lanes: Floats) -> None:
     array[at : at + count] = lanes[:count]
+
+
+@intrinsic
+def position(positions: NDArray[np.uint32], at: int) -> int:
+    """A loop that reads by this is not vectorised. Its gathers would be slower than plain loads."""
+    return int(positions[at])
+
+
+@intrinsic
+def prefetch(array: Floats, at: int) -> None:
+    """Ask for the cache line that holds this entry."""
 
 
 @intrinsic

@@ -68,6 +68,14 @@ def multiply_matrices(
                 sum1 = simd.add_scaled(sum1, numbers, left1[at])
                 sum2 = simd.add_scaled(sum2, numbers, left2[at])
                 sum3 = simd.add_scaled(sum3, numbers, left3[at])
+            if runs.is_in_out and not adds:
+                # A row past the last repeats it.
+                target = out[to_out[0] :]
+                for step, sums in enumerate((sum0, sum1, sum2, sum3)):
+                    simd.store_some(
+                        target, row_out[_unsigned(min(row + step, last_row))], width, sums
+                    )
+                continue
             simd.store(tile, 0, sum0)
             simd.store(tile, LANES, sum1)
             simd.store(tile, 2 * LANES, sum2)
@@ -76,8 +84,7 @@ def multiply_matrices(
                 start = int(row_out[_unsigned(row + done)])
                 if runs.is_in_out:
                     sums, start = simd.load(tile, LANES * done), start + int(to_out[0])
-                    if adds:
-                        sums = simd.add_scaled(sums, simd.load_some(out, start, width), 1.0)
+                    sums = simd.add_scaled(sums, simd.load_some(out, start, width), 1.0)
                     simd.store_some(out, start, width, sums)
                     continue
                 for lane in range(width):

@@ -1,11 +1,12 @@
 """jtdesk beside pyAgrum, through each one's public Python interface.
 
-    uv run python -m tests.benchmarks.engine [--leaves] [NAME or BIF file ...]
+    uv run python -m tests.benchmarks.engine [--leaves] [--seed=N] [NAME or BIF file ...]
 
 A click enters one more finding and reads every posterior. Each run draws a fresh case from the
 network and enters ten of its nodes one by one, inner nodes and leaves in turn. pyAgrum works
 incrementally, and gets the best median of its two engines on one and on two threads.
 With --leaves, the cases are others and only leaves are entered, which cut no clique.
+Another seed draws other cases.
 """
 
 import gzip
@@ -28,7 +29,9 @@ NAMES = "alarm insurance water barley hailfinder hepar2 pathfinder andes diabete
 BEYOND_PYAGRUM = ["link", "munin1"]
 RIVALS = list(itertools.product([pyagrum.LazyPropagation, pyagrum.ShaferShenoyInference], [1, 2]))
 FINDINGS, RUNS = 10, 5
-LEAVES = "--leaves" in sys.argv
+OPTIONS = dict(each.partition("=")[::2] for each in sys.argv[1:] if each.startswith("--"))
+LEAVES = "--leaves" in OPTIONS
+SEED = int(OPTIONS.get("--seed", 100 * LEAVES))
 
 
 def seconds(work, *arguments):
@@ -107,9 +110,7 @@ def best_rival(short_trial, full_trial):
 def measure(path, with_rival):
     """Print one line; return pyAgrum's time over ours for a click and for the first beliefs."""
     network = jtdesk.load(path)
-    runs = [
-        draw_findings(network, np.random.default_rng(seed + 100 * LEAVES)) for seed in range(RUNS)
-    ]
+    runs = [draw_findings(network, np.random.default_rng(SEED + seed)) for seed in range(RUNS)]
     start = time.perf_counter()
     engine = jtdesk.compile(network)
     compiling = time.perf_counter() - start
@@ -159,4 +160,4 @@ def main(names):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1 + LEAVES :] or [*BEYOND_PYAGRUM, *NAMES.split()])
+    main(sys.argv[1 + len(OPTIONS) :] or [*BEYOND_PYAGRUM, *NAMES.split()])

@@ -34,6 +34,7 @@ import os, statistics, sys, time
 from PySide6.QtCore import QTimer
 from jtdesk.cli.main import main
 from jtdesk.inference import jit
+from jtdesk.ui.diagnosis.panel import DiagnosisPanel
 from jtdesk.ui.shell.window import Window
 
 began, clicks, beats, seen = float(os.environ["BEGAN"]), [], [], {}
@@ -49,6 +50,10 @@ def watched(window, *arguments):
             return
         seen.setdefault("first", now - began)
         beats.append(now)
+        panel = window.findChild(DiagnosisPanel)
+        if "action" not in seen and panel and panel.queries.decision.partial:
+            seen["action"] = now - began
+            print(f"the action after {seen['action']:.1f} s, ", end="")
         if not document.jobs:
             seen.setdefault("whole", now - began)
         if "whole" not in seen:

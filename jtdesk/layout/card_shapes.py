@@ -5,7 +5,7 @@ When zoomed out, the text keeps its size, so the card is given a size smaller th
 
 from collections.abc import Iterator
 
-from jtdesk.layout.card import LINKED, Badge, Card, CardFace
+from jtdesk.layout.card_content import LINKED, Badge, Card, CardFace
 from jtdesk.layout.card_sizes import Size
 from jtdesk.layout.density_curve import Curve, density_shapes
 from jtdesk.layout.shapes import (

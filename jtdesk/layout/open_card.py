@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from jtdesk.layout.card import Card, CardFace
+from jtdesk.layout.card_content import Card, CardFace
 from jtdesk.layout.card_shapes import (
     BAR,
     MUTED,

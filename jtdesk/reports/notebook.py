@@ -1,7 +1,7 @@
 """The diagram as which a notebook shows a network, or its beliefs."""
 
 from jtdesk.engine.options import USUAL_METHOD, InferenceSettings
-from jtdesk.layout.card import Card, NodeResult, make_card
+from jtdesk.layout.card_content import Card, NodeResult, make_card
 from jtdesk.layout.initial_placement import first_layout
 from jtdesk.lowering.beliefs import Beliefs
 from jtdesk.model.errors import JtdeskError

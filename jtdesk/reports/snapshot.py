@@ -7,7 +7,7 @@ from jtdesk.analysis.diagnosis.full_diagnosis import unavailable
 from jtdesk.analysis.provisional_beliefs import provisional_nodes
 from jtdesk.analysis.time_series import read_series
 from jtdesk.engine.options import OFFERED_ESTIMATE, USUAL_METHOD, InferenceSettings, estimate_text
-from jtdesk.layout.card import Card, NodeResult, make_card
+from jtdesk.layout.card_content import Card, NodeResult, make_card
 from jtdesk.layout.decision_cards import prospects
 from jtdesk.layout.density_curve import curve_of
 from jtdesk.layout.sparkline import Sparkline, sparkline_of

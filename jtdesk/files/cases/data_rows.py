@@ -8,7 +8,7 @@ from jtdesk.files.cases.columns import CaseColumn
 from jtdesk.files.cases.header import Header
 from jtdesk.files.cases.mismatches import Occurrences
 from jtdesk.files.cases.name_matching import state_names
-from jtdesk.files.cases.summary import ReadingSummary
+from jtdesk.files.cases.reading_notices import ReadingSummary
 from jtdesk.model.node import Node
 from jtdesk.model.numeric_states import is_numeric
 from jtdesk.model.progress import Progress

@@ -30,10 +30,10 @@ from jtdesk.files.cases.header import Header, find_header, named_sheet, sheets_o
 from jtdesk.files.cases.kept_matching import Matching, digest, heading_digest
 from jtdesk.files.cases.mismatches import MismatchError
 from jtdesk.files.cases.name_matching import loose
+from jtdesk.files.cases.reading_notices import LISTED, ReadingSummary
 from jtdesk.files.cases.row_decoder import RowDecoder
 from jtdesk.files.cases.sequences import CaseBlock, Sequences
 from jtdesk.files.cases.steps import NodeHeadings
-from jtdesk.files.cases.summary import LISTED, ReadingSummary
 from jtdesk.files.cases.values import CellParser, IdentityParser, StateParser, StepParser
 from jtdesk.model.case_rows import CaseRows, value_matters
 from jtdesk.model.errors import FileError

@@ -10,7 +10,7 @@ from jtdesk.files.cases.cells import Cell, Row, text_of
 from jtdesk.files.cases.columns import FAULT, NAMING_CAUSES, WEIGHTS, CaseColumn
 from jtdesk.files.cases.fault_column import FaultFindings, FaultRecord
 from jtdesk.files.cases.name_matching import Faults
-from jtdesk.files.cases.summary import LISTED, ReadingSummary
+from jtdesk.files.cases.reading_notices import LISTED, ReadingSummary
 from jtdesk.files.cases.values import UNCERTAIN, CellParser, Meaning
 from jtdesk.model.arrays import Floats
 from jtdesk.model.case_rows import MISSING, NO_VALUE, CaseRows

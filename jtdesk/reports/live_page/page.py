@@ -13,11 +13,11 @@ from jtdesk.model.errors import LimitError, ModelError
 from jtdesk.model.network import Network
 from jtdesk.model.progress import Progress
 from jtdesk.model.table import Table
+from jtdesk.reports.live_page.inference_tables import compiled
 from jtdesk.reports.live_page.measurements import measuring, with_intervals
 from jtdesk.reports.live_page.nodes import node_entry, repairs
 from jtdesk.reports.live_page.picture import picture
 from jtdesk.reports.live_page.single_file import html_file, model_stamp
-from jtdesk.reports.live_page.variables import compiled
 from jtdesk.reports.report_kinds import Product
 from jtdesk.reports.tables import TableLimit
 from jtdesk.text.phrases import joined

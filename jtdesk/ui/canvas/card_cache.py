@@ -10,7 +10,7 @@ from jtdesk.analysis.decisions.wording import TEST_FIRST
 from jtdesk.document.document import Document
 from jtdesk.document.live.diagnosis import watch_decision
 from jtdesk.document.live.time_series import series_query
-from jtdesk.layout.card import Card, NodeResult, make_card
+from jtdesk.layout.card_content import Card, NodeResult, make_card
 from jtdesk.layout.card_sizes import Size
 from jtdesk.layout.shapes import Shape
 from jtdesk.layout.sparkline import Sparkline, sparkline_of

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from jtdesk.layout.card import Card
+from jtdesk.layout.card_content import Card
 from jtdesk.layout.card_shapes import belief_shapes, face_shapes
 from jtdesk.layout.card_sizes import CARD_SIZE
 from jtdesk.layout.shapes import Shape

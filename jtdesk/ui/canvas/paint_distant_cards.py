@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from jtdesk.layout.card import Card
+from jtdesk.layout.card_content import Card
 from jtdesk.layout.geometry import Geometry
 from jtdesk.model.arrays import Integers
 from jtdesk.ui.canvas.camera import Camera

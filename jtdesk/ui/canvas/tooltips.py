@@ -2,7 +2,7 @@
 
 from jtdesk.analysis.sensitivity.error_bars import COVERAGE
 from jtdesk.document.selection import Arc
-from jtdesk.layout.card import ERRORS_SHOWN
+from jtdesk.layout.card_content import ERRORS_SHOWN
 from jtdesk.layout.sparkline import Sparkline
 from jtdesk.model.findings import Force, Is
 from jtdesk.model.node import Node, NodeKind, StateKey

@@ -8,7 +8,7 @@ from jtdesk.document.document import Document
 from jtdesk.document.highlight import Highlight
 from jtdesk.document.live.query import LiveQuery
 from jtdesk.document.update import Update
-from jtdesk.layout.card import Span
+from jtdesk.layout.card_content import Span
 from jtdesk.model.node import NodeKey, StateKey
 
 

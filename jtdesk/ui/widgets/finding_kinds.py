@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from jtdesk.layout.card import FINDING_BADGES
+from jtdesk.layout.card_content import FINDING_BADGES
 from jtdesk.model.findings import Finding, Force, Hold, Is, IsNot, Likelihood
 from jtdesk.model.network import Network
 

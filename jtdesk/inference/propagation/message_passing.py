@@ -16,7 +16,7 @@ from jtdesk.inference.jit import constant, fixed_kernel, hot_kernel, inlined, pa
 from jtdesk.inference.propagation import simd
 from jtdesk.inference.propagation.dense_products import Scratch, multiply_dense
 from jtdesk.inference.propagation.listed_products import multiply_listed
-from jtdesk.inference.propagation.plan import NONE, Links, Plan
+from jtdesk.inference.propagation.plan import NONE, Links, Plan, operands
 from jtdesk.inference.ragged_array import row
 from jtdesk.inference.semirings import SUMS, inverse, times, zero
 from jtdesk.model.arrays import Floats, Integers
@@ -188,10 +188,8 @@ def _multiply(
     Return the outcome, and bounds on the message's entries.
     """
     links = plan.links
-    step_at = at if way == UP else links[at].above
-    step = links[step_at]
-    first = step.left if way == UP else step_at
-    second = step.left if step.right == at else step.right
+    first, second = operands(links, at, way == UP)
+    step = links[at if way == UP else first]
     one, other = work.messages[first, way], work.messages[second, UP]
     lowest, highest = one.lowest * other.lowest, one.highest * other.highest * step.cost
     if not is_in_range(ring, one, other):

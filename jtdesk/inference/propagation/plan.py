@@ -167,6 +167,16 @@ def dense_steps(links: Links, scopes: Ragged, variables: int) -> Ragged:
 
 
 @inlined
+def operands(links: Links, at: int, is_up: bool) -> tuple[int, int]:
+    """The links whose messages are multiplied to give one on this link.
+
+    The first's message runs the same way as that, and the second's runs up.
+    """
+    step = links[at if is_up else links[at].above]
+    return step.left if is_up else links[at].above, step.left if step.right == at else step.right
+
+
+@inlined
 def _append(
     links: Links,
     starts: Integers,

@@ -17,7 +17,7 @@ from jtdesk.inference.joint import normalised
 from jtdesk.inference.methods.whole_tree import WholeTree
 from jtdesk.inference.propagation.dense_products import Scratch, multiply_dense
 from jtdesk.inference.propagation.message_passing import SHAFER_SHENOY
-from jtdesk.inference.propagation.plan import NONE, Plan, with_messages_to_tables
+from jtdesk.inference.propagation.plan import NONE, Plan, operands, with_messages_to_tables
 from jtdesk.inference.propagation.propagator import Propagator
 from jtdesk.inference.semirings import LOG_SUMS, in_ring, plus
 from jtdesk.model.arrays import Flags, Floats, Integers
@@ -115,11 +115,7 @@ def _enter(plan: Plan, walk: _Walk, target: int, leaf: int) -> None:
 def _send(plan: Plan, walk: _Walk, at: int, is_up: bool) -> None:
     """All copies get one scale, so that their ratios lose nothing."""
     links, link = plan.links, plan.links[at]
-    step = links[at if is_up else link.above]
-    first, second = (
-        step.left if is_up else link.above,
-        step.left if step.right == at else step.right,
-    )
+    first, second = operands(links, at, is_up)
     start, highest = link.up if is_up else link.down, -np.inf
     for space in walk.spaces:
         out, firsts = space[start:], space[links[first].up if is_up else links[first].down :]

@@ -1,6 +1,6 @@
 """The step of a model with time that a command or a program asks about."""
 
-from jtdesk.analysis.decisions.next_decision import has_choice, next_decision
+from jtdesk.analysis.decisions.advice_scope import has_choice, next_decision
 from jtdesk.model.address import key_and_step
 from jtdesk.model.errors import FindingError
 from jtdesk.model.findings import Evidence

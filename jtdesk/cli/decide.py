@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
+from jtdesk.analysis.decisions.advice_scope import missed_notice
 from jtdesk.analysis.decisions.decide import Recommendation, recommend
-from jtdesk.analysis.decisions.next_decision import missed_notice
 from jtdesk.analysis.present_step import at_present
 from jtdesk.cli import findings, options
 from jtdesk.cli.invocation import Invocation, pass_invocation

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import click
 
-from jtdesk.analysis.decisions.advice import WhatToDo, what_to_do
+from jtdesk.analysis.decisions.advice import WhatToDo
+from jtdesk.analysis.decisions.advice_scope import guides_checks, has_choice
+from jtdesk.analysis.decisions.adviser import what_to_do
 from jtdesk.analysis.decisions.diagnosis import diagnosis_with_action
-from jtdesk.analysis.decisions.next_decision import guides_checks, has_choice
 from jtdesk.analysis.diagnosis.cause_list import causes_title, entry_label, left_out, listed
 from jtdesk.analysis.diagnosis.full_diagnosis import (
     Combination,

@@ -5,9 +5,10 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
-from jtdesk.analysis.decisions.advice import WhatToDo, what_to_do
+from jtdesk.analysis.decisions.advice import WhatToDo
+from jtdesk.analysis.decisions.advice_scope import guides_checks, possible_checks
+from jtdesk.analysis.decisions.adviser import what_to_do
 from jtdesk.analysis.decisions.best_action import BestAction, next_action, rests_on_unfinished
-from jtdesk.analysis.decisions.next_decision import guides_checks, possible_checks
 from jtdesk.analysis.diagnosis.cause_list import Entry, causes_title, entry_label, left_out, listed
 from jtdesk.analysis.diagnosis.causes import Cause
 from jtdesk.analysis.diagnosis.full_diagnosis import (

@@ -6,7 +6,7 @@ import time
 import numpy as np
 
 import jtdesk
-from jtdesk.analysis.decisions.advice import what_to_do
+from jtdesk.analysis.decisions.adviser import what_to_do
 from jtdesk.analysis.diagnosis.question import Question
 from jtdesk.files.examples import EXAMPLES
 from jtdesk.model.progress import UNWATCHED

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from jtdesk.analysis.decisions.next_decision import best_without_awaited
+from jtdesk.analysis.decisions.advice_scope import best_without_awaited
 from jtdesk.analysis.decisions.value_of_information import check_values
 from jtdesk.analysis.diagnosis.causes import open_checks
 from jtdesk.analysis.diagnosis.measured_checks import check_rounds, engine_for

@@ -3,8 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
-from jtdesk.analysis.decisions.advice import WhatToDo, what_to_do
-from jtdesk.analysis.decisions.next_decision import has_choice
+from jtdesk.analysis.decisions.advice import WhatToDo
+from jtdesk.analysis.decisions.advice_scope import has_choice
+from jtdesk.analysis.decisions.adviser import what_to_do
 from jtdesk.analysis.diagnosis.full_diagnosis import diagnose, exact_part
 from jtdesk.analysis.diagnosis.question import Question
 from jtdesk.engine.engine import Engine

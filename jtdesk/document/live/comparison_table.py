@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from jtdesk.analysis.decisions.next_decision import best_action_title
+from jtdesk.analysis.decisions.advice_scope import best_action_title
 from jtdesk.analysis.diagnosis.causes import marked_causes
 from jtdesk.layout.density_curve import Curve
 from jtdesk.model.errors import ImpossibleFindingsError, JtdeskError

@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from jtdesk.analysis.decisions import next_decision
-from jtdesk.analysis.decisions.advice import WhatToDo, what_to_do
+from jtdesk.analysis.decisions import advice_scope
+from jtdesk.analysis.decisions.advice import WhatToDo
+from jtdesk.analysis.decisions.adviser import what_to_do
 from jtdesk.analysis.diagnosis import full_diagnosis
 from jtdesk.analysis.diagnosis.causes import Cause, marked_causes, nodes_of
 from jtdesk.analysis.diagnosis.full_diagnosis import Combination, ConflictSummary, RankedCause
@@ -103,14 +104,14 @@ class DiagnosisQueries:
 
     @property
     def has_choice(self) -> bool:
-        return next_decision.has_choice(self.document.unrolled, self.document.findings)
+        return advice_scope.has_choice(self.document.unrolled, self.document.findings)
 
     @property
     def guides_checks(self) -> bool:
         """Whether the checks go by their worth for a decision. A plan of repairs comes first."""
         network = self.document.unrolled
         return (
-            next_decision.guides_checks(network, network.findings, self.question)
+            advice_scope.guides_checks(network, network.findings, self.question)
             and not self.has_plan
         )
 
@@ -211,7 +212,7 @@ def _decision_query(document: Document, question: Callable[[], Question]) -> Liv
         return network.decisions and (question(), network.cost_unit, network.utility_per_cost)
 
     def plan() -> EngineWork[WhatToDo | None] | None:
-        if not next_decision.has_choice(document.unrolled, document.findings):
+        if not advice_scope.has_choice(document.unrolled, document.findings):
             return None
         return partial(work, question())
 

@@ -4,7 +4,7 @@ import zlib
 from dataclasses import dataclass
 from typing import Any
 
-from jtdesk.analysis.decisions import next_decision
+from jtdesk.analysis.decisions import advice_scope
 from jtdesk.analysis.diagnosis.causes import marked_causes
 from jtdesk.analysis.repairs.advice import is_repairable
 from jtdesk.files.shared_copy import shared_copy
@@ -76,7 +76,7 @@ def _roles(network: Network) -> dict[str, Any]:
         {"node": index[key], "state": network.node(key).state_positions[finding.state]}
         for key, finding in network.complaint.items()
     ]
-    at_stake = next_decision.bearing_on_utility(network, {}, marked_causes(network))
+    at_stake = advice_scope.bearing_on_utility(network, {}, marked_causes(network))
     has_rate = network.utility_per_cost is not None or not network.has_costs
     return {
         "complaint": next(iter(complaints), None),
@@ -84,7 +84,7 @@ def _roles(network: Network) -> dict[str, Any]:
         "decisions": [index[key] for key in decision_order(network)],
         "atStake": [index[cause.node] for cause in at_stake],
         "decisionChecks": [
-            index[key] for key in next_decision.possible_checks(network, {}) if network.utilities
+            index[key] for key in advice_scope.possible_checks(network, {}) if network.utilities
         ],
         "utilityUnit": network.utility_unit,
         "countsCosts": has_rate,

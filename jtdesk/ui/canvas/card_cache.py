@@ -5,7 +5,7 @@ from typing import NamedTuple
 from PySide6.QtGui import QPixmap
 
 from jtdesk.analysis.decisions.advice import WhatToDo
-from jtdesk.analysis.decisions.next_decision import possible_checks
+from jtdesk.analysis.decisions.advice_scope import possible_checks
 from jtdesk.analysis.decisions.wording import TEST_FIRST
 from jtdesk.document.document import Document
 from jtdesk.document.live.diagnosis import watch_decision

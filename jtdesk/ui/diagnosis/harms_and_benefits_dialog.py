@@ -9,8 +9,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QGridLayout, QLineEdit, QWidget
 
+from jtdesk.analysis.decisions.advice_scope import possible_checks
 from jtdesk.analysis.decisions.lookahead import action_bands, finite
-from jtdesk.analysis.decisions.next_decision import possible_checks
 from jtdesk.analysis.decisions.wording import threshold_sentence
 from jtdesk.analysis.diagnosis.causes import Cause, open_checks
 from jtdesk.document.document import Document

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QPainter
 
-from jtdesk.analysis.decisions.next_decision import best_action_title
+from jtdesk.analysis.decisions.advice_scope import best_action_title
 from jtdesk.analysis.sensitivity.decision_switches import DecisionSwitches, decision_switches
 from jtdesk.analysis.sensitivity.parameters import Parameter
 from jtdesk.document.background.scheduler import Priority

@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import norm
 
 import jtdesk
-from jtdesk.analysis.decisions.advice import what_to_do
+from jtdesk.analysis.decisions.adviser import what_to_do
 from jtdesk.analysis.diagnosis.question import Question
 from jtdesk.model.named_findings import read_findings
 from jtdesk.model.progress import UNWATCHED

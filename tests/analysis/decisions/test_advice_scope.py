@@ -1,7 +1,7 @@
 """Which causes the advice on a decision is about."""
 
 import jtdesk
-from jtdesk.analysis.decisions.advice import what_to_do
+from jtdesk.analysis.decisions.adviser import what_to_do
 from jtdesk.analysis.diagnosis.question import Question
 from jtdesk.model.findings import Is
 from jtdesk.model.progress import UNWATCHED
